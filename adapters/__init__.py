@@ -1,0 +1,1 @@
+"""Neutral message types and one folder per channel. Knows no UML. Internal."""

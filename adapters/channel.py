@@ -1,0 +1,81 @@
+"""The two sides of an adapter: what it offers the conversation, and what it needs from it."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from adapters.messages import Discussion, File, Form, Incoming, Person, Place, Post, Receipt
+
+
+class TemporaryError(Exception):
+    """A rate limit, a server fault or a lost connection: the same call can work later."""
+
+    def __init__(self, reason: str, retry_after: float | None = None) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
+
+
+class RefusedError(Exception):
+    """The platform will never take this call. The reason is its error code; it holds no secret."""
+
+    def __init__(
+        self, reason: str, cause: Literal["not_member", "file_blocked", "other"] = "other"
+    ) -> None:
+        super().__init__(reason)
+        self.cause = cause
+
+
+class SetupError(Exception):
+    """The channel cannot run as configured. The message says how to mend that."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of `umlbot doctor`. When something is wrong, `detail` says how to mend it."""
+
+    subject: str
+    state: Literal["ok", "warning", "failed"]
+    detail: str
+
+
+class Channel(Protocol):
+    """Calls raise `TemporaryError` or `RefusedError`, and leave retrying to the caller."""
+
+    def split(self, post: Post) -> list[Post]:
+        """The post in parts that each fit one message, with the buttons on the last."""
+
+    async def send(self, place: Place, post: Post) -> Receipt: ...
+
+    async def send_file(self, place: Place, file: File) -> Receipt:
+        """Returns once the file is visible, so that the next post appears below it."""
+
+    async def edit(self, place: Place, message_id: str, post: Post) -> None:
+        """Replaces text and buttons. Changing nothing is no error."""
+
+    async def delete(self, place: Place, message_id: str) -> None:
+        """A message that is gone already is no error."""
+
+    async def send_fallback(self, place: Place, post: Post) -> None:
+        """Tells only the sender of a command, even where the bot is no member."""
+
+    async def read_discussion(self, place: Place) -> Discussion:
+        """The messages under `place.thread`. Pages through them and waits out rate limits."""
+
+    async def display_name(self, person: Person) -> str:
+        """Best effort; never raises."""
+
+
+class Receiver(Protocol):
+    async def receive(self, incoming: Incoming) -> None:
+        """Stores the event or drops it, quickly. Acknowledge only after this has returned."""
+
+    async def chat_moved(self, old: Place, new: Place) -> None:
+        """The chat has a new id. Safe to call twice."""
+
+    async def form(self, place: Place, person: Person) -> Form | None:
+        """What a bare command opens. With None, pass the command to `receive`."""
+
+    async def home(self, place: Place, person: Person) -> Post:
+        """The person's start page."""
+
+    def menu(self, language: str) -> list[tuple[str, str]]:
+        """Commands and their descriptions, for "en" or "de"."""

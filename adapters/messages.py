@@ -1,0 +1,146 @@
+"""Messages in no platform's shape. Incoming ones and posts are stored, so fields only get added."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Platform = Literal["slack", "telegram", "terminal"]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Person(Frozen):
+    # Empty for someone the platform does not identify, such as an anonymous admin.
+    id: str
+    name: str = ""
+
+
+class Place(Frozen):
+    """Where a message was written, or where a post goes."""
+
+    platform: Platform
+    workspace: str = ""
+    chat: str
+    # Whether only one person and the bot are there.
+    private: bool = False
+    # A Telegram forum topic.
+    topic: str = ""
+    # The message that posts hang under: a Slack thread's root, a Telegram message to reply to.
+    thread: str = ""
+    # A short-lived way to answer a command where the bot cannot post: Slack's response_url.
+    fallback: str = ""
+
+    @property
+    def chat_key(self) -> str:
+        return f"{self.platform}/{self.workspace}/{self.chat}"
+
+
+class Incoming(Frozen):
+    """What someone did, with the platform's markup resolved to plain text.
+
+    command:  `text` is what follows `/uml`; for Telegram's `/<command> x`, "<command> x".
+    text:     any other message; a mention of the bot is taken out of `text`.
+    button:   `text` is the button's value, `refers_to` its message.
+    reaction: `text` is the emoji as Unicode, `refers_to` the message it was put on.
+    edit:     the earlier message `message_id` was changed to `text`.
+    form:     `fields` are the submitted values, by field name.
+    thread:   a request to draw the discussion under `place.thread`.
+    """
+
+    kind: Literal["command", "text", "button", "reaction", "edit", "form", "thread"]
+    # The same for every delivery of one event, and unique within the platform.
+    key: str
+    # Its `thread` is where an answer belongs: on Slack the message's thread, or the message
+    # itself, or nothing for a slash command or form; in a Telegram group the message itself.
+    place: Place
+    author: Person
+    text: str = ""
+    message_id: str = ""
+    # The thread's root or the message replied to; empty for a message that stands alone.
+    refers_to: str = ""
+    # Rises with time within a chat, on the same scale as `Receipt.order`. Empty when unknown.
+    order: tuple[int, ...] = ()
+    # The platform's clock, in seconds since the epoch.
+    sent_at: float = 0
+    mentions_bot: bool = False
+    replies_to_bot: bool = False
+    # It opens with a mention of another person, or replies to one of their messages.
+    addresses_other: bool = False
+    # So long that the client has probably split it, with more to follow.
+    may_continue: bool = False
+    has_attachments: bool = False
+    fields: dict[str, str] = {}
+
+
+class Span(Frozen):
+    """Literal text. No character in it is ever markup, and it can notify nobody."""
+
+    text: str
+    style: Literal["plain", "bold", "code", "block"] = "plain"
+
+
+class Button(Frozen):
+    label: str
+    # At most 64 bytes, which is Telegram's limit.
+    value: str
+    primary: bool = False
+
+
+class File(Frozen):
+    name: str
+    content: bytes
+
+
+class Post(Frozen):
+    """One message: text with rows of buttons below it."""
+
+    spans: tuple[Span, ...]
+    buttons: tuple[tuple[Button, ...], ...] = ()
+    # Opens the reply box for the reader, where the platform can.
+    asks_reply: bool = False
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+
+class Receipt(Frozen):
+    # Empty when the platform did not say.
+    message_id: str
+    order: tuple[int, ...] = ()
+
+
+class Remark(Frozen):
+    """One message of a discussion."""
+
+    author: Person
+    text: str
+
+
+class Discussion(Frozen):
+    """People's messages in a thread, oldest first."""
+
+    remarks: tuple[Remark, ...]
+    complete: bool = True
+
+
+class Choice(Frozen):
+    value: str
+    label: str
+
+
+class FormField(Frozen):
+    """A choice, the first being preselected, or with no choices a text box of several lines."""
+
+    name: str
+    label: str
+    choices: tuple[Choice, ...] = ()
+    hint: str = ""
+
+
+class Form(Frozen):
+    title: str
+    submit: str
+    fields: tuple[FormField, ...]

@@ -1,0 +1,1 @@
+"""The conversation: commands, sessions, wording, settings, the store and workers. Internal."""

@@ -1,0 +1,1 @@
+"""Typed diagrams, their edits, rule checks and differences. No I/O. Internal."""

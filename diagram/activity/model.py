@@ -1,0 +1,30 @@
+"""The typed activity diagram."""
+
+from typing import Literal
+
+from diagram.base import BaseDiagram, Element, Link, OptionalRef
+
+NodeKind = Literal["action", "initial", "final", "flow_final", "decision", "merge", "fork", "join"]
+
+
+class Lane(Element):
+    """A swimlane."""
+
+
+class Node(Element):
+    # Drawn for an action, and beside a decision as its question; otherwise only a handle.
+    name: str = ""
+    kind: NodeKind = "action"
+    lane: OptionalRef = None
+
+
+class Flow(Link):
+    # Without its square brackets.
+    guard: str = ""
+
+
+class ActivityDiagram(BaseDiagram):
+    type: Literal["activity"] = "activity"
+    lanes: list[Lane] = []
+    nodes: list[Node] = []
+    flows: list[Flow] = []

@@ -1,0 +1,1 @@
+"""The graph of agents and the language models behind them. Internal."""

@@ -1,0 +1,48 @@
+"""What the agents need from a language model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from diagram.notice import UserError
+
+JsonSchema = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ChatMessage:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    cut_off: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@dataclass(frozen=True)
+class Abilities:
+    """What a model can do, as data, so that no agent branches on a model's name."""
+
+    # Gets short prompts and tightly bounded schemas, and its answers are checked against the text.
+    small: bool = False
+
+
+class ModelError(UserError):
+    """The model gave no usable answer."""
+
+
+class ChatModel(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def abilities(self) -> Abilities: ...
+
+    async def complete(self, messages: Sequence[ChatMessage], schema: JsonSchema) -> Completion:
+        """One answer, held to the schema as firmly as the model allows. Raises `ModelError`."""
+
+    async def close(self) -> None: ...

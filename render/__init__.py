@@ -1,0 +1,1 @@
+"""From a typed diagram to placed shapes and files. Internal."""

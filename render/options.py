@@ -1,0 +1,39 @@
+"""What a caller asks of a rendering, and what it gets. Cheap to import, and picklable."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from diagram.base import Mark, Position
+from diagram.notice import Notice
+
+Format = Literal["png", "uxf", "json", "svg", "pdf", "puml", "mmd", "drawio", "zip"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+DEFAULT_FORMATS: tuple[Format, ...] = ("png", "uxf", "json")
+
+# `auto` is the system's Graphviz if there is one, else the bundled WebAssembly build.
+Graphviz = Literal["auto", "system", "wasi"]
+
+
+@dataclass(frozen=True)
+class RenderOptions:
+    formats: tuple[Format, ...] = DEFAULT_FORMATS
+    scale: float = 2
+    max_megapixels: float = 16
+    graphviz: Graphviz = "auto"
+    # By item id: what to highlight in a picture of the difference between two versions.
+    marks: Mapping[str, Mark] = field(default_factory=dict)
+    # The files' name inside a ZIP, and further files to put there.
+    stem: str = "diagram"
+    zip_extras: Mapping[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Rendered:
+    # What was asked for, plus an SVG when the PNG had to shrink until its text is too small.
+    files: dict[Format, bytes]
+    warnings: tuple[Notice, ...] = ()
+    # What UMLet would reject, clip or leave unattached in the UXF.
+    uxf_faults: tuple[Notice, ...] = ()
+    # For the next version's `layout.previous`.
+    positions: tuple[Position, ...] = ()

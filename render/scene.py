@@ -1,0 +1,123 @@
+"""Placed geometry: the one source of every picture and of the UXF and draw.io files.
+
+Units are pixels at scale 1, and y grows downward. All text is plain; each writer escapes it.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from diagram.base import Colour, Mark
+from diagram.notice import Notice
+
+FONT_SIZE = 14
+# UMLet's line step at that size.
+LINE_HEIGHT = 16.2
+# UMLet moves things in steps of 10.
+GRID = 10
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    w: float
+    h: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.w
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.h
+
+    @property
+    def centre(self) -> Point:
+        return Point(self.x + self.w / 2, self.y + self.h / 2)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of text, already wrapped."""
+
+    text: str
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+
+
+ShapeKind = Literal[
+    "class",  # first compartment centred, the others left-aligned below a rule each
+    "package",  # folder, name in its tab
+    "note",
+    "text",  # bare text, centred: the title, a decision's question
+    "actor",  # figure 60 wide and 70 high at the top centre of the box, name below
+    "usecase",
+    "boundary",  # rectangle, name at the top: a system or a swimlane
+    "rounded",  # an action or a simple state; with one compartment, centred both ways
+    "composite",  # rounded container, compartments at the top
+    "diamond",
+    "bar",  # 20 thick, drawn through its middle along the longer side
+    "initial",
+    "final",
+    "flow_final",
+    "history",
+    "deep_history",
+]
+CONTAINERS: frozenset[ShapeKind] = frozenset({"package", "boundary", "composite"})
+
+
+@dataclass(frozen=True)
+class Shape:
+    # The id of the diagram's item, where it shows one.
+    id: str
+    kind: ShapeKind
+    box: Rect
+    compartments: tuple[tuple[Line, ...], ...] = ()
+    fill: Colour | None = None
+    mark: Mark | None = None
+
+
+Head = Literal["none", "open", "triangle", "filled_triangle", "diamond", "filled_diamond"]
+LabelRole = Literal[
+    "middle", "source_multiplicity", "target_multiplicity", "source_role", "target_role"
+]
+
+
+@dataclass(frozen=True)
+class Label:
+    role: LabelRole
+    lines: tuple[str, ...]
+    # Just holds the lines, which are centred in it.
+    box: Rect
+
+
+@dataclass(frozen=True)
+class Connector:
+    """A polyline from `source` to `target`, each the id of a shape or of another connector."""
+
+    id: str
+    source: str
+    target: str
+    points: tuple[Point, ...]
+    dashed: bool = False
+    source_head: Head = "none"
+    target_head: Head = "none"
+    labels: tuple[Label, ...] = ()
+    mark: Mark | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Shapes are listed back to front. The size includes the margin."""
+
+    width: int
+    height: int
+    shapes: tuple[Shape, ...]
+    connectors: tuple[Connector, ...]
+    monochrome: bool = False
+    warnings: tuple[Notice, ...] = ()

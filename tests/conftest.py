@@ -1,0 +1,44 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+PRODUCT_VARIABLES = ("UMLBOT_", "OPENAI_", "ANTHROPIC_", "SLACK_", "TELEGRAM_")
+SHARED = os.environ.get("UMLBOT_SHARED")
+SKIPS_FAIL = bool(os.environ.get("CI"))
+
+
+@pytest.fixture(autouse=True)
+def no_real_credentials(monkeypatch):
+    """No test can reach a real model or messenger by accident."""
+    for name in list(os.environ):
+        if name.startswith(PRODUCT_VARIABLES) and name != "UMLBOT_SHARED":
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder with API descriptions, checkers and other people's files."""
+    if not SHARED:
+        pytest.skip("UMLBOT_SHARED does not name the folder of shared material")
+    return Path(SHARED).resolve()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and SKIPS_FAIL:
+        report.outcome = "failed"
+        report.longrepr = f"A skip fails in CI: {report.longrepr}"
+    return report

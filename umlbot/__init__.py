@@ -1,0 +1,1 @@
+"""From a discussion to a reviewed UML diagram."""
