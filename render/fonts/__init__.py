@@ -1,0 +1,1 @@
+"""The installed fonts, and text shaped with them."""

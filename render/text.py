@@ -1,0 +1,102 @@
+"""How wide text is, and where it breaks into lines."""
+
+import json
+import re
+import unicodedata
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from render.scene import FONT_SIZE
+
+# Controls, lone surrogates, non-characters and direction overrides: XML or a font rejects them.
+_UNDRAWABLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u200b"
+    "\u202a-\u202e\u2066-\u2069]"
+)
+_LINE_END = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
+_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60\U00020000-\U0003ffff"
+_NEVER_FIRST = (
+    "、。，．：；！？）」』】〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ\u3099\u309a,.:;!?)"
+)
+_NEVER_LAST = "（「『【〈《("
+# After spaces, and around CJK characters.
+_BETWEEN_WORDS = re.compile(
+    f"(?<= )(?! )|(?:(?<=[{_WIDE}])|(?=[{_WIDE}]))(?<![{_NEVER_LAST}])(?![ {_NEVER_FIRST}])"
+)
+# After punctuation, and between the humps of camelCase.
+_WITHIN_WORD = re.compile(r"(?<=[-_/\\.,:;(<\[=&?|])(?=\w)|(?<=[a-zäöüß0-9])(?=[A-ZÄÖÜ])")
+_BOLD_WIDENING = 1.12
+
+
+def clean(text: str) -> str:
+    """The text with plain newlines, and without what cannot be drawn or written to XML."""
+    lines = _LINE_END.sub("\n", text).replace("\t", " ")
+    return unicodedata.normalize("NFC", _UNDRAWABLE.sub("", lines))
+
+
+def one_line(text: str) -> str:
+    return clean(text).replace("\n", " ")
+
+
+@lru_cache(maxsize=1 << 14)
+def text_width(text: str, bold: bool = False) -> float:
+    """The room that one line needs at FONT_SIZE, in our pictures and in UMLet."""
+    return sum(_advance(char, bold) for char in text) * FONT_SIZE
+
+
+def wrap(text: str, max_width: float, bold: bool = False) -> list[str]:
+    """At least one line. Only a single character can be wider than `max_width`."""
+    paragraphs = clean(text).strip("\n").split("\n")
+    return [line for paragraph in paragraphs for line in _wrap_line(paragraph, max_width, bold)]
+
+
+def _wrap_line(text: str, max_width: float, bold: bool) -> list[str]:
+    def fits(line: str) -> bool:
+        return text_width(line.rstrip(" "), bold) <= max_width
+
+    if fits(text):
+        return [text.rstrip(" ")]
+    pieces = [text]
+    for split in (_BETWEEN_WORDS.split, _WITHIN_WORD.split, _characters):
+        pieces = [part for piece in pieces for part in ([piece] if fits(piece) else split(piece))]
+    lines = [""]
+    for piece in pieces:
+        if lines[-1].strip(" ") and not fits(lines[-1] + piece):
+            lines.append(piece)
+        elif fits(lines[-1] + piece):
+            lines[-1] += piece
+        else:
+            lines[-1] = piece
+    return [line.rstrip(" ") for line in lines]
+
+
+def _characters(word: str) -> list[str]:
+    """Each character together with its accents and joiners."""
+    clusters: list[str] = []
+    for char in word:
+        if clusters and (_is_invisible_or_mark(char) or clusters[-1].endswith("\u200d")):
+            clusters[-1] += char
+        else:
+            clusters.append(char)
+    return clusters
+
+
+def _is_invisible_or_mark(char: str) -> bool:
+    return unicodedata.category(char) in ("Mn", "Me", "Mc", "Cf")
+
+
+@cache
+def _advance(char: str, bold: bool) -> float:
+    """In ems, for DejaVu Sans: UMLet's font on Linux, and the widest that it meets."""
+    if unicodedata.category(char) in ("Mn", "Me", "Cf"):
+        return 0
+    base = unicodedata.normalize("NFD", char)[0]
+    regular = _dejavu("regular").get(base, 0.7 if base < "\u0700" else 1.0)
+    return max(regular * _BOLD_WIDENING, _dejavu("bold").get(base, 0)) if bold else regular
+
+
+@cache
+def _dejavu(weight: str) -> dict[str, float]:
+    """The file lists ASCII and the wide letters of Europe, by hundredths of an em."""
+    table = json.loads(files("render.fonts").joinpath("dejavu_widths.json").read_bytes())
+    return {char: int(width) / 100 for width, chars in table[weight].items() for char in chars}
