@@ -37,14 +37,14 @@ def by_names(diagram: D) -> D:
 
 def references(part: Part) -> list[str]:
     """What the part itself refers to, leaving out the parts inside it."""
-    values = (getattr(part, name) for name in _reference_fields(type(part)))
+    values = (getattr(part, name) for name in reference_fields(type(part)))
     lists = (value if isinstance(value, list) else [value] for value in values)
     return [ref for refs in lists for ref in refs if ref is not None]
 
 
 def rewrite_references(root: Part, rewrite: Callable[[str], str]) -> None:
     for part in root.parts():
-        for name in _reference_fields(type(part)):
+        for name in reference_fields(type(part)):
             value = getattr(part, name)
             if isinstance(value, list):
                 setattr(part, name, [rewrite(ref) for ref in value])
@@ -53,7 +53,7 @@ def rewrite_references(root: Part, rewrite: Callable[[str], str]) -> None:
 
 
 @cache
-def _reference_fields(kind: type[Part]) -> tuple[str, ...]:
+def reference_fields(kind: type[Part]) -> tuple[str, ...]:
     fields = kind.model_fields.items()
     return tuple(name for name, field in fields if field.json_schema_extra == {REFERENCE: True})
 

@@ -11,3 +11,10 @@ from diagram.usecase.model import UseCaseDiagram
 DiagramType = Literal["class", "usecase", "sequence", "activity", "state"]
 DIAGRAM_TYPES: tuple[DiagramType, ...] = get_args(DiagramType)
 Diagram = ClassDiagram | UseCaseDiagram | SequenceDiagram | ActivityDiagram | StateDiagram
+MODELS: dict[DiagramType, type[Diagram]] = {
+    "class": ClassDiagram,
+    "usecase": UseCaseDiagram,
+    "sequence": SequenceDiagram,
+    "activity": ActivityDiagram,
+    "state": StateDiagram,
+}
