@@ -34,6 +34,10 @@ _LANGUAGE_RULES: dict[DiagramLanguage, str] = {
 }
 
 
+class UnusableAnswerError(ModelError):
+    """The model answered, but never in a form that could be used."""
+
+
 class AnswerCache(Protocol):
     async def get(self, key: str) -> str | None: ...
 
@@ -93,14 +97,14 @@ class Asker:
                 ChatMessage("user", complaint + "\nAnswer again, with the whole JSON only."),
             ]
         if faults == [_CUT_OFF]:
-            raise ModelError(
+            raise UnusableAnswerError(
                 Notice(
                     "The answers of {model} were cut off. Ask for a smaller part of the system, "
                     "or raise the model's max_tokens.",
                     model=model.name,
                 )
             )
-        raise ModelError(
+        raise UnusableAnswerError(
             Notice(
                 "{model} gave no usable answer in {attempts} attempts ({fault}). "
                 "Other words or a stronger model may help.",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from diagram.notice import UserError
+from diagram.notice import Notice, UserError
 
 JsonSchema = dict[str, Any]
 
@@ -46,3 +46,19 @@ class ChatModel(Protocol):
         """One answer, held to the schema as firmly as the model allows. Raises `ModelError`."""
 
     async def close(self) -> None: ...
+
+
+def timed_out(model: str, seconds: float) -> ModelError:
+    return ModelError(
+        Notice("{model} did not answer within {seconds} s.", model=model, seconds=f"{seconds:g}")
+    )
+
+
+def prompt_too_long(model: str) -> ModelError:
+    return ModelError(
+        Notice(
+            "The text is too long for {model}. Send a shorter one, or choose a model with a "
+            "larger context.",
+            model=model,
+        )
+    )

@@ -1,0 +1,70 @@
+"""mistralrs, called only inside the embedded model's child process."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import cast
+
+from filelock import FileLock
+from mistralrs import ChatCompletionRequest, ChatCompletionResponse, Runner, Which
+
+from pipeline.models.base import ChatMessage, Completion, JsonSchema, prompt_too_long
+from pipeline.models.weights import quantised_folder
+
+# Without this, a small model can pad its JSON with white space until the token limit.
+_ONE_LINE = {"whitespace_flexible": False, "key_separator": ": ", "item_separator": ", "}
+# Each cached prefix holds its keys and values: hundreds of MB for a long prompt.
+_CACHED_PREFIXES = 2
+
+
+def quantise(weights: Path) -> Path:
+    """Writes a 4-bit copy once; it loads many times faster and in less memory."""
+    folder = quantised_folder(weights)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            partial = folder.with_suffix(".partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir()
+            which = Which.Plain(model_id=str(weights), write_uqff=str(partial / "model.uqff"))
+            Runner(cast(Which, which), in_situ_quant="Q4K")
+            partial.rename(folder)
+    return folder
+
+
+def complete(
+    folder: Path, name: str, messages: Sequence[ChatMessage], schema: JsonSchema, max_tokens: int
+) -> Completion:
+    request = ChatCompletionRequest(
+        model="default",
+        messages=[asdict(message) for message in messages],
+        max_tokens=max_tokens,
+        temperature=0,
+        grammar_type="json_schema",
+        grammar=json.dumps({**schema, "x-guidance": _ONE_LINE}),
+    )
+    try:
+        response = cast(
+            ChatCompletionResponse, _runner(folder).send_chat_completion_request(request)
+        )
+    except ValueError as error:
+        if "sequence length" in str(error):
+            raise prompt_too_long(name) from error
+        raise
+    choice = response.choices[0]
+    return Completion(
+        text=choice.message.content or "",
+        cut_off=choice.finish_reason == "length",
+        input_tokens=response.usage.prompt_tokens,
+        output_tokens=response.usage.completion_tokens,
+    )
+
+
+@cache
+def _runner(folder: Path) -> Runner:
+    shards = sorted(file.name for file in folder.glob("*.uqff"))
+    which = Which.Plain(model_id=str(folder), from_uqff=shards)
+    return Runner(cast(Which, which), max_seqs=1, prefix_cache_n=_CACHED_PREFIXES)
