@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache
+from itertools import count
 from typing import TypeVar
 
 from diagram.base import REFERENCE, BaseDiagram, Item, Part
@@ -17,13 +18,21 @@ def link(diagram: D) -> D:
     items = linked.items()
     ids = {item.id for item in items if item.id}
     given = set(ids)
+    # Equal items share one stream of candidates, so that many of them take linear time.
+    streams: dict[str, Iterator[str]] = {}
     for item in items:
         if not item.id:
-            item.id = next(id_ for id_ in _id_candidates(item) if id_ not in ids)
+            seed = _seed(item)
+            stream = streams.setdefault(seed, _id_candidates(seed))
+            item.id = next(id_ for id_ in stream if id_ not in ids)
             ids.add(item.id)
     by_name = {name: id_ for id_, name in _unique_names(linked).items() if name not in given}
     rewrite_references(linked, lambda ref: by_name.get(ref, ref))
     return linked
+
+
+def new_id(item: Item, taken: Container[str]) -> str:
+    return next(id_ for id_ in _id_candidates(_seed(item)) if id_ not in taken)
 
 
 def by_names(diagram: D) -> D:
@@ -64,11 +73,12 @@ def _unique_names(diagram: BaseDiagram) -> dict[str, str]:
     return {e.id: e.name for e in elements if e.name and counts[e.name] == 1}
 
 
-def _id_candidates(item: Item) -> Iterator[str]:
+def _seed(item: Item) -> str:
     # From content, not a counter: a removed item's id must not pass to an unrelated new one.
     content = getattr(item, "name", "") or item.model_dump_json(exclude_defaults=True)
-    attempt = 0
-    while True:
-        seed = f"{type(item).__name__}/{content}/{attempt}"
-        yield "i" + hashlib.sha256(seed.encode(errors="replace")).hexdigest()[:7]
-        attempt += 1
+    return f"{type(item).__name__}/{content}"
+
+
+def _id_candidates(seed: str) -> Iterator[str]:
+    for attempt in count():
+        yield "i" + hashlib.sha256(f"{seed}/{attempt}".encode(errors="replace")).hexdigest()[:7]

@@ -1,0 +1,124 @@
+"""Typed edits of activity diagrams."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from diagram import edits
+from diagram.activity.model import ActivityDiagram, Flow, Lane, Node, NodeKind
+from diagram.base import Item
+from diagram.editor import EditError, Editor
+from diagram.edits import Edit, bare_guard
+
+ActivityEditor = Editor[ActivityDiagram]
+
+
+class AddLane(Edit):
+    op: Literal["add_lane"] = "add_lane"
+    name: str
+
+    def apply(self, editor: ActivityEditor) -> None:
+        editor.add(Lane(name=self.name), editor.diagram.lanes)
+
+
+class AddNode(Edit):
+    """A node without flows. A decision is named by its question; other names are only handles."""
+
+    op: Literal["add_node"] = "add_node"
+    name: str = Field(min_length=1, description="Unique. The text of an action.")
+    kind: NodeKind = "action"
+    lane: str = ""
+
+    def apply(self, editor: ActivityEditor) -> None:
+        editor.add(Node(**self.model_dump(exclude={"op"})), editor.diagram.nodes)
+
+
+class AddFlow(Edit):
+    op: Literal["add_flow"] = "add_flow"
+    source: str
+    target: str
+    guard: str = Field("", description="The condition of a flow out of a decision.")
+
+    def apply(self, editor: ActivityEditor) -> None:
+        flow = Flow(source=self.source, target=self.target, guard=bare_guard(self.guard))
+        editor.connect(flow, editor.diagram.flows)
+
+
+class InsertAction(Edit):
+    """Put a new action into the flow, directly before or after a node, and connect it."""
+
+    op: Literal["insert_action"] = "insert_action"
+    name: str = Field(min_length=1)
+    where: Literal["before", "after"]
+    anchor: str
+    lane: str = Field("", description="Empty for that of the anchor.")
+
+    def apply(self, editor: ActivityEditor) -> None:
+        anchor, diagram, after = (
+            editor.find(self.anchor, Node),
+            editor.diagram,
+            self.where == "after",
+        )
+        barred = ("final", "flow_final", "decision", "fork") if after else ("initial", "join")
+        if anchor.kind in barred:
+            raise EditError(f"no single place lies {self.where} this {anchor.kind} node")
+        new = Node(name=self.name, lane=self.lane or anchor.lane)
+        editor.add(new, diagram.nodes, diagram.nodes.index(anchor) + after)
+        if not diagram.flows:
+            return
+        end = "source" if after else "target"
+        for flow in diagram.flows:
+            if getattr(flow, end) == anchor.id:
+                setattr(flow, end, new.id)
+        source, target = (anchor, new) if after else (new, anchor)
+        editor.connect(Flow(source=source.id, target=target.id), diagram.flows)
+
+
+class SkipNode(Edit):
+    """Remove a node and close the gap: what led to it leads to the node after it."""
+
+    op: Literal["skip_node"] = "skip_node"
+    target: str
+
+    def apply(self, editor: ActivityEditor) -> None:
+        node, flows = editor.find(self.target, Node), editor.diagram.flows
+        onward = {flow.target for flow in flows if flow.source == node.id} - {node.id}
+        if len(onward) > 1:
+            raise EditError("several flows leave it; remove all but one of them first")
+        for successor in onward:
+            for flow in flows:
+                if flow.target == node.id and flow.source != successor:
+                    flow.target = successor
+        editor.remove(node)
+
+
+class Change(edits.Change):
+    """Change one field of a node, flow or note."""
+
+    field: Literal["kind", "lane", "source", "target", "guard", "text", "targets"]
+
+
+class Place(edits.Place):
+    """Put a node or a lane on one side of another."""
+
+    def place(self, editor: Editor[Any], moved: Item, anchor: Item) -> None:
+        if isinstance(moved, Lane) and isinstance(anchor, Lane):
+            self.reorder(editor.diagram.lanes, moved, anchor)
+        else:
+            super().place(editor, moved, anchor)
+
+
+EDITS: tuple[type[Edit], ...] = (
+    InsertAction,
+    AddNode,
+    AddLane,
+    AddFlow,
+    edits.AddNote,
+    SkipNode,
+    edits.Remove,
+    edits.Rename,
+    Change,
+    Place,
+    edits.Arrange,
+    *edits.COMMON_EDITS,
+)

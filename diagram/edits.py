@@ -1,0 +1,253 @@
+"""Typed edits: how they are applied, and those that every diagram type has.
+
+A model writes these, so their docstrings and descriptions are addressed to it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from diagram.base import BaseDiagram, Colour, Element, Fill, Item, Layout, Note, Placement
+from diagram.editor import EditError, Editor
+from diagram.graphs import reachable
+
+D = TypeVar("D", bound=BaseDiagram)
+
+_TEXT_FIELDS = ("name", "text", "label", "trigger", "guard")
+_LIST_FIELDS = ("targets", "participants", "activities")
+_END_FIELDS = ("", "_multiplicity", "_role")
+
+
+class Proposal(BaseModel):
+    """Written by a model: an unknown key is a fault, and `null` means that it is left out."""
+
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
+
+
+class Edit(Proposal):
+    op: str
+
+    def apply(self, editor: Editor[Any]) -> None:
+        """Change the editor's diagram, or raise `EditError` and leave it as it is."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Refusal:
+    edit: Edit
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.edit.op} {self.edit.model_dump_json(exclude_defaults=True)}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Edited(Generic[D]):
+    diagram: D
+    refusals: tuple[Refusal, ...]
+
+
+def apply_edits(diagram: D, edits: Sequence[Edit]) -> Edited[D]:
+    """A copy with the edits applied in order, apart from those that cannot apply."""
+    editor = Editor(diagram)
+    refusals = _attempt(editor, edits)
+    # An edit may name what a later one adds.
+    while refusals and len(again := _attempt(editor, [r.edit for r in refusals])) < len(refusals):
+        refusals = again
+    return Edited(editor.diagram, tuple(refusals))
+
+
+def _attempt(editor: Editor[Any], edits: Sequence[Edit]) -> list[Refusal]:
+    refusals = []
+    for edit in edits:
+        try:
+            edit.apply(editor)
+        except EditError as error:
+            refusals.append(Refusal(edit, str(error)))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            refusals.append(Refusal(edit, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"))
+    return refusals
+
+
+def bare_guard(guard: str) -> str:
+    enclosed = guard.startswith("[") and guard.endswith("]") and "]" not in guard[:-1]
+    return guard[1:-1].strip() if enclosed else guard
+
+
+class Remove(Edit):
+    """Remove an element, relation, step or note, and whatever hangs on it."""
+
+    op: Literal["remove"] = "remove"
+    target: str
+
+    def apply(self, editor: Editor[Any]) -> None:
+        if not editor.was_removed(self.target):
+            for item in self.doomed(editor, editor.find(self.target, Item)):
+                editor.remove(item)
+
+    def doomed(self, editor: Editor[Any], item: Item) -> list[Item]:
+        return [item]
+
+
+class Rename(Edit):
+    """Give an element a new name, or a relation, step or note a new text. Lines stay attached."""
+
+    op: Literal["rename"] = "rename"
+    target: str
+    name: str
+
+    def apply(self, editor: Editor[Any]) -> None:
+        item = editor.find(self.target, Item)
+        field = next((name for name in _TEXT_FIELDS if name in type(item).model_fields), "name")
+        editor.set(item, field, self.name)
+
+
+class Change(Edit):
+    op: Literal["change"] = "change"
+    target: str
+    field: str
+    value: str = Field(
+        "", description="Empty clears it. A flag is true or false. A list has one entry a line."
+    )
+
+    def apply(self, editor: Editor[Any]) -> None:
+        value: str | list[str] = bare_guard(self.value) if self.field == "guard" else self.value
+        if self.field in _LIST_FIELDS:
+            value = [line.strip() for line in self.value.splitlines() if line.strip()]
+        editor.set(editor.find(self.target, Item), self.field, value)
+
+
+class Reverse(Edit):
+    """Swap the source and target of a line. Multiplicities and roles stay with their elements."""
+
+    op: Literal["reverse"] = "reverse"
+    target: str
+
+    def apply(self, editor: Editor[Any]) -> None:
+        line = editor.find(self.target, Item)
+        if not hasattr(line, "source"):
+            raise EditError(f"{self.target!r} is not a line; give the id of one")
+        for suffix in _END_FIELDS:
+            source, target = f"source{suffix}", f"target{suffix}"
+            if hasattr(line, source):
+                at_source, at_target = getattr(line, source), getattr(line, target)
+                setattr(line, source, at_target)
+                setattr(line, target, at_source)
+
+
+class AddNote(Edit):
+    """A note, attached to the targets if there are any."""
+
+    op: Literal["add_note"] = "add_note"
+    text: str = Field(min_length=1)
+    targets: list[str] = []
+
+    def apply(self, editor: Editor[BaseDiagram]) -> None:
+        editor.add(Note(text=self.text, targets=self.targets), editor.diagram.notes)
+
+
+class SetTitle(Edit):
+    op: Literal["set_title"] = "set_title"
+    title: str
+
+    def apply(self, editor: Editor[BaseDiagram]) -> None:
+        editor.diagram.title = self.title
+
+
+class Paint(Edit):
+    """Fill elements or notes with a colour."""
+
+    op: Literal["colour"] = "colour"
+    targets: list[str]
+    colour: Literal[Colour, "none"]
+
+    def apply(self, editor: Editor[BaseDiagram]) -> None:
+        ids = [editor.find_among(target, (Element, Note)).id for target in self.targets]
+        style = editor.diagram.style
+        colours: dict[str, Colour | Literal["none"]] = {f.element: f.colour for f in style.fills}
+        colours |= dict.fromkeys(ids, self.colour)
+        style.fills = [Fill(element=id_, colour=c) for id_, c in colours.items() if c != "none"]
+        if ids and self.colour != "none":
+            style.monochrome = False
+
+
+class BlackAndWhite(Edit):
+    """Draw without colours, or with them again."""
+
+    op: Literal["black_and_white"] = "black_and_white"
+    on: bool
+
+    def apply(self, editor: Editor[BaseDiagram]) -> None:
+        editor.diagram.style.monochrome = self.on
+
+
+class Place(Edit):
+    """Put the target on one side of another element."""
+
+    op: Literal["place"] = "place"
+    target: str
+    side: Literal["left", "right", "above", "below"]
+    of: str
+
+    def apply(self, editor: Editor[BaseDiagram]) -> None:
+        moved, anchor = (editor.find_among(r, (Element, Note)) for r in (self.target, self.of))
+        if moved is anchor:
+            raise EditError("an element cannot be placed beside itself")
+        self.place(editor, moved, anchor)
+
+    def place(self, editor: Editor[BaseDiagram], moved: Item, anchor: Item) -> None:
+        layout = editor.diagram.layout
+        wish = Placement(element=moved.id, side=self.side, of=anchor.id)
+        if wish in layout.placements:
+            return
+        kept = [wish]
+        # Newer wishes win over older ones that contradict them.
+        for older in reversed(layout.placements):
+            first, second = _order(older)
+            contradicts = first in reachable([second], map(_order, kept))
+            if not contradicts and {older.element, older.of} != {moved.id, anchor.id}:
+                kept.insert(0, older)
+        layout.placements = kept
+        layout.pinned = [position for position in layout.pinned if position.element != moved.id]
+
+    def reorder(self, row: list[Any], moved: Item, anchor: Item) -> None:
+        """For elements that stand side by side in the order of their list."""
+        if self.side not in ("left", "right"):
+            raise EditError("these stand side by side, so the side must be left or right")
+        row.remove(moved)
+        row.insert(row.index(anchor) + (self.side == "right"), moved)
+
+
+def _order(wish: Placement) -> tuple[str, str]:
+    axis = "x" if wish.side in ("left", "right") else "y"
+    first, second = axis + wish.element, axis + wish.of
+    return (first, second) if wish.side in ("left", "above") else (second, first)
+
+
+class Arrange(Edit):
+    """Change the shape or direction of the whole picture; `reset` drops all layout wishes."""
+
+    op: Literal["arrange"] = "arrange"
+    how: Literal["wide", "tall", "left_to_right", "top_to_bottom", "reset"]
+
+    def apply(self, editor: Editor[BaseDiagram]) -> None:
+        layout = editor.diagram.layout
+        if self.how == "reset":
+            editor.diagram.layout = Layout()
+        elif self.how in ("wide", "tall"):
+            layout.shape = "wide" if self.how == "wide" else "tall"
+        else:
+            layout.direction = "right" if self.how == "left_to_right" else "down"
+        # Holding elements in their old places would undo the wish.
+        layout.previous = []
+
+
+COMMON_EDITS: tuple[type[Edit], ...] = (Reverse, SetTitle, Paint, BlackAndWhite)

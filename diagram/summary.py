@@ -1,0 +1,123 @@
+"""A diagram in words: short lines for reviews, and an outline for prompts."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from diagram.base import Element, Item, Note, Part, View
+from diagram.catalogue import CATALOGUE
+from diagram.classes.model import Attribute, Method, NaryAssociation
+from diagram.classes.notation import attribute_text, method_text
+from diagram.linking import by_names
+from diagram.naming import Names, detailed, labelled, names_in
+from diagram.notice import Notice
+from diagram.sequence.model import LifelineEvent, Operand
+from diagram.types import Diagram
+
+# Kinds whose elements only route the flow; they show in the lines that join them.
+_ROUTING = {"initial", "final", "flow_final", "merge", "fork", "join", "choice"}
+_NOT_OUTLINED = {"id", "name", "evidence", "opaque", "previous", "pinned", "version", "step"}
+
+
+def describe(diagram: Diagram, item: Item, names: Names) -> Notice:
+    if isinstance(item, Note):
+        targets = (names[id_] for id_ in item.targets if id_ in names)
+        return detailed(labelled(Notice("note"), item.text), *targets)
+    return CATALOGUE[diagram.type].describe(item, names)
+
+
+def summarise_elements(diagram: Diagram) -> list[Notice]:
+    names = names_in(diagram)
+    return [describe(diagram, item, names) for item in (*_subjects(diagram), *diagram.notes)]
+
+
+def summarise_relations(diagram: Diagram) -> list[Notice]:
+    names = names_in(diagram)
+    return [
+        describe(diagram, item, names)
+        for item in diagram.items()
+        if isinstance(item, NaryAssociation)
+        or not (isinstance(item, Element | Note) or _only_a_bar(item))
+    ]
+
+
+def element_names(diagram: Diagram) -> list[str]:
+    return list(dict.fromkeys(element.name for element in _subjects(diagram) if element.name))
+
+
+def outline(diagram: Diagram) -> str:
+    """One line for each item, with the names of its fields and the handle that edits take."""
+    named = by_names(diagram)
+    names = [element.name for element in diagram.elements()]
+    ambiguous = {name for name in names if names.count(name) > 1} | {""}
+    return "\n".join([*_fields(named), *_inner(named, ambiguous, "")])
+
+
+def _subjects(diagram: Diagram) -> list[Element]:
+    return [
+        element
+        for element in diagram.elements()
+        if not isinstance(element, NaryAssociation) and getattr(element, "kind", "") not in _ROUTING
+    ]
+
+
+def _only_a_bar(item: Item) -> bool:
+    return isinstance(item, LifelineEvent) and item.step != "destroy"
+
+
+def _shown(part: Part) -> Iterator[tuple[str, Any]]:
+    for field, value in part:
+        always = field == "type" or (field == "kind" and not isinstance(part, Element))
+        if field not in _NOT_OUTLINED and (
+            always or value != type(part).model_fields[field].default
+        ):
+            yield field, value
+
+
+def _holds_parts(value: Any) -> bool:
+    first = value[0] if isinstance(value, list) else value
+    return isinstance(first, Part)
+
+
+def _fields(part: Part) -> list[str]:
+    return [f"{field}: {_text(value)}" for field, value in _shown(part) if not _holds_parts(value)]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return " | ".join(map(_text, value))
+    return str(value).lower() if isinstance(value, bool) else " ".join(str(value).split())
+
+
+def _inner(part: Part, ambiguous: set[str], indent: str) -> Iterator[str]:
+    for field, value in _shown(part):
+        if not _holds_parts(value):
+            continue
+        children = value if isinstance(value, list) else [value]
+        lines = [
+            line
+            for number, child in enumerate(children, 1)
+            for line in _entry(child, number, ambiguous, indent)
+        ]
+        if lines:
+            yield from (f"{indent}{field}:", *lines)
+
+
+def _entry(part: Part, number: int, ambiguous: set[str], indent: str) -> Iterator[str]:
+    if isinstance(part, Attribute | Method):
+        text = (
+            attribute_text(part, View())
+            if isinstance(part, Attribute)
+            else method_text(part, View())
+        )
+        flags = [f" {{{flag}}}" for flag in ("static", "abstract") if getattr(part, flag, False)]
+        yield f"{indent}• {_text(text)}{''.join(flags)}"
+        return
+    name = getattr(part, "name", "")
+    head = [
+        f"[{part.id}]" if isinstance(part, Item) and name in ambiguous else "",
+        f"branch {number}" if isinstance(part, Operand) else getattr(part, "step", _text(name)),
+        f"({'; '.join(fields)})" if (fields := _fields(part)) else "",
+    ]
+    if any(head):
+        yield f"{indent}• {' '.join(filter(None, head))}"
+    yield from _inner(part, ambiguous, indent + "  ")
