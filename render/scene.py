@@ -80,6 +80,8 @@ class Shape:
     compartments: tuple[tuple[Line, ...], ...] = ()
     fill: Colour | None = None
     mark: Mark | None = None
+    # For a boundary: its name stands at the top left, not the top centre.
+    left_aligned: bool = False
 
 
 Head = Literal["none", "open", "triangle", "filled_triangle", "diamond", "filled_diamond"]
