@@ -1,0 +1,67 @@
+"""Between plain text and Mermaid's labels, which are HTML and Markdown."""
+
+import html.entities
+import re
+import sys
+
+from render.formats.textual.log import Log
+from render.formats.textual.markup import character, strip_tags
+
+BREAK = "<br>"
+
+_BREAKS = re.compile(r" ?(?:</?br ?/?>|\\n) ?", re.IGNORECASE)
+_ENTITY = re.compile(r"&?#(\d{1,7});|[#&]([A-Za-z]\w{1,30});")
+_ICON = re.compile(r"\bfa[bklrs]?:fa-[\w-]++ ?")
+_SYNTAX = re.compile(
+    "|".join(
+        (
+            r'["#;`\\<“”„«»]|[^\S \n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]',
+            "[ﬂ¶]",  # Mermaid's own placeholders for entities
+            r"([%$~])(?=\1)|%(?=\{)|&(?=[\w#])|(?<=\])\(",  # directives, maths, links
+            r"@(?=start|end)|:(?=fa-|//)|(?<=wrap):|(?<=www)\.",
+            r"(?<=direction) ",  # its lexers take a line with this for a statement
+            r"(?<![^\W_])_|_(?![^\W_])|(?<![. ])\*(?=.)|(?<=[. ])\*(?=[^ ])",  # emphasis
+            r"^[-+*>=|~ ]| $| (?= )|(?:(?<=^\d)|(?<=^\d\d))[.)](?= |$)",  # Markdown blocks
+        )
+    ),
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def with_plain_breaks(raw: str) -> str:
+    return _BREAKS.sub(BREAK, raw)
+
+
+def decode(raw: str, log: Log) -> str:
+    text = raw.strip()
+    if len(text) > 1 and text[0] == text[-1] == "`":
+        log.styling("`…`")
+        text = re.sub(r"(\*\*|\*|\b_)(?=\S)(.{1,400}?)\1", r"\2", text[1:-1])
+    if icon := _ICON.search(text):
+        log.styling(icon[0])
+        text = _ICON.sub("", text)
+    return _ENTITY.sub(_unescape, _BREAKS.sub("\n", strip_tags(text, log).strip()))
+
+
+def _unescape(match: re.Match[str]) -> str:
+    if match[1]:
+        return character(int(match[1])) if int(match[1]) <= sys.maxunicode else match[0]
+    known = html.entities.html5.get(f"{match[2]};")
+    return known or match[0]
+
+
+def code(char: str) -> str:
+    return f"#{ord(char)};"
+
+
+def escape(text: str, also: str = "") -> str:
+    """One line that Mermaid draws as `text`. `also` holds what is syntax where it will stand."""
+    special = {match.start() for match in _SYNTAX.finditer(text)}
+    return "".join(
+        BREAK if char == "\n" else code(char) if index in special or char in also else char
+        for index, char in enumerate(text)
+    )
+
+
+def quote(text: str, also: str = "") -> str:
+    return f'"{escape(text, also) or " "}"'

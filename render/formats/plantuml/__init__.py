@@ -1,0 +1,1 @@
+"""PlantUML source: a grammar, a reader and a writer per diagram type."""

@@ -1,0 +1,60 @@
+"""PlantUML and Mermaid source, to and from the typed diagrams."""
+
+from dataclasses import dataclass
+
+from diagram.linking import link
+from diagram.notice import Notice, UserError
+from diagram.types import Diagram
+from render.formats.mermaid import read as mermaid
+from render.formats.plantuml import read as plantuml
+from render.formats.textual.blocks import Block, Language, find_blocks
+from render.formats.textual.lines import Unsupported, split_lines
+
+_READERS = {"plantuml": plantuml.read, "mermaid": mermaid.read}
+
+
+@dataclass(frozen=True)
+class Imported:
+    diagram: Diagram
+    warnings: tuple[Notice, ...]
+    language: Language
+
+
+def looks_like_source(text: str) -> bool:
+    """Whether the text holds PlantUML or Mermaid, of a kind that we read or not."""
+    return bool(find_blocks(text))
+
+
+def read_source(text: str) -> list[Imported]:
+    """Every diagram in the text. Raises `UserError`, with the line, for what cannot be read."""
+    imported: list[Imported] = []
+    unsupported: list[Notice] = []
+    for block in find_blocks(text) or [_unmarked(text)]:
+        try:
+            imported.append(_read(block))
+        except Unsupported as error:
+            unsupported += error.notices
+    if not imported:
+        raise UserError(unsupported[0])
+    first = imported[0]
+    imported[0] = Imported(first.diagram, (*first.warnings, *unsupported), first.language)
+    return imported
+
+
+def _unmarked(text: str) -> Block:
+    """PlantUML's servers take source without `@startuml`, so people leave it out."""
+    lines = [line for line in split_lines(text) if not line.text.startswith(("```", "@enduml"))]
+    return Block("plantuml", (lines or split_lines(""))[0], lines, closed=True)
+
+
+def _read(block: Block) -> Imported:
+    diagram, warnings = _READERS[block.language](block)
+    if not diagram.items():
+        raise UserError(
+            Notice(
+                "The diagram that starts on line {number} is empty. Send source with at least "
+                "one element.",
+                number=block.opening.number,
+            )
+        )
+    return Imported(link(diagram), tuple(warnings), block.language)

@@ -1,0 +1,1 @@
+"""What PlantUML and Mermaid share: finding, reading and writing diagrams as lines of text."""

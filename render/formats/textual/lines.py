@@ -1,0 +1,105 @@
+"""Numbered lines of pasted text, and the errors that point at one."""
+
+import re
+from dataclasses import dataclass
+
+from diagram.notice import Notice, UserError
+
+MAX_DEPTH = 10
+QUOTED_LENGTH = 120
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u200e\u200f\u00ad"))
+_PLAIN = str.maketrans(
+    {"—": "--", "–": "--", "−": "-", "‐": "-", "‑": "-", "…": "...", "→": "->", "←": "<-"}
+    | dict.fromkeys("“”„", '"')
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    # Stripped, with each run of white space as one space.
+    text: str
+    indented: bool = False
+
+    def saying(self, text: str) -> "Line":
+        return Line(self.number, text.strip(), self.indented)
+
+    @property
+    def quoted(self) -> str:
+        text = "".join(char if char.isprintable() else "�" for char in self.text[:QUOTED_LENGTH])
+        return text + "…" * (len(self.text) > QUOTED_LENGTH)
+
+
+def split_lines(text: str) -> list[Line]:
+    rows = re.split(r"\r{0,2}\n|\r", text.translate(_INVISIBLE))
+    return [
+        Line(number, " ".join(part.split()), part[:1].isspace())
+        for number, row in enumerate(rows, 1)
+        for part in re.split("[\u2028\u2029]", row)
+    ]
+
+
+def plain_spellings(text: str) -> list[str]:
+    """What a line may have been before a chat client prettified it, gentlest change first."""
+    head, colon, label = text.partition(":")
+    spellings = (head.translate(_PLAIN) + colon + label, text.translate(_PLAIN))
+    return [spelling for spelling in dict.fromkeys(spellings) if spelling != text]
+
+
+def unquote(text: str) -> str:
+    quoted = len(text) > 1 and text[0] in '"“„”' and text[-1] in '"“”'
+    return text[1:-1] if quoted else text
+
+
+class SourceError(UserError):
+    """A fault at one line."""
+
+    def __init__(self, line: Line, notice: Notice) -> None:
+        super().__init__(notice)
+        self.line = line
+
+    def __reduce__(self) -> tuple[type[UserError], tuple[Notice, ...]]:
+        return UserError, self.notices
+
+
+class Unsupported(SourceError):
+    """A kind of diagram that has no typed model."""
+
+    def __init__(self, line: Line, kind: str) -> None:
+        notice = Notice(
+            "Line {number} belongs to a diagram of the kind “{kind}”. I read class, use case, "
+            "sequence, activity and state diagrams.",
+            number=line.number,
+            kind=line.saying(kind).quoted,
+        )
+        super().__init__(line, notice)
+
+
+def unreadable(line: Line) -> SourceError:
+    notice = Notice(
+        "I cannot read line {number}: “{line}”. Correct or remove it and try again.",
+        number=line.number,
+        line=line.quoted,
+    )
+    return SourceError(line, notice)
+
+
+class Unclosed(SourceError):
+    def __init__(self, line: Line) -> None:
+        notice = Notice(
+            "Line {number} opens a block that is never closed: “{line}”. Add its end.",
+            number=line.number,
+            line=line.quoted,
+        )
+        super().__init__(line, notice)
+
+
+def too_deep(line: Line) -> SourceError:
+    notice = Notice(
+        "Line {number} is nested more than {limit} levels deep: “{line}”. Flatten the diagram.",
+        number=line.number,
+        line=line.quoted,
+        limit=MAX_DEPTH,
+    )
+    return SourceError(line, notice)

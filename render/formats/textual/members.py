@@ -1,0 +1,150 @@
+"""Attributes, methods and literals, in UML's order (`name: Type`) and in Java's (`Type name`).
+
+A member is taken apart before its text is decoded, so an escaped character is never syntax.
+"""
+
+import re
+from collections.abc import Callable
+
+from diagram.classes.model import Attribute, Method, Parameter, Visibility
+
+Member = Attribute | Method | str
+Decode = Callable[[str], str]
+
+SIGNS: dict[Visibility, str] = {"public": "+", "private": "-", "protected": "#", "package": "~"}
+_VISIBILITY: dict[str, Visibility] = {sign: name for name, sign in SIGNS.items()} | {
+    "–": "private",
+    "−": "private",
+    "public": "public",
+    "private": "private",
+    "protected": "protected",
+}
+_MODIFIER = re.compile(r"\{(static|classifier|abstract|field|method)\}", re.IGNORECASE)
+_PREFIX = re.compile(r" *(?:([-+#~–−])|(public|private|protected|static|abstract) (?=\w))")
+_PRIMITIVE = re.compile(
+    r"void|bool(ean)?|byte|char|short|u?int(eger|\d+)?|long|float(\d+)?|double|decimal|number"
+    r"|str(ing)?|text|date(time)?|time(stamp)?|list|dict|map|set|tuple|object|any|uuid|varchar"
+    r"|const|final|unsigned|enum|\w+_t"
+)
+_OPENERS, _CLOSERS = "([{<", ")]}>"
+
+
+def read_members(text: str, decode: Decode, *, in_enum: bool = False) -> list[Member]:
+    """The members on one line; a string is a literal. Empty if the line names none."""
+    flags = {flag.lower() for flag in _MODIFIER.findall(text)}
+    text = _MODIFIER.sub("", text).strip()
+    visibility, start = None, 0
+    while (prefix := _PREFIX.match(text, start)) and not (visibility and prefix[1]):
+        word, start = prefix[1] or prefix[2], prefix.end()
+        visibility = _VISIBILITY.get(word, visibility)
+        flags.add(word)
+    text = text[start:].strip()
+    if not re.search(r"[#&]\w{1,8};$", text[-10:]):
+        text = text.rstrip(";, ")
+    if in_enum and not flags and _is_literals(text):
+        return [literal for part in _split(text, ",") if (literal := decode(part))]
+    static = bool(flags & {"static", "classifier"})
+    method = None if "field" in flags else _method(text, decode, forced="method" in flags)
+    members: list[Attribute | Method] = [method] if method else [*_attributes(text, decode)]
+    for member in members:
+        member.visibility, member.static = visibility, static
+    if method:
+        method.abstract = "abstract" in flags
+    return [*members]
+
+
+def _is_literals(text: str) -> bool:
+    name, parenthesis, _ = text.partition("(")
+    if parenthesis:
+        return name.isupper() or name.endswith(" ")
+    words = text.split()
+    typed = len(words) == 2 and (words[0] == "String" or _PRIMITIVE.fullmatch(words[0]))
+    return len(_split(text, ":")) == 1 and not typed
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Splits outside brackets and quotes. `::` is no separator."""
+    parts, start, depth, quoted = [], 0, 0, False
+    for mark in re.finditer(r'::|[-=]>|[][(){}<>":,= ]', text):
+        char = mark[0]
+        if char == '"':
+            quoted = not quoted
+        elif not quoted and char in _OPENERS:
+            depth += 1
+        elif not quoted and char in _CLOSERS:
+            depth = max(depth - 1, 0)
+        elif char == separator and not depth and not quoted:
+            parts.append(text[start : mark.start()].strip())
+            start = mark.end()
+    return [*parts, text[start:].strip()]
+
+
+def _cut(text: str, separator: str) -> tuple[str, str]:
+    first = _split(text, separator)[0]
+    return first, text.strip()[len(first) :].strip()[1:].strip()
+
+
+def _name_and_type(text: str) -> tuple[str, str]:
+    if len(_split(text, ":")) > 1:
+        return _cut(text, ":")
+    *front, last = [word for word in _split(text, " ") if word] or [""]
+    name = last.lstrip("&*")
+    if not front or not re.fullmatch(r"[^\W\d][\w$]*+(\[\d*+\])*+\??", name):
+        return text, ""
+    type_ = " ".join(front)
+    several = len(front) > 1 and not _PRIMITIVE.fullmatch(front[0]) and front[-1].isalpha()
+    if several or "/" in front:
+        return text, ""
+    if _PRIMITIVE.fullmatch(front[0]) or re.search(r"^[A-Z]|[<\[&*?.]|::", type_):
+        return name, type_ + last[: len(last) - len(name)]
+    if len(front) == 1 and (_PRIMITIVE.fullmatch(last) or last[0].isupper()):
+        return type_, last
+    return text, ""
+
+
+def _attributes(text: str, decode: Decode) -> list[Attribute]:
+    parts = _split(text, ",")
+    # "String name, int age" and "host, port" are lists; "size: 1, 2 or 3" is not.
+    typed = [bool(_name_and_type(_cut(part, "=")[0])[1]) for part in parts]
+    if not all(typed) and (any(typed) or any(" " in part for part in parts)):
+        parts = [text]
+    attributes = []
+    for part in parts:
+        declaration, default = _cut(part, "=")
+        raw_name, type_ = _name_and_type(declaration)
+        if name := decode(raw_name):
+            attributes.append(Attribute(name=name, type=decode(type_), default=decode(default)))
+    return attributes
+
+
+def _method(text: str, decode: Decode, *, forced: bool) -> Method | None:
+    head, parenthesis, rest = text.partition("(")
+    if not (parenthesis or forced) or len(_split(head, ":")) > 1 or " = " in head:
+        return None
+    depth, end = 1, len(rest)
+    for mark in re.finditer("[()]", rest):
+        depth += 1 if mark[0] == "(" else -1
+        if not depth:
+            end = mark.start()
+            break
+    if depth and parenthesis:
+        return None
+    returns = re.sub(r"^(\(\))? ?(:|->)?", "", rest[end + 1 :].strip()).strip()
+    raw_name = head.strip()
+    if not returns:
+        raw_name, returns = _name_and_type(raw_name)
+    if not (name := decode(raw_name)):
+        return None
+    parameters = [_parameter(part, decode) for part in _split(rest[:end], ",")]
+    return Method(name=name, parameters=[p for p in parameters if p], return_type=decode(returns))
+
+
+def _parameter(text: str, decode: Decode) -> Parameter | None:
+    declaration, default = _cut(text, "=")
+    raw_name, type_ = _name_and_type(declaration)
+    if not (type_ and raw_name):
+        raw_name, type_ = text, ""
+    elif default:
+        type_ += f" = {default}"
+    name = decode(raw_name)
+    return Parameter(name=name, type=decode(type_)) if name else None

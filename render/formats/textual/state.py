@@ -1,0 +1,83 @@
+"""A state diagram while it is being read."""
+
+import re
+
+from diagram.state.model import State, StateDiagram, StateKind, Transition
+from render.formats.textual.draft import Draft
+from render.formats.textual.lines import MAX_DEPTH, too_deep, unreadable
+from render.formats.textual.log import Log, Nesting
+from render.formats.textual.members import Decode
+
+# A slash with a word on each side, as in "read/write", is part of the text.
+_EFFECT = re.compile(r"^/|(?<=\]) ?/|(?: |\\n|<br>)/ ")
+
+
+def read_label(raw: str, decode: Decode) -> tuple[str, str, str]:
+    """The trigger, guard and effect in `trigger [guard] / effect`."""
+    raw, effect = raw.strip(), ""
+    for slash in _EFFECT.finditer(raw, 0, 1000):
+        if raw.count("[", 0, slash.start()) == raw.count("]", 0, slash.start()):
+            raw, effect = raw[: slash.start()].strip(), raw[slash.end() :]
+            break
+    trigger, bracket, guard = raw.partition("[")
+    if not (bracket and guard.endswith("]")) or guard.startswith("["):
+        trigger, guard = raw, ""
+    trigger = re.sub(r"(\\n|<br>)$", "", trigger.strip()) if guard else trigger
+    return decode(trigger), decode(guard[:-1]), decode(effect)
+
+
+class StateDraft(Draft):
+    def __init__(self, log: Log) -> None:
+        super().__init__(log)
+        self.states: dict[str, State] = {}
+        self.transitions: list[Transition] = []
+        self.composites: Nesting[State] = Nesting(log)
+        # Of the composite states. They are never moved, so none can end up inside itself.
+        self._depths: dict[str | None, int] = {}
+        self._regions: dict[str | None, int] = {}
+
+    @property
+    def scope(self) -> str | None:
+        return self.composites.blocks[-1].id if self.composites.blocks else None
+
+    def state(self, key: str) -> State:
+        if not key:
+            raise unreadable(self.log.line)
+        if key not in self.states:
+            self.states[key] = State(id=self.new_id(key), name=key, parent=self.scope)
+        return self.states[key]
+
+    def adopt(self, state: State) -> None:
+        """Moves a state that was first mentioned at the top into the open composite state."""
+        if state.parent is None and state.id not in self._depths:
+            state.parent = self.scope
+
+    def open(self, state: State) -> None:
+        self._depths[state.id] = self._depths.get(state.parent, 0) + 1
+        if self._depths[state.id] > MAX_DEPTH:
+            raise too_deep(self.log.line)
+        self.composites.open(state)
+
+    def pseudostate(self, kind: StateKind, parent: str | None) -> State:
+        """`[*]` and `[H]` mean one state per region."""
+        state = self.state(f"[{kind}] {parent} {self._regions.get(parent, 0)}")
+        state.name, state.kind, state.parent = "", kind, parent
+        return state
+
+    def next_region(self) -> None:
+        self.log.simplified(self.log.line.text)
+        self._regions[self.scope] = self._regions.get(self.scope, 0) + 1
+
+    def transition(self, source: State, target: State, label: str, decode: Decode) -> None:
+        trigger, guard, effect = read_label(label, decode)
+        self.transitions.append(
+            Transition(
+                source=source.id, target=target.id, trigger=trigger, guard=guard, effect=effect
+            )
+        )
+
+    def finish(self) -> StateDiagram:
+        self.composites.finish()
+        return StateDiagram(
+            states=list(self.states.values()), transitions=self.transitions, **self.common()
+        )
