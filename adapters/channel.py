@@ -36,6 +36,13 @@ class Finding:
     state: Literal["ok", "warning", "failed"]
     detail: str
 
+    @classmethod
+    def of_failure(cls, subject: str, error: Exception) -> "Finding":
+        if isinstance(error, SetupError):
+            return cls(subject, "failed", str(error))
+        advice = "Check the network and any proxy, then try again."
+        return cls(subject, "failed", f"No usable answer: {error}. {advice}")
+
 
 class Channel(Protocol):
     """Calls raise `TemporaryError` or `RefusedError`, and leave retrying to the caller."""

@@ -1,0 +1,119 @@
+"""Slack's Web API, with its failures turned into ours."""
+
+import json
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+import aiohttp
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from adapters.channel import RefusedError, TemporaryError
+
+Json = dict[str, Any]
+
+CALL_SECONDS = 30
+UPLOAD_SECONDS = 120
+
+# A private channel, or a chat between people, is "not found" for a bot that is not in it.
+NOT_MEMBER = {"not_in_channel", "channel_not_found"}
+FILE_BLOCKED = {
+    "blocked_file_type",
+    "file_type_not_allowed",
+    "file_upload_size_restricted",
+    "file_uploads_disabled",
+    "file_uploads_except_images_disabled",
+    "slack_connect_blocked_file_type",
+    "slack_connect_file_upload_sharing_blocked",
+    "storage_limit_reached",
+}
+TEMPORARY = {
+    "external_channel_migrating",
+    "fatal_error",
+    "file_update_failed",
+    "internal_error",
+    "org_login_required",
+    "rate_limited",
+    "ratelimited",
+    "request_timeout",
+    "service_unavailable",
+    "team_added_to_org",
+    "update_failed",
+}
+
+# Below ERROR, Slack's libraries log whole payloads: people's messages and response URLs.
+library_log = logging.getLogger("adapters.slack.library")
+library_log.setLevel(logging.ERROR)
+
+
+class SlackApi:
+    def __init__(self, token: str, url: str) -> None:
+        # No retry handlers: the SDK's own would resend after a lost connection and double a post.
+        self._client = AsyncWebClient(
+            token,
+            base_url=url.rstrip("/") + "/",
+            timeout=CALL_SECONDS,
+            retry_handlers=[],
+            logger=library_log,
+        )
+        self.url = self._client.base_url
+        self.proxy = self._client.proxy
+
+    async def call(self, method: str, **arguments: object) -> AsyncSlackResponse:
+        """Leaves out arguments that are None. A form body is the one format every method takes."""
+        form = {
+            name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            for name, value in arguments.items()
+            if value is not None
+        }
+        if self._client.session is None or self._client.session.closed:
+            self._client.session = aiohttp.ClientSession(
+                timeout=aiohttp.ClientTimeout(total=CALL_SECONDS)
+            )
+        try:
+            return await self._client.api_call(method, data=form)
+        except SlackApiError as error:
+            raise _api_failure(error.response) from None
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise unreachable(error) from None
+
+    async def post(self, url: str, body: bytes | Json) -> None:
+        """To an upload or response URL. These are secrets themselves, and never get the token."""
+        content: Json = {"data": body} if isinstance(body, bytes) else {"json": body}
+        timeout = aiohttp.ClientTimeout(total=UPLOAD_SECONDS)
+        try:
+            async with aiohttp.request(
+                "POST", url, timeout=timeout, proxy=self.proxy, **content
+            ) as response:
+                if not response.ok:
+                    raise _failure(response.status, response.headers, "")
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise unreachable(error) from None
+
+    async def close(self) -> None:
+        if self._client.session:
+            await self._client.session.close()
+
+
+def unreachable(error: Exception) -> TemporaryError:
+    """Names only the kind of error, since its text can hold a secret URL."""
+    return TemporaryError(f"Slack could not be reached ({type(error).__name__})")
+
+
+def _api_failure(response: object) -> Exception:
+    if not isinstance(response, AsyncSlackResponse):
+        return TemporaryError("Slack's answer was not JSON")
+    code = response.data.get("error", "") if isinstance(response.data, dict) else ""
+    return _failure(response.status_code, response.headers, str(code))
+
+
+def _failure(status: int, headers: Mapping[str, str], code: str) -> Exception:
+    reason = code or f"HTTP {status}"
+    if status == 429 or status >= 500 or code in TEMPORARY:
+        seconds = headers.get("Retry-After", "")
+        return TemporaryError(reason, float(seconds) if seconds.isdecimal() else None)
+    if code in NOT_MEMBER:
+        return RefusedError(reason, "not_member")
+    return RefusedError(reason, "file_blocked" if code in FILE_BLOCKED else "other")

@@ -1,0 +1,51 @@
+"""Sharing a file, and waiting until people can see it."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from adapters.channel import RefusedError, TemporaryError
+from adapters.messages import File, Place
+from adapters.slack.api import SlackApi
+from adapters.text import encodable
+
+log = logging.getLogger(__name__)
+
+SHARE_SECONDS = 15.0
+FIRST_PAUSE = 0.1
+LONGEST_PAUSE = 1.5
+
+
+async def share(api: SlackApi, place: Place, file: File) -> str:
+    """The ts of the file's message, or nothing if Slack has not shown it in time."""
+    name = encodable(file.name)
+    ticket = await api.call("files.getUploadURLExternal", filename=name, length=len(file.content))
+    await api.post(ticket["upload_url"], file.content)
+    await api.call(
+        "files.completeUploadExternal",
+        files=[{"id": ticket["file_id"], "title": name}],
+        channel_id=place.chat,
+        thread_ts=place.thread or None,
+    )
+    # The file is on its way now. Raising would make the caller send it a second time.
+    try:
+        async with asyncio.timeout(SHARE_SECONDS):
+            return await _wait_for_share(api, ticket["file_id"], place.chat)
+    except (TimeoutError, RefusedError) as error:
+        log.warning("Slack did not confirm that a file is visible: %s", str(error) or "too slow")
+        return ""
+
+
+async def _wait_for_share(api: SlackApi, file_id: str, chat: str) -> str:
+    pause = FIRST_PAUSE
+    while True:
+        try:
+            info = await api.call("files.info", file=file_id)
+        except TemporaryError as error:
+            pause = error.retry_after or pause
+        else:
+            for visibility in ("public", "private"):
+                with suppress(LookupError, TypeError):
+                    return str(info["file"]["shares"][visibility][chat][0]["ts"])
+        await asyncio.sleep(pause)
+        pause = min(pause * 1.5, LONGEST_PAUSE)

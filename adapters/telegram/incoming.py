@@ -1,0 +1,244 @@
+"""Telegram's updates as neutral messages."""
+
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+from zlib import crc32
+
+from telegram import (
+    CallbackQuery,
+    Chat,
+    Message,
+    MessageEntity,
+    MessageReactionUpdated,
+    ReactionTypeEmoji,
+    Update,
+    User,
+)
+
+from adapters.messages import Incoming, Person, Place
+from adapters.text import encodable, utf16_length
+
+COMMAND = "uml"
+# Stand-ins that all anonymous admins, and all who post as a channel, share.
+ANONYMOUS = {1087968824, 136817688}
+# Clients split a long paste at a line break somewhere below 4,096.
+PROBABLY_SPLIT = 3000
+MENTIONS = (MessageEntity.MENTION, MessageEntity.TEXT_MENTION)
+
+
+@dataclass(frozen=True)
+class Reader:
+    bot: User
+    # Those in the bot's menu.
+    commands: Collection[str]
+
+    def read(self, update: Update) -> Incoming | None:
+        if update.message:
+            return self._message(update.message)
+        if update.edited_message:
+            return self._edit(update.edited_message)
+        if update.callback_query:
+            return self._button(update.callback_query)
+        if update.message_reaction:
+            return self._reaction(update.message_reaction)
+        return None
+
+    def _key(self, *parts: object) -> str:
+        # A person's chats with two bots have one chat id, and each counts messages from 1.
+        return "/".join(map(str, (self.bot.id, *parts)))
+
+    def _message(self, message: Message) -> Incoming | None:
+        author = _author(message)
+        entities = message.entities or message.caption_entities
+        opening = next((entity for entity in entities if entity.offset == 0), None)
+        parent = _parent(message)
+        replies_to_bot = parent is not None and parent.from_user == self.bot
+        command = None
+        if opening and opening.type == MessageEntity.BOT_COMMAND:
+            command = self._command(message, opening, replies_to_bot)
+            if command is None:
+                return None
+        mentions_bot = any(self._is_mention_of_bot(message, entity) for entity in entities)
+        text = self._text(message)
+        if command and command != COMMAND:
+            text = command + text
+        has_attachments = bool(message.effective_attachment) and not message.sticker
+        if author is None or not (text.strip() or command or mentions_bot or has_attachments):
+            return None
+        opens_with_other = (
+            opening is not None
+            and opening.type in MENTIONS
+            and not self._is_mention_of_bot(message, opening)
+        )
+        replies_to_other = (
+            parent is not None and not replies_to_bot and parent.from_user != message.from_user
+        )
+        return Incoming(
+            kind="command" if command else "text",
+            key=self._key(message.chat.id, message.message_id),
+            place=_place(message.chat, message.message_id, _topic(message)),
+            author=author,
+            text=encodable(text).strip(),
+            message_id=str(message.message_id),
+            refers_to=str(parent.message_id) if parent else "",
+            order=(message.message_id,),
+            sent_at=message.date.timestamp(),
+            mentions_bot=mentions_bot,
+            replies_to_bot=replies_to_bot,
+            addresses_other=opens_with_other or replies_to_other,
+            may_continue=utf16_length(message.text or "") >= PROBABLY_SPLIT,
+            has_attachments=has_attachments,
+        )
+
+    def _command(self, message: Message, entity: MessageEntity, replies_to_bot: bool) -> str | None:
+        """Its name, or None if it is another bot's."""
+        name, _, addressee = _covered(message, entity)[1:].lower().partition("@")
+        if addressee:
+            return name if addressee == (self.bot.username or "").lower() else None
+        known = name == COMMAND or name in self.commands
+        return name if known or replies_to_bot or message.chat.type == Chat.PRIVATE else None
+
+    def _is_mention_of_bot(self, message: Message, entity: MessageEntity) -> bool:
+        if entity.type == MessageEntity.MENTION:
+            return _covered(message, entity).lower() == f"@{self.bot.username}".lower()
+        return entity.user == self.bot
+
+    def _text(self, message: Message) -> str:
+        """What was typed, less the command and mentions of the bot."""
+        if message.sticker:
+            return "👍" if (message.sticker.emoji or "").startswith("👍") else ""
+        text, position = "", 0
+        entities = message.entities or message.caption_entities
+        after_mention = False
+        for entity in [*sorted(entities, key=lambda entity: entity.offset), None]:
+            typed = self._as_typed(message, entity) if entity else ""
+            if typed is None or (entity and entity.offset < position):
+                continue
+            before = _slice(message, position, entity.offset if entity else None)
+            if after_mention:
+                before = (before if text else before.lstrip(",:")).removeprefix(" ")
+            text += before + typed
+            if entity:
+                position = entity.offset + entity.length
+                after_mention = entity.type in MENTIONS
+        return text
+
+    def _as_typed(self, message: Message, entity: MessageEntity) -> str | None:
+        """What stands in for the entity's text, or None to leave that as it is."""
+        covered = _covered(message, entity)
+        match entity.type:
+            case MessageEntity.BOT_COMMAND if entity.offset == 0:
+                return ""
+            case MessageEntity.PRE:
+                return f"```{entity.language or ''}\n{covered}\n```"
+            case MessageEntity.CODE:
+                return f"`{covered}`"
+            case MessageEntity.TEXT_LINK:
+                return f"{covered} ({entity.url})"
+        return "" if self._is_mention_of_bot(message, entity) else None
+
+    def _edit(self, message: Message) -> Incoming | None:
+        edited = self._message(message)
+        # Without a date, something other than the text changed, such as a reaction.
+        if edited is None or message.edit_date is None:
+            return None
+        at = message.edit_date.timestamp()
+        # Two edits can fall in one second.
+        key = f"{edited.key}/edit/{at:.0f}/{crc32(edited.text.encode())}"
+        changes = {"kind": "edit", "key": key, "sent_at": at, "may_continue": False}
+        return edited.model_copy(update=changes)
+
+    def _button(self, query: CallbackQuery) -> Incoming | None:
+        message = query.message
+        if message is None or query.data is None:
+            return None
+        topic = _topic(message) if isinstance(message, Message) else ""
+        return Incoming(
+            kind="button",
+            key=self._key("button", query.id),
+            place=_place(message.chat, message.message_id, topic),
+            author=_person(query.from_user),
+            text=encodable(query.data),
+            refers_to=str(message.message_id),
+            sent_at=time.time(),
+            replies_to_bot=True,
+        )
+
+    def _reaction(self, reaction: MessageReactionUpdated) -> Incoming | None:
+        added = [
+            new.emoji
+            for new in reaction.new_reaction
+            if isinstance(new, ReactionTypeEmoji) and new not in reaction.old_reaction
+        ]
+        if not added:
+            return None
+        author = _person(reaction.user) if reaction.user else Person(id="")
+        at = reaction.date.timestamp()
+        return Incoming(
+            kind="reaction",
+            key=self._key(reaction.chat.id, reaction.message_id, author.id, added[0], int(at)),
+            place=_place(reaction.chat, reaction.message_id, ""),
+            author=author,
+            text=added[0],
+            refers_to=str(reaction.message_id),
+            sent_at=at,
+        )
+
+
+def migration(update: Update) -> tuple[Place, Place] | None:
+    """The old and the new chat, when a group has become a supergroup. Both chats announce it."""
+    message = update.message
+    if message is None or not (message.migrate_from_chat_id or message.migrate_to_chat_id):
+        return None
+    old = message.migrate_from_chat_id or message.chat.id
+    new = message.migrate_to_chat_id or message.chat.id
+    return Place(platform="telegram", chat=str(old)), Place(platform="telegram", chat=str(new))
+
+
+def _place(chat: Chat, message_id: int, topic: str) -> Place:
+    private = chat.type == Chat.PRIVATE
+    thread = "" if private else str(message_id)
+    return Place(
+        platform="telegram", chat=str(chat.id), private=private, topic=topic, thread=thread
+    )
+
+
+def _topic(message: Message) -> str:
+    # Outside topics, `message_thread_id` is the root of a reply chain, and sending it back fails.
+    return str(message.message_thread_id or "") if message.is_topic_message else ""
+
+
+def _parent(message: Message) -> Message | None:
+    """In a topic, a message that answers nothing still "replies" to the topic's creation."""
+    parent = message.reply_to_message
+    if parent is None or parent.forum_topic_created or str(parent.message_id) == _topic(message):
+        return None
+    return parent
+
+
+def _author(message: Message) -> Person | None:
+    """None for another bot, and for a linked channel's automatic copy."""
+    if message.is_automatic_forward:
+        return None
+    if message.sender_chat:
+        name = message.author_signature or message.sender_chat.title or ""
+        return Person(id="", name=encodable(name))
+    user = message.from_user
+    return _person(user) if user and not user.is_bot else None
+
+
+def _person(user: User) -> Person:
+    if user.id in ANONYMOUS:
+        return Person(id="")
+    return Person(id=str(user.id), name=encodable(user.full_name))
+
+
+def _covered(message: Message, entity: MessageEntity) -> str:
+    return _slice(message, entity.offset, entity.offset + entity.length)
+
+
+def _slice(message: Message, start: int, end: int | None) -> str:
+    """By UTF-16 units, as entities count."""
+    units = (message.text or message.caption or "").encode("utf-16-le", "surrogatepass")
+    return units[2 * start : None if end is None else 2 * end].decode("utf-16-le", "replace")

@@ -1,0 +1,70 @@
+"""Hands updates to the receiver. Telegram learns of that only afterwards."""
+
+import asyncio
+import logging
+from typing import Any
+
+from telegram import Update
+
+from adapters.channel import Receiver, RefusedError, TemporaryError
+from adapters.listening import UNREADABLE, Backoff
+from adapters.telegram.api import RawUpdatesBot, translated_errors
+from adapters.telegram.incoming import Reader, migration
+
+log = logging.getLogger(__name__)
+
+# Always sent, since Telegram otherwise keeps whatever an earlier program chose.
+KINDS = ("message", "edited_message", "callback_query", "message_reaction")
+
+
+class Updates:
+    def __init__(self, bot: RawUpdatesBot, reader: Reader, receiver: Receiver) -> None:
+        self._bot = bot
+        self._reader = reader
+        self._receiver = receiver
+        self._offset: int | None = None
+        self._answers: set[asyncio.Task[None]] = set()
+
+    async def poll(self) -> None:
+        """Runs until cancelled."""
+        await Backoff(log, "Taking updates from Telegram").repeat(self._poll_once)
+
+    async def handle(self, raw: Any) -> None:
+        """Raises only if the update should come again."""
+        try:
+            update = Update.de_json(raw, self._bot)
+            moved, incoming = migration(update), self._reader.read(update)
+        except UNREADABLE as error:
+            log.warning("Skipped an unreadable Telegram update (%s).", type(error).__name__)
+            return
+        if moved:
+            await self._receiver.chat_moved(*moved)
+        if incoming:
+            await self._receiver.receive(incoming)
+        if update.callback_query:
+            answer = asyncio.create_task(self._stop_spinner(update.callback_query.id))
+            self._answers.add(answer)
+            answer.add_done_callback(self._answers.discard)
+
+    async def close(self) -> None:
+        for answer in self._answers:
+            answer.cancel()
+        await asyncio.gather(*self._answers, return_exceptions=True)
+
+    async def _poll_once(self) -> None:
+        with translated_errors():
+            updates = await self._bot.get_raw_updates(self._offset, KINDS)
+        # That call confirmed the offset. Kept longer it could swallow updates, because after a
+        # quiet week their ids start anew at random.
+        self._offset = None
+        for update in updates:
+            await self.handle(update)
+            self._offset = update["update_id"] + 1
+
+    async def _stop_spinner(self, query_id: str) -> None:
+        try:
+            with translated_errors():
+                await self._bot.answer_callback_query(query_id)
+        except (RefusedError, TemporaryError) as error:
+            # After a restart the press is too old to answer, and counts all the same.
+            log.debug("A button press was not answered: %s", error)
