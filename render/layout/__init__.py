@@ -1,0 +1,1 @@
+"""From a class, use case, activity or state diagram to a placed scene."""

@@ -1,0 +1,102 @@
+"""From a drawing to the scene: margins, the title, fills, and lines made whole again."""
+
+import math
+from dataclasses import replace
+from itertools import groupby
+
+from diagram.base import BaseDiagram
+from render.layout import boxes
+from render.layout.geometry import bounds, without_needless_points
+from render.layout.graph import RIGHT, Drawing, Edge, Graph, round_up
+from render.scene import GRID, LINE_HEIGHT, Connector, Label, Line, Point, Rect, Scene, Shape
+
+MARGIN = 20
+
+
+def extent_of(drawing: Drawing) -> Rect:
+    """The smallest rectangle on the grid around everything."""
+    points = (Rect(x, y, 0, 0) for path in drawing.paths.values() for x, y in path)
+    rects = (*drawing.boxes.values(), *drawing.captions.values(), *drawing.labels.values())
+    area = bounds((*rects, *points))
+    x, y = math.floor(area.x / GRID) * GRID, math.floor(area.y / GRID) * GRID
+    return Rect(x, y, round_up(area.right - x), round_up(area.bottom - y))
+
+
+def shifted(drawing: Drawing, dx: float, dy: float) -> Drawing:
+    def move(rect: Rect) -> Rect:
+        return Rect(rect.x + dx, rect.y + dy, rect.w, rect.h)
+
+    return Drawing(
+        {node: move(rect) for node, rect in drawing.boxes.items()},
+        {node: move(rect) for node, rect in drawing.captions.items()},
+        {edge: [Point(x + dx, y + dy) for x, y in path] for edge, path in drawing.paths.items()},
+        {key: move(rect) for key, rect in drawing.labels.items()},
+    )
+
+
+def assemble(diagram: BaseDiagram, graph: Graph, drawing: Drawing, title: str) -> Scene:
+    area = extent_of(drawing)
+    heading = _title(title, area.w)
+    top = MARGIN + (heading.box.h + MARGIN if heading else 0)
+    width = max(area.w, heading.box.w if heading else 0, 4 * MARGIN)
+    dx, dy = MARGIN + (width - area.w) // (2 * GRID) * GRID - area.x, top - area.y
+    drawing = shifted(drawing, dx, dy)
+    shapes = _shapes(diagram, graph, drawing)
+    if heading:
+        x = MARGIN + (width - heading.box.w) // (2 * GRID) * GRID
+        shapes.append(replace(heading, box=heading.box._replace(x=x)))
+    connectors = [
+        _connector(list(pieces), drawing) for _, pieces in groupby(graph.edges, lambda e: e.id)
+    ]
+    return Scene(
+        int(width + 2 * MARGIN),
+        int(top + max(area.h, MARGIN) + MARGIN),
+        tuple(shapes),
+        tuple(connectors),
+        diagram.style.monochrome,
+    )
+
+
+def _title(title: str, width: float) -> Shape | None:
+    if not title.strip():
+        return None
+    text = boxes.lines(title, max(width - 20, 360), bold=True)
+    size = round_up(boxes.widest(text) + 20, 2 * GRID), round_up(LINE_HEIGHT * len(text) + 10)
+    return Shape("/title", "text", Rect(MARGIN, MARGIN, *size), (text,))
+
+
+def _shapes(diagram: BaseDiagram, graph: Graph, drawing: Drawing) -> list[Shape]:
+    fills = {fill.element: fill.colour for fill in diagram.style.fills}
+    shapes = []
+    for node in sorted(graph.nodes, key=lambda node: (not node.children, len(node.lineage()))):
+        if node.kind != "junction":
+            box = Rect(*map(int, drawing.boxes[node]))
+            shape = Shape(node.id, node.kind, box, node.compartments, fills.get(node.id))
+            shapes.append(
+                replace(shape, left_aligned=node in graph.lanes and graph.forward == RIGHT)
+            )
+        if node.caption:
+            text = tuple(Line(line) for line in node.caption.lines)
+            box = Rect(*map(int, drawing.captions[node]))
+            shapes.append(Shape(f"{node.id}/caption", "text", box, (text,)))
+    return shapes
+
+
+def _connector(pieces: list[Edge], drawing: Drawing) -> Connector:
+    first, last = pieces[0], pieces[-1]
+    points = drawing.paths[first][:1] + [p for edge in pieces for p in drawing.paths[edge][1:]]
+    labels = tuple(
+        Label(role, text.lines, drawing.labels[edge, role])
+        for edge in pieces
+        for role, text in edge.texts.items()
+    )
+    return Connector(
+        first.id,
+        first.source.id,
+        last.target.id,
+        tuple(without_needless_points(points)),
+        first.dashed,
+        first.heads[0],
+        last.heads[1],
+        labels,
+    )

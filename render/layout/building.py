@@ -1,0 +1,77 @@
+"""The steps that the graphs of all diagram types share."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from diagram.base import BaseDiagram
+from render.layout import boxes
+from render.layout.graph import DOWN, END_ROLES, RIGHT, Edge, Graph, Node, Text
+from render.scene import LabelRole
+
+_NOTE_WIDTH = 240
+
+
+def forward_side(diagram: BaseDiagram) -> int:
+    return RIGHT if diagram.layout.direction == "right" else DOWN
+
+
+def nest(nodes: Mapping[str, Node], parents: Iterable[tuple[str, str | None]]) -> None:
+    for child, parent in parents:
+        if parent is not None:
+            nodes[parent].adopt(nodes[child])
+
+
+def texts(**given: str | None) -> dict[LabelRole, Text]:
+    roles: tuple[LabelRole, ...] = ("middle", *END_ROLES[0], *END_ROLES[1])
+    return {role: text for role in roles if (text := boxes.label(given.get(role)))}
+
+
+def share_trunks(edges: Iterable[Edge]) -> None:
+    """Lets lines of one look merge before their target, where each can still be told apart."""
+    seen: set[tuple[Node, Node]] = set()
+    for edge in edges:
+        plain = not edge.texts or (edge.text_at_source and len(edge.texts) == 1)
+        if plain and edge.ends not in seen and edge.source is not edge.target:
+            seen.add(edge.ends)
+            if not edge.source.children and not edge.target.children:
+                edge.trunk = (edge.target.id, f"{edge.heads[1]} {edge.dashed}")
+
+
+def add_junction(graph: Graph, edge_id: str) -> Node:
+    """Cuts a line in two, for something to be tied to the cut."""
+    index, edge = next((i, e) for i, e in enumerate(graph.edges) if e.id == edge_id)
+    junction = Node(edge_id, "junction", 0, 0)
+    if container := _common_container(edge.ends):
+        container.adopt(junction)
+    late = dict(edge.end_texts(1))
+    early = {role: text for role, text in edge.texts.items() if role not in late}
+    graph.nodes.append(junction)
+    graph.edges[index : index + 1] = [
+        replace(edge, target=junction, heads=(edge.heads[0], "none"), texts=early, trunk=None),
+        replace(edge, source=junction, heads=("none", edge.heads[1]), texts=late, trunk=None),
+    ]
+    return junction
+
+
+def add_notes(graph: Graph, diagram: BaseDiagram) -> None:
+    nodes = {node.id: node for node in graph.nodes if node.kind != "junction"}
+    for note in diagram.notes:
+        text = boxes.lines(note.text, _NOTE_WIDTH)
+        nodes[note.id] = boxes.box(note.id, "note", [text], least=(60, 40), padding=30)
+        graph.nodes.append(nodes[note.id])
+    for note in diagram.notes:
+        targets = [
+            nodes.get(target) or add_junction(graph, target)
+            for target in dict.fromkeys(note.targets)
+            if target != note.id
+        ]
+        if container := _common_container(targets):
+            container.adopt(nodes[note.id])
+        for index, target in enumerate(targets):
+            graph.edges.append(Edge(f"{note.id}/{index}", nodes[note.id], target, dashed=True))
+
+
+def _common_container(nodes: Iterable[Node]) -> Node | None:
+    lineages = [node.lineage()[1:] for node in nodes]
+    shared = (node for line in lineages for node in line if all(node in o for o in lineages))
+    return next(shared, None)

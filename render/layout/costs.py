@@ -1,0 +1,84 @@
+"""What it costs for two tied nodes to stand so many cells apart.
+
+`along` counts cells in the diagram's direction from the first to the second, `across` the others.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from render.layout.graph import Pull
+
+Kind = Pull | Literal["branch", "in_line", "before", "beside", "anchor"]
+CROSSING = 3.5
+BLOCKED = 1.6
+# Above the cost of anything that is merely ugly.
+FORBIDDEN = 40.0
+
+
+class Tie(NamedTuple):
+    a: int
+    b: int
+    kind: Kind
+
+
+def _near(across: int, along: int) -> float:
+    cells = across + abs(along)
+    return cells + 0.06 * min(cells, 12) ** 2 + (0.5 if cells > 1 else 0)
+
+
+def _lean(across: int, along: int) -> float:
+    return _near(across, along) + (0.45 if along < 0 else 0.1 if along == 0 else 0)
+
+
+def _branch(across: int, along: int) -> float:
+    """One of several side by side in the next row, about the middle."""
+    sideways = 0.3 * across + 0.1 * min(across, 6) ** 2
+    return sideways + (1.8 * along - 0.8 if along > 0 else 10 - 3 * along)
+
+
+def _flow(across: int, along: int) -> float:
+    if along < 0:
+        return 5 - 2 * along + across
+    if along == 0:
+        return 0.95 + 0.6 * across
+    return 0.5 * along + 0.1 * min(along, 4) ** 2 + (0.9 + 0.5 * across if across else 0)
+
+
+def _wish(ahead: int, aside: int) -> float:
+    return 1.5 * ahead + 4 * abs(aside) if ahead > 0 else FORBIDDEN - 3 * ahead + abs(aside)
+
+
+_COSTS: dict[Kind, Callable[[int, int], float]] = {
+    "near": lambda across, along: _near(abs(across), along),
+    "lean": lambda across, along: _lean(abs(across), along),
+    "parent": lambda across, along: _branch(abs(across), -along),
+    "branch": lambda across, along: _branch(abs(across), along),
+    "flow": lambda across, along: _flow(abs(across), along),
+    "return": lambda across, along: 0.25 * (abs(across) + abs(along)),
+    "in_line": lambda across, along: 1.5 if across and along else 0,
+    "before": lambda across, along: _wish(along, across),
+    "beside": _wish,
+    "anchor": lambda across, along: (
+        2.2 + 0.6 * (abs(across) + abs(along)) if across or along else 0
+    ),
+}
+# The kinds that stand for a line.
+DRAWN: frozenset[Kind] = frozenset({"near", "lean", "parent", "branch", "flow", "return"})
+# The kinds that must hold: the axis on which the second node lies beyond the first, and the sign.
+STRICT: dict[Kind, tuple[int, int]] = {"beside": (0, 1), "before": (1, 1), "parent": (1, -1)}
+
+
+def cost(kind: Kind, across: int, along: int) -> float:
+    return _COSTS[kind](across, along)
+
+
+@lru_cache(maxsize=64)
+def table(kind: Kind, columns: int, rows: int, sign: int) -> list[float]:
+    """Costs by the difference, maybe negative, of two places: `row * 2 * columns + column`."""
+    stride, price = 2 * columns, _COSTS[kind]
+    costs = [0.0] * (2 * rows * stride)
+    for along in range(1 - rows, rows):
+        for across in range(1 - columns, columns):
+            costs[along * stride + across] = price(sign * across, sign * along)
+    return costs

@@ -1,0 +1,257 @@
+"""The cheapest way for each edge through the lattice: short, few bends, few crossings."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import pairwise
+
+from render.layout.graph import POINTED, SIDES, UP, Edge, Node, Pull, opposite
+from render.layout.lattice import Lattice
+
+# In steps of the lattice; a cell is two steps from the next.
+_BEND = 1.6
+_CROSSING = 9.0
+_COMPANY = 0.35
+_WALL = 4.0
+_THROUGH_HEADING = 3.0
+_SHARED_SIDE = 1.1
+_SHARED_TIP = 12.0
+# For leaving the source, and the target, on its front, on a flank and at its back.
+_SIDE_COSTS: dict[Pull, tuple[tuple[float, float, float], tuple[float, float, float]]] = {
+    "near": ((0, 0, 0), (0, 0, 0)),
+    "lean": ((0, 0.1, 0.1), (0.1, 0.1, 0)),
+    "parent": ((9, 4, 0), (0, 7, 12)),
+    "flow": ((0, 0.6, 4), (4, 0.9, 0)),
+    "return": ((1, 0, 1), (2, 0, 1)),
+}
+# Above this many edges the search hurries, and no edge gets a second try.
+_MANY_EDGES = 60
+
+# A point and a heading.
+Port = tuple[int, int]
+# The routes that run along with the one being searched, and from which hand each joined it.
+Company = dict[Edge, bool]
+_ALONE: Company = {}
+
+
+@dataclass
+class Routes:
+    paths: dict[Edge, list[int]]
+    crossings: int
+    cost: float
+
+
+def route(lattice: Lattice) -> Routes:
+    router = _Router(lattice)
+    edges = sorted(lattice.graph.edges, key=router.urgency)
+    for edge in edges:
+        router.add(edge)
+    for _ in range(2 if len(edges) <= _MANY_EDGES else 0):
+        if not router.retry([e for e in edges if router.crossings(e) or router.winds(e)]):
+            break
+    crossings = sum(map(router.crossings, edges)) // 2
+    cost = sum(len(path) + _BEND * router.bends(path) for path in router.paths.values())
+    paths = {edge: router.paths[edge] for edge in lattice.graph.edges}
+    return Routes(paths, crossings, cost + _CROSSING * crossings)
+
+
+class _Router:
+    def __init__(self, lattice: Lattice) -> None:
+        self.lattice = lattice
+        self.paths: dict[Edge, list[int]] = {}
+        # At each point: the edges that pass it, with the two headings in which they leave it.
+        self.wires: dict[int, list[tuple[Edge, int, int]]] = defaultdict(list)
+        self.ports: dict[Port, list[Edge]] = defaultdict(list)
+        self.haste = 1.0 + min(len(lattice.graph.edges) // _MANY_EDGES, 4) * 0.25
+        columns, rows = lattice.kinds
+        self.blocked = [x == "rim" or y == "rim" for y in rows for x in columns]
+        for point in lattice.solid:
+            self.blocked[point] = True
+        corners = ("cell", "channel")
+        self.may_turn = [x in corners and y in corners for y in rows for x in columns]
+        self.tolls = [1.0] * len(self.blocked)
+        for node in lattice.frames:
+            for side in SIDES:
+                for index, point in enumerate(lattice.border(node, side)):
+                    self.tolls[point] += 0 if lattice.graph.lanes else _WALL
+                    self.tolls[point] += _THROUGH_HEADING if (side, index) == (UP, 0) else 0
+
+    def urgency(self, edge: Edge) -> tuple[bool, bool, int]:
+        """Straight neighbours and inheritance choose their sides first, loops last."""
+        a, b = (self.lattice.homes[node.leaves()[0]] for node in edge.ends)
+        dx, dy = (abs(self.lattice.line(a, axis) - self.lattice.line(b, axis)) for axis in (0, 1))
+        late = edge.source is edge.target or edge.pull == "return"
+        return late, edge.pull != "parent", dx + dy + (3 if dx and dy else 0)
+
+    def add(self, edge: Edge) -> None:
+        starts, goals = self._ports(edge, 0), self._ports(edge, 1)
+        if edge.source is edge.target:
+            firsts = {
+                side: (point, side) for point, side in sorted(starts, key=starts.__getitem__)[::-1]
+            }
+            loops = (
+                self._search(edge, {s: starts[s]}, {g: c for g, c in goals.items() if g[1] != s[1]})
+                for _, s in sorted(firsts.items())
+            )
+            path = min(loops, key=lambda found: found[0])[1]
+        else:
+            path = self._search(edge, starts, goals)[1]
+        self.paths[edge] = path
+        for port in self._ends(path):
+            self.ports[port].append(edge)
+        for point, back, ahead in self._passes(path):
+            self.wires[point].append((edge, back, ahead))
+
+    def retry(self, edges: list[Edge]) -> bool:
+        """Routes them again, now that all others are known. Whether any moved."""
+        moved = False
+        for edge in edges:
+            old = self.paths[edge]
+            for port in self._ends(old):
+                self.ports[port].remove(edge)
+            for point, back, ahead in self._passes(old):
+                self.wires[point].remove((edge, back, ahead))
+            self.add(edge)
+            moved |= self.paths[edge] != old
+        return moved
+
+    def bends(self, path: list[int]) -> int:
+        return sum(a != b for a, b in pairwise(q - p for p, q in pairwise(path)))
+
+    def winds(self, edge: Edge) -> bool:
+        return edge.source is not edge.target and self.bends(self.paths[edge]) > 2
+
+    def crossings(self, edge: Edge) -> int:
+        total, company = 0, _ALONE
+        for point, back, ahead in self._passes(self.paths[edge]):
+            if len(wires := self.wires[point]) > 1:
+                crossed, _, company = _meet(edge, wires, back, ahead, company)
+                total += crossed
+        return total
+
+    def _ends(self, path: list[int]) -> tuple[Port, Port]:
+        heading = self.lattice.heading
+        return (path[0], heading(path[0], path[1])), (path[-1], heading(path[-1], path[-2]))
+
+    def _passes(self, path: list[int]) -> list[tuple[int, int, int]]:
+        heading = self.lattice.heading
+        triples = zip(path, path[1:], path[2:], strict=False)
+        return [(point, heading(point, a), heading(point, b)) for a, point, b in triples]
+
+    def _ports(self, edge: Edge, end: int) -> dict[Port, float]:
+        lattice, node = self.lattice, edge.ends[end]
+        front, flank, back = _SIDE_COSTS[edge.pull][end]
+        by_turn = (front, flank, back, flank)
+        costs = {}
+        for point, side in lattice.exits(node, edge.ends[1 - end]):
+            if self.blocked[point + lattice.steps[side]]:
+                continue
+            cost = by_turn[(side - lattice.graph.forward) % 4]
+            if node.kind == "bar" and cost > 1:
+                cost *= 10
+            if lattice.kinds[1 - side % 2][lattice.line(point, 1 - side % 2)] == "channel":
+                cost += 1.5
+            if users := self.ports.get((point, side)):
+                cost += _crowding(edge, end, node, users)
+            costs[point, side] = cost
+        return costs
+
+    def _search(
+        self, edge: Edge, starts: dict[Port, float], goals: dict[Port, float]
+    ) -> tuple[float, list[int]]:
+        """A*. An entry is (estimate, order, cost, point, heading, company, entry before)."""
+        width, steps, haste = self.lattice.width, self.lattice.steps, self.haste
+        blocked, may_turn, tolls, wires = self.blocked, self.may_turn, self.tolls, self.wires
+        arrivals = {point * 4 + opposite(side): cost for (point, side), cost in goals.items()}
+        xs, ys = [point % width for point, _ in goals], [point // width for point, _ in goals]
+        left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
+        least = min(goals.values())
+        entries: list[tuple[int, int, Company, int]] = []
+        heap: list[tuple[float, float, int]] = []
+        best: dict[int, float] = {}
+
+        def go(point: int, heading: int, cost: float, company: Company, before: int) -> None:
+            point += steps[heading]
+            state = point * 4 + heading
+            if state in arrivals:
+                entries.append((point, -1, company, before))
+                cost += 1 + arrivals[state]
+                heappush(heap, (cost, -cost, len(entries) - 1))
+            cost += tolls[point]
+            if blocked[point] or best.get(state, 1e9) <= cost:
+                return
+            best[state] = cost
+            y, x = divmod(point, width)
+            dx = left - x if x < left else right - x if x > right else 0
+            dy = top - y if y < top else bottom - y if y > bottom else 0
+            rest: float = abs(dx) + abs(dy)
+            if dx if heading % 2 else dy:
+                rest += _BEND
+            if (dx, dy, -dx, -dy)[heading] < 0:
+                rest += _BEND
+            entries.append((point, heading, company, before))
+            heappush(heap, (cost + least + rest * haste, -cost, len(entries) - 1))
+
+        for (point, side), cost in starts.items():
+            entries.append((point, side, _ALONE, -1))
+            go(point, side, cost, _ALONE, len(entries) - 1)
+        while True:
+            _, cost, index = heappop(heap)
+            cost = -cost
+            point, heading, company, _ = entries[index]
+            if heading < 0:
+                return cost, _trace(entries, index)
+            if best[point * 4 + heading] < cost:
+                continue
+            others = wires.get(point)
+            for ahead in _TURNS[heading] if may_turn[point] else (heading,):
+                total = cost if ahead == heading else cost + _BEND
+                if others:
+                    crossed, toll, along = _meet(edge, others, heading ^ 2, ahead, company)
+                    go(point, ahead, total + crossed * _CROSSING + toll, along, index)
+                else:
+                    go(point, ahead, total, _ALONE, index)
+
+
+_TURNS = [(side, (side + 1) % 4, (side + 3) % 4) for side in SIDES]
+
+
+def _trace(entries: list[tuple[int, int, Company, int]], index: int) -> list[int]:
+    path = []
+    while index >= 0:
+        point, _, _, index = entries[index]
+        path.append(point)
+    return path[::-1]
+
+
+def _crowding(edge: Edge, end: int, node: Node, users: list[Edge]) -> float:
+    trunks = {user.trunk or user for user in users}
+    if end and edge.trunk in trunks:
+        return 0
+    against = any(user.pull == "parent" for user in users) and edge.pull != "parent"
+    return len(trunks) * (_SHARED_TIP if node.kind in POINTED else _SHARED_SIDE) + against
+
+
+def _meet(
+    edge: Edge, wires: list[tuple[Edge, int, int]], back: int, ahead: int, company: Company
+) -> tuple[int, float, Company]:
+    """What passing a point costs: crossings, a toll for company, and the company from there on.
+
+    Two routes that share a stretch cross if one joins on the other's left and leaves on its right.
+    """
+    crossed, toll, along = 0, 0.0, {}
+    for other, a, b in wires:
+        behind, before = back in (a, b), ahead in (a, b)
+        if other is edge or (edge.trunk and other.trunk == edge.trunk):
+            toll -= 0.3 if before and toll >= 0 else 0
+        elif before:
+            toll += _COMPANY
+            if not behind:
+                along[other] = (back - ahead) % 4 < (a + b - 2 * ahead) % 4
+            elif other in company:
+                along[other] = company[other]
+        elif behind:
+            crossed += company.get(other) is ((ahead - back) % 4 < (a + b - 2 * back) % 4)
+        else:
+            crossed += ahead == back ^ 2
+    return crossed, toll, along

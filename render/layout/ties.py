@@ -1,0 +1,120 @@
+"""A graph and the user's wishes as ties, seen with the diagram's direction pointing down."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from itertools import groupby
+
+from diagram.base import Layout
+from render.layout.costs import STRICT, Kind, Tie
+from render.layout.graph import DOWN, Graph, Node
+from render.layout.lattice import Cell
+
+# Width to height.
+ASPECTS = {"auto": 1.2, "wide": 2.6, "tall": 0.4}
+
+
+@dataclass(frozen=True)
+class Bond:
+    a: Node
+    b: Node
+    kind: Kind
+
+
+def bonds_of(graph: Graph, layout: Layout) -> list[Bond]:
+    """Wishes come first: where two cannot both hold, the earlier wins."""
+    nodes = {node.id: node for node in graph.nodes}
+    bonds = []
+    for wish in reversed(layout.placements):
+        if wish.element in nodes and wish.of in nodes:
+            pair = nodes[wish.element], nodes[wish.of]
+            a, b = pair if wish.side in ("left", "above") else pair[::-1]
+            along = (wish.side in ("above", "below")) == (graph.forward == DOWN)
+            bonds.append(Bond(a, b, "before" if along else "beside"))
+    for edge in graph.edges:
+        forks = edge.pull == "flow" and any(node.kind == "bar" for node in edge.ends)
+        bonds.append(Bond(*edge.ends, "branch" if forks else edge.pull))
+    for _, group in groupby(graph.edges, key=lambda edge: edge.id):
+        pieces = list(group)
+        if len(pieces) > 1:
+            bonds.append(Bond(pieces[0].source, pieces[-1].target, "in_line"))
+    return bonds
+
+
+def ties_among(items: Sequence[Node], bonds: Iterable[Bond]) -> list[Tie]:
+    """The bonds between items. An item stands for all in it, and one in a container for that."""
+    numbers = {item: number for number, item in enumerate(items)}
+
+    def number(node: Node, pick: Callable[[list[Node]], Node]) -> int | None:
+        stand_ins = (*node.lineage(), pick(node.leaves()))
+        return next((numbers[n] for n in stand_ins if n in numbers), None)
+
+    ties: dict[Tie, None] = {}
+    for bond in bonds:
+        a, b = number(bond.a, lambda nodes: nodes[-1]), number(bond.b, lambda nodes: nodes[0])
+        if a is not None and b is not None and a != b:
+            lifted = bond.a.children and items[a] is not bond.a
+            lifted = lifted or (bond.b.children and items[b] is not bond.b)
+            kind = "return" if lifted and bond.kind not in STRICT else bond.kind
+            ties[Tie(min(a, b), max(a, b), kind) if kind == "near" else Tie(a, b, kind)] = None
+    return list(ties)
+
+
+def enforce(cells: list[Cell], ties: Sequence[Tie]) -> list[Cell]:
+    """Moves nodes on until all strict ties hold, but for those that close a cycle."""
+    strict = [tie for tie in ties if tie.kind in STRICT]
+    if all(holds(tie, cells) for tie in strict):
+        return cells
+    cells = cells.copy()
+    for axis in (0, 1):
+        earlier = _acyclic(strict, axis)
+        taken = set(cells)
+        for node in _in_order(earlier):
+            least = max((cells[other][axis] + 1 for other in earlier.get(node, ())), default=0)
+            if cells[node][axis] < least:
+                taken.remove(cells[node])
+                x, y = cells[node]
+                while (cell := (x, least) if axis else (least, y)) in taken:
+                    least += 1
+                cells[node] = cell
+                taken.add(cell)
+    return cells
+
+
+def holds(tie: Tie, cells: Sequence[Cell]) -> bool:
+    axis, sign = STRICT[tie.kind]
+    return (cells[tie.b][axis] - cells[tie.a][axis]) * sign > 0
+
+
+def depth(ties: Sequence[Tie], axis: int) -> int:
+    """How many rows or columns the strict ties need."""
+    earlier = _acyclic([tie for tie in ties if tie.kind in STRICT], axis)
+    depths: dict[int, int] = {}
+    for node in _in_order(earlier):
+        depths[node] = 1 + max((depths[other] for other in earlier.get(node, ())), default=0)
+    return max(depths.values(), default=1)
+
+
+def _acyclic(ties: Iterable[Tie], axis: int) -> dict[int, list[int]]:
+    """For each node, those that must lie before it."""
+    earlier: dict[int, list[int]] = {}
+    for a, b, kind in ties:
+        if STRICT[kind][0] == axis:
+            first, second = (a, b) if STRICT[kind][1] > 0 else (b, a)
+            if second not in reachable(first, earlier):
+                earlier.setdefault(second, []).append(first)
+    return earlier
+
+
+def reachable(start: int, links: Mapping[int, Sequence[int]]) -> list[int]:
+    found, seen = [start], {start}
+    for node in found:
+        for other in links.get(node, ()):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found
+
+
+def _in_order(earlier: Mapping[int, list[int]]) -> list[int]:
+    return list(TopologicalSorter(earlier).static_order())
