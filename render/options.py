@@ -23,6 +23,8 @@ class RenderOptions:
     graphviz: Graphviz = "auto"
     # By item id: what to highlight in a picture of the difference between two versions.
     marks: Mapping[str, Mark] = field(default_factory=dict)
+    # The legend's word for each mark, in the reader's language; by default the mark's name.
+    legend: Mapping[Mark, str] = field(default_factory=dict)
     # The files' name inside a ZIP, and further files to put there.
     stem: str = "diagram"
     zip_extras: Mapping[str, bytes] = field(default_factory=dict)

@@ -6,6 +6,7 @@ import unicodedata
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from render.fonts.shaping import shape
 from render.scene import FONT_SIZE
 
 # Controls, lone surrogates, non-characters and direction overrides: XML or a font rejects them.
@@ -35,13 +36,19 @@ def clean(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return clean(text).replace("\n", " ")
+    return text if text.isascii() and text.isprintable() else clean(text).replace("\n", " ")
 
 
 @lru_cache(maxsize=1 << 14)
 def text_width(text: str, bold: bool = False) -> float:
     """The room that one line needs at FONT_SIZE, in our pictures and in UMLet."""
-    return sum(_advance(char, bold) for char in text) * FONT_SIZE
+    in_umlet = sum(_advance(char, bold) for char in text) * FONT_SIZE
+    return max(in_umlet, drawn_width(text, bold))
+
+
+def drawn_width(text: str, bold: bool = False, size: float = FONT_SIZE) -> float:
+    """The width of one line in our pictures."""
+    return shape(one_line(text), bold, False).width * size
 
 
 def wrap(text: str, max_width: float, bold: bool = False) -> list[str]:

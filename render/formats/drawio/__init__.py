@@ -1,0 +1,1 @@
+"""draw.io files: its own UML shapes in our layout, with every line attached."""

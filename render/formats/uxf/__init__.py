@@ -1,0 +1,1 @@
+"""UXF, the file format of UMLet."""

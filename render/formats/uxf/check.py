@@ -1,0 +1,161 @@
+"""Reads a file that we wrote, and finds what UMLet would reject, clip or leave unattached."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from xml.etree import ElementTree
+
+from diagram.notice import Notice
+from render.formats.uxf.document import UxfElement
+from render.formats.uxf.graph import MAX_SHIFT
+from render.formats.uxf.script_check import rejected_lines
+from render.scene import Point, Rect
+from render.text import text_width
+
+_SCRIPT = "UMLSequenceAllInOne"
+_CLIPPING = ("UMLClass", "UMLNote", "UMLState", "UMLUseCase", "UMLGeneric")
+_KINDS = {
+    *_CLIPPING,
+    *("Relation", "Text", "UMLActor", "UMLPackage", "UMLSpecialState", _SCRIPT),
+    *("UMLSyncBarHorizontal", "UMLSyncBarVertical"),
+}
+_COMMAND = re.compile(r"([a-z_][a-z_0-9]*)=(.*)")
+_SHAPE_VALUES = {
+    "bg": r"#[0-9a-f]{6}",
+    "transparency": r"\d\d?|100",
+    "lw": r"\d+",
+    "layer": r"-?\d+",
+    "halign": "left|center|right",
+    "valign": "top|center|bottom",
+}
+_VALUES = {
+    "UMLSpecialState": _SHAPE_VALUES
+    | {"type": "initial|final|flow_final|decision|history_shallow|history_deep"},
+    "Relation": {"lt": r"<{0,5}[-.]>{0,5}"}
+    | dict.fromkeys(("m1", "m2", "r1", "r2"), ".*")
+    | dict.fromkeys(("m1pos", "m2pos", "r1pos", "r2pos", "cpos"), r"-?\d+,-?\d+"),
+}
+_STICKING_DISTANCE = 9
+_LINE_STEP = 16.1
+_PADDING = 5
+
+
+def find_faults(uxf: bytes) -> list[Notice]:
+    try:
+        elements = [_read(node) for node in ElementTree.fromstring(uxf).iter("element")]
+    except (ElementTree.ParseError, ValueError) as error:
+        return [Notice("UMLet could not open the file: {reason}", reason=str(error))]
+    faults = [
+        Notice('UMLet would misread the line "{line}".', line=line)
+        for element in elements
+        for line in (
+            rejected_lines(element.lines) if element.kind == _SCRIPT else _misread(element)
+        )
+    ]
+    faults += [
+        Notice('UMLet would cut off the text of "{name}".', name=element.lines[0])
+        for element in elements
+        if element.kind in _CLIPPING and not _text_fits(element)
+    ]
+    return faults + [
+        Notice("In UMLet the line that ends at {x}, {y} is not attached.", x=round(x), y=round(y))
+        for x, y in _loose_ends(elements)
+    ]
+
+
+def _read(node: ElementTree.Element) -> UxfElement:
+    kind = node.findtext("id", "")
+    if kind not in _KINDS:
+        raise ValueError(f"unknown element {kind}")
+    numbers = [node.findtext(f"coordinates/{name}", "") for name in "xywh"]
+    if not all(re.fullmatch("-?[0-9]+", number) for number in numbers):
+        raise ValueError(f"coordinates {', '.join(numbers)}")
+    box = Rect(*map(int, numbers))
+    points: list[Point] = []
+    if kind == "Relation":
+        values = [float(value) for value in node.findtext("additional_attributes", "").split(";")]
+        if len(values) < 4 or len(values) % 2:
+            raise ValueError(f"a relation with {len(values)} coordinates")
+        points = [Point(box.x + x, box.y + y) for x, y in list(pairwise(values))[::2]]
+    lines = node.findtext("panel_attributes", "").split("\n")
+    return UxfElement(kind, box, tuple(lines), tuple(points))
+
+
+def _misread(element: UxfElement) -> Iterator[str]:
+    """Comments, and commands that are wrong, repeated or none of ours."""
+    unused = dict(_VALUES.get(element.kind, _SHAPE_VALUES))
+    for line in element.lines:
+        if command := _COMMAND.fullmatch(line):
+            key, value = command.groups()
+            valid = key in unused and re.fullmatch(unused.pop(key), value)
+            if not valid or (key.endswith("pos") and _too_far(value)):
+                yield line
+        elif line.startswith("//") or line in ("{innerclass", "innerclass}"):
+            yield line
+
+
+def _too_far(shift: str) -> bool:
+    return any(abs(int(value)) > MAX_SHIFT for value in shift.split(","))
+
+
+def _text_fits(element: UxfElement) -> bool:
+    shown = [line for line in element.lines if not _COMMAND.fullmatch(line)]
+    texts = [line for line in shown if line != "--"]
+    height = _LINE_STEP * len(texts) + _PADDING * (len(shown) - len(texts))
+    width = max(map(_shown_width, texts), default=0) + _PADDING
+    return width <= element.box.w and height <= element.box.h
+
+
+def _shown_width(line: str) -> float:
+    bold = False
+    while marked := re.fullmatch(r"([*/_])(.+)\1", line):
+        bold, line = bold or marked[1] == "*", marked[2]
+    return text_width(line, bold)
+
+
+def _loose_ends(elements: Sequence[UxfElement]) -> Iterator[Point]:
+    shapes = [(element.box, _outline(element)) for element in elements if not element.points]
+    relations = [element for element in elements if element.points]
+    for relation in relations:
+        for end in (relation.points[0], relation.points[-1]):
+            if any(_is_near(end, box) and _touches(end, outline) for box, outline in shapes):
+                continue
+            # The anchor of a note or an association class ends on another line.
+            lines = (other.points for other in relations if other is not relation)
+            if "lt=." not in relation.lines or not any(_touches(end, line) for line in lines):
+                yield end
+
+
+def _outline(element: UxfElement) -> list[Point]:
+    """The closed line that a relation's end sticks to."""
+    box = element.box
+    if element.kind == "UMLActor":
+        box = Rect(box.centre.x - 30, box.y, 60, 70)
+    corners = [(0, 0), (4, 0), (4, 4), (0, 4)]
+    if element.kind == "UMLUseCase":
+        corners = [(1, 0), (3, 0), (4, 1), (4, 3), (3, 4), (1, 4), (0, 3), (0, 1)]
+    points = [Point(box.x + box.w * i / 4, box.y + box.h * j / 4) for i, j in corners]
+    if element.kind == "UMLPackage":
+        # Right of the tab, the folder starts lower.
+        tab = min(max(map(_shown_width, element.lines[:1])) + 20, box.w)
+        points[1:2] = [
+            Point(box.x + tab, box.y),
+            Point(box.x + tab, box.y + 20),
+            Point(box.right, box.y + 20),
+        ]
+    return [*points, points[0]]
+
+
+def _is_near(point: Point, box: Rect) -> bool:
+    x, y, w, h = box
+    return x - 30 < point.x < x + w + 30 and y - 30 < point.y < y + h + 30
+
+
+def _touches(point: Point, line: Sequence[Point]) -> bool:
+    for start, end in pairwise(line):
+        direction = complex(end.x - start.x, end.y - start.y)
+        offset = complex(point.x - start.x, point.y - start.y)
+        part = min(max((offset / direction).real, 0), 1) if direction else 0
+        if abs(offset - part * direction) < _STICKING_DISTANCE:
+            return True
+    return False

@@ -1,0 +1,158 @@
+"""A scene as UMLet elements."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from diagram.notice import Notice
+from render.formats.uxf.document import UxfElement, write_document
+from render.formats.uxf.markup import SEPARATOR, escape_label, styled
+from render.picture.theme import PALETTE
+from render.polyline import halfway, towards
+from render.scene import (
+    CONTAINERS,
+    GRID,
+    LINE_HEIGHT,
+    Connector,
+    Head,
+    Label,
+    LabelRole,
+    Point,
+    Rect,
+    Scene,
+    Shape,
+    ShapeKind,
+)
+from render.text import text_width
+
+# The kind of element, and the commands that it needs.
+_ELEMENTS: dict[ShapeKind, tuple[str, ...]] = {
+    "class": ("UMLClass",),
+    "package": ("UMLPackage",),
+    "note": ("UMLNote",),
+    "text": ("Text", "halign=center", "valign=center"),
+    "actor": ("UMLActor",),
+    "usecase": ("UMLUseCase",),
+    "boundary": ("UMLGeneric", "valign=top"),
+    "rounded": ("UMLState",),
+    "composite": ("UMLState", "halign=left", "valign=top"),
+    "diamond": ("UMLSpecialState", "type=decision"),
+    "bar": ("UMLSyncBarHorizontal", "lw=5"),
+    "initial": ("UMLSpecialState", "type=initial"),
+    "final": ("UMLSpecialState", "type=final"),
+    "flow_final": ("UMLSpecialState", "type=flow_final"),
+    "history": ("UMLSpecialState", "type=history_shallow"),
+    "deep_history": ("UMLSpecialState", "type=history_deep"),
+}
+_ANGLES: dict[Head, int] = {
+    "none": 0,
+    "open": 1,
+    "triangle": 2,
+    "filled_triangle": 3,
+    "diamond": 4,
+    "filled_diamond": 5,
+}
+_LABEL_KEYS: dict[LabelRole, str] = {
+    "middle": "c",
+    "source_multiplicity": "m1",
+    "target_multiplicity": "m2",
+    "source_role": "r1",
+    "target_role": "r2",
+}
+MAX_SHIFT = 200
+# Where UMLet puts a label by itself: this far along the line, and this far beside it.
+_FROM_END = 15
+_FROM_LINE = 4
+# From the top of a line of text to its baseline.
+_ASCENT = 13
+
+
+def write_uxf(scene: Scene) -> tuple[bytes, list[Notice]]:
+    containers = [shape for shape in scene.shapes if shape.kind in CONTAINERS]
+    elements = [_shape(shape, containers, scene.monochrome) for shape in scene.shapes]
+    elements += map(_relation, scene.connectors)
+    far = [
+        " ".join(label.lines)
+        for connector in scene.connectors
+        for label in connector.labels
+        if max(map(abs, _shift(label, connector.points))) > MAX_SHIFT + LINE_HEIGHT
+    ]
+    notice = Notice(
+        "In UMLet these labels stand nearer the middle of their lines than in the picture: "
+        "{labels}.",
+        labels=", ".join(far[:5]) + (", …" if far[5:] else ""),
+    )
+    return write_document(elements), [notice] if far else []
+
+
+def _shape(shape: Shape, containers: Sequence[Shape], monochrome: bool) -> UxfElement:
+    kind, *commands = _ELEMENTS[shape.kind]
+    if shape.kind == "bar" and shape.box.h > shape.box.w:
+        kind = "UMLSyncBarVertical"
+    if shape.kind in ("class", "rounded"):
+        commands.append("valign=top" if len(shape.compartments) > 1 else "valign=center")
+    if shape.left_aligned:
+        commands.append("halign=left")
+    if shape.kind in CONTAINERS:
+        commands.append(f"layer={containers.index(shape) - len(containers)}")
+    if shape.fill and not monochrome:
+        commands += [f"bg={PALETTE[shape.fill].fill}", "transparency=0"]
+    lines = [text for part in shape.compartments for text in (SEPARATOR, *map(styled, part))]
+    return UxfElement(kind, shape.box, (*lines[1:], *commands))
+
+
+def _relation(connector: Connector) -> UxfElement:
+    xs, ys = zip(*connector.points, strict=True)
+    left, top = (math.floor(min(values) / GRID) * GRID - GRID for values in (xs, ys))
+    box = Rect(left, top, max(xs) - left + 2 * GRID, max(ys) - top + 2 * GRID)
+    heads = "<" * _ANGLES[connector.source_head], ">" * _ANGLES[connector.target_head]
+    lines = ["lt=" + ("." if connector.dashed else "-").join(heads)]
+    for label in connector.labels:
+        lines += _label(label, connector.points)
+    return UxfElement("Relation", box, tuple(lines), connector.points)
+
+
+def _label(label: Label, points: Sequence[Point]) -> Iterator[str]:
+    key, lines = _LABEL_KEYS[label.role], map(escape_label, label.lines)
+    if label.role == "middle":
+        yield from lines
+    else:
+        yield f"{key}=" + "\\n".join(lines)
+    dx, dy = (max(-MAX_SHIFT, min(MAX_SHIFT, round(value))) for value in _shift(label, points))
+    if max(abs(dx), abs(dy)) > 1:
+        yield f"{key}pos={dx},{dy}"
+
+
+def _shift(label: Label, points: Sequence[Point]) -> Point:
+    """From where UMLet would put the label to where the scene has it."""
+    width = max(map(text_width, label.lines), default=0)
+    if label.role == "middle":
+        default = _default_middle(points, width, len(label.lines))
+    else:
+        end, inner = points[:2] if label.role.startswith("source") else points[:-3:-1]
+        default = _default_at_end(end, inner, width, len(label.lines), label.role.endswith("role"))
+    x, y = label.box.centre
+    first_baseline = y - len(label.lines) * LINE_HEIGHT / 2 + _ASCENT
+    return Point(x - width / 2 - default.x, first_baseline - default.y)
+
+
+def _default_middle(points: Sequence[Point], width: float, rows: int) -> Point:
+    """The left end of the first baseline."""
+    (x, y), start, end = halfway(points)
+    if _is_level(start, end):
+        return Point(x - width / 2, y - _FROM_LINE)
+    return Point(x + _FROM_LINE, y - (rows - 1) * LINE_HEIGHT / 2)
+
+
+def _default_at_end(end: Point, inner: Point, width: float, rows: int, is_role: bool) -> Point:
+    x, y = towards(end, inner, _FROM_END)
+    further_rows = (rows - 1) * LINE_HEIGHT
+    if _is_level(end, inner):
+        left = x + _FROM_LINE if inner.x > end.x else x - width - _FROM_LINE - 1
+        return Point(left, y - _FROM_LINE - further_rows if is_role else y + _ASCENT + 1)
+    if inner.y > end.y:
+        return Point(x + _FROM_LINE, y + _ASCENT + 1 + is_role * LINE_HEIGHT)
+    return Point(x + _FROM_LINE, y - 1 - further_rows - is_role * LINE_HEIGHT)
+
+
+def _is_level(start: Point, end: Point) -> bool:
+    return abs(end.x - start.x) > abs(end.y - start.y)

@@ -1,0 +1,83 @@
+"""Badges on what was added, removed or changed, so that colour is not the only sign."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from diagram.base import Mark
+from render.picture.lettering import lettering
+from render.picture.primitives import Path, Pen, Picture, Primitive, circle, line
+from render.picture.theme import WHITE, Theme
+from render.polyline import towards
+from render.scene import Connector, Line, Point, Rect, Shape
+from render.text import drawn_width
+
+BADGE_RADIUS = 7
+_LEGEND_HEIGHT = 30
+_LEGEND_MARGIN = 20
+_LEGEND_TEXT_SIZE = 12
+
+
+def badge(mark: Mark, centre: Point, theme: Theme) -> Iterator[Primitive]:
+    """A disc with a plus, a minus or a wave."""
+    (x, y), pen = centre, Pen(WHITE, 1.5)
+    yield circle(centre, BADGE_RADIUS, theme.mark(mark))
+    if mark == "changed":
+        wave = [Point(x + t / 2, y + 1.6 * math.sin(t * math.pi / 8)) for t in range(-8, 9)]
+        yield Path(wave, None, pen)
+    else:
+        yield line(x - 4, y, x + 4, y, pen)
+    if mark == "added":
+        yield line(x, y - 4, x, y + 4, pen)
+
+
+def badges(
+    shapes: Sequence[Shape], connectors: Sequence[Connector], theme: Theme
+) -> Iterator[Primitive]:
+    for shape in shapes:
+        if shape.mark:
+            yield from badge(shape.mark, _corner(shape), theme)
+    for connector in connectors:
+        if connector.mark:
+            yield from badge(connector.mark, _clear_spot(connector), theme)
+
+
+def with_legend(picture: Picture, words: Mapping[Mark, str], theme: Theme) -> Picture:
+    """The picture with a row below it that explains the given marks."""
+    if not words:
+        return picture
+    items: list[Primitive] = [*picture.figures, *picture.texts]
+    x, y = float(_LEGEND_MARGIN), picture.height + BADGE_RADIUS
+    for mark, word in words.items():
+        caption = Rect(x + 2 * BADGE_RADIUS + 5, y, 0, 0)
+        items += badge(mark, Point(x + BADGE_RADIUS, y), theme)
+        items += lettering([Line(word)], caption, theme.quiet_text, "left", _LEGEND_TEXT_SIZE)
+        x = caption.x + drawn_width(word, size=_LEGEND_TEXT_SIZE) + _LEGEND_MARGIN
+    return Picture.of(max(picture.width, x), picture.height + _LEGEND_HEIGHT, items)
+
+
+def _corner(shape: Shape) -> Point:
+    box = shape.box
+    if shape.kind == "actor":
+        return Point(box.centre.x - 20, box.y + BADGE_RADIUS)
+    if shape.kind == "usecase":
+        return Point(box.x + box.w * 0.13, box.y + box.h * 0.13)
+    return Point(box.x - 2, box.y - 2)
+
+
+def _clear_spot(connector: Connector) -> Point:
+    """A point on the longest segment, as near its middle as the labels allow."""
+    start, end = max(pairwise(connector.points), key=lambda segment: math.dist(*segment))
+    spots = [
+        towards(start, end, math.dist(start, end) * part)
+        for part in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0)
+    ]
+
+    def clearance(spot: Point) -> float:
+        gaps = [
+            max(box.x - spot.x, spot.x - box.right, box.y - spot.y, spot.y - box.bottom)
+            for box in (label.box for label in connector.labels)
+        ]
+        return min([*gaps, BADGE_RADIUS])
+
+    return max(spots, key=clearance)

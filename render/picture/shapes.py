@@ -1,0 +1,229 @@
+"""What each kind of shape looks like."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from render.picture.lettering import Alignment, lettering, padded
+from render.picture.primitives import Box, Oval, Path, Pen, Primitive, circle, line, polygon
+from render.picture.theme import WHITE, Theme, Tone
+from render.scene import FONT_SIZE, LINE_HEIGHT, Line, Point, Rect, Shape, ShapeKind
+from render.text import drawn_width, text_width
+
+ACTOR_HEIGHT = 70
+BAR_THICKNESS = 6
+MARKED_WIDTH = 2
+TITLE_SIZE = 17
+_CLASS_RADIUS = 4
+_STATE_RADIUS = 12
+_NOTE_FOLD = 10
+
+
+class Look(NamedTuple):
+    tone: Tone
+    pen: Pen
+    text: str
+    # The solid colour of dots and bars.
+    ink: str
+
+
+def look_of(shape: Shape, theme: Theme) -> Look:
+    tone = theme.tone_of(shape)
+    if shape.mark:
+        colour = theme.mark(shape.mark)
+        return Look(tone, Pen(colour, MARKED_WIDTH), theme.text, colour)
+    return Look(tone, Pen(tone.border), theme.text, tone.border if shape.fill else theme.line)
+
+
+def draw_shape(shape: Shape, theme: Theme) -> Iterator[Primitive]:
+    return _PAINTERS[shape.kind](shape, look_of(shape, theme))
+
+
+def all_lines(shape: Shape) -> list[Line]:
+    return [text for compartment in shape.compartments for text in compartment]
+
+
+def name_alignment(shape: Shape) -> Alignment:
+    return "left" if shape.left_aligned or shape.kind in ("composite", "note") else "center"
+
+
+def compartment_boxes(shape: Shape) -> list[Rect]:
+    """Spare height is shared out as padding; what is left goes to the last compartment."""
+    box = shape.box
+    heights = [len(lines) * LINE_HEIGHT + 5 for lines in shape.compartments]
+    padding = min(5, (box.h - sum(heights)) / max(len(heights), 1))
+    boxes, y = [], box.y
+    for height in heights:
+        boxes.append(Rect(box.x, y, box.w, height + padding))
+        y += height + padding
+    return boxes
+
+
+def package_tab(shape: Shape) -> Rect:
+    lines = all_lines(shape)
+    width = max((text_width(text.text, text.bold) for text in lines), default=20) + 20
+    height = 10 + LINE_HEIGHT * len(lines) if len(lines) > 1 else 20
+    return Rect(shape.box.x, shape.box.y, min(width, shape.box.w), height)
+
+
+def stick_figure(box: Rect, fill: str, pen: Pen) -> Iterator[Primitive]:
+    """As high as the box, at its centre."""
+    x, unit = box.centre.x, box.h / 70
+
+    def at(across: float, down: float) -> Point:
+        return Point(x + across * unit, box.y + down * unit)
+
+    yield Path((at(0, 20), at(0, 46)), None, pen)
+    yield Path((at(-22, 30), at(22, 30)), None, pen)
+    yield Path((at(-17, 68), at(0, 46), at(17, 68)), None, pen)
+    yield circle(at(0, 11), 10 * unit, fill, pen)
+
+
+def _compartments(shape: Shape, look: Look, radius: float) -> Iterator[Primitive]:
+    box = shape.box
+    head, *others = compartment_boxes(shape)
+    yield Box(box, look.tone.pale, None, radius)
+    yield Box(head, look.tone.fill, None, radius)
+    yield Box(Rect(head.x, head.centre.y, head.w, head.h / 2), look.tone.fill)
+    yield from lettering(shape.compartments[0], padded(head), look.text, name_alignment(shape))
+    rule = Pen(look.tone.border, 0.6)
+    yield line(box.x, head.bottom, box.right, head.bottom, rule)
+    for lines, area in zip(shape.compartments[1:], others, strict=True):
+        if area is not others[0]:
+            yield line(box.x, area.y, box.right, area.y, rule)
+        yield from lettering(lines, padded(area), look.text, "left")
+    yield Box(box, None, look.pen, radius)
+
+
+def _panel(shape: Shape, look: Look, radius: float) -> Iterator[Primitive]:
+    if len(shape.compartments) > 1:
+        yield from _compartments(shape, look, radius)
+    else:
+        yield Box(shape.box, look.tone.fill, look.pen, radius)
+        yield from lettering(all_lines(shape), shape.box, look.text)
+
+
+def _class(shape: Shape, look: Look) -> Iterator[Primitive]:
+    return _panel(shape, look, _CLASS_RADIUS)
+
+
+def _rounded(shape: Shape, look: Look) -> Iterator[Primitive]:
+    return _panel(shape, look, _STATE_RADIUS)
+
+
+def _composite(shape: Shape, look: Look) -> Iterator[Primitive]:
+    return (_compartments if shape.compartments else _panel)(shape, look, _STATE_RADIUS)
+
+
+def _package(shape: Shape, look: Look) -> Iterator[Primitive]:
+    box, tab = shape.box, package_tab(shape)
+    yield Box(tab, look.tone.fill, look.pen)
+    yield Box(Rect(box.x, tab.bottom, box.w, box.h - tab.h), look.tone.pale, look.pen)
+    yield from lettering(all_lines(shape), tab, look.text)
+
+
+def _boundary(shape: Shape, look: Look) -> Iterator[Primitive]:
+    lines = all_lines(shape)
+    yield Box(shape.box, look.tone.pale, look.pen, _CLASS_RADIUS)
+    name = padded(shape.box._replace(h=len(lines) * LINE_HEIGHT + 10))
+    yield from lettering(lines, name, look.text, name_alignment(shape))
+
+
+def _note(shape: Shape, look: Look) -> Iterator[Primitive]:
+    box = shape.box
+    fold = Point(box.right - _NOTE_FOLD, box.y + _NOTE_FOLD)
+    top, side = Point(fold.x, box.y), Point(box.right, fold.y)
+    corners = (box.x, box.y), top, side, (box.right, box.bottom), (box.x, box.bottom)
+    yield polygon(look.tone.fill, look.pen, *corners)
+    yield Path((top, fold, side), None, look.pen._replace(width=0.6))
+    yield from lettering(all_lines(shape), padded(box), look.text, "left")
+
+
+def _text(shape: Shape, look: Look) -> Iterator[Primitive]:
+    return lettering(all_lines(shape), shape.box, look.text)
+
+
+def _bare_text(shape: Shape, look: Look) -> Iterator[Primitive]:
+    """A bold line is the title, and grows into the room that its box has."""
+    lines, size = all_lines(shape), float(FONT_SIZE)
+    if len(lines) == 1 and lines[0].bold:
+        room = shape.box.w / (drawn_width(lines[0].text, bold=True) or 1)
+        size = max(size, min(TITLE_SIZE, math.floor(size * room)))
+    return lettering(lines, shape.box, look.text, size=size)
+
+
+def _actor(shape: Shape, look: Look) -> Iterator[Primitive]:
+    box, lines = shape.box, all_lines(shape)
+    pen = Pen(look.ink, max(look.pen.width, 1.5))
+    yield from stick_figure(box._replace(h=ACTOR_HEIGHT), look.tone.fill, pen)
+    name = Rect(box.x, box.y + ACTOR_HEIGHT, box.w, len(lines) * LINE_HEIGHT + 8)
+    yield from lettering(lines, name, look.text)
+
+
+def _usecase(shape: Shape, look: Look) -> Iterator[Primitive]:
+    yield Oval(shape.box, look.tone.fill, look.pen)
+    yield from _text(shape, look)
+
+
+def _diamond(shape: Shape, look: Look) -> Iterator[Primitive]:
+    box, (x, y) = shape.box, shape.box.centre
+    yield polygon(look.tone.fill, look.pen, (x, box.y), (box.right, y), (x, box.bottom), (box.x, y))
+    yield from _text(shape, look)
+
+
+def bar_box(box: Rect) -> Rect:
+    x, y = box.centre
+    if box.w >= box.h:
+        return Rect(box.x, y - BAR_THICKNESS / 2, box.w, BAR_THICKNESS)
+    return Rect(x - BAR_THICKNESS / 2, box.y, BAR_THICKNESS, box.h)
+
+
+def _bar(shape: Shape, look: Look) -> Iterator[Primitive]:
+    yield Box(bar_box(shape.box), look.ink, None, 2)
+
+
+def _initial(shape: Shape, look: Look) -> Iterator[Primitive]:
+    yield Oval(shape.box, look.ink)
+
+
+def _final(shape: Shape, look: Look) -> Iterator[Primitive]:
+    yield Oval(shape.box, WHITE, Pen(look.ink, 1.5))
+    yield circle(shape.box.centre, shape.box.w * 0.3, look.ink)
+
+
+def _flow_final(shape: Shape, look: Look) -> Iterator[Primitive]:
+    pen = Pen(look.ink, 1.5)
+    yield Oval(shape.box, WHITE, pen)
+    yield from cross(shape.box.centre, shape.box.w * 0.35, pen)
+
+
+def cross(centre: Point, reach: float, pen: Pen) -> Iterator[Primitive]:
+    x, y = centre
+    yield line(x - reach, y - reach, x + reach, y + reach, pen)
+    yield line(x - reach, y + reach, x + reach, y - reach, pen)
+
+
+def _history(shape: Shape, look: Look) -> Iterator[Primitive]:
+    yield Oval(shape.box, look.tone.fill, look.pen)
+    letter = Line("H" if shape.kind == "history" else "H*", bold=True)
+    yield from lettering([letter], shape.box, look.text, size=min(14, shape.box.w / 2))
+
+
+_PAINTERS: dict[ShapeKind, Callable[[Shape, Look], Iterator[Primitive]]] = {
+    "class": _class,
+    "package": _package,
+    "note": _note,
+    "text": _bare_text,
+    "actor": _actor,
+    "usecase": _usecase,
+    "boundary": _boundary,
+    "rounded": _rounded,
+    "composite": _composite,
+    "diamond": _diamond,
+    "bar": _bar,
+    "initial": _initial,
+    "final": _final,
+    "flow_final": _flow_final,
+    "history": _history,
+    "deep_history": _history,
+}

@@ -1,0 +1,159 @@
+"""A picture as pixels: smooth curves and text, and level lines that sit on whole pixels."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import aggdraw
+from PIL import Image, ImageColor, ImageDraw
+
+from render.fonts.faces import Face
+from render.fonts.glyphs import Mask, mask
+from render.picture.primitives import DASH, Box, Figure, Oval, Picture, Text, arc
+from render.polyline import towards
+from render.scene import Point, Rect
+
+_BAND_PIXELS = 1 << 18
+_SUBPIXELS = 4
+
+
+class _Outline(NamedTuple):
+    """A figure in pixels."""
+
+    top: float
+    bottom: float
+    # Flat lists of x and y; several for a dashed line.
+    parts: list[list[float]]
+    closed: bool
+    pen: Any
+    brush: Any
+
+
+class _Stamp(NamedTuple):
+    """A line of text in pixels."""
+
+    top: float
+    bottom: float
+    masks: list[tuple[int, int, Image.Image]]
+    colour: str
+
+
+def bands(picture: Picture, scale: float, width: int, height: int) -> Iterator[Image.Image]:
+    """The picture as strips from top to bottom."""
+    rows = max(_BAND_PIXELS // width, 32)
+    count = math.ceil(height / rows)
+    outlines = [_outline(figure, scale) for figure in picture.figures]
+    stamps = _stamps(picture.texts, scale)
+    for index in range(count):
+        top = index * rows
+        size = (width, min(rows, height - top))
+        bottom = top + size[1]
+        canvas = aggdraw.Draw("RGB", size, "white")
+        canvas.settransform((0, -top))
+        for outline in outlines:
+            if outline.top < bottom and outline.bottom > top:
+                for part in outline.parts:
+                    if outline.closed:
+                        canvas.polygon(part, outline.pen, outline.brush)
+                    else:
+                        canvas.line(part, outline.pen)
+        band = Image.frombytes("RGB", size, canvas.tobytes())
+        draw = ImageDraw.Draw(band)
+        for stamp in stamps:
+            if stamp.top < bottom and stamp.bottom > top:
+                colour = ImageColor.getrgb(stamp.colour)
+                for x, y, image in stamp.masks:
+                    draw.bitmap((x, y - top), image, colour)
+        yield band
+
+
+def _outline(figure: Figure, scale: float) -> _Outline:
+    pen = figure.pen
+    width = max(round(pen.width * scale), 1) if pen else 0
+    # A line of odd width is sharp when it runs through the middle of pixels.
+    offset = width % 2 / 2
+    if isinstance(figure, Box):
+        points = _box_points(figure, scale, offset)
+    elif isinstance(figure, Oval):
+        x, y, w, h = (value * scale for value in figure.rect)
+        steps = 12 + int(5 * math.sqrt(max(w, h)))
+        points = arc(Rect(x + offset, y + offset, w, h), 0, 360, steps)[:-1]
+    else:
+        points = _path_points(figure.points, scale, offset)
+    closed = figure.fill is not None or isinstance(figure, Box | Oval)
+    parts = list(_dashes(points, scale)) if pen and pen.dashed else [points]
+    heights = [point.y for point in points]
+    return _Outline(
+        min(heights) - 4 * width - 1,
+        max(heights) + 4 * width + 1,
+        [[value for point in part for value in point] for part in parts],
+        closed,
+        # Without a pen of no width, aggdraw swells a fill by half a pixel.
+        aggdraw.Pen(pen.colour if pen else "white", width),
+        aggdraw.Brush(figure.fill) if figure.fill else None,
+    )
+
+
+def _box_points(box: Box, scale: float, offset: float) -> list[Point]:
+    edges = (box.rect.x, box.rect.y, box.rect.right, box.rect.bottom)
+    left, top, right, bottom = (round(edge * scale) + offset for edge in edges)
+    radius = min(box.radius * scale, (right - left) / 2, (bottom - top) / 2)
+    centres = (
+        (right - radius, bottom - radius),
+        (left + radius, bottom - radius),
+        (left + radius, top + radius),
+        (right - radius, top + radius),
+    )
+    corners = zip(centres, _corners(radius), strict=True)
+    return [Point(x + dx, y + dy) for (x, y), corner in corners for dx, dy in corner]
+
+
+def _corners(radius: float) -> list[list[Point]]:
+    if not radius:
+        return [[Point(0, 0)]] * 4
+    around = Rect(-radius, -radius, 2 * radius, 2 * radius)
+    steps = 2 + int(math.sqrt(radius))
+    return [arc(around, angle, angle + 90, steps) for angle in (0, 90, 180, 270)]
+
+
+def _path_points(points: Sequence[Point], scale: float, offset: float) -> list[Point]:
+    xs, ys = [p.x * scale for p in points], [p.y * scale for p in points]
+    for index, (start, end) in enumerate(pairwise([*points, points[0]])):
+        for values, level in ((xs, start.x == end.x), (ys, start.y == end.y)):
+            if level:
+                for corner in (index, (index + 1) % len(points)):
+                    values[corner] = round(values[corner])
+    return [Point(x + offset, y + offset) for x, y in zip(xs, ys, strict=True)]
+
+
+def _dashes(points: Sequence[Point], scale: float) -> Iterator[list[Point]]:
+    dash, gap = (max(round(length * scale), 2) for length in DASH)
+    for start, end in pairwise(points):
+        length = math.dist(start, end)
+        for begin in range(0, math.ceil(length), dash + gap):
+            yield [towards(start, end, begin), towards(start, end, min(begin + dash, length))]
+
+
+def _stamps(texts: Sequence[Text], scale: float) -> list[_Stamp]:
+    @cache
+    def masks_of(face: Face, size: float) -> dict[int, Mask | None]:
+        return {}
+
+    stamps = []
+    for text in texts:
+        size, left, baseline = text.size * scale, text.x * scale, round(text.y * scale)
+        placed = []
+        for face, glyphs in text.shaped.runs:
+            known = masks_of(face, size)
+            for glyph, x, y in glyphs:
+                column, shift = divmod(round((left + x * size) * _SUBPIXELS), _SUBPIXELS)
+                key = glyph * _SUBPIXELS + shift
+                if key not in known:
+                    known[key] = mask(face, glyph, size, shift / _SUBPIXELS)
+                if found := known[key]:
+                    row = baseline + round(y * size) + found.top
+                    placed.append((column + found.left, row, found.image))
+        stamps.append(_Stamp(baseline - 2 * size, baseline + size, placed, text.colour))
+    return stamps

@@ -1,0 +1,1 @@
+"""Sequence diagrams, laid out on a grid of our own."""
