@@ -6,9 +6,21 @@ from diagram.linking import link
 from diagram.notice import Notice, UserError
 from diagram.types import Diagram
 from render.formats.mermaid import read as mermaid
+from render.formats.mermaid.write import WRITERS as MERMAID_WRITERS
 from render.formats.plantuml import read as plantuml
+from render.formats.plantuml.write import WRITERS as PLANTUML_WRITERS
 from render.formats.textual.blocks import Block, Language, find_blocks
 from render.formats.textual.lines import Unsupported, split_lines
+from render.formats.textual.writer import Written
+
+__all__ = [
+    "Imported",
+    "Written",
+    "looks_like_source",
+    "read_source",
+    "write_mermaid",
+    "write_plantuml",
+]
 
 _READERS = {"plantuml": plantuml.read, "mermaid": mermaid.read}
 
@@ -58,3 +70,13 @@ def _read(block: Block) -> Imported:
             )
         )
     return Imported(link(diagram), tuple(warnings), block.language)
+
+
+def write_plantuml(diagram: Diagram) -> Written:
+    """The diagram as PlantUML, with warnings for what that cannot express."""
+    return PLANTUML_WRITERS[diagram.type](link(diagram))
+
+
+def write_mermaid(diagram: Diagram) -> Written:
+    """The diagram as Mermaid, with warnings for what that cannot express."""
+    return MERMAID_WRITERS[diagram.type](link(diagram))

@@ -11,7 +11,6 @@ from render.formats.mermaid.read_flowchart import FlowchartReader
 from render.formats.mermaid.read_sequence import SequenceReader
 from render.formats.mermaid.read_state import StateReader
 from render.formats.mermaid.reader import MermaidReader
-from render.formats.mermaid.text import decode
 from render.formats.textual.blocks import Block
 from render.formats.textual.lines import (
     Line,
@@ -107,7 +106,7 @@ def _front_matter(opening: Line, lines: Iterator[Line], log: Log) -> str:
         if text == opening.text:
             return title
         if text.startswith("title:") and log.line.indented == opening.indented:
-            title = decode(_scalar(text.removeprefix("title:").strip()), log)
+            title = _scalar(text.removeprefix("title:").strip())
         elif text:
             log.styling("config")
     raise Unclosed(opening)

@@ -20,24 +20,21 @@ D = TypeVar("D", bound=Draft)
 
 ACTOR = "«actor»"
 
-_KINDS: dict[str, NodeKind] = {
-    shape: kind
-    for kind, shapes in dict[NodeKind, str](
-        decision="diamond diam decision question",
-        initial="sm-circ start small-circle",
-        final="fr-circ stop framed-circle",
-        flow_final="cross-circ summary crossed-circle",
-        merge="f-circ junction filled-circle",
-        fork="fork",
-        join="join",
-    ).items()
-    for shape in shapes.split()
+_SHAPE_NAMES: dict[NodeKind, str] = {
+    "decision": "diamond diam decision question",
+    "initial": "sm-circ start small-circle",
+    "final": "fr-circ stop framed-circle",
+    "flow_final": "cross-circ summary crossed-circle",
+    "merge": "f-circ junction filled-circle",
+    "fork": "fork",
+    "join": "join",
 }
+_KINDS = {shape: kind for kind, shapes in _SHAPE_NAMES.items() for shape in shapes.split()}
 _PLAIN_SHAPES = {"rect", "rounded", "rectangle", "proc", "process"}
 _ROUND_SHAPES = {"stadium", "circle", "dbl-circ", "pill", "terminal", "circ"}
 _NOTE_SHAPES = {"brace", "brace-l", "brace-r", "braces", "comment"}
-_START = re.compile("start|begin|beginn|anfang|●|", re.IGNORECASE)
-_STOP = re.compile("end|stop|done|finish|ende|stopp|◉|", re.IGNORECASE)
+START = re.compile("start|begin|beginn|anfang|●|", re.IGNORECASE)
+STOP = re.compile("end|stop|done|finish|ende|stopp|◉|", re.IGNORECASE)
 
 
 class FlowchartReader(GraphReader):
@@ -63,7 +60,7 @@ class FlowchartReader(GraphReader):
         }
         for key in self.subgraphs:
             self.vertices.pop(key, None)
-        edges = [edge for edge in self.edges if self._joins_vertices(edge, notes)]
+        edges = [edge for edge in self.edges if self._is_relation(edge, notes)]
         if self._is_use_case_diagram(edges):
             self.draft = use_cases = self._like(UseCaseDraft(self.log))
             self._use_cases(use_cases, edges)
@@ -78,13 +75,14 @@ class FlowchartReader(GraphReader):
         draft.title, draft.direction = self.draft.title, self.draft.direction
         return draft
 
-    def _joins_vertices(self, edge: Edge, notes: dict[str, Vertex]) -> bool:
+    def _is_relation(self, edge: Edge, notes: dict[str, Vertex]) -> bool:
         self.log.line = edge.line
         if "~" in edge.arrow:
             self.log.styling("~~~")
             return False
-        if edge.source in notes or edge.target in notes:
-            return False
+        return edge.source not in notes and edge.target not in notes
+
+    def _refuse_subgraph_end(self, edge: Edge) -> None:
         if edge.source in self.subgraphs or edge.target in self.subgraphs:
             raise SourceError(
                 edge.line,
@@ -95,7 +93,6 @@ class FlowchartReader(GraphReader):
                     line=edge.line.quoted,
                 ),
             )
-        return True
 
     def _is_use_case_diagram(self, edges: list[Edge]) -> bool:
         vertices = self.vertices.values()
@@ -132,6 +129,7 @@ class FlowchartReader(GraphReader):
             self._ids[key] = node.id
         for edge in edges:
             self.log.line = edge.line
+            self._refuse_subgraph_end(edge)
             source, target = self._ids[edge.source], self._ids[edge.target]
             guard = self.text(unbracket(edge.label))
             draft.flows.append(Flow(source=source, target=target, guard=guard))
@@ -141,14 +139,17 @@ class FlowchartReader(GraphReader):
                 self.log.simplified(edge.arrow)
             elif edge.arrow.strip("->"):
                 self.log.styling(edge.arrow)
-        draft.settle(draft.nodes)
+        unsure = {
+            self._ids[v.key] for v in self.vertices.values() if not self._has_class(v, "decision")
+        }
+        draft.settle([node for node in draft.nodes if node.id in unsure])
 
     def _node(self, draft: ActivityDraft, vertex: Vertex, *, starts: bool, ends: bool) -> Node:
         name, kind = self.text(vertex.label), _KINDS.get(vertex.shape, "action")
         if kind == "action" and not self._has_class(vertex, "action"):
-            if starts and not ends and _START.fullmatch(name):
+            if starts and not ends and START.fullmatch(name):
                 return draft.node("initial")
-            if ends and not starts and _STOP.fullmatch(name):
+            if ends and not starts and STOP.fullmatch(name):
                 return draft.node("final")
         if kind == "action" and vertex.shape not in _PLAIN_SHAPES:
             self.log.styling(vertex.shape)

@@ -17,6 +17,9 @@ from render.formats.textual.log import Log
 from render.formats.textual.reader import Grammar, Statement
 from render.formats.textual.sequence import EVENTS, OPERATORS, SequenceDraft, unbracket
 
+CREATE = "«create»"
+REFERENCE = "«ref»"
+
 _SIDES: dict[str, Literal["left", "right"]] = {"left": "left", "right": "right"}
 
 
@@ -58,12 +61,14 @@ class SequenceReader(MermaidReader):
             self.draft.unborn.add(participant.id)
 
     def on_message(self, statement: Statement) -> None:
-        arrow, label = statement["ARROW"], self.text(statement["LABEL"][1:])
+        arrow, label = statement["ARROW"], statement["LABEL"][1:].strip()
         source, target = (self._participant(statement[end]) for end in ("SOURCE", "TARGET"))
         kind: MessageKind = "sync" if arrow.endswith((">", "x")) else "async"
         if "--" in arrow and kind == "sync":
             kind = "reply"
-        self.draft.message(source, target, kind, label)
+        if label.startswith(CREATE):
+            kind, label = "create", label.removeprefix(CREATE)
+        self.draft.message(source, target, kind, self.text(label))
         if arrow.startswith("<"):
             self.draft.message(target, source, kind, "")
         if arrow[0] == "<" or statement["CENTRAL"] or (arrow[-1] == "x" and not self._doomed):
@@ -115,8 +120,8 @@ class SequenceReader(MermaidReader):
         step: Step
         if divider := re.fullmatch("==(.*)==", raw):
             step = Divider(text=self.text(divider[1]))
-        elif raw.startswith("«ref»"):
-            step = Reference(text=self.text(raw.removeprefix("«ref»")), participants=over)
+        elif raw.startswith(REFERENCE):
+            step = Reference(text=self.text(raw.removeprefix(REFERENCE)), participants=over)
         else:
             step = StepNote(text=self.text(raw), participants=over, side=side or "over")
         self.draft.add(step)

@@ -92,7 +92,8 @@ class MermaidReader(Reader):
             for name in names
             if name in self._class_fills
         ]
-        for self.log.line, key, fill in by_class + self._fills:
+        for line, key, fill in by_class + self._fills:
+            self.log.line = line
             if element := self.element_id(key):
                 self.draft.fill(element, fill)
             else:

@@ -15,7 +15,8 @@ _ICON = re.compile(r"\bfa[bklrs]?:fa-[\w-]++ ?")
 _SYNTAX = re.compile(
     "|".join(
         (
-            r'["#;`\\<“”„«»]|[^\S \n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]',
+            r'["#;`\\<“”„«»]',
+            r"[^\S \n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]",
             "[ﬂ¶]",  # Mermaid's own placeholders for entities
             r"([%$~])(?=\1)|%(?=\{)|&(?=[\w#])|(?<=\])\(",  # directives, maths, links
             r"@(?=start|end)|:(?=fa-|//)|(?<=wrap):|(?<=www)\.",
@@ -58,7 +59,7 @@ def escape(text: str, also: str = "") -> str:
     """One line that Mermaid draws as `text`. `also` holds what is syntax where it will stand."""
     special = {match.start() for match in _SYNTAX.finditer(text)}
     return "".join(
-        BREAK if char == "\n" else code(char) if index in special or char in also else char
+        code(char) if index in special or char in also else BREAK if char == "\n" else char
         for index, char in enumerate(text)
     )
 

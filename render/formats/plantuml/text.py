@@ -69,10 +69,10 @@ def escape(text: str, also: str = "") -> str:
     """One line that PlantUML draws as `text`. `also` holds what is syntax where it will stand."""
     special = {match.start() for match in _SYNTAX.finditer(text)}
     return "".join(
-        r"\n" if char == "\n" else code(char) if index in special or char in also else char
+        code(char) if index in special or char in also else r"\n" if char == "\n" else char
         for index, char in enumerate(text)
     )
 
 
 def quote(text: str) -> str:
-    return '"' + escape(text, also='"') + '"'
+    return '"' + (escape(text, also='"') or " ") + '"'

@@ -115,7 +115,8 @@ class ClassDraft(Draft):
         return False
 
     def finish(self, read: Callable[[str, bool], list[Member]]) -> ClassDiagram:
-        for owner, self.log.line, text in self._bodies:
+        for owner, line, text in self._bodies:
+            self.log.line = line
             members = read(text, owner.kind == "enum")
             if not members:
                 raise unreadable(self.log.line)

@@ -5,17 +5,9 @@ import colorsys
 from PIL import ImageColor
 
 from diagram.base import Colour
+from render.picture.theme import PALETTE
 
-HEX: dict[Colour, str] = {
-    "red": "#FFD6D6",
-    "orange": "#FFE2C2",
-    "yellow": "#FFF6BF",
-    "green": "#D5F2D0",
-    "teal": "#C9F0EC",
-    "blue": "#D3E5FF",
-    "purple": "#E6D9FA",
-    "grey": "#E6E6E6",
-}
+HEX = {colour: tone.fill.upper() for colour, tone in PALETTE.items()}
 # The hue, in degrees, at which each colour ends.
 _HUES: tuple[tuple[int, Colour], ...] = (
     (15, "red"),

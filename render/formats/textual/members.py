@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable
 
 from diagram.classes.model import Attribute, Method, Parameter, Visibility
+from diagram.classes.notation import VISIBILITY_SIGNS
 
 Member = Attribute | Method | str
 Decode = Callable[[str], str]
 
-SIGNS: dict[Visibility, str] = {"public": "+", "private": "-", "protected": "#", "package": "~"}
-_VISIBILITY: dict[str, Visibility] = {sign: name for name, sign in SIGNS.items()} | {
+_VISIBILITY: dict[str, Visibility] = {sign: name for name, sign in VISIBILITY_SIGNS.items()} | {
     "–": "private",
     "−": "private",
     "public": "public",
@@ -20,7 +20,9 @@ _VISIBILITY: dict[str, Visibility] = {sign: name for name, sign in SIGNS.items()
     "protected": "protected",
 }
 _MODIFIER = re.compile(r"\{(static|classifier|abstract|field|method)\}", re.IGNORECASE)
-_PREFIX = re.compile(r" *(?:([-+#~–−])|(public|private|protected|static|abstract) (?=\w))")
+_PREFIX = re.compile(
+    r" *(?:([-+~–−]|#(?!\d++;))|(public|private|protected|static|abstract) (?=\w))"
+)
 _PRIMITIVE = re.compile(
     r"void|bool(ean)?|byte|char|short|u?int(eger|\d+)?|long|float(\d+)?|double|decimal|number"
     r"|str(ing)?|text|date(time)?|time(stamp)?|list|dict|map|set|tuple|object|any|uuid|varchar"
@@ -56,7 +58,7 @@ def read_members(text: str, decode: Decode, *, in_enum: bool = False) -> list[Me
 def _is_literals(text: str) -> bool:
     name, parenthesis, _ = text.partition("(")
     if parenthesis:
-        return name.isupper() or name.endswith(" ")
+        return (name.isupper() or name.endswith(" ")) and ":" not in text.rpartition(")")[2]
     words = text.split()
     typed = len(words) == 2 and (words[0] == "String" or _PRIMITIVE.fullmatch(words[0]))
     return len(_split(text, ":")) == 1 and not typed

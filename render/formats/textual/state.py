@@ -1,6 +1,7 @@
 """A state diagram while it is being read."""
 
 import re
+from collections.abc import Callable
 
 from diagram.state.model import State, StateDiagram, StateKind, Transition
 from render.formats.textual.draft import Draft
@@ -81,3 +82,41 @@ class StateDraft(Draft):
         return StateDiagram(
             states=list(self.states.values()), transitions=self.transitions, **self.common()
         )
+
+
+def write_label(transition: Transition, escape: Callable[[str, str], str], decode: Decode) -> str:
+    """The label with as few escapes as still read back the same."""
+    parts = (transition.trigger, transition.guard, transition.effect)
+    for syntax in ("", "[]/", "[]/\n"):
+        trigger, guard, effect = (escape(part, syntax) for part in parts)
+        text = Transition(source="", target="", trigger=trigger, guard=guard, effect=effect).label
+        if read_label(text, decode) == parts:
+            break
+    return text
+
+
+def starred(diagram: StateDiagram) -> dict[str, str | None]:
+    """The initial and final states that can be written as `[*]`, each with its parent.
+
+    There is one of each per composite state, and its transitions are written in there.
+    """
+    parents = {state.id: state.parent for state in diagram.states}
+    noted = {target for note in diagram.notes for target in note.targets}
+    noted |= {fill.element for fill in diagram.style.fills}
+    stars: dict[tuple[str, str | None], str] = {}
+    for state in diagram.states:
+        if state.kind not in ("initial", "final") or state.id in noted or state.activities:
+            continue
+        leaving = [t.target for t in diagram.transitions if t.source == state.id]
+        arriving = [t.source for t in diagram.transitions if t.target == state.id]
+        proper, improper = (leaving, arriving) if state.kind == "initial" else (arriving, leaving)
+        if proper and not improper and all(parents.get(end) == state.parent for end in proper):
+            stars.setdefault((state.kind, state.parent), state.id)
+    return {id_: parent for (_, parent), id_ in stars.items()}
+
+
+def transitions_in(
+    scope: str | None, diagram: StateDiagram, stars: dict[str, str | None]
+) -> list[Transition]:
+    """Those without a `[*]` are written last, when every state has its place."""
+    return [t for t in diagram.transitions if (stars.get(t.source) or stars.get(t.target)) == scope]

@@ -7,7 +7,7 @@ from render.formats.textual.draft import Draft
 from render.formats.textual.log import Log
 
 _KEYWORD = re.compile(
-    r"(?:<<|«)? ?(?:(includes?|uses)|(extends?)|(generali[sz]es))(?: ?(?:>>|»)|$)(?:\\n|<br>| )?",
+    r"(?:<<|«)? ?(?:(includes?|uses)|(extends?)|(speciali[sz]es))(?: ?(?:>>|»)|$)(?:\\n|<br>| )?",
     re.IGNORECASE,
 )
 
@@ -21,9 +21,28 @@ def split_keyword(label: str) -> tuple[RelationKind | None, str]:
     return kind, label[keyword.end() :]
 
 
-def actors_on_the_right(relations: list[Relation]) -> set[str]:
-    """Authors put a secondary actor at the end of its lines, and never at the start."""
-    associations = [relation for relation in relations if relation.kind == "association"]
+def keyword_guard(label: str) -> str:
+    """The character to escape, so that a label is not read as a keyword."""
+    return label[0] if split_keyword(label)[0] else ""
+
+
+def oriented(diagram: UseCaseDiagram) -> list[Relation]:
+    """The relations, with those that have no arrow running from left to right."""
+    side = {actor.id: -1 if actor.primary else 1 for actor in diagram.actors}
+    return [
+        r.model_copy(update={"source": r.target, "target": r.source})
+        if r.kind == "association"
+        and not r.directed
+        and side.get(r.source, 0) > side.get(r.target, 0)
+        else r
+        for r in diagram.relations
+    ]
+
+
+def actors_on_the_right(relations: list[Relation], actors: list[Actor]) -> set[str]:
+    """Authors put a secondary actor at the end of its lines to use cases, never at the start."""
+    ids = {actor.id for actor in actors}
+    associations = [r for r in relations if r.kind == "association" and {r.source, r.target} - ids]
     return {each.target for each in associations} - {each.source for each in associations}
 
 
@@ -38,8 +57,7 @@ class UseCaseDraft(Draft):
 
     def finish(self) -> UseCaseDiagram:
         actors = [each for each in self.elements.values() if isinstance(each, Actor)]
-        actor_ids = {actor.id for actor in actors}
-        right = actors_on_the_right([r for r in self.relations if {r.source, r.target} - actor_ids])
+        right = actors_on_the_right(self.relations, actors)
         for actor in actors:
             actor.primary = self.primary.get(actor.id, actor.id not in right)
         # Use case diagrams always run from left to right.

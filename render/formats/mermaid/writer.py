@@ -1,0 +1,48 @@
+"""What the writers of all Mermaid diagram types share."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterable
+
+from diagram.base import Element
+from diagram.notice import Notice
+from render.formats.textual.writer import D, Writer
+
+_DIRECTIONS = {"right": "LR", "down": "TB"}
+
+
+def _yaml_string(text: str) -> str:
+    """Front matter is YAML, where Mermaid's entities do not work."""
+    special = (
+        r'["\\%`<@\x00-\x1f\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u205f\u2060\u3000\ufeff]| (?= )'
+    )
+    return '"' + re.sub(special, lambda match: f"\\u{ord(match[0]):04x}", text) + '"'
+
+
+class MermaidWriter(Writer[D]):
+    language = "Mermaid"
+    indentation = "    "
+
+    @abstractmethod
+    def header(self) -> str: ...
+
+    @abstractmethod
+    def write_body(self) -> None: ...
+
+    def write_diagram(self) -> None:
+        if self.diagram.title:
+            self.lines += ["---", f"title: {_yaml_string(self.diagram.title)}", "---"]
+        if self.diagram.style.monochrome:
+            self.lose(Notice("The switch to black and white is left out."))
+        self.line(self.header())
+        with self.indented():
+            self.write_body()
+
+    def write_direction(self) -> None:
+        if direction := _DIRECTIONS.get(self.diagram.layout.direction):
+            self.line("direction", direction)
+
+    def write_fills(self, elements: Iterable[Element]) -> None:
+        for element in elements:
+            if fill := self.take_fill(element.id):
+                self.line("style", self.alias(element.id), f"fill:{fill}")

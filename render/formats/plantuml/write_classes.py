@@ -1,0 +1,109 @@
+"""Class diagrams as PlantUML."""
+
+from functools import partial
+
+from diagram.classes.model import (
+    Attribute,
+    ClassDiagram,
+    Method,
+    NaryAssociation,
+    Relation,
+    UmlClass,
+)
+from diagram.notice import Notice
+from render.formats.plantuml.text import decode, escape
+from render.formats.plantuml.writer import PlantUmlWriter, label, stereotype
+from render.formats.textual.classes import KINDS
+from render.formats.textual.log import Log
+from render.formats.textual.members import Member, read_members
+from render.formats.textual.write_members import (
+    end_text,
+    escapes,
+    left_to_right,
+    member_text,
+    plainest,
+)
+from render.formats.textual.writer import inside
+
+_KEYWORDS = {
+    "class": "class",
+    "abstract": "abstract class",
+    "interface": "interface",
+    "enum": "enum",
+}
+_decode = partial(decode, log=Log())
+
+
+def _member(member: Member, *, in_enum: bool) -> str:
+    flags = ""
+    if not isinstance(member, str):
+        flags = "{static} " * member.static
+        flags += "{abstract} " * (isinstance(member, Method) and member.abstract)
+    texts = (member_text(member, way) for way in escapes(escape, "{}"))
+    # PlantUML takes any line with a parenthesis for a method.
+    is_field = isinstance(member, Attribute)
+    spellings = (
+        flags + "{field} " * (is_field and bool({*"()"} & {*text})) + text for text in texts
+    )
+    return plainest(member, spellings, partial(read_members, decode=_decode, in_enum=in_enum))
+
+
+def _end(multiplicity: str | None, role: str) -> str:
+    return end_text(multiplicity, role, r"\n", escapes(escape, '"'), _decode)
+
+
+class ClassWriter(PlantUmlWriter[ClassDiagram]):
+    def write_body(self) -> None:
+        self.write_direction()
+        if any(isinstance(p, Attribute | Method) and p.visibility for p in self.diagram.parts()):
+            self.line("skinparam classAttributeIconSize 0")
+        self.gap()
+        self._contents(None)
+        self.gap()
+        for relation in self.diagram.relations:
+            self._relation(relation)
+        for association in self.diagram.nary_associations:
+            self._nary(association)
+        self.write_notes()
+
+    def _contents(self, package: str | None) -> None:
+        for inner in inside(self.diagram.packages, "parent", package):
+            with self.block("package", self.declared(inner), self.take_fill(inner.id), "{"):
+                self._contents(inner.id)
+        for each in inside(self.diagram.classes, "package", package):
+            self._class(each)
+
+    def _class(self, each: UmlClass) -> None:
+        # A stereotype that reads like a kind must not become one.
+        guarded = each.stereotype[:1] if each.stereotype.lower() in KINDS else ""
+        head = (
+            _KEYWORDS[each.kind],
+            self.declared(each),
+            stereotype(each.stereotype, guarded),
+            self.take_fill(each.id),
+        )
+        if each.literals and each.kind != "enum":
+            self.lose(Notice("Literals outside an enumeration become attributes."), each.id)
+        members: list[Member] = [*filter(None, each.literals), *each.attributes, *each.methods]
+        if not members:
+            self.line(*head)
+            return
+        with self.block(*head, "{"):
+            for member in members:
+                self.line(_member(member, in_enum=each.kind == "enum" or isinstance(member, str)))
+
+    def _relation(self, relation: Relation) -> None:
+        left, arrow, right = left_to_right(relation, self)
+        names = self.alias(left.element), self.alias(right.element)
+        ends = _end(left.multiplicity, left.role), _end(right.multiplicity, right.role)
+        self.line(names[0], ends[0], arrow, ends[1], names[1], label(relation.label))
+        if relation.association_class:
+            self.line(f"({names[0]}, {names[1]}) ..", self.alias(relation.association_class))
+
+    def _nary(self, association: NaryAssociation) -> None:
+        alias = self.alias(association.id)
+        self.line("diamond", self.declared(association) if association.name else alias)
+        for end in association.ends:
+            self.line(alias, "--", _end(end.multiplicity, end.role), self.alias(end.target))
+        if association.association_class:
+            self.line(alias, "..", self.alias(association.association_class))
