@@ -1,0 +1,119 @@
+"""The one way in which a model changes a diagram: its answer becomes edits, which code applies."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from diagram.edits import Edit, Proposal, apply_edits
+from diagram.naming import listed, one_line
+from diagram.notice import Notice
+from diagram.types import Diagram
+from pipeline.agents.brief import Draft
+from pipeline.asking import MAX_ATTEMPTS, Asker, Role
+from pipeline.models.base import JsonSchema
+
+_NAMING_FIELDS = ("owner", "name", "source", "target")
+
+
+@dataclass(frozen=True)
+class Task:
+    diagram: Diagram
+    # The words that the answer must rest on: the requirements, or the feedback.
+    text: str
+    known_names: tuple[str, ...] = ()
+    # Whether names may be in another language than the text.
+    translated: bool = False
+
+
+@dataclass
+class Proposed:
+    edits: list[Edit] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    # What the model wrote although the text does not support it.
+    unfounded: list[str] = field(default_factory=list)
+
+
+class Answer(Proposal):
+    """What a model writes for one step."""
+
+    @classmethod
+    def schema_for(cls, task: Task) -> JsonSchema:
+        schema = cls.model_json_schema()
+        # Each list holds one sort of edit, so saying which would only cost tokens.
+        for definition in schema.get("$defs", {}).values():
+            definition.get("properties", {}).pop("op", None)
+        return plain_schema(schema)
+
+    def proposed(self, task: Task) -> Proposed:
+        raise NotImplementedError
+
+
+def plain_schema(schema: JsonSchema) -> JsonSchema:
+    """With `anyOf` for tagged unions, and without the titles that only repeat a field's name."""
+
+    def plain(node: Any) -> Any:
+        if isinstance(node, list):
+            return [plain(entry) for entry in node]
+        if not isinstance(node, dict):
+            return node
+        return {
+            "anyOf" if key == "oneOf" else key: plain(value)
+            for key, value in node.items()
+            if key != "discriminator" and not (key == "title" and isinstance(value, str))
+        }
+
+    result: JsonSchema = {"title": schema["title"], **plain(schema)}
+    for definition in result.get("$defs", {}).values():
+        for tag in definition["properties"].keys() & {"op", "step"}:
+            definition["required"] = list(dict.fromkeys([tag, *definition.get("required", [])]))
+    return result
+
+
+async def consult(
+    asker: Asker,
+    prompt: str,
+    material: Mapping[str, str],
+    shape: type[Answer],
+    task: Task,
+    *,
+    role: Role = "diagram",
+    all_or_nothing: bool = False,
+) -> Draft:
+    """Edits that cannot apply go back to the model. In the end they are left out and named.
+
+    With `all_or_nothing` the step fails instead. A small model gets no second chance, since it
+    repeats itself.
+    """
+    attempts = count(1)
+
+    def faults(answer: Answer) -> Sequence[str]:
+        if asker.abilities(role).small or (next(attempts) == MAX_ATTEMPTS and not all_or_nothing):
+            return ()
+        refusals = apply_edits(task.diagram, answer.proposed(task).edits).refusals
+        return [str(refusal) for refusal in refusals]
+
+    schema = shape.schema_for(task)
+    if _asks_something(schema):
+        answer = await asker.ask(prompt, material, shape, role=role, check=faults, schema=schema)
+    else:
+        answer = shape.model_validate({name: {} for name in schema["properties"]})
+    proposed = answer.proposed(task)
+    edited = apply_edits(task.diagram, proposed.edits)
+    notices = list(proposed.notices)
+    if proposed.unfounded:
+        what = listed(dict.fromkeys(map(one_line, proposed.unfounded)))
+        notices.append(Notice("Left out, because the text does not say so: {what}.", what=what))
+    if edited.refusals:
+        what = listed(dict.fromkeys(_subject(refusal.edit) for refusal in edited.refusals))
+        notices.append(Notice("Left out, because it does not fit the diagram: {what}.", what=what))
+    return Draft(edited.diagram, tuple(notices))
+
+
+def _asks_something(schema: JsonSchema) -> bool:
+    return "properties" not in schema or any(map(_asks_something, schema["properties"].values()))
+
+
+def _subject(edit: Edit) -> str:
+    names = [getattr(edit, name, "") for name in _NAMING_FIELDS] + getattr(edit, "targets", [])
+    return one_line(" – ".join(filter(None, names)) or edit.op)

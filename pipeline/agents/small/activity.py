@@ -1,0 +1,179 @@
+"""Activity diagrams from a small model."""
+
+from itertools import groupby
+
+from diagram.activity.edits import AddFlow, AddLane, AddNode, InsertAction
+from diagram.activity.model import ActivityDiagram, Node, NodeKind
+from diagram.edits import Edit, Proposal
+from pipeline.agents.consulting import Answer, Proposed, Task
+from pipeline.agents.small.conditions import OTHERWISE, condition_in, source_of, stretches
+from pipeline.agents.small.dialect import Dialect
+from pipeline.agents.small.passage import Passage, capitalised, same_name
+from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, record, room, titled, up_to
+from pipeline.models.base import JsonSchema
+
+_AT_ONCE = r"at the same time|in parallel|meanwhile|simultaneously|while|gleichzeitig|parallel"
+
+
+class Deed(Proposal):
+    who: str = ""
+    does: str
+
+
+class Elements(Answer):
+    title: str = ""
+    actions: list[Deed]
+
+    @classmethod
+    def schema_for(cls, task: Task) -> JsonSchema:
+        deeds = up_to(room(task, 1.3, 20), record(who=NAME, does=PHRASE))
+        return titled("SmallActivityElements", title=NAME, actions=deeds)
+
+    def proposed(self, task: Task) -> Proposed:
+        sieve = Sieve(task, self.title)
+        deeds = {name: d for d in self.actions if (name := sieve.admit(d.does, phrase=True))}
+        lanes: list[str] = []
+        for deed in deeds.values():
+            if not same_name(deed.who, lanes) and sieve.passage.names(deed.who):
+                lanes.append(capitalised(deed.who))
+        lanes = lanes if len(lanes) > 1 else []
+        sieve.proposed.edits += [AddLane(name=lane) for lane in lanes]
+        lane = lanes[0] if lanes else ""
+        for name, deed in deeds.items():
+            lane = same_name(deed.who, lanes) or lane
+            sieve.proposed.edits.append(AddNode(name=name, lane=lane))
+        return sieve.proposed
+
+
+class Relations(Answer):
+    """Nothing is asked: the actions are in order, and their sentences hold the conditions."""
+
+    @classmethod
+    def schema_for(cls, task: Task) -> JsonSchema:
+        return titled("SmallActivityRelations")
+
+    def proposed(self, task: Task) -> Proposed:
+        assert isinstance(task.diagram, ActivityDiagram)
+        actions = [node for node in task.diagram.nodes if node.kind == "action"]
+        if not actions:
+            return Proposed()
+        path = _Path(task.diagram, actions[0].lane)
+        for branches in stretches(_guarded(actions, Passage(task.text).sentences())):
+            path.follow(branches)
+        path.control("final")
+        return Proposed(path.edits)
+
+
+def _guarded(actions: list[Node], sentences: list[Passage]) -> list[tuple[str, list[Node]]]:
+    """Each group of actions that run at once, mostly a single one, with its guard."""
+    sources: dict[str, int] = {}
+    for action in actions:
+        sources[action.id] = source_of(action.name, sentences, max(sources.values(), default=0))
+    groups: list[tuple[str, list[Node]]] = []
+    for index, same_sentence in groupby(actions, lambda action: sources[action.id]):
+        sentence, nodes = sentences[index], list(same_sentence)
+        guard = condition_in(sentence) if sentence.supports(nodes[0].name) else ""
+        if not sentence.has(_AT_ONCE):
+            groups += [(guard, [node]) for node in nodes]
+        elif len(nodes) == 1 and groups:
+            groups[-1][1].extend(nodes)
+        else:
+            groups.append((guard, nodes))
+    return groups
+
+
+class _Path:
+    """Builds the flow from the start on, remembering the loose ends and their guards."""
+
+    def __init__(self, diagram: ActivityDiagram, lane: str | None) -> None:
+        self.edits: list[Edit] = []
+        self._taken = {element.name for element in diagram.elements()}
+        self._lane = lane
+        self._loose: list[tuple[str, str]] = []
+        if starts := [node.id for node in diagram.nodes if node.kind == "initial"]:
+            self._loose = [(starts[0], "")]
+        else:
+            self.control("initial")
+
+    def follow(self, branches: dict[str, list[list[Node]]]) -> None:
+        if "" in branches:
+            self._run(branches[""])
+            return
+        first, *others = branches
+        yes_or_no = others in ([], [OTHERWISE])
+        decision = self.control(
+            "decision", f"{capitalised(first)}?" if yes_or_no else "Which case?"
+        )
+        guards = {first: "yes", OTHERWISE: "no"} if yes_or_no else {}
+        ends = []
+        for guard, groups in (branches if others else branches | {OTHERWISE: []}).items():
+            self._loose = [(decision, guards.get(guard, guard))]
+            self._run(groups)
+            ends += self._loose
+        self._loose = ends
+
+    def control(self, kind: NodeKind, name: str = "") -> str:
+        if kind in ("decision", "fork"):
+            self._merge()
+        base = name = name or {"initial": "start", "final": "end"}.get(kind, kind)
+        number = 1
+        while same_name(name, self._taken):
+            number += 1
+            name = f"{base} ({number})"
+        self._taken.add(name)
+        self.edits.append(AddNode(name=name, kind=kind, lane=self._lane or ""))
+        self._lead_to([name])
+        return name
+
+    def _run(self, groups: list[list[Node]]) -> None:
+        for group in groups:
+            if len(group) > 1:
+                self.control("fork")
+            self._merge()
+            self._lead_to([node.id for node in group])
+            self._lane = group[0].lane
+            if len(group) > 1:
+                self.control("join")
+
+    def _merge(self) -> None:
+        if len(self._loose) > 1:
+            self.control("merge")
+
+    def _lead_to(self, targets: list[str]) -> None:
+        self.edits += [
+            AddFlow(source=source, target=target, guard=guard)
+            for source, guard in self._loose
+            for target in targets
+        ]
+        self._loose = [(target, "") for target in targets]
+
+
+def _add(diagram: ActivityDiagram, name: str, said: Passage) -> Edit:
+    if said.has("(?:swim)?lane"):
+        return AddLane(name=name)
+    actions = [node for node in diagram.nodes if node.kind == "action"]
+    if not actions:
+        return AddNode(name=name)
+    lane = next((lane.id for lane in diagram.lanes if said.names(lane.name)), "")
+    by_name = {action.name: action for action in actions}
+    where, anchor = "after", actions[-1]
+    for side, cue in (
+        ("before", "before"),
+        ("before", "vor"),
+        ("after", "after"),
+        ("after", "nach"),
+    ):
+        rest = Passage(said.after(cue).split(name.casefold())[0])
+        nearest = max(by_name, key=rest.share)
+        if rest.supports(nearest):
+            where, anchor = side, by_name[nearest]
+    return InsertAction.model_validate(
+        {"name": name, "where": where, "anchor": anchor.id, "lane": lane}
+    )
+
+
+def _connect(diagram: ActivityDiagram, source: str, words: str, target: str, said: Passage) -> Edit:
+    return AddFlow(source=source, target=target, guard=condition_in(said))
+
+
+DIALECT = Dialect(_add, _connect, capitalised)

@@ -1,0 +1,179 @@
+"""Class diagrams from a small model."""
+
+import re
+from collections.abc import Iterator
+from itertools import permutations
+
+from diagram.classes.edits import AddClass, AddRelation, NewAttribute
+from diagram.classes.model import ClassDiagram, ClassKind
+from diagram.edits import Edit, Proposal
+from diagram.graphs import Edge, reachable
+from diagram.summary import element_names
+from pipeline.agents.consulting import Answer, Proposed, Task
+from pipeline.agents.small.dialect import Dialect
+from pipeline.agents.small.passage import Passage, capitalised, same_name, words_of
+from pipeline.agents.small.shapes import NAME, Sieve, one_of, record, room, titled, up_to
+from pipeline.models.base import JsonSchema
+
+_MAX_PAIRS = 30
+_KINDS = r"(?:kinds?|types?|sorts?|subclass(?:es)?) of|arten von"
+_IS_A = (
+    rf"(?:is|are|ist|sind)(?: also| auch)?(?: an?| eine?)?(?: special)?(?: (?:{_KINDS}))?"
+    r"|inherits? from|extends?|erbt von"
+)
+_MADE_OF = r"consists? of|composed of|made (?:up )?of|besteh(?:t|en) aus"
+_NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = {word: str(number) for number, word in enumerate(_NUMERALS, 1)}
+_NUMBER = rf"([0-9]{{1,9}}|{'|'.join(_NUMBERS)})"
+_QUANTITIES = (
+    (rf"at least {_NUMBER}", "{}..*"),
+    (rf"{_NUMBER} or more", "{}..*"),
+    (rf"(?:at most|up to) {_NUMBER}", "0..{}"),
+    (r"many|several|multiple|any number of|viele|mehrere", "0..*"),
+    (_NUMBER, "{}"),
+    (r"an?|eine[nmr]?|ein", "1"),
+)
+_QUANTITY = rf"{_NUMBER}|many|several|multiple|exactly|least|most|an?|the|and|or|can|may"
+
+
+class Thing(Proposal):
+    name: str
+    attributes: list[str] = []
+
+
+class Elements(Answer):
+    title: str = ""
+    classes: list[Thing]
+
+    @classmethod
+    def schema_for(cls, task: Task) -> JsonSchema:
+        thing = record(name=NAME, attributes=up_to(5, NAME))
+        return titled("SmallClassElements", title=NAME, classes=up_to(room(task, 1, 16), thing))
+
+    def proposed(self, task: Task) -> Proposed:
+        sieve = Sieve(task, self.title)
+        things = {name: t for t in self.classes if (name := sieve.admit(class_name(t.name)))}
+        for name, thing in things.items():
+            attributes = [
+                NewAttribute(name=attribute)
+                for attribute in dict.fromkeys(map(member_name, thing.attributes))
+                # One that ends in a class's name is a relation, which the next step draws.
+                if attribute
+                and not any(same_name(n, things) for n in (attribute, words_of(attribute)[-1]))
+                and sieve.founded(attribute)
+            ]
+            sieve.proposed.edits.append(AddClass(name=name, attributes=attributes))
+        return sieve.proposed
+
+
+class Relations(Answer):
+    """One question for each pair of classes that a sentence names: a free list gets repetitive."""
+
+    verbs: dict[str, str]
+
+    @classmethod
+    def schema_for(cls, task: Task) -> JsonSchema:
+        names = element_names(task.diagram)
+        pairs = _pairs(names, Passage(task.text).sentences())
+        questions = {
+            f"{source} - {target}": one_of(_verb_choices(source, target, sentences[0]))
+            for (source, target), sentences in pairs.items()
+        }
+        return titled("SmallClassRelations", verbs=record(**questions))
+
+    def proposed(self, task: Task) -> Proposed:
+        names, sentences = element_names(task.diagram), Passage(task.text).sentences()
+        lineage: list[Edge] = []
+        for child, parent in _kinds_stated(names, sentences):
+            if child not in reachable([parent], lineage):
+                lineage.append((child, parent))
+        relations = [AddRelation(source=c, target=p, kind="inheritance") for c, p in lineage]
+        for (source, target), naming in _pairs(names, sentences).items():
+            verb = self.verbs.get(f"{source} - {target}", "")
+            relation = _relation(source, "" if _is_a(verb) else verb, target, naming[0])
+            backwards = (_how_many(source, target, sentence) for sentence in naming)
+            whole = relation.kind == "composition"
+            relation.source_multiplicity = "1" if whole else next(filter(None, backwards), "")
+            relations.append(relation)
+        return Proposed(list(relations))
+
+
+def _pairs(names: list[str], sentences: list[Passage]) -> dict[Edge, list[Passage]]:
+    """The first class of each sentence with each later one, and the sentences that name both."""
+    pairs: dict[Edge, list[Passage]] = {}
+    kin = {frozenset(pair) for pair in _kinds_stated(names, sentences)}
+    for sentence in sentences:
+        subject, *others = sentence.in_order(names) or [""]
+        for other in others:
+            if (other, subject) in pairs:
+                pairs[other, subject].append(sentence)
+            elif frozenset((subject, other)) not in kin and len(pairs) < _MAX_PAIRS:
+                pairs.setdefault((subject, other), []).append(sentence)
+    return pairs
+
+
+def _verb_choices(source: str, target: str, sentence: Passage) -> list[str]:
+    words = (sentence.between(source, target) or "").split()
+    runs = [words[start : start + n] for start in range(len(words)) for n in (1, 2, 3)]
+    plain = [run for run in runs if not any(re.fullmatch(_QUANTITY, word) for word in run)]
+    return [" ".join(run) for run in plain] or [""]
+
+
+def _kinds_stated(names: list[str], sentences: list[Passage]) -> Iterator[tuple[str, str]]:
+    """Child and parent, wherever a sentence says "A is a B" or "kinds of B: A"."""
+    for sentence in sentences:
+        named = sentence.in_order(names)
+        for child, parent in permutations(named, 2):
+            between, before = sentence.between(child, parent), sentence.before(parent)
+            lists_kinds = re.search(rf"\b(?:{_KINDS})$", before)
+            if _is_a(between or "") or (lists_kinds and named.index(parent) < named.index(child)):
+                yield child, parent
+
+
+def _is_a(words: str) -> bool:
+    return bool(re.fullmatch(_IS_A, words, re.IGNORECASE))
+
+
+def _relation(source: str, verb: str, target: str, sentence: Passage) -> AddRelation:
+    if _is_a(verb):
+        return AddRelation(source=source, target=target, kind="inheritance")
+    many = _how_many(target, source, sentence)
+    if Passage(verb).has(_MADE_OF):
+        return AddRelation(
+            source=source, target=target, kind="composition", target_multiplicity=many
+        )
+    label = " ".join(word for word in verb.split() if not re.fullmatch(_QUANTITY, word))
+    return AddRelation(source=source, target=target, label=label, target_multiplicity=many)
+
+
+def _how_many(name: str, per: str, sentence: Passage) -> str:
+    """What the words before the name say, in a sentence that names `per` first."""
+    if (between := sentence.between(per, name)) is None:
+        return ""
+    for pattern, multiplicity in _QUANTITIES:
+        if match := re.search(rf"\b(?:{pattern})(?: \w+)?$", between):
+            numbers = [_NUMBERS.get(word, word) for word in match.groups()]
+            return multiplicity.format(*numbers)
+    return "0..*" if sentence.has(re.escape(words_of(name)[-1]) + "e?s") else ""
+
+
+def class_name(name: str) -> str:
+    return "".join(map(capitalised, words_of(name)))
+
+
+def member_name(name: str) -> str:
+    name = class_name(name)
+    return name if name.isupper() else name[:1].lower() + name[1:]
+
+
+def _connect(diagram: ClassDiagram, source: str, words: str, target: str, said: Passage) -> Edit:
+    stated = (source, target) in _kinds_stated([source, target], [said])
+    return _relation(source, "is a" if stated else words, target, said)
+
+
+def _add(diagram: ClassDiagram, name: str, said: Passage) -> Edit:
+    kinds: tuple[ClassKind, ...] = ("interface", "abstract", "enum")
+    return AddClass(name=name, kind=next((kind for kind in kinds if said.has(kind)), "class"))
+
+
+DIALECT = Dialect(_add, _connect, class_name)

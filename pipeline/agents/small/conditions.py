@@ -1,0 +1,51 @@
+"""Under which condition a step happens, read from the sentence that it comes from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from pipeline.agents.small.passage import Passage
+
+T = TypeVar("T")
+
+OTHERWISE = "else"
+_IF = re.compile(r"\b(?:if|in case|wenn|falls) ([^,.;]{1,80}?)(?:[,.;]| then |$)", re.IGNORECASE)
+_ELSE = r"otherwise|else|andernfalls|ansonsten|sonst"
+
+
+def source_of(phrase: str, sentences: Sequence[Passage], start: int = 0) -> int:
+    """The sentence that fits the phrase best; of equals, the first from `start` on."""
+    order: list[int] = [*range(start, len(sentences)), *range(start)]
+    fits = [_main_clause(sentence).share(phrase) for sentence in sentences]
+    return max(order, key=fits.__getitem__)
+
+
+def condition_in(sentence: Passage) -> str:
+    if sentence.has(_ELSE) or sentence.text.casefold().startswith("if not,"):
+        return OTHERWISE
+    match = _IF.search(sentence.text)
+    return re.sub(r"^(?:the|an?) ", "", match[1]) if match else ""
+
+
+def stretches(steps: Sequence[tuple[str, T]]) -> Iterator[dict[str, list[T]]]:
+    """Neighbouring steps by their guards. Those that always happen have an empty one."""
+    branches: dict[str, list[T]] = {}
+    for guard, step in steps:
+        last = next(reversed(branches), guard)
+        if guard != last and not (guard and last and last != OTHERWISE and _opposed(last, guard)):
+            yield branches
+            branches = {}
+        # An "otherwise" without its "if" is no condition.
+        lone = guard == OTHERWISE and not any(branches)
+        branches.setdefault("" if lone else guard, []).append(step)
+    if branches:
+        yield branches
+
+
+def _opposed(guard: str, other: str) -> bool:
+    """Two conditions on the same subject are taken as alternatives."""
+    return other == OTHERWISE or other.startswith("it ") or Passage(guard).share(other) > 0
+
+
+def _main_clause(sentence: Passage) -> Passage:
+    return Passage(_IF.sub(" ", sentence.text))

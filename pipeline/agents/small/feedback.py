@@ -1,0 +1,282 @@
+"""Feedback for a small model: a few plain verbs, offered only as far as the words allow them."""
+
+from collections.abc import Iterator
+from typing import ClassVar, get_args
+
+from pydantic import create_model
+
+from diagram.activity.edits import SkipNode
+from diagram.activity.model import Node
+from diagram.base import Colour, Element, Item
+from diagram.catalogue import CATALOGUE
+from diagram.classes.model import UmlClass
+from diagram.edits import Edit
+from diagram.summary import element_names
+from diagram.types import Diagram
+from pipeline.agents.consulting import Answer, Proposed, Task
+from pipeline.agents.small import classes
+from pipeline.agents.small.dialect import Dialect
+from pipeline.agents.small.passage import Passage, same_name
+from pipeline.agents.small.shapes import NAME, PHRASE, one_of, record, titled, up_to
+from pipeline.models.base import JsonSchema
+
+Wish = dict[str, str]
+
+_MAX_EDITS = 4
+
+_REMOVE = (
+    r"remove|delete|drop|rid|lose|kill|no|not needed|unnecessary"
+    r"|(?:don.?t|doesn.?t|not) (?:need|want)"
+    r"|(?:take|leave) .*out|should go|lösch\w*|entfern\w*|streich\w*|kein\w*|weg|raus"
+)
+_KEEP = r"(?:don.?t|not|never|nicht) (?:remove|delete|drop|lösch\w*|entfern\w*)"
+_RENAME = (
+    r"rename|(?:be|is|are) (?:called|named)|call|replace|instead|change"
+    r"|\w*benenn\w*|heiß\w+|nenn\w*"
+)
+_LINE = (
+    r"relations?|associations?|lines?|links?|arrows?|connections?|transitions?|flows?|between"
+    r"|beziehung|zwischen"
+)
+_COLOURS = dict(
+    zip(
+        get_args(Colour),
+        ("rot", "orange", "gelb", "grün", "türkis", "blau", "lila", "gray|grau"),
+        strict=True,
+    )
+)
+_SIDES = {
+    "left": "left|links",
+    "right": "right|rechts",
+    "above": "above|über",
+    "below": "below|under|unter",
+}
+_HIDE = r"(?:hide|without|no|ohne)(?: the| all)? "
+_LOOKS: dict[str, tuple[str, dict[str, object]]] = {
+    "wider": ("wider?|landscape|breiter", {"op": "arrange", "how": "wide"}),
+    "taller": ("taller|narrower|portrait|schmaler", {"op": "arrange", "how": "tall"}),
+    "left to right": ("left.to.right|horizontal(?:ly)?", {"op": "arrange", "how": "left_to_right"}),
+    "top to bottom": ("top.to.bottom|vertical(?:ly)?", {"op": "arrange", "how": "top_to_bottom"}),
+    "black and white": (
+        rf"black.and.white|monochrome|{_HIDE}colou?rs?|schwarz.?weiß",
+        {"op": "black_and_white", "on": True},
+    ),
+    "in colour": ("in colou?r|colou?rs (?:back|again)", {"op": "black_and_white", "on": False}),
+    "hide methods": (_HIDE + "methode?[sn]", {"op": "show", "detail": "methods", "on": False}),
+    "show methods": ("show(?: the| all)? methods", {"op": "show", "detail": "methods", "on": True}),
+}
+
+
+class Wishes(Answer):
+    dialect: ClassVar[Dialect]
+    edits: list[Wish]
+
+    @classmethod
+    def schema_for(cls, task: Task) -> JsonSchema:
+        verbs = Reading(task, cls.dialect).verbs()
+        options = [record(do=one_of([verb]), **fields) for verb, fields in verbs.items()]
+        return titled("SmallEdits", edits=up_to(_MAX_EDITS, {"anyOf": options}))
+
+    def proposed(self, task: Task) -> Proposed:
+        return Reading(task, self.dialect).proposed(self.edits)
+
+
+class Repairs(Wishes):
+    """The usual fault of a small model's diagram is a missing line."""
+
+    @classmethod
+    def schema_for(cls, task: Task) -> JsonSchema:
+        name = one_of(element_names(task.diagram) or [""])
+        line = record(do=one_of(["connect"]), source=name, label=PHRASE, target=name)
+        return titled("SmallRepairs", edits=up_to(_MAX_EDITS, line))
+
+
+def answers_in(dialect: Dialect) -> tuple[type[Answer], type[Answer]]:
+    """The answers of the refiner and of the validator for one diagram type."""
+    wishes, repairs = (create_model(base.__name__, __base__=base) for base in (Wishes, Repairs))
+    wishes.dialect = repairs.dialect = dialect
+    return wishes, repairs
+
+
+class Reading:
+    """One piece of feedback beside the diagram that it is about."""
+
+    def __init__(self, task: Task, dialect: Dialect) -> None:
+        self._diagram, self._said, self._dialect = task.diagram, Passage(task.text), dialect
+        self._names = element_names(task.diagram)
+        self._mentioned = _mentioned(self._names, self._said)
+        self._proposed = Proposed()
+        self._offered = {
+            e.model_fields["op"].default: e for e in CATALOGUE[task.diagram.type].edits
+        }
+
+    def verbs(self) -> dict[str, dict[str, JsonSchema]]:
+        """What the model may answer: the fields by verb."""
+        said, name = self._said, one_of(self._mentioned)
+        verbs: dict[str, dict[str, JsonSchema]] = {}
+        if looks := [
+            k for k, (cue, e) in _LOOKS.items() if said.has(cue) and e["op"] in self._offered
+        ]:
+            verbs["look"] = {"how": one_of(looks)}
+        if self._mentioned and (
+            colours := [c for c, cue in _COLOURS.items() if said.has(f"{c}|{cue}")]
+        ):
+            verbs["colour"] = {"name": name, "colour": one_of(colours)}
+        if self._mentioned[1:] and (sides := [s for s, cue in _SIDES.items() if said.has(cue)]):
+            verbs["place"] = {"name": name, "side": one_of(sides), "of": name}
+        if said.has(_REMOVE) and not said.has(_KEEP):
+            if said.has(_LINE) and self._mentioned[1:]:
+                verbs["disconnect"] = {"source": name, "target": name}
+            elif things := self._things():
+                verbs["remove"] = {"name": one_of(things)}
+        if said.has(_RENAME) and (things := self._things()):
+            verbs["rename"] = {"old": one_of(things), "new": PHRASE}
+        if not verbs or said.has(r"add|insert|hinzu\w*"):
+            verbs |= self._adding_verbs()
+        return verbs
+
+    def _adding_verbs(self) -> dict[str, dict[str, JsonSchema]]:
+        verbs = {"add": {"name": PHRASE}}
+        if self._mentioned and "add_members" in self._offered:
+            member = (
+                "give_method" if self._said.has(r"methode?[sn]?|operations?") else "give_attribute"
+            )
+            verbs[member] = {"owner": one_of(self._mentioned), "name": NAME}
+        if self._mentioned:
+            verbs["connect"] = {"source": PHRASE, "label": PHRASE, "target": PHRASE}
+        return verbs
+
+    def proposed(self, wishes: list[Wish]) -> Proposed:
+        verbs = {
+            "add": self._add,
+            "give_attribute": self._give,
+            "give_method": self._give,
+            "connect": self._connect,
+            "disconnect": self._disconnect,
+            "remove": self._remove,
+            "rename": self._rename,
+            "colour": self._colour,
+            "place": self._place,
+            "look": self._look,
+        }
+        for wish in wishes:
+            edits = verbs[wish["do"]](wish)
+            self._proposed.edits += [edit for edit in edits if edit not in self._proposed.edits]
+        return self._proposed
+
+    def _things(self) -> dict[str, tuple[Item, str]]:
+        """What the feedback names, by that name: an item, and the member of it if one is meant."""
+        things: dict[str, tuple[Item, str]] = {}
+        for item in self._diagram.items():
+            members = _mentioned(_members(item), self._said)
+            name = getattr(item, "name", "")
+            for member in members:
+                if name in self._mentioned or not _shared(member, self._diagram):
+                    things[member] = (item, member)
+            if name in self._mentioned and not members:
+                things[name] = (item, "")
+        for item in self._diagram.items():
+            text = getattr(item, "trigger", "") or getattr(item, "label", "")
+            if text and self._diagram.type != "class" and self._said.names(text):
+                things.setdefault(text, (item, ""))
+        return things
+
+    def _edit(self, op: str, **fields: object) -> Edit:
+        return self._offered[op].model_validate(fields)
+
+    def _founded(self, phrase: str) -> bool:
+        if not (found := self._said.names(phrase)):
+            self._proposed.unfounded.append(phrase)
+        return found
+
+    def _known(self, name: str) -> str | None:
+        return same_name(name, self._names)
+
+    def _add(self, wish: Wish) -> Iterator[Edit]:
+        name = self._dialect.spell(wish["name"])
+        if not self._known(name) and self._founded(name):
+            self._names.append(name)
+            yield self._dialect.add(self._diagram, name, self._said)
+
+    def _give(self, wish: Wish) -> Iterator[Edit]:
+        name, field = classes.member_name(wish["name"]), wish["do"].removeprefix("give_") + "s"
+        if known := self._known(name):
+            yield from self._connect({"source": wish["owner"], "label": "", "target": known})
+        elif self._founded(name):
+            yield self._edit("add_members", owner=wish["owner"], **{field: [name]})
+
+    def _connect(self, wish: Wish) -> Iterator[Edit]:
+        for end in (wish["source"], wish["target"]):
+            yield from self._add({"name": end})
+        source, target = self._known(wish["source"]), self._known(wish["target"])
+        if source and target and source != target:
+            words = wish["label"] if self._said.supports(wish["label"]) else ""
+            yield self._dialect.connect(self._diagram, source, words, target, self._said)
+
+    def _disconnect(self, wish: Wish) -> Iterator[Edit]:
+        ids = {element.name: element.id for element in self._diagram.elements()}
+        ends = (ids.get(wish["source"]), ids.get(wish["target"]))
+        lines = {
+            i.id: (i.source, getattr(i, "target", None))
+            for i in self._diagram.items()
+            if hasattr(i, "source")
+        }
+        found = [id_ for id_, own in lines.items() if own == ends]
+        for id_ in found or [id_ for id_, own in lines.items() if own == ends[::-1]]:
+            yield self._edit("remove", target=id_)
+
+    def _remove(self, wish: Wish) -> Iterator[Edit]:
+        item, member = self._things()[wish["name"]]
+        if member:
+            yield self._edit("remove_member", owner=item.id, member=member)
+        elif isinstance(item, Node) and item.kind == "action":
+            yield SkipNode(target=item.id)
+        else:
+            yield self._edit("remove", target=item.id)
+
+    def _rename(self, wish: Wish) -> Iterator[Edit]:
+        (item, member), new = self._things()[wish["old"]], wish["new"]
+        if not self._founded(new):
+            return
+        if member:
+            value = classes.member_name(new)
+            yield self._edit(
+                "change_member", owner=item.id, member=member, field="name", value=value
+            )
+        else:
+            name = self._dialect.spell(new) if isinstance(item, Element) else new
+            yield self._edit("rename", target=item.id, name=name)
+
+    def _colour(self, wish: Wish) -> Iterator[Edit]:
+        yield self._edit("colour", targets=[wish["name"]], colour=wish["colour"])
+
+    def _place(self, wish: Wish) -> Iterator[Edit]:
+        yield self._edit("place", target=wish["name"], side=wish["side"], of=wish["of"])
+
+    def _look(self, wish: Wish) -> Iterator[Edit]:
+        fields = _LOOKS[wish["how"]][1]
+        yield self._offered[str(fields["op"])].model_validate(fields)
+
+
+def _mentioned(names: list[str], said: Passage) -> list[str]:
+    """Those named in full, and those named in part by words that no full name explains."""
+    full = [name for name in names if said.names(name)]
+    explained = Passage(" ".join(full))
+    return full + [
+        name
+        for name in names
+        if " " in name
+        and name not in full
+        and said.supports(name)
+        and said.share(name) > explained.share(name)
+    ]
+
+
+def _members(item: Item) -> list[str]:
+    if not isinstance(item, UmlClass):
+        return []
+    return [a.name for a in item.attributes] + [m.name for m in item.methods] + item.literals
+
+
+def _shared(member: str, diagram: Diagram) -> bool:
+    return sum(member in _members(item) for item in diagram.items()) > 1

@@ -1,0 +1,104 @@
+"""Whether a text really says what a small model claims."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+_FILLER = re.compile(
+    r"an?|the|of|to|for|in|on|at|by|with|and|or|is|are|be|its?|their|his|her"
+    r"|de[rnms]|die|das|ein(?:e[nmr]?)?|und|oder|ist|sind",
+    re.IGNORECASE,
+)
+_ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ed", "en", "es")
+_UMLAUTS = str.maketrans("äöü", "aou")
+_IRREGULAR = {"paid": "pay", "sent": "send", "people": "person", "children": "child"}
+
+
+def words_of(text: str) -> list[str]:
+    """Also splits `dueDate` and `due_date`."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-zäöüß])(?=[A-ZÄÖÜ])", " ", text))
+
+
+def stem(word: str) -> str:
+    """Crude, but equal for most English and German forms of one word."""
+    word = word.casefold().translate(_UMLAUTS)
+    word = _IRREGULAR.get(word, word)
+    for ending in (*_ENDINGS, "s"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            word = word.removesuffix(ending)
+            break
+    return re.sub(r"(.)\1$", r"\1", word[:3] + word[3:].rstrip("eys"))
+
+
+def stems_of(text: str) -> tuple[str, ...]:
+    words = words_of(text)
+    return tuple(map(stem, [word for word in words if not _FILLER.fullmatch(word)] or words))
+
+
+class Passage:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._words = [word.casefold() for word in words_of(text)]
+        self._stems = [stem(word) for word in self._words]
+
+    def sentences(self) -> list["Passage"]:
+        parts = re.split(r"(?<=[.!?;])\s+|(?<=。)|\n\s*(?:\n|[-*•] )", self.text)
+        return [Passage(part) for part in parts if part.strip()]
+
+    def share(self, phrase: str) -> float:
+        """How many of the phrase's words occur, from 0 to 1."""
+        stems = stems_of(phrase)
+        # Scripts without spaces have no words to compare.
+        if stems and not phrase.isascii() and phrase in self.text:
+            return 1
+        return sum(stem_ in self._stems for stem_ in stems) / max(len(stems), 1)
+
+    def names(self, name: str) -> bool:
+        return self.share(name) == 1
+
+    def supports(self, phrase: str) -> bool:
+        """A phrase may be worded more freely than a name."""
+        return self.share(phrase) >= 0.5
+
+    def has(self, pattern: str) -> bool:
+        return bool(re.search(rf"\b(?:{pattern})\b", self.text, re.IGNORECASE))
+
+    def in_order(self, names: Iterable[str]) -> list[str]:
+        """Those that occur, by their first place. "Road exam" does not count for "Exam"."""
+        spans = [(start, -end, name) for name in names for start, end in self._spans(name)]
+        found, covered = [], 0
+        for start, negative_end, name in sorted(spans):
+            if start >= covered:
+                found.append(name)
+                covered = -negative_end
+        return list(dict.fromkeys(found))
+
+    def before(self, name: str) -> str:
+        """The words before the name first occurs, in lower case."""
+        return " ".join(self._words[: next(self._spans(name), (0, 0))[0]])
+
+    def after(self, name: str) -> str:
+        return " ".join(self._words[next(self._spans(name), (0, len(self._words)))[1] :])
+
+    def between(self, first: str, second: str) -> str | None:
+        """The words from the first name to the next mention of the second, if there is one."""
+        for _, end in self._spans(first):
+            for start, _ in self._spans(second):
+                if start >= end:
+                    return " ".join(self._words[end:start])
+        return None
+
+    def _spans(self, name: str) -> Iterator[tuple[int, int]]:
+        wanted = [stem(word) for word in words_of(name)]
+        for start in range(len(self._stems)):
+            if self._stems[start : start + len(wanted)] == wanted:
+                yield start, start + len(wanted)
+
+
+def same_name(name: str, among: Iterable[str]) -> str | None:
+    """The one that is this name in another form, such as its plural."""
+    return next((other for other in among if stems_of(other) == stems_of(name)), None)
+
+
+def capitalised(phrase: str) -> str:
+    phrase = " ".join(phrase.split()).strip(" .,")
+    return phrase[:1].upper() + phrase[1:]

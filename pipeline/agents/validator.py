@@ -1,0 +1,30 @@
+"""One round of repairs for the faults that code cannot mend."""
+
+from collections.abc import Sequence
+
+from diagram.notice import Notice
+from diagram.rules import check
+from diagram.summary import outline
+from diagram.types import Diagram
+from pipeline.agents.brief import Brief, Draft
+from pipeline.agents.catalogue import shapes_for
+from pipeline.agents.consulting import Task, consult
+from pipeline.asking import Asker, UnusableAnswerError
+
+
+async def repair(asker: Asker, diagram: Diagram, faults: Sequence[Notice], brief: Brief) -> Draft:
+    """The diagram comes back unchanged unless the repair leaves it with fewer rule faults."""
+    before = len(check(diagram))
+    if not faults or not before:
+        return Draft(diagram)
+    shape = shapes_for(asker, diagram.type, "validation").repairs
+    material = {"requirements": brief.requirements}
+    if not asker.abilities("validation").small:
+        material["diagram"] = outline(diagram)
+    material["faults"] = "\n".join(map(str, faults))
+    task = Task(diagram, brief.requirements)
+    try:
+        draft = await consult(asker, "validator", material, shape, task, role="validation")
+    except UnusableAnswerError:
+        return Draft(diagram)
+    return draft if len(check(draft.diagram)) < before else Draft(diagram)
