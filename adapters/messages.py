@@ -100,6 +100,8 @@ class Post(Frozen):
     buttons: tuple[tuple[Button, ...], ...] = ()
     # Opens the reply box for the reader, where the platform can.
     asks_reply: bool = False
+    # Progress that is deleted soon. It notifies nobody, where the platform lets us choose.
+    transient: bool = False
 
     @property
     def text(self) -> str:

@@ -48,7 +48,10 @@ def split_post(post: Post, max_length: int, max_styled: int) -> list[Post]:
             parts.append(_between(post.spans, starts, start, end))
         start = end
     *first, last = parts or [()]
-    return [*(Post(spans=spans) for spans in first), post.model_copy(update={"spans": last})]
+    return [
+        *(Post(spans=spans, transient=post.transient) for spans in first),
+        post.model_copy(update={"spans": last}),
+    ]
 
 
 def _fitting(text: str, limit: int) -> int:

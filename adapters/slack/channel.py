@@ -17,8 +17,8 @@ from adapters.slack.api import SlackApi
 from adapters.slack.discussion import read_discussion
 from adapters.slack.events import Events
 from adapters.slack.incoming import Identity, order_of
-from adapters.slack.names import Names
 from adapters.slack.socket_mode import SocketMode
+from adapters.slack.users import Users
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class SlackChannel:
         self._signing_secret = signing_secret.strip()
         self._api = SlackApi(self._bot_token, api_url)
         self._socket_api = SlackApi(self._app_token, api_url)
-        self._names = Names(self._api)
+        self._users = Users(self._api)
         self._bot: Identity | None = None
         self._app: AsyncApp | None = None
 
@@ -55,7 +55,7 @@ class SlackChannel:
         if missing:
             log.warning(credentials.missing_scopes_advice(missing))
         self._bot = bot
-        self._app = Events(self._api, self._names, bot, receiver).bolt_app(self._signing_secret)
+        self._app = Events(self._api, self._users, bot, receiver).bolt_app(self._signing_secret)
         log.info("Connected to Slack as %s.", described)
 
     async def listen(self) -> None:
@@ -135,12 +135,12 @@ class SlackChannel:
 
     async def read_discussion(self, place: Place) -> Discussion:
         assert self._bot, "connect comes first"
-        return await read_discussion(self._api, self._names, self._bot, place)
+        return await read_discussion(self._api, self._users, self._bot, place)
 
     async def display_name(self, person: Person) -> str:
         if person.name or not person.id:
             return person.name
-        return (await self._names.of([person.id], NAME_SECONDS)).get(person.id, person.id)
+        return (await self._users.names([person.id], NAME_SECONDS)).get(person.id, person.id)
 
     async def _check_way_in(self) -> str:
         if self._app_token:
@@ -162,7 +162,8 @@ class SlackChannel:
                 "Refused a request with a wrong or old signature. If Slack sent it, check "
                 "SLACK_SIGNING_SECRET and this machine's clock."
             )
-        return response
+        # Bolt has no listener for this kind of payload, and would have none for a retry.
+        return Response() if response.status_code == 404 else response
 
 
 def _receipt(ts: str) -> Receipt:

@@ -15,6 +15,7 @@ WHERE_APP_TOKEN = (
     "Create an app-level token (xapp-...) with the scope connections:write under Basic "
     "Information at https://api.slack.com/apps."
 )
+NO_API = "UMLBOT_SLACK_API_URL does not lead to Slack's API. Its form is https://slack.com/api/."
 NO_WAY_IN = (
     "Slack has no way to reach the bot. Set SLACK_APP_TOKEN for Socket Mode, or "
     f"SLACK_SIGNING_SECRET for HTTP. {WHERE_APP_TOKEN}"
@@ -25,14 +26,13 @@ async def check_bot_token(api: SlackApi, token: str) -> tuple[Identity, str, set
     """Who the bot is, the same in words, and the scopes that it lacks."""
     if not re.fullmatch(r"(xoxe\.)?xoxb-[!-~]+", token):
         raise SetupError(f"SLACK_BOT_TOKEN is not a bot token. {WHERE_BOT_TOKEN}")
+    if not api.url.startswith(("https://", "http://")):
+        raise SetupError(NO_API)
     try:
         answer = await api.call("auth.test")
     except RefusedError as error:
         if str(error).startswith("HTTP"):
-            raise SetupError(
-                f"UMLBOT_SLACK_API_URL does not lead to Slack's API ({error}). "
-                "Its form is https://slack.com/api/."
-            ) from None
+            raise SetupError(NO_API) from None
         raise SetupError(f"Slack refused SLACK_BOT_TOKEN ({error}). {WHERE_BOT_TOKEN}") from None
     granted = answer.headers.get("x-oauth-scopes")
     missing = set(required_scopes()) - set(re.split(r"[,\s]+", granted)) if granted else set()

@@ -7,7 +7,7 @@ from adapters.messages import Discussion, Person, Place, Remark
 from adapters.slack import markup
 from adapters.slack.api import Json, SlackApi
 from adapters.slack.incoming import Identity, is_from_person
-from adapters.slack.names import Names
+from adapters.slack.users import Users
 
 PAGE_SIZE = 200
 MAX_MESSAGES = 1000
@@ -17,11 +17,11 @@ MAX_FAILURES = 5
 NAME_SECONDS = 10
 
 
-async def read_discussion(api: SlackApi, names: Names, bot: Identity, place: Place) -> Discussion:
+async def read_discussion(api: SlackApi, users: Users, bot: Identity, place: Place) -> Discussion:
     messages, complete = await _read_pages(api, place)
     written = [(m["user"], m.get("text") or "") for m in messages if is_from_person(m, bot)]
-    users = {user for author, text in written for user in (author, *markup.mentioned_users(text))}
-    known = await names.of(users - {bot.user}, NAME_SECONDS)
+    named = {user for author, text in written for user in (author, *markup.mentioned_users(text))}
+    known = await users.names(named - {bot.user}, NAME_SECONDS)
     remarks = (
         Remark(author=Person(id=author, name=known.get(author, "")), text=plain)
         for author, text in written

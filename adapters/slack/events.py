@@ -15,7 +15,7 @@ from adapters.messages import Incoming, Person, Place
 from adapters.slack import blocks, incoming, markup
 from adapters.slack.api import Json, SlackApi, library_log
 from adapters.slack.incoming import Identity
-from adapters.slack.names import Names
+from adapters.slack.users import Users
 
 log = logging.getLogger(__name__)
 
@@ -25,9 +25,9 @@ ANY = re.compile(".*")
 
 
 class Events:
-    def __init__(self, api: SlackApi, names: Names, bot: Identity, receiver: Receiver) -> None:
+    def __init__(self, api: SlackApi, users: Users, bot: Identity, receiver: Receiver) -> None:
         self._api = api
-        self._names = names
+        self._users = users
         self._bot = bot
         self._receiver = receiver
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -81,7 +81,9 @@ class Events:
             case "message" | "app_mention" if incoming.is_from_person(event, self._bot):
                 return incoming.from_message(event, self._bot, await self._names_in(event))
             case "reaction_added" if event["item"]["type"] == "message":
-                return incoming.from_reaction(event, self._bot)
+                # Another app's thumbs-up looks like a person's.
+                if not await self._users.is_bot(event["user"], NAME_SECONDS):
+                    return incoming.from_reaction(event, self._bot)
             case "block_actions":
                 return incoming.from_button(body, self._bot)
             case "message_action":
@@ -93,8 +95,8 @@ class Events:
         return None
 
     async def _names_in(self, message: Json) -> dict[str, str]:
-        users = markup.mentioned_users(message.get("text") or "") - {self._bot.user}
-        return await self._names.of(users, NAME_SECONDS)
+        mentioned = markup.mentioned_users(message.get("text") or "") - {self._bot.user}
+        return await self._users.names(mentioned, NAME_SECONDS)
 
     async def _open_form(self, message: Incoming, body: Json) -> bool:
         """Whether this is a bare command, and a form has answered it."""

@@ -48,7 +48,7 @@ def is_from_person(message: Json, bot: Identity) -> bool:
 
 
 def from_message(event: Json, bot: Identity, names: Mapping[str, str]) -> Incoming:
-    """A `message` or an `app_mention`. A mention arrives as both, and both give the same."""
+    """A `message` or an `app_mention`. A mention arrives as both, which get one key."""
     channel, ts, text = event["channel"], event["ts"], event.get("text") or ""
     root = event.get("thread_ts") or ts
     return Incoming(
@@ -62,7 +62,7 @@ def from_message(event: Json, bot: Identity, names: Mapping[str, str]) -> Incomi
         order=order_of(ts),
         sent_at=float(ts),
         mentions_bot=bot.user in markup.mentioned_users(text),
-        replies_to_bot=event.get("parent_user_id") == bot.user,
+        replies_to_bot=bot.user in (event.get("parent_user_id"), event.get("root", {}).get("user")),
         addresses_other=markup.opens_with_other(text, bot.user),
         has_attachments=bool(event.get("files")),
     )

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -25,8 +26,10 @@ os.environ.setdefault("PTB_TIMEDELTA", "1")
 
 POLL_SECONDS = 30
 TOKEN_REFUSED = "Telegram refused TELEGRAM_BOT_TOKEN"
+NO_API = "UMLBOT_TELEGRAM_API_URL does not lead to the Bot API"
 NOT_MEMBER = ("chat not found", "rights to send text", "rights to send a message")
 FILE_BLOCKED = ("rights to send documents", "chat_send_docs_forbidden", "file is too big")
+_TOKEN_IN_URL = re.compile(r"bot\d+(?::|%3[Aa])[\w-]+")
 
 
 class ChatMovedError(RefusedError):
@@ -35,31 +38,22 @@ class ChatMovedError(RefusedError):
         self.new_chat = str(new_chat)
 
 
-class _Secrets(logging.Filter):
-    """The token is part of every URL, which httpx and the Telegram library log."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._secrets: set[str] = set()
-
-    def hide(self, *secrets: str) -> None:
-        self._secrets.update(filter(None, secrets))
-        for name in ("httpx", "telegram.Bot", "telegram.request.BaseRequest"):
-            logging.getLogger(name).addFilter(self)
-
-    def redact(self, text: str) -> str:
-        for secret in self._secrets:
-            text = text.replace(secret, "<secret>")
-        return text
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        message = record.getMessage()
-        if (redacted := self.redact(message)) != message:
-            record.msg, record.args, record.exc_info = redacted, None, None
-        return True
+def keep_secrets_out_of_logs() -> None:
+    # At DEBUG the library logs its URL and every argument, the webhook's secret among them.
+    logging.getLogger("telegram.Bot").setLevel(logging.INFO)
+    for name in ("httpx", "telegram.request.BaseRequest"):
+        logging.getLogger(name).addFilter(_redact_record)
 
 
-secrets = _Secrets()
+def _redact(text: str) -> str:
+    return _TOKEN_IN_URL.sub("bot<token>", text)
+
+
+def _redact_record(record: logging.LogRecord) -> bool:
+    message = record.getMessage()
+    if _TOKEN_IN_URL.search(message):
+        record.msg, record.args, record.exc_info = _redact(message), None, None
+    return True
 
 
 class RawUpdatesBot(Bot):
@@ -82,14 +76,15 @@ def translated_errors() -> Iterator[None]:
 
 def _translate(error: TelegramError) -> Exception:
     # A proxy's error page may quote the URL, and be long.
-    reason = secrets.redact(error.message)[:200]
+    reason = _redact(error.message)[:200]
     match error:
         case ChatMigrated():
             return ChatMovedError(error.new_chat_id)
         case RetryAfter():
             return TemporaryError("Too many requests", _seconds(error))
         case InvalidToken():
-            return RefusedError(TOKEN_REFUSED)
+            # The library takes any 404 for a bad token, but ours has the right form.
+            return RefusedError(NO_API if "not found" in reason.lower() else TOKEN_REFUSED)
         case Conflict():
             return TemporaryError(_conflict_advice(reason))
         case BadRequest() | Forbidden():

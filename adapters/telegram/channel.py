@@ -16,7 +16,13 @@ from adapters.channel import Finding, Receiver, RefusedError, SetupError, Tempor
 from adapters.listening import MAX_EVENT_BYTES, Backoff, wait_until_cancelled
 from adapters.messages import Discussion, File, Person, Place, Post, Receipt
 from adapters.telegram import diagnosis, outgoing
-from adapters.telegram.api import ChatMovedError, RawUpdatesBot, secrets, translated_errors
+from adapters.telegram.api import (
+    NO_API,
+    ChatMovedError,
+    RawUpdatesBot,
+    keep_secrets_out_of_logs,
+    translated_errors,
+)
 from adapters.telegram.incoming import Reader
 from adapters.telegram.updates import KINDS, Updates
 from adapters.text import encodable, shorten
@@ -45,12 +51,12 @@ class TelegramChannel:
         webhook_secret: str = "",
     ) -> None:
         self._token = token.strip()
-        self._webhook_url = webhook_url.strip()
+        self._webhook_url = _with_path(webhook_url.strip())
         # Derived, so that every process of one bot has the same.
         self._webhook_secret = (
             webhook_secret.strip() or hmac.digest(self._token.encode(), b"webhook", "sha256").hex()
         )
-        secrets.hide(self._token.partition(":")[2], self._webhook_secret)
+        keep_secrets_out_of_logs()
         self._http = HTTPXRequest(
             connect_timeout=CALL_SECONDS,
             read_timeout=CALL_SECONDS,
@@ -58,12 +64,12 @@ class TelegramChannel:
             pool_timeout=CALL_SECONDS,
             media_write_timeout=UPLOAD_SECONDS,
         )
-        root = api_url.rstrip("/")
+        self._api_url = api_url.rstrip("/")
         self._bot = RawUpdatesBot(
             # A malformed token gets its advice from `connect`, and goes nowhere.
             self._token if _is_token(self._token) else "0:malformed",
-            base_url=f"{root}/bot",
-            base_file_url=f"{root}/file/bot",
+            base_url=f"{self._api_url}/bot",
+            base_file_url=f"{self._api_url}/file/bot",
             request=self._http,
             get_updates_request=self._http,
         )
@@ -124,10 +130,13 @@ class TelegramChannel:
         return outgoing.split(post)
 
     async def send(self, place: Place, post: Post) -> Receipt:
-        markup = outgoing.reply_markup(post)
-        return await self._send(
-            place, partial(self._bot.send_message, reply_markup=markup, **outgoing.content(post))
+        send = partial(
+            self._bot.send_message,
+            reply_markup=outgoing.reply_markup(post),
+            disable_notification=post.transient,
+            **outgoing.content(post),
         )
+        return await self._send(place, send)
 
     async def send_file(self, place: Place, file: File) -> Receipt:
         if len(file.content) > outgoing.MAX_DOCUMENT_BYTES:
@@ -168,12 +177,14 @@ class TelegramChannel:
     async def _identify(self) -> User:
         if not _is_token(self._token):
             raise SetupError(f"TELEGRAM_BOT_TOKEN is not a bot token. {WHERE_TOKEN}")
+        if not self._api_url.startswith(("https://", "http://")):
+            raise _advice(NO_API)
         await self._http.initialize()
         try:
             with translated_errors():
                 return await self._bot.get_me()
         except RefusedError as error:
-            raise SetupError(f"{error}. {WHERE_TOKEN}") from None
+            raise _advice(str(error)) from None
 
     def _check_webhook_secret(self) -> None:
         if self._webhook_url and not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", self._webhook_secret):
@@ -209,7 +220,7 @@ class TelegramChannel:
                     await self._bot.delete_webhook()
         except RefusedError as error:
             if not self._webhook_url:
-                raise SetupError(f"{error}. {WHERE_TOKEN}") from None
+                raise _advice(str(error)) from None
             raise SetupError(
                 f"Telegram refused the webhook ({error}). UMLBOT_TELEGRAM_WEBHOOK_URL must be a "
                 f"public https address that leads to {WEBHOOK_PATH}. Unset it to use polling."
@@ -261,5 +272,15 @@ class TelegramChannel:
         return new
 
 
+def _advice(refusal: str) -> SetupError:
+    way_out = "Its form is https://api.telegram.org." if refusal == NO_API else WHERE_TOKEN
+    return SetupError(f"{refusal}. {way_out}")
+
+
 def _is_token(token: str) -> bool:
     return re.fullmatch(r"\d+:[\w-]+", token, re.ASCII) is not None
+
+
+def _with_path(url: str) -> str:
+    """A bare host can only mean our own path there."""
+    return url.rstrip("/") + WEBHOOK_PATH if re.fullmatch(r"https?://[^/?#]+/?", url) else url

@@ -110,19 +110,18 @@ class Reader:
             return "👍" if (message.sticker.emoji or "").startswith("👍") else ""
         text, position = "", 0
         entities = message.entities or message.caption_entities
-        after_mention = False
-        for entity in [*sorted(entities, key=lambda entity: entity.offset), None]:
-            typed = self._as_typed(message, entity) if entity else ""
-            if typed is None or (entity and entity.offset < position):
+        for entity in sorted(entities, key=lambda entity: entity.offset):
+            typed = self._as_typed(message, entity)
+            if typed is None or entity.offset < position:
                 continue
-            before = _slice(message, position, entity.offset if entity else None)
-            if after_mention:
-                before = (before if text else before.lstrip(",:")).removeprefix(" ")
-            text += before + typed
-            if entity:
-                position = entity.offset + entity.length
-                after_mention = entity.type in MENTIONS
-        return text
+            text += _slice(message, position, entity.offset) + typed
+            position = entity.offset + entity.length
+            if entity.type in MENTIONS:
+                rest = _slice(message, position, None)
+                # What set the mention off goes with it: "@bot, draw" and "please @bot draw".
+                kept = (rest if text else rest.lstrip(",:")).removeprefix(" ")
+                position += len(rest) - len(kept)
+        return text + _slice(message, position, None)
 
     def _as_typed(self, message: Message, entity: MessageEntity) -> str | None:
         """What stands in for the entity's text, or None to leave that as it is."""

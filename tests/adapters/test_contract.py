@@ -7,7 +7,7 @@ import pytest
 
 from adapters.channel import RefusedError, SetupError, TemporaryError
 from adapters.messages import File, Post, Span
-from tests.adapters.rig import BUTTONS, open_rig, png, post
+from tests.adapters.rig import BUTTONS, channel_for, open_rig, png, post
 from tests.fakes.messenger import BOT
 from tests.fakes.modes import MODES
 
@@ -247,6 +247,16 @@ async def test_a_wrong_token_gets_advice(mode):
             assert "wrong-one" not in "".join(traceback.format_exception(failure.value))
             finding = (await rig.channel.diagnose())[0]
             assert (finding.state, finding.detail) == ("failed", str(failure.value))
+
+
+@pytest.mark.parametrize("mode", ["slack-http", "telegram-group"])
+async def test_a_wrong_api_url_is_not_blamed_on_the_token(rig):
+    name = f"UMLBOT_{rig.fake.platform.upper()}_API_URL"
+    for url in (f"{rig.fake.url}/elsewhere/", rig.fake.url.removeprefix("http://")):
+        channel = channel_for(rig.env | {name: url})
+        with pytest.raises(SetupError, match=name):
+            await channel.connect(rig.recorder)
+        await channel.close()
 
 
 async def test_a_sound_setup_is_diagnosed_without_connecting(mode):

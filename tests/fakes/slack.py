@@ -65,7 +65,8 @@ class FakeSlack(SlackDelivery):
 
     async def broadcast(self, thread, user, text):
         """A reply that is also sent to the channel."""
-        return await self._reply(thread, user, text, subtype="thread_broadcast")
+        root = {"ts": thread.root.id, "user": thread.root.raw["user"]}
+        return await self._reply(thread, user, text, subtype="thread_broadcast", root=root)
 
     async def edit(self, message, text):
         """With the same text, this is what a link preview causes."""
@@ -168,8 +169,7 @@ class FakeSlack(SlackDelivery):
         return {
             "type": kind,
             "team": {"id": TEAM},
-            "user": {"id": self.user_id(user), "username": user, "team_id": TEAM},
-            "api_app_id": APP,
+            "user": {"id": self.user_id(user), "name": user},
             "trigger_id": self._trigger(user),
         }
 

@@ -178,7 +178,14 @@ class SlackWorkspace(Messenger):
         if name is None:
             raise ApiError("user_not_found")
         profile = {"display_name": name, "real_name": name.title()}
-        return {"user": {"id": args["user"], "name": name, "profile": profile}}
+        return {
+            "user": {
+                "id": args["user"],
+                "name": name,
+                "profile": profile,
+                "is_bot": name.endswith(BOT),
+            }
+        }
 
     def _api_chat_postmessage(self, args):
         chat = self._joined(args["channel"])
@@ -346,13 +353,17 @@ class SlackWorkspace(Messenger):
         message.raw |= raw
         if message.under:
             parent = self._find(message.chat, message.under)
-            message.raw |= {"thread_ts": parent.id, "parent_user_id": parent.raw["user"]}
+            message.raw["thread_ts"] = parent.id
+            if raw.get("subtype") != "thread_broadcast":
+                message.raw["parent_user_id"] = parent.raw["user"]
         self._add(message)
         if message.chat in self._bot_absent:
             return []
         events = [self._message_event(message.chat, message.raw)]
         if f"<@{BOT_USER}>" in raw["text"] and not message.chat.startswith("D"):
-            mention = {k: v for k, v in message.raw.items() if k != "subtype"}
+            mention = {
+                k: v for k, v in message.raw.items() if k not in ("subtype", "parent_user_id")
+            }
             where = {"type": "app_mention", "channel": message.chat, "event_ts": message.id}
             events.append(self._callback(mention | where))
         return events

@@ -33,7 +33,8 @@ def slack_faults(method, args, scopes):
 
 
 def _slack_value(value, schema):
-    if schema.get("type") in ("boolean", "integer", "number", "array", "object"):
+    kinds = {part.get("type") for part in schema.get("allOf", [schema])}
+    if kinds & {"boolean", "integer", "number", "array", "object"}:
         try:
             return json.loads(value)
         except ValueError:
