@@ -18,7 +18,7 @@ _SYNTAX = re.compile(
             r'["#;`\\<“”„«»]',
             r"[^\S \n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]",
             "[ﬂ¶]",  # Mermaid's own placeholders for entities
-            r"([%$~])(?=\1)|%(?=\{)|&(?=[\w#])|(?<=\])\(",  # directives, maths, links
+            r"([%$~])(?=\1)|%(?=\{)|&(?=[^ ])|(?<=\])\(",  # directives, maths, links
             r"@(?=start|end)|:(?=fa-|//)|(?<=wrap):|(?<=www)\.",
             r"(?<=direction) ",  # its lexers take a line with this for a statement
             r"(?<![^\W_])_|_(?![^\W_])|(?<![. ])\*(?=.)|(?<=[. ])\*(?=[^ ])",  # emphasis

@@ -92,7 +92,7 @@ class ClassWriter(MermaidWriter[ClassDiagram]):
 
     def _class(self, each: UmlClass) -> None:
         guarded = each.stereotype[:1] if each.stereotype.lower() in (*KINDS, NARY) else ""
-        annotations = _ANNOTATIONS.get(each.kind), escape(each.stereotype, also=">{}" + guarded)
+        annotations = _ANNOTATIONS.get(each.kind), escape(each.stereotype, also=">{}\n" + guarded)
         rows = [f"<<{annotation}>>" for annotation in annotations if annotation]
         if each.literals and each.kind != "enum":
             self.lose(Notice("Literals outside an enumeration become attributes."), each.id)

@@ -36,7 +36,9 @@ class ClassReader(PlantUmlReader):
         self._by_short_key: dict[str, UmlClass] = {}
         self._declared: set[str] = set()
         self._latest: list[str] = []
-        self._pairs: list[tuple[str, str, str]] = []
+        # Association classes that were named before their association.
+        self._early_pairs: list[tuple[str, str, str]] = []
+        self._untied: dict[frozenset[str], list[Relation]] = {}
 
     @property
     def _scope(self) -> str:
@@ -227,7 +229,16 @@ class ClassReader(PlantUmlReader):
         if statement["LABEL"] or statement["SOURCE_END"] or statement["TARGET_END"]:
             self.log.simplified(self.log.line.text)
         first, second = (self._class(end.strip()).id for end in pair[1:-1].split(","))
-        self._pairs.append((first, second, self._class(name).id))
+        tied = self._class(name).id
+        if not self._tie(first, second, tied):
+            self._early_pairs.append((first, second, tied))
+
+    def _tie(self, first: str, second: str, tied: str) -> bool:
+        """As in PlantUML, a pair means the last line between the two."""
+        if candidates := self._untied.get(frozenset((first, second))):
+            candidates.pop().association_class = tied
+            return True
+        return False
 
     def _relation(self, left: str, right: str, statement: Statement) -> None:
         arrow = statement["ARROW"]
@@ -245,6 +256,8 @@ class ClassReader(PlantUmlReader):
         dashed = is_dashed(arrow) and not _CROWS_FEET.keys() & {mirrored, heads[-1]}
         self.draft.relate(*ends, dashed=dashed, label=self.name(label))
         self._latest = [end.element for end in ends]
+        if not dashed and "triangle" not in (ends[0].head, ends[1].head):
+            self._untied.setdefault(frozenset(self._latest), []).append(self.draft.relations[-1])
 
     def _end(self, name: str, head: str, foot: str, side: str, statement: Statement) -> End:
         multiplicity, role = read_end(unquote(statement[f"{side}_END"]), r"\n", self.text)
@@ -261,15 +274,8 @@ class ClassReader(PlantUmlReader):
 
     def finish(self) -> ClassDiagram:
         self._scopes.finish()
-        free: dict[frozenset[str], list[Relation]] = {}
-        for relation in self.draft.relations:
-            if relation.kind in ("association", "aggregation", "composition"):
-                free.setdefault(frozenset((relation.source, relation.target)), []).append(relation)
-        # As in PlantUML, a pair means the last line between the two.
-        for first, second, tied in reversed(self._pairs):
-            if candidates := free.get(frozenset((first, second))):
-                candidates.pop().association_class = tied
-            else:
+        for first, second, tied in self._early_pairs:
+            if not self._tie(first, second, tied):
                 relation = Relation(source=first, target=second, association_class=tied)
                 self.draft.relations.append(relation)
         return self.draft.finish(

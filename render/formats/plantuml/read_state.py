@@ -137,17 +137,18 @@ class StateReader(PlantUmlReader):
 class StateStyleActivityReader(StateReader):
     """Lanes are composite states, and a decision's question is the note beside it.
 
-    What a stereotype cannot tell stands in a tag, which PlantUML does not draw.
+    Further stereotypes, which PlantUML does not draw, tell apart what looks alike.
     """
 
     def __init__(self, lines: list[Line], log: Log) -> None:
         super().__init__(lines, log)
         self._roles: dict[str, str] = {}
 
-    def on_state(self, statement: Statement) -> None:
-        super().on_state(statement)
-        for tag in statement.all("TAG"):
-            self._roles[self._latest[0]] = tag[1:]
+    def _stereotype(self, state: State, stereotype: str) -> None:
+        if stereotype in ("lane", "question", "merge", "flow_final"):
+            self._roles[state.id] = stereotype
+        else:
+            super()._stereotype(state, stereotype)
 
     def finish(self) -> ActivityDiagram:
         states: StateDiagram = self.draft.finish()

@@ -22,11 +22,11 @@ _TAG_NAMES = (
 _SYNTAX = re.compile(
     "|".join(
         (
-            r"[\\~“”„«»]|[^\S \n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]",
+            r"[\\~`“”„«»–]|[^\S \n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]",
             r"[\ue000-\uf8ff]",  # PlantUML's own placeholders
             r"([-*/_\"\[\]{}>])(?=\1)",  # Creole, links, embedded diagrams, stereotypes
             rf"<(?=[^\w =]|$|{_TAG_NAMES})",
-            r"[%$](?=\w++\(|[^\W\d])|&(?=#)|/(?=')|(?<=')/|@(?=start|end)",  # the preprocessor
+            r"[%$](?=\w++\(|[^\W\d])|&(?=[^\w ])|/(?=')|(?<=')/|@(?=start|end)",  # the preprocessor
             r"^[-*#=|!'‘’@+_.:^ ]|^/(?=/)| $| (?= )",
         )
     ),
@@ -62,7 +62,7 @@ def _unescape(match: re.Match[str]) -> str:
 
 
 def code(char: str) -> str:
-    return f"<U+{ord(char):04X}>"
+    return f"&#{ord(char)};"
 
 
 def escape(text: str, also: str = "") -> str:
@@ -74,5 +74,5 @@ def escape(text: str, also: str = "") -> str:
     )
 
 
-def quote(text: str) -> str:
-    return '"' + (escape(text, also='"') or " ") + '"'
+def quote(text: str, also: str = "") -> str:
+    return '"' + (escape(text, '"' + also) or " ") + '"'

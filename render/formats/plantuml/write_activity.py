@@ -120,11 +120,8 @@ class _StructuredWriter(PlantUmlWriter[ActivityDiagram]):
         return current is not None
 
     def _branch(self, start: str, stop: str | None, depth: int) -> bool:
-        self._lane = None
         with self.indented():
-            arrives = self._sequence(start, stop, depth + 1)
-        self._lane = None
-        return arrives
+            return self._sequence(start, stop, depth + 1)
 
     def _simple(self, node: Node, prefix: str = "") -> None:
         self._enter(node)
@@ -224,7 +221,7 @@ class _StateStyleWriter(PlantUmlWriter[ActivityDiagram]):
         self.gap()
         for lane in self.diagram.lanes:
             self.lose(Notice("This flow does not nest, so its swimlanes become boxes."))
-            with self.block("state", self.declared(lane), "$lane", self.take_fill(lane.id), "{"):
+            with self.block("state", self.declared(lane), "<<lane>>", self.take_fill(lane.id), "{"):
                 self._write_nodes(lane.id)
         self._write_nodes(None)
         self.gap()
@@ -240,9 +237,9 @@ class _StateStyleWriter(PlantUmlWriter[ActivityDiagram]):
                 self.line("state", self.declared(node), fill)
                 continue
             asks = node.kind == "decision" and node.name
-            tag = f"${node.kind}" if node.kind in ("merge", "flow_final") else ""
+            role = f"<<{node.kind}>>" if node.kind in ("merge", "flow_final") else ""
             stereotype = f"<<{STEREOTYPES[STATE_KINDS[node.kind]]}>>"
-            self.line("state", alias, stereotype, "$question" if asks else tag, fill)
+            self.line("state", alias, stereotype, "<<question>>" if asks else role, fill)
             if asks:
                 self.line("note left of", alias, label(node.name))
             if node.kind == "flow_final":

@@ -1,5 +1,6 @@
 """Class diagrams as PlantUML."""
 
+import re
 from functools import partial
 
 from diagram.classes.model import (
@@ -78,7 +79,7 @@ class ClassWriter(PlantUmlWriter[ClassDiagram]):
         guarded = each.stereotype[:1] if each.stereotype.lower() in KINDS else ""
         head = (
             _KEYWORDS[each.kind],
-            self.declared(each),
+            self.declared(each, "" if re.fullmatch(r"\w+<[\w, ]+>", each.name) else "<"),
             stereotype(each.stereotype, guarded),
             self.take_fill(each.id),
         )
@@ -102,6 +103,8 @@ class ClassWriter(PlantUmlWriter[ClassDiagram]):
 
     def _nary(self, association: NaryAssociation) -> None:
         alias = self.alias(association.id)
+        if association.name:
+            self.lose(Notice("The name of an n-ary association is not drawn."), association.id)
         self.line("diamond", self.declared(association) if association.name else alias)
         for end in association.ends:
             self.line(alias, "--", _end(end.multiplicity, end.role), self.alias(end.target))

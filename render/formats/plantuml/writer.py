@@ -28,8 +28,9 @@ class PlantUmlWriter(Writer[D]):
 
     def write_diagram(self) -> None:
         self.line("@startuml")
-        if self.diagram.title:
-            self.line("title", escape(self.diagram.title, also='"<>'))
+        if title := self.diagram.title:
+            # PlantUML refuses a title without a letter or digit.
+            self.line("title", escape(title, '"<>' if any(map(str.isalnum, title)) else title))
         if self.diagram.style.monochrome:
             self.line("skinparam monochrome true")
         self.write_body()
@@ -41,9 +42,9 @@ class PlantUmlWriter(Writer[D]):
         if direction := _DIRECTIONS.get(self.diagram.layout.direction):
             self.line(direction)
 
-    def declared(self, element: Element) -> str:
+    def declared(self, element: Element, also: str = "") -> str:
         alias = self.alias(element.id)
-        return alias if alias == element.name else f"{quote(element.name)} as {alias}"
+        return alias if alias == element.name else f"{quote(element.name, also)} as {alias}"
 
     def write_notes(self) -> None:
         self.gap()

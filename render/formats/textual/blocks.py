@@ -1,6 +1,7 @@
 """Finding diagram source in a text that may also hold prose and code fences."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,8 +16,16 @@ _FENCE_LANGUAGES: dict[str, Language] = {
     "mmd": "mermaid",
 }
 _FENCE = re.compile(r"(?:`{3,}+|~{3,}+) ?\{?([\w+-]*+)\}?")
-# Chat clients put fences and markers on one line with other text.
-_GLUED = re.compile(r"(`{3,}+(?:(?:plantuml|puml|mermaid|mmd)\b)?|@enduml\b)", re.IGNORECASE)
+_FIRST_LINE = (
+    r"@start[a-z]++(?: [\w.-]++)?|(?:class|sequence|state|er)Diagram(?:-v2)?"
+    r"|(?:flowchart|graph) (?:TB|TD|BT|LR|RL);?"
+)
+_OPENING = re.compile(
+    rf"(?:(?<!`)(`{{3,}}+(?:plantuml|puml|mermaid|mmd)?) ?|(?<=: )(?=.))({_FIRST_LINE}|---)?$"
+)
+_CLOSING = re.compile(
+    r"(?<!`)(?=@enduml|```)(@enduml)? ?(`{3,}+)?((?<=uml)@startuml.*|(?<=`) .*)?$"
+)
 _START = re.compile(r"@start(?!up)[a-z]++(?![^ (])", re.IGNORECASE)
 _PLANTUML_KINDS = re.compile(
     "@start(uml|mindmap|gantt|wbs|json|yaml|salt|ditaa|dot|ebnf|regex|math|latex|chen|nwdiag"
@@ -50,7 +59,7 @@ class Block:
 
 
 def find_blocks(text: str) -> list[Block]:
-    lines = [part for line in split_lines(text) for part in _unglued(line)]
+    lines = list(_separated(split_lines(text)))
     blocks, index, floor, fenced = [], 0, 0, False
     while index < len(lines):
         line = lines[index]
@@ -66,7 +75,7 @@ def find_blocks(text: str) -> list[Block]:
             blocks.append(Block(language, line, lines[index + 1 : end], closed=True))
         elif _is_header(lines, index):
             end = index + 1
-            while end < len(lines) and not _ends_mermaid(lines, end):
+            while end < len(lines) and not _ends_mermaid(lines[end], line):
                 end += 1
             if end < len(lines) and _is_header(lines, end):
                 end = _preamble_start(lines, end, index + 1)
@@ -79,31 +88,27 @@ def find_blocks(text: str) -> list[Block]:
     return blocks
 
 
-def _unglued(line: Line) -> list[Line]:
-    if _FENCE.fullmatch(line.text) and not _HEADER.match(line.text.lstrip("`")):
-        return [line]
-    text = line.text
-    # A fence in the middle of a line is text, such as a label that speaks of Markdown.
-    glued = text.startswith("```") or text.endswith("```") or "@enduml" in text.lower()
-    opens = re.search(r"```(?:plantuml|puml|mermaid|@startuml|\w+Diagram(?:-v2)?)$", text)
-    parts = _GLUED.split(text) if glued or opens else [text]
-    if len(parts) == 3 and parts[1].lower() == "@enduml" and _is_mention(parts[0], parts[2]):
-        return [line]
-    pieces = [piece.strip() for part in parts for piece in _split_start(part.strip())]
-    if line.text.lower().startswith("@startuml ") and "@enduml" in pieces[1:2]:
-        pieces[:1] = pieces[0].split(" ", 1)
-    return [line.saying(piece) for piece in pieces if piece] or [line]
+def _separated(lines: list[Line]) -> Iterator[Line]:
+    """Puts each fence and marker on a line of its own; chat clients join them to other text."""
+    in_source = False
+    for line in lines:
+        pieces = _pieces(line.text, in_source=in_source)
+        for piece in pieces:
+            if _FENCE.fullmatch(piece) or piece.lower() == "@enduml":
+                in_source = False
+            elif _HEADER.match(piece) or _PLANTUML_KINDS.match(piece):
+                in_source = True
+        yield from map(line.saying, pieces)
 
 
-def _is_mention(before: str, after: str) -> bool:
-    return bool(before and after and not before.lower().startswith("@startuml"))
-
-
-def _split_start(text: str) -> list[str]:
-    """Separates "Please draw this: @startuml"."""
-    start = re.search(r"(?<=: )(@startuml|(?:class|sequence|state)Diagram(-v2)?)$", text)
-    is_label = start and re.search("--|->|\\.\\.|^note ", text, re.IGNORECASE)
-    return [text[: start.start()], start[0]] if start and not is_label else [text]
+def _pieces(text: str, *, in_source: bool) -> list[str]:
+    if _FENCE.fullmatch(text) and not _HEADER.match(text.lstrip("`")):
+        return [text]
+    if one_line := re.fullmatch(r"`*+ ?(@startuml) (.*(?:->|--|\{).*) (@enduml) ?`*+", text):
+        return list(one_line.groups())
+    marker = (_CLOSING if in_source else _OPENING).search(text)
+    pieces = (text[: marker.start()], *marker.groups("")) if marker else (text,)
+    return [piece.strip() for piece in pieces if piece.strip()] or [""]
 
 
 def _find(lines: list[Line], start: int, pattern: str) -> int:
@@ -127,9 +132,11 @@ def _is_header(lines: list[Line], index: int) -> bool:
     return False
 
 
-def _ends_mermaid(lines: list[Line], index: int) -> bool:
-    text = lines[index].text
-    return bool(_FENCE.fullmatch(text) or _PLANTUML_KINDS.match(text) or _HEADER.match(text))
+def _ends_mermaid(line: Line, header: Line) -> bool:
+    starts_another = _PLANTUML_KINDS.match(line.text) or _HEADER.match(line.text)
+    return bool(
+        _FENCE.fullmatch(line.text) or (starts_another and line.indented <= header.indented)
+    )
 
 
 def _preamble_start(lines: list[Line], header: int, floor: int) -> int:

@@ -45,6 +45,7 @@ def read_members(text: str, decode: Decode, *, in_enum: bool = False) -> list[Me
         text = text.rstrip(";, ")
     if in_enum and not flags and _is_literals(text):
         return [literal for part in _split(text, ",") if (literal := decode(part))]
+    text = text if text.endswith("::") else text.removesuffix(":")
     static = bool(flags & {"static", "classifier"})
     method = None if "field" in flags else _method(text, decode, forced="method" in flags)
     members: list[Attribute | Method] = [method] if method else [*_attributes(text, decode)]

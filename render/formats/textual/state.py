@@ -10,7 +10,7 @@ from render.formats.textual.log import Log, Nesting
 from render.formats.textual.members import Decode
 
 # A slash with a word on each side, as in "read/write", is part of the text.
-_EFFECT = re.compile(r"^/|(?<=\]) ?/|(?: |\\n|<br>)/ ")
+_EFFECT = re.compile(r"^/|(?<=\]) ?/|(?: |\\n|<br>)/(?= |<br>)")
 
 
 def read_label(raw: str, decode: Decode) -> tuple[str, str, str]:
@@ -79,6 +79,10 @@ class StateDraft(Draft):
 
     def finish(self) -> StateDiagram:
         self.composites.finish()
+        for state in self.states.values():
+            # A handle that only repeats the kind says nothing.
+            if state.kind != "state" and re.fullmatch(rf"{state.kind}(_\d++)?", state.name):
+                state.name = ""
         return StateDiagram(
             states=list(self.states.values()), transitions=self.transitions, **self.common()
         )

@@ -58,7 +58,7 @@ def end_text(
     if not (multiplicity or role):
         return ""
     for escape in ways:
-        parts = [escape(text) for text in (multiplicity or "", role)]
+        parts = ["*" if multiplicity == "*" else escape(multiplicity or ""), escape(role)]
         for text in (line_break.join(filter(None, parts)), line_break.join(parts)):
             if read_end(text, line_break, decode) == (multiplicity or None, role):
                 return f'"{text}"'
