@@ -65,6 +65,11 @@ class Asker:
     def abilities(self, role: Role = "diagram") -> Abilities:
         return self.models[role].abilities
 
+    def take_usage(self) -> Usage:
+        """What was spent since the last call of this."""
+        usage, self.usage = self.usage, Usage()
+        return usage
+
     async def ask(
         self,
         prompt: str,

@@ -64,7 +64,7 @@ class LocalModel:
         """Checks the memory, then downloads and quantises the weights unless that is done."""
         async with self._preparing:
             if self._folder is None:
-                self._check_memory(await self.needs())
+                self.check_memory(await self.needs())
                 async with self._helper(quiet=False) as child:
                     weights = await child.call(
                         "pipeline.models.weights:fetch", self._source, timeout=None
@@ -88,7 +88,7 @@ class LocalModel:
     async def close(self) -> None:
         await self._engine.close()
 
-    def _check_memory(self, needs: Needs) -> None:
+    def check_memory(self, needs: Needs) -> None:
         available = available_memory()
         if available < needs.memory:
             raise ModelError(

@@ -17,20 +17,28 @@ _WANTED = ["*.json", "*.safetensors", "*.jinja", "tokenizer.model"]
 
 @dataclass(frozen=True)
 class Needs:
-    """In bytes."""
+    """Sizes are in bytes."""
 
-    download: int
-    memory: int
+    weights: int
+    downloaded: bool
+    # Whether the weights have yet to be quantised.
+    first_start: bool
+
+    @property
+    def download(self) -> int:
+        return 0 if self.downloaded else self.weights
+
+    @property
+    def memory(self) -> int:
+        return int(self.weights * (_MEMORY_TO_QUANTISE if self.first_start else _MEMORY_TO_RUN))
 
 
 def needs(source: str) -> Needs:
     folder = _on_disk(source)
     if folder is None:
-        size = _size_on_hub(source)
-        return Needs(size, int(size * _MEMORY_TO_QUANTISE))
+        return Needs(_size_on_hub(source), downloaded=False, first_start=True)
     size = sum(file.stat().st_size for file in folder.glob("*.safetensors"))
-    factor = _MEMORY_TO_RUN if quantised_folder(folder).exists() else _MEMORY_TO_QUANTISE
-    return Needs(0, int(size * factor))
+    return Needs(size, downloaded=True, first_start=not quantised_folder(folder).exists())
 
 
 def fetch(source: str) -> Path:

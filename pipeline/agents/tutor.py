@@ -1,0 +1,29 @@
+"""Answers a question about a diagram, or about UML in general. Changes nothing."""
+
+from pydantic import BaseModel, Field
+
+from diagram.summary import outline
+from diagram.types import Diagram
+from pipeline.asking import Asker
+
+# A small model rambles until the token limit unless the schema stops it.
+_SMALL_MODEL_CHARACTERS = 600
+
+
+class TutorAnswer(BaseModel):
+    answer: str = Field(min_length=1)
+
+
+async def explain(
+    asker: Asker, question: str, diagram: Diagram | None = None, requirements: str = ""
+) -> str:
+    schema = TutorAnswer.model_json_schema()
+    if asker.abilities("conversation").small:
+        schema["properties"]["answer"]["maxLength"] = _SMALL_MODEL_CHARACTERS
+    material = {
+        "requirements": requirements,
+        "diagram": outline(diagram) if diagram else "",
+        "question": question,
+    }
+    said = await asker.ask("tutor", material, TutorAnswer, role="conversation", schema=schema)
+    return said.answer.strip()

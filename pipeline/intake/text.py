@@ -1,0 +1,51 @@
+"""Text files in any common encoding, within the limits."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from diagram.notice import Notice, UserError
+
+# Short texts are easily mistaken for a rare code page, so only those in use are candidates.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1251"]
+_DOCUMENT_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+
+
+def read_text(path: Path, max_megabytes: float) -> str:
+    limit = int(max_megabytes * 1_000_000)
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise UserError(
+            Notice("{name} cannot be read: {cause}.", name=str(path), cause=error.strerror or "")
+        ) from error
+    if len(content) > limit:
+        raise UserError(
+            Notice(
+                "{name} is larger than the limit of {limit} MB. Use a part of it.",
+                name=str(path),
+                limit=f"{max_megabytes:g}",
+            )
+        )
+    return decode(content, str(path))
+
+
+def decode(content: bytes, name: str) -> str:
+    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None or content.startswith(_DOCUMENT_SIGNATURES) or "\0" in str(match):
+        raise UserError(
+            Notice("{name} is not a text file. Save its text as UTF-8 and use that.", name=name)
+        )
+    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_length(text: str, limit: int) -> None:
+    if len(text) > limit:
+        raise UserError(
+            Notice(
+                "The text has {size} characters, and the limit is {limit}. Send a shorter one.",
+                size=len(text),
+                limit=limit,
+            )
+        )

@@ -1,0 +1,175 @@
+"""The graph's nodes: each runs one agent and says what that changes in the state."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langgraph.runtime import Runtime
+from langgraph.types import interrupt
+
+from diagram.base import Position
+from diagram.diff import changes
+from diagram.notice import Notice
+from diagram.rules import check, mend
+from diagram.types import Diagram
+from pipeline.agents.analyst import analyse
+from pipeline.agents.architect import relate
+from pipeline.agents.intent import detect_type
+from pipeline.agents.refiner import refine
+from pipeline.agents.validator import repair
+from pipeline.asking import UnusableAnswerError
+from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
+from render.formats.source import looks_like_source
+from render.options import RenderOptions
+
+Update = dict[str, Any]
+MAX_REPAIR_ROUNDS = 3
+ALL_REVIEWS: tuple[Stage, ...] = ("elements", "relations", "final")
+
+
+async def intent(state: State, runtime: Runtime[Tools]) -> Update:
+    tools, text = runtime.context, state.brief.requirements
+    if looks_like_source(text):
+        first, *others = await tools.drawer.parse(text)
+        notices = list(first.warnings)
+        if others:
+            notices.append(
+                Notice(
+                    "The source holds {count} diagrams. This is the first; send each of the others "
+                    "on its own.",
+                    count=len(others) + 1,
+                )
+            )
+        return _step(state, tools, "import", "final", _styled(first.diagram, state), notices)
+    if state.type:
+        return {}
+    tools.on_progress("intent")
+    detected = await detect_type(tools.asker, text)
+    return {"type": detected.type, "type_reason": detected.reason}
+
+
+async def analyst(state: State, runtime: Runtime[Tools]) -> Update:
+    tools = runtime.context
+    assert state.type is not None
+    tools.on_progress("analyst")
+    draft = await analyse(tools.asker, state.type, state.brief)
+    if not draft.diagram.elements():
+        return {}
+    return _step(state, tools, "analyst", "elements", _styled(draft.diagram, state), draft.notices)
+
+
+async def architect(state: State, runtime: Runtime[Tools]) -> Update:
+    tools = runtime.context
+    tools.on_progress("architect")
+    draft = await relate(tools.asker, state.draft, state.brief)
+    # Mended now, so that the team approves what it will get.
+    diagram, mended = mend(draft.diagram)
+    # Where boxes stood without lines says nothing about where they belong now.
+    diagram.layout.previous = []
+    notices = (*draft.notices, *mended)
+    return _step(state, tools, "architect", "relations", diagram, notices) | {"positions": ()}
+
+
+async def refiner(state: State, runtime: Runtime[Tools]) -> Update:
+    tools = runtime.context
+    assert isinstance(state.decision, Feedback)
+    tools.on_progress("refiner")
+    draft = await refine(tools.asker, state.draft, state.decision.text, state.brief)
+    if not changes(state.draft, draft.diagram):
+        return {"changed": False, "notices": (*state.notices, *draft.notices)}
+    diagram = anchored(draft.diagram, state.positions)
+    return _step(state, tools, "refiner", state.stage, diagram, draft.notices)
+
+
+async def generator(state: State, runtime: Runtime[Tools]) -> Update:
+    tools = runtime.context
+    tools.on_progress("generator")
+    is_draft = state.stage in ("elements", "relations")
+    # The validator checks the UXF whether or not it was asked for.
+    formats = ("png",) if is_draft else tuple(dict.fromkeys((*tools.formats, "uxf")))
+    rendered = await tools.drawer.draw(state.draft, RenderOptions(formats=formats))
+    return {"rendered": rendered, "positions": rendered.positions, "changed": False}
+
+
+async def validator(state: State, runtime: Runtime[Tools]) -> Update:
+    """Checks, and makes one round of repairs while some are left.
+
+    Rounds are granted only on the way from the architect. What a person asked for or imported
+    is theirs: its faults are reported and it stays as it is.
+    """
+    tools = runtime.context
+    assert state.rendered is not None
+    faults = check(state.draft)
+    report: Update = {"faults": (*faults, *state.rendered.uxf_faults), "repairs_left": 0}
+    if not state.repairs_left or not report["faults"]:
+        return report
+    diagram, notices = await _repaired(state, tools) if faults else (state.draft, [])
+    if changes(state.draft, diagram):
+        diagram = anchored(diagram, state.positions)
+    elif state.rendered.uxf_faults and state.draft.layout.previous:
+        # A fresh layout is the only repair for a fault of the drawing.
+        diagram = state.draft.model_copy(deep=True)
+        diagram.layout.previous = []
+    else:
+        return report
+    step = _step(state, tools, "validator", state.stage, diagram, notices)
+    return step | {"repairs_left": state.repairs_left - 1}
+
+
+async def review(state: State) -> Update:
+    decision: Decision = (
+        Approve() if state.stage in state.skipped_reviews else interrupt(state.stage)
+    )
+    update: Update = {"decision": decision}
+    if isinstance(decision, Show):
+        update |= {"diagram": decision.diagram, "stage": decision.stage}
+    elif isinstance(decision, Approve):
+        if decision.finish:
+            update["skipped_reviews"] = ALL_REVIEWS
+        if state.stage == "relations":
+            update |= {"stage": "final", "repairs_left": MAX_REPAIR_ROUNDS}
+        elif state.stage == "final":
+            update["stage"] = "saved"
+    return update
+
+
+async def _repaired(state: State, tools: Tools) -> tuple[Diagram, list[Notice]]:
+    diagram, notices = mend(state.draft)
+    if faults := check(diagram):
+        tools.on_progress("validator")
+        try:
+            draft = await repair(tools.asker, diagram, faults, state.brief)
+        except UnusableAnswerError:
+            # A diagram with its faults named is worth more than none.
+            return diagram, notices
+        return draft.diagram, [*notices, *draft.notices]
+    return diagram, notices
+
+
+def _step(
+    state: State,
+    tools: Tools,
+    agent: Agent,
+    stage: Stage,
+    diagram: Diagram,
+    notices: Sequence[Notice],
+) -> Update:
+    return {
+        "diagram": diagram,
+        "stage": stage,
+        "changed": True,
+        "steps": (*state.steps, Step(agent, stage, diagram, tools.asker.take_usage())),
+        "notices": (*state.notices, *notices),
+    }
+
+
+def _styled(diagram: Diagram, state: State) -> Diagram:
+    style = state.style.model_copy(update={"fills": diagram.style.fills})
+    return diagram.model_copy(update={"style": style})
+
+
+def anchored(diagram: Diagram, positions: Sequence[Position]) -> Diagram:
+    """A copy whose elements stay where they stood in the last picture, as far as possible."""
+    ids = {item.id for item in diagram.items()}
+    previous = [position for position in positions if position.element in ids]
+    layout = diagram.layout.model_copy(update={"previous": previous})
+    return diagram.model_copy(update={"layout": layout})

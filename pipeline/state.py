@@ -1,0 +1,88 @@
+"""What flows through the graph, and what it needs from outside."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from diagram.base import Position, Style
+from diagram.notice import Notice
+from diagram.types import Diagram, DiagramType
+from pipeline.agents.brief import Brief
+from pipeline.asking import Asker, Usage
+from pipeline.drawing import Drawer
+from render.options import Format, Rendered
+
+# The review that the graph rests at; `new` is before the first one.
+Stage = Literal["new", "elements", "relations", "final", "saved"]
+Agent = Literal["intent", "import", "analyst", "architect", "generator", "validator", "refiner"]
+
+
+@dataclass(frozen=True)
+class Approve:
+    # Also skip the reviews that follow.
+    finish: bool = False
+
+
+@dataclass(frozen=True)
+class Feedback:
+    text: str
+
+
+@dataclass(frozen=True)
+class Show:
+    """Go on from this diagram, with no model call: an earlier version, or another view."""
+
+    diagram: Diagram
+    stage: Stage
+
+
+Decision = Approve | Feedback | Show
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one agent made of the diagram."""
+
+    agent: Agent
+    stage: Stage
+    diagram: Diagram
+    usage: Usage
+
+
+@dataclass
+class State:
+    brief: Brief
+    stage: Stage = "new"
+    # None asks the intent agent.
+    type: DiagramType | None = None
+    diagram: Diagram | None = None
+    # The view and the colour switch for a new diagram.
+    style: Style = field(default_factory=Style)
+    # Where the elements stood in the last picture.
+    positions: tuple[Position, ...] = ()
+    skipped_reviews: tuple[Stage, ...] = ()
+
+    decision: Decision | None = None
+    repairs_left: int = 0
+    # Whether the last agent left the diagram in need of a new picture.
+    changed: bool = False
+
+    type_reason: Notice | None = None
+    steps: tuple[Step, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    faults: tuple[Notice, ...] = ()
+    rendered: Rendered | None = None
+
+    @property
+    def draft(self) -> Diagram:
+        assert self.diagram is not None, "no agent has drafted a diagram yet"
+        return self.diagram
+
+
+@dataclass(frozen=True)
+class Tools:
+    asker: Asker
+    drawer: Drawer
+    # Of the final diagram; a draft is only a PNG.
+    formats: tuple[Format, ...] = ("png", "uxf")
+    on_progress: Callable[[Agent], None] = lambda _: None
