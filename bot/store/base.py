@@ -1,0 +1,128 @@
+"""What the conversation needs from a store. Every method is atomic and durable on return."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from adapters.messages import Place
+from bot.records import Outgoing, Posted, Request
+
+# An alias for whichever conversation may have a post in the chat whose id we never learned.
+IN_DOUBT = "in-doubt"
+# The chat value that holds a moved chat's old id, which allow-lists still name.
+MOVED_FROM = "moved-from"
+# Slack retries for minutes; Telegram keeps an unconfirmed update for a day.
+DUPLICATE_WINDOW = 2 * 24 * 3600
+RATE_WINDOW = 3600
+
+
+class StoreError(Exception):
+    """The store cannot be used now. The message says why."""
+
+
+class ConflictError(Exception):
+    """Another worker has committed this turn."""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    conversation: str
+    request: Request
+    # Names within the chat, mostly message ids, that lead to this conversation from now on.
+    aliases: Sequence[str] = ()
+    cancels: bool = False
+
+
+@dataclass(frozen=True)
+class Queued:
+    number: int
+    request: Request
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: str
+    place: Place
+    revision: int
+    # The session's JSON; empty until a diagram is asked for.
+    session: str
+
+
+@dataclass
+class Changes:
+    """All that one turn writes."""
+
+    # None leaves the session as it is.
+    session: str | None = None
+    # Who asked for the diagram, as a key for `owned_by`.
+    owner: str | None = None
+    consumed: list[int] = field(default_factory=list)
+    outbox: list[Outgoing] = field(default_factory=list)
+    blobs: dict[str, bytes] = field(default_factory=dict)
+    # The chat's own settings; None deletes one.
+    chat_values: dict[str, str | None] = field(default_factory=dict)
+    # First deletes the conversation's texts, versions and cached answers.
+    erase: bool = False
+
+
+class Store(Protocol):
+    async def accept(
+        self, arrival: Arrival, max_queued: int
+    ) -> Literal["accepted", "duplicate", "full"]:
+        """Appends to the inbox, creating the conversation if need be. A cancel always fits."""
+
+    async def find(self, chat: str, alias: str) -> str | None: ...
+
+    async def set_alias(self, chat: str, alias: str, conversation: str) -> None: ...
+
+    async def posting_in(self, chat: str) -> str | None:
+        """A conversation of this chat whose outbox is not empty."""
+
+    async def move_chat(self, old: Place, new: Place) -> None:
+        """Moves conversations and settings. Message ids do not survive, so aliases are dropped."""
+
+    async def load(self, conversation: str) -> Conversation | None: ...
+
+    async def inbox(self, conversation: str) -> list[Queued]: ...
+
+    async def cancellation(self, conversation: str) -> Queued:
+        """Waits until a cancel is in the inbox."""
+
+    async def commit(self, conversation: Conversation, changes: Changes) -> None:
+        """Raises `ConflictError` unless the revision is still the one that was loaded."""
+
+    async def unfinished(self) -> list[str]:
+        """The conversations with something in their inbox or outbox."""
+
+    async def next_outgoing(self, conversation: str) -> tuple[int, Outgoing] | None: ...
+
+    async def delivered(
+        self, conversation: str, number: int | None, posted: Posted | None, *, root: bool = False
+    ) -> None:
+        """Takes `number` from the outbox and keeps the receipt. A root becomes the thread."""
+
+    async def receipts(self, conversation: str) -> list[Posted]:
+        """Oldest first."""
+
+    async def drop_receipts(self, conversation: str, tag: str) -> None: ...
+
+    async def blob(self, conversation: str, key: str) -> bytes | None: ...
+
+    async def put_blob(self, conversation: str, key: str, content: bytes) -> None: ...
+
+    async def chat_values(self, chat: str) -> Mapping[str, str]: ...
+
+    async def admit(self, counter: str, event: str, limit: int) -> bool:
+        """Counts the event unless the last hour has `limit` others. An event counts once."""
+
+    async def in_chat(self, chat: str, count: int) -> list[Conversation]:
+        """Those with a session, the latest first."""
+
+    async def owned_by(self, owner: str, count: int) -> list[Conversation]: ...
+
+    async def delete(self, conversation: str) -> None: ...
+
+    async def sweep(self, sessions_before: float, others_before: float) -> None:
+        """Deletes idle conversations, with and without a session, last used before these times."""
+
+    async def close(self) -> None: ...

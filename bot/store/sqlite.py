@@ -1,0 +1,271 @@
+"""The store for one process."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Literal
+from weakref import WeakValueDictionary
+
+from adapters.messages import Place
+from bot.records import OUTGOING, Outgoing, Posted, Request
+from bot.store.base import (
+    DUPLICATE_WINDOW,
+    IN_DOUBT,
+    MOVED_FROM,
+    RATE_WINDOW,
+    Arrival,
+    Changes,
+    ConflictError,
+    Conversation,
+    Queued,
+)
+from bot.store.database import Database
+
+_SELECT_CONVERSATION = "SELECT id, place, revision, session FROM conversations"
+_SET_ALIAS = "INSERT OR REPLACE INTO aliases SELECT ?, ?, id FROM conversations WHERE id = ?"
+_UNFINISHED = "SELECT conversation FROM inbox UNION SELECT conversation FROM outbox"
+
+
+class SqliteStore:
+    def __init__(self, path: Path) -> None:
+        self._db = Database(path)
+        self._cancel_signals: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
+
+    async def accept(
+        self, arrival: Arrival, max_queued: int
+    ) -> Literal["accepted", "duplicate", "full"]:
+        incoming, id_ = arrival.request.incoming, arrival.conversation
+        place, key = incoming.place, f"{incoming.place.platform}/{incoming.key}"
+
+        def work(db: Connection) -> Literal["accepted", "duplicate", "full"]:
+            if db.execute("SELECT 1 FROM seen WHERE key = ?", [key]).fetchone():
+                return "duplicate"
+            count = db.execute("SELECT count(*) FROM inbox WHERE conversation = ?", [id_])
+            if count.fetchone()[0] >= max_queued and not arrival.cancels:
+                return "full"
+            db.execute("INSERT INTO seen VALUES (?, ?)", [key, time.time()])
+            db.execute(
+                "INSERT OR IGNORE INTO conversations (id, chat, place, updated) VALUES (?,?,?,?)",
+                [id_, place.chat_key, place.model_dump_json(), time.time()],
+            )
+            db.execute(
+                "INSERT INTO inbox (conversation, request, cancels) VALUES (?, ?, ?)",
+                [id_, arrival.request.model_dump_json(), arrival.cancels],
+            )
+            db.executemany(_SET_ALIAS, [(place.chat_key, alias, id_) for alias in arrival.aliases])
+            return "accepted"
+
+        outcome = await self._db.transaction(work)
+        if arrival.cancels and (signal := self._cancel_signals.get(id_)):
+            signal.set()
+        return outcome
+
+    async def find(self, chat: str, alias: str) -> str | None:
+        sql = "SELECT conversation FROM aliases WHERE chat = ? AND alias = ?"
+        found: str | None = await self._db.value(sql, chat, alias)
+        return found
+
+    async def set_alias(self, chat: str, alias: str, conversation: str) -> None:
+        await self._db.rows(_SET_ALIAS, chat, alias, conversation)
+
+    async def posting_in(self, chat: str) -> str | None:
+        # CROSS JOIN makes SQLite start from the outbox, which is short.
+        found: str | None = await self._db.value(
+            "SELECT id FROM outbox CROSS JOIN conversations ON id = conversation WHERE chat = ? "
+            "ORDER BY number LIMIT 1",
+            chat,
+        )
+        return found
+
+    async def move_chat(self, old: Place, new: Place) -> None:
+        def work(db: Connection) -> None:
+            sql = f"{_SELECT_CONVERSATION} WHERE chat = ? ORDER BY updated"
+            for moved in map(_conversation, db.execute(sql, [old.chat_key]).fetchall()):
+                place = moved.place.model_copy(update={"chat": new.chat, "thread": ""})
+                db.execute(
+                    "UPDATE conversations SET chat = ?, place = ? WHERE id = ?",
+                    [new.chat_key, place.model_dump_json(), moved.id],
+                )
+                db.execute("DELETE FROM receipts WHERE conversation = ?", [moved.id])
+                if moved.session:
+                    db.execute(_SET_ALIAS, [new.chat_key, IN_DOUBT, moved.id])
+            db.execute("DELETE FROM aliases WHERE chat = ?", [old.chat_key])
+            db.execute(
+                "UPDATE OR IGNORE chat_values SET chat = ? WHERE chat = ?",
+                [new.chat_key, old.chat_key],
+            )
+            _write_chat_values(db, new.chat_key, {MOVED_FROM: old.chat})
+
+        await self._db.transaction(work)
+
+    async def load(self, conversation: str) -> Conversation | None:
+        rows = await self._db.rows(f"{_SELECT_CONVERSATION} WHERE id = ?", conversation)
+        return _conversation(rows[0]) if rows else None
+
+    async def inbox(self, conversation: str) -> list[Queued]:
+        return await self._queued(conversation, "1")
+
+    async def cancellation(self, conversation: str) -> Queued:
+        signal = self._cancel_signals.setdefault(conversation, asyncio.Event())
+        while True:
+            signal.clear()
+            if cancels := await self._queued(conversation, "cancels"):
+                return cancels[0]
+            await signal.wait()
+
+    async def commit(self, conversation: Conversation, changes: Changes) -> None:
+        id_ = conversation.id
+
+        def work(db: Connection) -> None:
+            updated = db.execute(
+                "UPDATE conversations SET revision = revision + 1, "
+                "session = coalesce(?, session), owner = coalesce(?, owner), "
+                "updated = ? WHERE id = ? AND revision = ?",
+                [changes.session, changes.owner, time.time(), id_, conversation.revision],
+            )
+            if not updated.rowcount:
+                raise ConflictError
+            if changes.erase:
+                db.execute("DELETE FROM blobs WHERE conversation = ?", [id_])
+                db.execute("DELETE FROM receipts WHERE conversation = ?", [id_])
+            db.executemany("DELETE FROM inbox WHERE number = ?", [[n] for n in changes.consumed])
+            db.executemany(
+                "INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)",
+                [(id_, key, content) for key, content in changes.blobs.items()],
+            )
+            db.executemany(
+                "INSERT INTO outbox (conversation, outgoing) VALUES (?, ?)",
+                [(id_, outgoing.model_dump_json()) for outgoing in changes.outbox],
+            )
+            _write_chat_values(db, conversation.place.chat_key, changes.chat_values)
+
+        await self._db.transaction(work)
+        if changes.erase:
+            await self._empty_the_log()
+
+    async def unfinished(self) -> list[str]:
+        return [id_ for (id_,) in await self._db.rows(_UNFINISHED)]
+
+    async def next_outgoing(self, conversation: str) -> tuple[int, Outgoing] | None:
+        rows = await self._db.rows(
+            "SELECT number, outgoing FROM outbox WHERE conversation = ? ORDER BY number LIMIT 1",
+            conversation,
+        )
+        return (rows[0][0], OUTGOING.validate_json(rows[0][1])) if rows else None
+
+    async def delivered(
+        self, conversation: str, number: int | None, posted: Posted | None, *, root: bool = False
+    ) -> None:
+        def work(db: Connection) -> None:
+            db.execute("DELETE FROM outbox WHERE number = ?", [number])
+            row = db.execute(f"{_SELECT_CONVERSATION} WHERE id = ?", [conversation]).fetchone()
+            if not (row and posted and posted.message_id):
+                return
+            place = _conversation(row).place
+            db.execute(_SET_ALIAS, [place.chat_key, posted.message_id, conversation])
+            if posted.tag:
+                db.execute(
+                    "INSERT INTO receipts (conversation, tag, posted) VALUES (?, ?, ?)",
+                    [conversation, posted.tag, posted.model_dump_json()],
+                )
+            if root:
+                place = place.model_copy(update={"thread": posted.message_id, "fallback": ""})
+                db.execute(
+                    "UPDATE conversations SET place = ? WHERE id = ?",
+                    [place.model_dump_json(), conversation],
+                )
+
+        await self._db.transaction(work)
+
+    async def receipts(self, conversation: str) -> list[Posted]:
+        sql = "SELECT posted FROM receipts WHERE conversation = ? ORDER BY number"
+        return [Posted.model_validate_json(p) for (p,) in await self._db.rows(sql, conversation)]
+
+    async def drop_receipts(self, conversation: str, tag: str) -> None:
+        sql = "DELETE FROM receipts WHERE conversation = ? AND tag = ?"
+        await self._db.rows(sql, conversation, tag)
+
+    async def blob(self, conversation: str, key: str) -> bytes | None:
+        sql = "SELECT content FROM blobs WHERE conversation = ? AND key = ?"
+        content: bytes | None = await self._db.value(sql, conversation, key)
+        return content
+
+    async def put_blob(self, conversation: str, key: str, content: bytes) -> None:
+        sql = "INSERT OR REPLACE INTO blobs SELECT id, ?, ? FROM conversations WHERE id = ?"
+        await self._db.rows(sql, key, content, conversation)
+
+    async def chat_values(self, chat: str) -> Mapping[str, str]:
+        return dict(await self._db.rows("SELECT name, value FROM chat_values WHERE chat = ?", chat))
+
+    async def admit(self, counter: str, event: str, limit: int) -> bool:
+        def work(db: Connection) -> bool:
+            now = time.time()
+            sql = "SELECT event FROM counted WHERE counter = ? AND at > ?"
+            recent = {counted for (counted,) in db.execute(sql, [counter, now - RATE_WINDOW])}
+            if event not in recent and len(recent) >= limit:
+                return False
+            db.execute("INSERT OR REPLACE INTO counted VALUES (?, ?, ?)", [counter, event, now])
+            return True
+
+        return await self._db.transaction(work)
+
+    async def in_chat(self, chat: str, count: int) -> list[Conversation]:
+        return await self._latest("chat", chat, count)
+
+    async def owned_by(self, owner: str, count: int) -> list[Conversation]:
+        return await self._latest("owner", owner, count)
+
+    async def delete(self, conversation: str) -> None:
+        await self._db.rows("DELETE FROM conversations WHERE id = ?", conversation)
+
+    async def sweep(self, sessions_before: float, others_before: float) -> None:
+        def work(db: Connection) -> None:
+            db.execute(
+                "DELETE FROM conversations WHERE updated < "
+                f"CASE session WHEN '' THEN ? ELSE ? END AND id NOT IN ({_UNFINISHED})",
+                [others_before, sessions_before],
+            )
+            db.execute("DELETE FROM seen WHERE at < ?", [time.time() - DUPLICATE_WINDOW])
+            db.execute("DELETE FROM counted WHERE at < ?", [time.time() - RATE_WINDOW])
+
+        await self._db.transaction(work)
+        await self._empty_the_log()
+
+    async def close(self) -> None:
+        await self._db.close()
+
+    async def _queued(self, conversation: str, condition: str) -> list[Queued]:
+        rows = await self._db.rows(
+            f"SELECT number, request FROM inbox WHERE conversation = ? AND {condition} "
+            "ORDER BY number",
+            conversation,
+        )
+        return [Queued(number, Request.model_validate_json(request)) for number, request in rows]
+
+    async def _latest(self, column: str, key: str, count: int) -> list[Conversation]:
+        rows = await self._db.rows(
+            f"{_SELECT_CONVERSATION} WHERE {column} = ? AND session != '' "
+            "ORDER BY updated DESC LIMIT ?",
+            key,
+            count,
+        )
+        return list(map(_conversation, rows))
+
+    async def _empty_the_log(self) -> None:
+        """Deleted text would otherwise stay readable in the write-ahead log."""
+        await self._db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _conversation(row: tuple[str, str, int, str]) -> Conversation:
+    id_, place, revision, session = row
+    return Conversation(id_, Place.model_validate_json(place), revision, session)
+
+
+def _write_chat_values(db: Connection, chat: str, values: Mapping[str, str | None]) -> None:
+    for name, value in values.items():
+        if value is None:
+            db.execute("DELETE FROM chat_values WHERE chat = ? AND name = ?", [chat, name])
+        else:
+            db.execute("INSERT OR REPLACE INTO chat_values VALUES (?, ?, ?)", [chat, name, value])
