@@ -1,0 +1,27 @@
+"""Who may do what."""
+
+from adapters.messages import Person, Place
+from bot.settings import Settings
+from bot.store.base import MOVED_FROM, Store
+
+
+async def may_use(settings: Settings, store: Store, place: Place, person: Person) -> bool:
+    if place.platform == "terminal":
+        return True
+    allowed = settings.slack_allow if place.platform == "slack" else settings.telegram_allow
+    if _lists(allowed, place.workspace, place.chat, person.id):
+        return True
+    return _lists(allowed, (await store.chat_values(place.chat_key)).get(MOVED_FROM, ""))
+
+
+def is_admin(settings: Settings, place: Place, person: Person) -> bool:
+    return place.platform == "terminal" or _lists(settings.admins, person.id)
+
+
+def person_key(place: Place, person: Person) -> str:
+    """Those whom the platform does not identify count as one person in their chat."""
+    return f"{place.platform}/{place.workspace}/{person.id or f'anyone-in-{place.chat}'}"
+
+
+def _lists(entries: list[str], *ids: str) -> bool:
+    return "*" in entries or any(id_ in entries for id_ in ids if id_)

@@ -1,0 +1,125 @@
+"""Empties a conversation's outbox, in order, waiting out rate limits and outages."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Mapping
+
+from adapters.channel import Channel, RefusedError, TemporaryError
+from adapters.messages import File, Place, Platform, Post, Span
+from bot.records import OpenThread, Outgoing, Posted, Remove, Send, Settle, Upload, Whisper
+from bot.store.base import IN_DOUBT, Store
+from bot.wording import Text, paragraphs
+
+log = logging.getLogger(__name__)
+
+_FIRST_PAUSE = 0.25
+_LONGEST_PAUSE = 60
+# Telegram allows a group 20 messages a minute; Slack tolerates short bursts.
+_BURST = 20
+# A Slack command can be answered five times.
+_FALLBACK_POSTS = 5
+
+
+class Pace:
+    """Lets a burst of posts through in each chat, then spaces them out."""
+
+    def __init__(self, per_second: float) -> None:
+        self._interval = 1 / per_second
+        # When each chat's allowance is whole again.
+        self._rested: dict[str, float] = {}
+
+    def delay(self, chat: str, now: float) -> float:
+        """Books one post, and says how long it has to wait."""
+        self._rested = {other: at for other, at in self._rested.items() if at > now}
+        self._rested[chat] = self._rested.get(chat, now) + self._interval
+        return max(0, self._rested[chat] - now - _BURST * self._interval)
+
+
+class Courier:
+    def __init__(self, store: Store, channels: Mapping[Platform, Channel], pace: Pace) -> None:
+        self._store = store
+        self._channels = channels
+        self._pace = pace
+
+    async def flush(self, id_: str) -> None:
+        pause = _FIRST_PAUSE
+        while queued := await self._store.next_outgoing(id_):
+            number, outgoing = queued
+            # Loaded for every post: the one before may have opened the thread.
+            conversation = await self._store.load(id_)
+            if conversation is None:
+                return
+            place = conversation.place
+            try:
+                posted = await self._deliver_or_explain(id_, place, outgoing)
+            except TemporaryError as error:
+                log.warning("Conversation %s: posting will be tried again (%s)", id_, error)
+                if error.retry_after is None:
+                    # Without an answer, the post may have appeared all the same.
+                    await self._store.set_alias(place.chat_key, IN_DOUBT, id_)
+                await asyncio.sleep(error.retry_after or pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+            else:
+                root = isinstance(outgoing, OpenThread)
+                await self._store.delivered(id_, number, posted, root=root)
+                pause = _FIRST_PAUSE
+
+    async def _deliver_or_explain(self, id_: str, place: Place, out: Outgoing) -> Posted | None:
+        channel = self._channels[place.platform]
+        try:
+            return await self._deliver(id_, channel, place, out)
+        except RefusedError as error:
+            log.warning("Conversation %s: the platform refused to %s (%s)", id_, out.action, error)
+            if not isinstance(out, OpenThread | Upload):
+                return None
+            spans = (*out.if_refused.spans, Span(text=" "), Span(text=str(error), style="code"))
+        if isinstance(out, Upload):
+            return await self._deliver_or_explain(id_, place, Send(post=Post(spans=spans)))
+        for part in channel.split(Post(spans=spans))[:_FALLBACK_POSTS]:
+            await self._deliver_or_explain(id_, place, Whisper(post=part, place=place))
+        # With no thread to work in, no model is paid for.
+        await self._store.delete(id_)
+        return None
+
+    async def _deliver(
+        self, id_: str, channel: Channel, place: Place, out: Outgoing
+    ) -> Posted | None:
+        if isinstance(out, Settle | Remove):
+            await self._amend(id_, channel, place, out)
+            return None
+        if place.platform != "terminal":
+            await asyncio.sleep(self._pace.delay(place.chat_key, time.monotonic()))
+        if isinstance(out, Whisper):
+            await channel.send_fallback(out.place, out.post)
+            return None
+        if isinstance(out, Upload):
+            receipt = await channel.send_file(place, File(name=out.name, content=out.content))
+            return Posted(message_id=receipt.message_id, order=receipt.order, tag=out.tag)
+        receipt = await channel.send(place, out.post)
+        return Posted(
+            message_id=receipt.message_id,
+            order=receipt.order,
+            tag=out.tag if isinstance(out, Send) else "",
+            post=out.post if out.post.buttons else None,
+        )
+
+    async def _amend(self, id_: str, channel: Channel, place: Place, out: Settle | Remove) -> None:
+        tagged = [posted for posted in await self._store.receipts(id_) if posted.tag == out.tag]
+        if isinstance(out, Remove):
+            # A message that we may not delete must not be taken for the next turn's.
+            with contextlib.suppress(RefusedError):
+                for posted in tagged:
+                    await channel.delete(place, posted.message_id)
+            await self._store.drop_receipts(id_, out.tag)
+            return
+        for posted in tagged:
+            if posted.post:
+                settled = _settled(channel, posted.post, out.last_line)
+                await channel.edit(place, posted.message_id, settled)
+
+
+def _settled(channel: Channel, post: Post, last_line: Text) -> Post:
+    longer = Post(spans=paragraphs(post.spans, last_line))
+    return longer if len(channel.split(longer)) == 1 else Post(spans=post.spans)

@@ -1,0 +1,82 @@
+"""The adapters' way in: store a message or drop it, before the platform is acknowledged."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from adapters.messages import Choice, Form, FormField, Incoming, Person, Place, Post
+from bot.access import may_use, person_key
+from bot.chat_settings import ChatSettings
+from bot.listing import diagram_lines
+from bot.records import Request
+from bot.routing import new_id, route, speaks_to_bot
+from bot.settings import Settings
+from bot.store.base import Arrival, Store
+from bot.wording import Wording, paragraphs
+from diagram.classes.notation import PRESETS
+from diagram.types import DIAGRAM_TYPES
+
+# So that a stranger or a flood cannot keep the bot posting.
+_REFUSALS_PER_HOUR = 5
+_HOME_DIAGRAMS = 10
+
+
+class Gateway:
+    def __init__(self, settings: Settings, store: Store, wake: Callable[[str], None]) -> None:
+        self._settings = settings
+        self._store = store
+        self._wake = wake
+
+    async def receive(self, incoming: Incoming) -> None:
+        arrival = await route(self._store, incoming)
+        if arrival is None:
+            return
+        if not await may_use(self._settings, self._store, incoming.place, incoming.author):
+            if speaks_to_bot(incoming):
+                await self._refuse(incoming, "stranger")
+        elif not await self._accept(arrival):
+            await self._refuse(incoming, "queue_full")
+
+    async def chat_moved(self, old: Place, new: Place) -> None:
+        await self._store.move_chat(old, new)
+
+    async def form(self, place: Place, person: Person) -> Form | None:
+        if not await may_use(self._settings, self._store, place, person):
+            return None
+        chat = await ChatSettings.load(self._settings, self._store, place)
+        label = chat.wording.plain
+        types = [Choice(value=t, label=label(f"type.{t}")) for t in ("auto", *DIAGRAM_TYPES)]
+        presets = sorted(PRESETS, key=lambda name: name != chat.preferences.preset)
+        views = [Choice(value=name, label=label(f"preset.{name}")) for name in presets]
+        return Form(
+            title=label("form.title"),
+            submit=label("form.submit"),
+            fields=(
+                FormField(name="type", label=label("form.type"), choices=tuple(types)),
+                FormField(name="preset", label=label("form.preset"), choices=tuple(views)),
+                FormField(name="text", label=label("form.text"), hint=label("form.hint")),
+            ),
+        )
+
+    async def home(self, place: Place, person: Person) -> Post:
+        wording = (await ChatSettings.load(self._settings, self._store, place)).wording
+        own = await self._store.owned_by(person_key(place, person), _HOME_DIAGRAMS)
+        listed = [line for _, line in diagram_lines(wording, own)]
+        recent = wording.text("home.recent", diagrams=listed) if listed else ()
+        return Post(spans=paragraphs(wording.text("help"), recent))
+
+    def menu(self, language: str) -> list[tuple[str, str]]:
+        return Wording("de" if language == "de" else "en").section("menu")
+
+    async def _accept(self, arrival: Arrival) -> bool:
+        outcome = await self._store.accept(arrival, self._settings.max_queued_messages)
+        # Also for a duplicate: the first delivery may have been given up right after storing.
+        self._wake(arrival.conversation)
+        return outcome != "full"
+
+    async def _refuse(self, incoming: Incoming, why: Literal["stranger", "queue_full"]) -> None:
+        if incoming.kind in ("reaction", "edit"):
+            return
+        counter = f"refused/{person_key(incoming.place, incoming.author)}"
+        if await self._store.admit(counter, incoming.key, _REFUSALS_PER_HOUR):
+            wordless = incoming.model_copy(update={"text": "", "fields": {}, "may_continue": False})
+            await self._accept(Arrival(new_id(incoming), Request(incoming=wordless, refusal=why)))

@@ -1,0 +1,148 @@
+"""From a message to the handler for what it means."""
+
+from collections.abc import Awaitable, Callable
+
+from bot.buttons import SHOW, STOP, Press
+from bot.commands import THREAD_COMMANDS, Command, parse_addressed, parse_in_thread
+from bot.handlers import approving, configuring, exporting, general, prompting, starting, versions
+from bot.handlers.jobs import retry, run_job
+from bot.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
+from bot.routing import speaks_to_bot
+from bot.session import Job
+from bot.turn import Turn
+from diagram.types import DIAGRAM_TYPES
+from render.formats.source import looks_like_source
+
+Handler = Callable[[Turn, str], Awaitable[None]]
+
+_HANDLERS: dict[str, Handler] = {
+    "help": general.show_help,
+    "types": general.show_types,
+    "list": general.list_diagrams,
+    "misspelt": general.suggest,
+    "unavailable": general.decline,
+    "why": general.answer_why,
+    "forget": general.forget,
+    "settings": configuring.settings,
+    "model": configuring.model,
+    "prompts": prompting.prompts,
+    "new": starting.start_new,
+    "ok": approving.approve_in_words,
+    "finish": approving.finish_in_words,
+    "cancel": approving.cancel,
+    "retry": retry,
+    "undo": versions.undo,
+    "revert": versions.revert,
+    "history": versions.history,
+    "diff": versions.diff,
+    "view": versions.view,
+    "show": versions.show,
+    "export": exporting.export,
+}
+_NEED_NO_DRAFT = ("cancel", "retry", "forget")
+
+
+async def dispatch(turn: Turn, refusal: str | None) -> None:
+    incoming = turn.incoming
+    if refusal:
+        general.refuse(turn, refusal)
+    elif incoming.kind == "button":
+        await _on_press(turn)
+    elif incoming.kind == "reaction":
+        await approving.approve_by_reaction(turn)
+    elif incoming.kind == "edit":
+        turn.say("edited")
+    elif incoming.kind == "form":
+        await starting.start_from_form(turn)
+    elif incoming.kind == "thread":
+        await starting.start(turn, None, "")
+    elif turn.session or speaks_to_bot(incoming):
+        approving.count_reply(turn)
+        if not incoming.addresses_other or incoming.mentions_bot or incoming.kind == "command":
+            await _on_message(turn)
+
+
+async def _on_message(turn: Turn) -> None:
+    incoming, session = turn.incoming, turn.session
+    slash = incoming.kind == "command"
+    if slash or session is None:
+        command = parse_addressed(incoming.text, slash=slash)
+    else:
+        command = parse_in_thread(incoming.text)
+    if command is None and is_approval(incoming.text):
+        command = Command("ok")
+    if command:
+        await _on_command(turn, command)
+    elif session and session.versions:
+        await _on_reply(turn)
+    else:
+        await _on_first_words(turn)
+
+
+async def _on_command(turn: Turn, command: Command) -> None:
+    session = turn.session
+    if command.name == "draw":
+        await starting.start(turn, command.type, command.argument, command.corrected)
+    elif command.name in THREAD_COMMANDS and session is None:
+        turn.say("no_diagram_here")
+    elif command.name in THREAD_COMMANDS - {*_NEED_NO_DRAFT} and session and not session.versions:
+        turn.say("no_draft_yet")
+    else:
+        await _HANDLERS[command.name](turn, command.argument)
+
+
+async def _on_first_words(turn: Turn) -> None:
+    """Prose before there is a draft."""
+    text = turn.incoming.text
+    if is_general_question(text):
+        await general.answer(turn, text)
+    elif not is_small_talk(text) or (not text and starting.is_in_discussion(turn)):
+        await starting.start(turn, None, text)
+    elif turn.incoming.has_attachments:
+        turn.say("attachments_unread")
+    elif turn.session is None:
+        turn.say("help")
+
+
+async def _on_reply(turn: Turn) -> None:
+    incoming = turn.incoming
+    if incoming.has_attachments and speaks_to_bot(incoming):
+        turn.say("attachments_unread")
+    if looks_like_source(incoming.text):
+        await starting.start(turn, None, incoming.text)
+    elif (meaning := meaning_by_rule(incoming.text)) != "chatter":
+        job = Job(kind="reply", author=await turn.named(incoming.author), words=incoming.text)
+        if meaning:
+            job.kind = "feedback" if meaning == "edit" else "question"
+        await run_job(turn, job)
+
+
+async def _on_press(turn: Turn) -> None:
+    press, session = Press.read(turn.incoming.text), turn.session
+    if press and press.action == STOP:
+        turn.whisper("already_finished")
+    elif not (press and session):
+        turn.whisper("button_without_diagram")
+    elif press.action == SHOW and session.versions:
+        await versions.show(turn, "")
+    elif press.action == "retry" and press.token == session.retry_token:
+        await retry(turn, "")
+    elif not (session.review and press.token == session.review.token):
+        turn.whisper("stale_button")
+    else:
+        await _on_review_button(turn, press.action)
+
+
+async def _on_review_button(turn: Turn, action: str) -> None:
+    verb, _, argument = action.partition("=")
+    if verb in ("ok", "finish"):
+        await approving.approve(turn, finish=verb == "finish")
+    elif verb == "change":
+        asker = turn.wording.name(await turn.named(turn.incoming.author))
+        turn.post(turn.wording.text("ask_for_feedback", name=asker), asks_reply=True)
+    elif verb == "type" and argument in DIAGRAM_TYPES:
+        await starting.switch_type(turn, argument)
+    elif verb in ("cancel", "undo", "view"):
+        await _HANDLERS[verb](turn, argument)
+    else:
+        turn.whisper("stale_button")

@@ -1,0 +1,85 @@
+"""Help, lists, general questions, refusals and forgetting."""
+
+from adapters.messages import Button
+from bot.access import is_admin
+from bot.buttons import SHOW, Press
+from bot.handlers.jobs import post_answer, run_job
+from bot.listing import diagram_lines
+from bot.session import Job
+from bot.store.base import Changes
+from bot.turn import Turn
+from bot.wording import lines
+from pipeline.agents.tutor import explain
+
+_LISTED = 10
+_BUTTONS_IN_A_ROW = 5
+
+
+async def show_help(turn: Turn, _: str) -> None:
+    turn.say("help")
+
+
+async def show_types(turn: Turn, _: str) -> None:
+    turn.say("types")
+
+
+async def suggest(turn: Turn, command: str) -> None:
+    turn.say("did_you_mean", command=command)
+
+
+async def decline(turn: Turn, command: str) -> None:
+    turn.post(lines(turn.wording.text("unavailable", command=command), turn.wording.text("types")))
+
+
+async def list_diagrams(turn: Turn, _: str) -> None:
+    found = await turn.services.store.in_chat(turn.conversation.place.chat_key, _LISTED)
+    entries = dict(diagram_lines(turn.wording, found))
+    if not entries:
+        turn.say("list.empty")
+        return
+    buttons = [
+        Button(
+            label=turn.wording.plain("button.show", index=index), value=Press(id_, "", SHOW).value
+        )
+        for index, id_ in enumerate(entries, 1)
+    ]
+    rows = [buttons[i : i + _BUTTONS_IN_A_ROW] for i in range(0, len(buttons), _BUTTONS_IN_A_ROW)]
+    turn.post(turn.wording.text("list.title", diagrams=list(entries.values())), rows)
+
+
+async def answer_why(turn: Turn, argument: str) -> None:
+    question = f"why {argument}"
+    if turn.session and turn.session.versions:
+        author = await turn.named(turn.incoming.author)
+        await run_job(turn, Job(kind="question", author=author, words=question))
+    else:
+        await answer(turn, question)
+
+
+async def answer(turn: Turn, question: str) -> None:
+    limit = turn.services.settings.max_questions_per_hour
+    if await turn.admits("questions", limit):
+        post_answer(turn, await turn.stoppable(explain(turn.asker(), question)))
+    else:
+        turn.say("too_many_questions", limit=limit)
+
+
+async def forget(turn: Turn, _: str) -> None:
+    requester, author = turn.open_session.requester, turn.incoming.author
+    is_own = requester.id in ("", author.id)
+    if not (is_own or is_admin(turn.services.settings, turn.incoming.place, author)):
+        turn.say("requester_forgets", name=turn.wording.name(requester))
+        return
+    turn.session, turn.changes = None, Changes(session="", owner="", erase=True)
+    turn.say("forgotten")
+
+
+def refuse(turn: Turn, why: str) -> None:
+    incoming = turn.incoming
+    if why == "queue_full":
+        turn.say("queue_full", limit=turn.services.settings.max_queued_messages)
+        return
+    ids = [incoming.author.id, "" if incoming.place.private else incoming.place.chat]
+    variable = f"UMLBOT_{incoming.place.platform.upper()}_ALLOW"
+    key = "stranger.both" if all(ids) else "stranger.one"
+    turn.say(key, id=ids[0] or incoming.place.chat, chat=ids[1], variable=variable)

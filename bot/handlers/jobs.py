@@ -1,0 +1,152 @@
+"""Work that needs a model. When it fails or is cancelled, the session stays where it was."""
+
+from bot.records import Settle
+from bot.reviews import FAILURE, present
+from bot.routing import is_addressed
+from bot.session import Job
+from bot.turn import StoppedError, Turn
+from bot.versioning import record_approval, record_steps, resting_state
+from bot.wording import Text, lines, literal
+from diagram.diff import changes
+from diagram.notice import UserError
+from pipeline.agents.brief import Brief
+from pipeline.agents.listener import listen
+from pipeline.agents.tutor import explain
+from pipeline.graph import advance
+from pipeline.models.base import ModelError, TooMuchTextError
+from pipeline.state import Approve, Decision, Feedback, Show, State, Tools
+
+_MAX_ANSWER = 2500
+
+
+async def run_job(turn: Turn, job: Job) -> None:
+    try:
+        await _RUNNERS[job.kind](turn, job)
+    except StoppedError as stop:
+        turn.changes.consumed.append(stop.cancel.number)
+        canceller = await turn.named(stop.cancel.request.incoming.author)
+        _offer_retry(turn, job, turn.wording.text("stopped_by", name=turn.wording.name(canceller)))
+    except UserError as error:
+        cause = literal(" ".join(map(turn.wording.notice, error.notices)))
+        job.extendable = isinstance(error, ModelError) and not isinstance(error, TooMuchTextError)
+        _offer_retry(turn, job, cause)
+
+
+async def retry(turn: Turn, _: str) -> None:
+    session = turn.open_session
+    job = session.unfinished
+    if job and (job.kind != "start" or await turn.kept(job.requirements)):
+        turn.skips_cache = True
+        await run_job(turn, job)
+    elif session.review and session.review.cancelled:
+        await present_again(turn)
+    else:
+        turn.say("nothing_to_retry")
+
+
+async def present_again(turn: Turn) -> None:
+    state = await resting_state(turn, Brief(""))
+    await present(turn, await run_graph(turn, state, Show(state.draft, state.stage)))
+
+
+async def run_graph(turn: Turn, state: State, decision: Decision | None) -> State:
+    tools = Tools(turn.asker(), turn.services.drawer, on_progress=turn.status.show)
+    return await turn.stoppable(advance(state, tools, decision))
+
+
+async def requirements_of(turn: Turn) -> str:
+    """The request, and the feedback that has shaped the diagram since."""
+    session = turn.open_session
+    request = await turn.kept(session.current.requirements)
+    return "\n".join(filter(None, (request, *session.standing_feedback())))
+
+
+async def _start(turn: Turn, job: Job) -> None:
+    session, preferences = turn.open_session, turn.preferences
+    text = await turn.kept(job.requirements)
+    state = State(
+        Brief(text, preferences.preset == "technical", tuple(job.known_names)),
+        type=job.type,
+        style=preferences.style,
+        skipped_reviews=("elements", "relations") if preferences.review == "final" else (),
+    )
+    state = await run_graph(turn, state, None)
+    if state.diagram is None:
+        session.unfinished = job
+        turn.post(turn.wording.text("nothing_to_model"), asks_reply=True)
+        return
+    record_steps(turn, job, state)
+    await present(turn, state)
+
+
+async def _approve(turn: Turn, job: Job) -> None:
+    before = await _state(turn)
+    state = await run_graph(turn, before, Approve(finish=job.kind == "finish"))
+    record_approval(turn, job, before.stage)
+    record_steps(turn, job, state)
+    if state.stage == "saved" and before.stage != "final":
+        record_approval(turn, job, "final")
+    await present(turn, state, approver=job.author)
+
+
+async def _feedback(turn: Turn, job: Job) -> None:
+    before = await _state(turn)
+    state = await run_graph(turn, before, Feedback(job.words))
+    if not state.steps:
+        notices = [literal(turn.wording.notice(notice)) for notice in state.notices]
+        turn.post(lines(turn.wording.text("nothing_changed"), *notices), tag=FAILURE)
+        return
+    record_steps(turn, job, state)
+    await present(turn, state, changed=changes(before.draft, state.draft))
+
+
+async def _question(turn: Turn, job: Job) -> None:
+    diagram = await turn.diagram_of(turn.open_session.current)
+    asking = explain(turn.asker(), job.words, diagram, await requirements_of(turn))
+    turn.status.show("tutor")
+    post_answer(turn, await turn.stoppable(asking))
+    if turn.open_session.unfinished is job:
+        turn.open_session.unfinished = None
+
+
+async def _reply(turn: Turn, job: Job) -> None:
+    """A reply that the rules could not place."""
+    diagram = await turn.diagram_of(turn.open_session.current)
+    meaning = await turn.stoppable(listen(turn.asker(), diagram, job.words))
+    if meaning == "question":
+        await _question(turn, job)
+    elif meaning == "edit" or (meaning == "chatter" and is_addressed(turn.incoming)):
+        await _feedback(turn, job)
+    elif meaning == "praise" and turn.open_session.stage != "saved":
+        # A model's guess never approves.
+        turn.say("say_ok")
+
+
+def post_answer(turn: Turn, answer: str) -> None:
+    shown = answer if len(answer) <= _MAX_ANSWER else answer[:_MAX_ANSWER] + "…"
+    model = turn.asker().models["conversation"].name
+    turn.post(lines(literal(shown), turn.wording.text("by_model", models=model)))
+
+
+async def _state(turn: Turn) -> State:
+    brief = Brief(await requirements_of(turn), turn.preferences.preset == "technical")
+    return await resting_state(turn, brief)
+
+
+def _offer_retry(turn: Turn, job: Job, cause: Text) -> None:
+    session = turn.open_session
+    if session.retry_token:
+        turn.changes.outbox.append(Settle(tag=FAILURE + session.retry_token))
+    session.unfinished, session.retry_token = job, turn.token
+    text = lines(cause, turn.wording.text("retry_hint"))
+    turn.post(text, [[turn.button("button.retry", "retry")]], tag=FAILURE + turn.token)
+
+
+_RUNNERS = {
+    "start": _start,
+    "approve": _approve,
+    "finish": _approve,
+    "feedback": _feedback,
+    "question": _question,
+    "reply": _reply,
+}

@@ -1,0 +1,76 @@
+"""The Markdown record of how a diagram came about."""
+
+import re
+
+from bot.listing import moment, title_of
+from bot.session import Version
+from bot.turn import Turn
+from diagram.diff import changes
+from diagram.notice import Notice
+from diagram.summary import summarise_elements, summarise_relations
+
+
+async def write_protocol(turn: Turn) -> bytes:
+    session, wording = turn.open_session, turn.wording
+    title = _inline(title_of(wording, session.current))
+    blocks = [f"# {wording.plain('protocol.title', title=title)}"]
+    for version in session.versions:
+        blocks += await _section(turn, version)
+    return ("\n\n".join(blocks) + "\n").encode()
+
+
+async def result_of(turn: Turn, version: Version) -> list[Notice]:
+    """What the version changed; for the first of a diagram, what it holds."""
+    diagram = await turn.diagram_of(version)
+    parent = turn.open_session.version(version.parent or 0)
+    if parent is None or version.begins_diagram or parent.type != version.type:
+        return [*summarise_elements(diagram), *summarise_relations(diagram)]
+    return changes(await turn.diagram_of(parent), diagram)
+
+
+async def _section(turn: Turn, version: Version) -> list[str]:
+    wording, usage = turn.wording, version.usage
+    say = wording.plain
+    name = _inline(wording.name(version.author))
+    facts = [say("protocol.author", name=name, when=moment(version.at))]
+    if version.parent:
+        facts.append(say("protocol.parent", version=version.parent))
+    if usage.models and not version.is_copy:
+        facts.append(
+            say(
+                "protocol.model",
+                models=_inline(", ".join(usage.models)),
+                calls=usage.calls,
+                sent=usage.input_tokens,
+                received=usage.output_tokens,
+            )
+        )
+    facts += [
+        say(
+            "protocol.approval",
+            stage=say(f"stage.{approval.stage}"),
+            name=_inline(wording.name(approval.by)),
+            when=moment(approval.at),
+        )
+        for approval in version.approvals
+    ]
+    texts = {
+        "input": await turn.kept(version.requirements) if version.begins_diagram else "",
+        "words": version.words,
+        "result": "\n".join(map(wording.notice, await result_of(turn, version))),
+    }
+    made_by = say(f"made_by.{version.made_by}", version=version.restores or 0)
+    return [
+        f"## v{version.number}: {made_by}",
+        "\n".join(f"- {fact}" for fact in facts),
+        *(f"{say(f'protocol.{key}')}\n\n{_fenced(text)}" for key, text in texts.items() if text),
+    ]
+
+
+def _inline(text: str) -> str:
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    return f"{fence}text\n{text}\n{fence}"

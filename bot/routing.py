@@ -1,0 +1,155 @@
+"""Which conversation a message belongs to, if it is for us at all."""
+
+import hashlib
+
+from adapters.messages import Incoming, Place
+from bot.buttons import SHOW, STOP, Press
+from bot.commands import THREAD_COMMANDS, Command, names_an_aspect, parse_addressed, parse_in_thread
+from bot.records import Request
+from bot.replies import is_approval
+from bot.store.base import IN_DOUBT, Arrival, Store
+
+# The parts of a split paste carry the same time, or the next second.
+PASTE_SECONDS = 3
+
+
+def is_addressed(incoming: Incoming) -> bool:
+    """Whether the message is surely meant for the bot. A reply in a Slack thread may not be."""
+    return incoming.kind != "text" or incoming.place.private or incoming.mentions_bot
+
+
+def speaks_to_bot(incoming: Incoming) -> bool:
+    """Also counts a Telegram reply to one of the bot's messages."""
+    is_direct_reply = incoming.replies_to_bot and incoming.place.platform != "slack"
+    return is_addressed(incoming) or is_direct_reply
+
+
+def new_id(incoming: Incoming, seed: str = "") -> str:
+    """Derived, so that two first messages in one thread meet in one conversation."""
+    name = f"{incoming.place.chat_key}/{seed or incoming.key}"
+    return hashlib.sha256(name.encode()).hexdigest()[:20]
+
+
+def continues(first: Incoming, second: Incoming) -> bool:
+    return (
+        first.may_continue
+        and second.kind == "text"
+        and second.author.id == first.author.id
+        and second.sent_at - first.sent_at <= PASTE_SECONDS
+    )
+
+
+async def route(store: Store, incoming: Incoming) -> Arrival | None:
+    if incoming.kind == "button":
+        return await _route_press(store, incoming)
+    if incoming.kind in ("reaction", "edit"):
+        id_ = await (_reacted_to if incoming.kind == "reaction" else _edited)(store, incoming)
+        return Arrival(id_, Request(incoming=incoming)) if id_ else None
+    if id_ := await _paste_in_progress(store, incoming):
+        return Arrival(id_, Request(incoming=incoming), _aliases(incoming))
+    return await _route_message(store, incoming)
+
+
+async def _route_message(store: Store, incoming: Incoming) -> Arrival | None:
+    place, aliases = incoming.place, _aliases(incoming)
+    slash = incoming.kind == "command"
+    command = (
+        parse_addressed(incoming.text, slash=True) if slash else parse_in_thread(incoming.text)
+    )
+    id_ = await _replied_to(store, incoming)
+    if id_ is None and not speaks_to_bot(incoming):
+        return None
+    if id_ is None and _goes_to_latest(incoming, command):
+        id_ = await store.find(place.chat_key, latest_alias(place))
+    if id_ is None or (command and command.name == "new" and (slash or not place.thread)):
+        in_slack_thread = place.platform == "slack" and place.thread
+        id_ = new_id(incoming, place.thread if in_slack_thread else "")
+        aliases += [place.thread] if in_slack_thread else []
+        becomes_latest = command is None or command.name in ("draw", "new")
+    else:
+        becomes_latest = place.private
+    aliases += [latest_alias(incoming.place)] if becomes_latest else []
+    cancels = command is not None and command.name == "cancel" and not incoming.addresses_other
+    return Arrival(id_, Request(incoming=incoming), aliases, cancels)
+
+
+def _goes_to_latest(incoming: Incoming, command: Command | None) -> bool:
+    place = incoming.place
+    if incoming.kind in ("form", "thread") or (place.platform == "slack" and not place.private):
+        return False
+    if (command and command.name in THREAD_COMMANDS) or is_approval(incoming.text):
+        return True
+    if place.platform == "slack" or not place.private:
+        return False
+    # A chat without threads: only a diagram command with its own text starts another.
+    if command is None:
+        return incoming.kind == "text"
+    if command.name != "draw" or not command.argument:
+        return True
+    return incoming.kind == "text" and names_an_aspect(command.argument)
+
+
+async def _replied_to(store: Store, incoming: Incoming) -> str | None:
+    chat = incoming.place.chat_key
+    target = incoming.refers_to or (incoming.place.thread if incoming.kind == "thread" else "")
+    if not target:
+        return None
+    found = await store.find(chat, target)
+    if found or not incoming.replies_to_bot:
+        return found
+    # The post may be ahead of its receipt, or its receipt was lost in a crash.
+    found = await store.posting_in(chat) or await store.find(chat, target)
+    return found or (await store.find(chat, IN_DOUBT) if speaks_to_bot(incoming) else None)
+
+
+async def _route_press(store: Store, incoming: Incoming) -> Arrival | None:
+    press = Press.read(incoming.text)
+    conversation = await store.load(press.conversation) if press else None
+    # A value can be forged, so it opens nothing outside the chat that it came from.
+    if not (press and conversation and conversation.place.chat_key == incoming.place.chat_key):
+        return Arrival(new_id(incoming), Request(incoming=incoming))
+    aliases = [latest_alias(incoming.place)] if press.action == SHOW else []
+    return Arrival(conversation.id, Request(incoming=incoming), aliases, press.action == STOP)
+
+
+async def _reacted_to(store: Store, incoming: Incoming) -> str | None:
+    if not is_approval(incoming.text):
+        return None
+    chat, target = incoming.place.chat_key, incoming.refers_to
+    posting = await store.posting_in(chat)
+    return await store.find(chat, target) or posting
+
+
+async def _edited(store: Store, incoming: Incoming) -> str | None:
+    chat = incoming.place.chat_key
+    # Telegram also reports edits that change nothing visible.
+    if await store.find(chat, _wording_alias(incoming)):
+        return None
+    return await store.find(chat, f"said/{incoming.message_id}")
+
+
+async def _paste_in_progress(store: Store, incoming: Incoming) -> str | None:
+    if incoming.kind != "text" or incoming.place.platform != "telegram":
+        return None
+    id_ = await store.find(incoming.place.chat_key, f"paste/{incoming.author.id}")
+    waiting = await store.inbox(id_) if id_ else []
+    return id_ if any(continues(q.request.incoming, incoming) for q in waiting) else None
+
+
+def _aliases(incoming: Incoming) -> list[str]:
+    if not incoming.message_id:
+        return []
+    aliases = [incoming.message_id]
+    if incoming.place.platform == "telegram" and speaks_to_bot(incoming):
+        aliases += [f"said/{incoming.message_id}", _wording_alias(incoming)]
+    if incoming.may_continue:
+        aliases.append(f"paste/{incoming.author.id}")
+    return aliases
+
+
+def _wording_alias(incoming: Incoming) -> str:
+    return f"said/{incoming.message_id}/{hashlib.sha256(incoming.text.encode()).hexdigest()[:12]}"
+
+
+def latest_alias(place: Place) -> str:
+    return f"latest/{place.topic}"

@@ -1,0 +1,131 @@
+"""A session: our own small, versioned JSON. Texts and diagrams are blobs beside it."""
+
+import json
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import BaseModel
+
+from adapters.messages import Person
+from bot.preferences import Preset
+from diagram.base import Position
+from diagram.notice import Notice, UserError
+from diagram.types import DiagramType
+from pipeline.asking import Usage
+from pipeline.state import Agent, Stage
+
+SCHEMA_VERSION = 1
+
+
+class Approval(BaseModel):
+    stage: Stage
+    by: Person
+    at: float
+
+
+class Version(BaseModel):
+    number: int
+    parent: int | None
+    made_by: Agent | Literal["view", "undo", "revert"]
+    author: Person
+    # The feedback or command that caused it.
+    words: str = ""
+    at: float
+    type: DiagramType
+    title: str
+    # The furthest review that it reached.
+    stage: Stage
+    # Blob keys.
+    diagram: str
+    requirements: str
+    # The version that an undo or a revert brought back.
+    restores: int | None = None
+    # The models behind it. An undo or a view asks none, and names those of its source.
+    usage: Usage = Usage()
+    approvals: list[Approval] = []
+
+    @property
+    def begins_diagram(self) -> bool:
+        return self.made_by in ("analyst", "import")
+
+    @property
+    def is_copy(self) -> bool:
+        return self.made_by in ("view", "undo", "revert")
+
+
+class Review(BaseModel):
+    # Binds buttons and receipts to this one review.
+    token: str
+    # People's messages since it was posted.
+    replies: int = 0
+    cancelled: bool = False
+
+
+class Job(BaseModel):
+    """Work that a person asked for, in a form that `retry` can run again."""
+
+    kind: Literal["start", "approve", "finish", "reply", "feedback", "question"]
+    author: Person
+    words: str = ""
+    # For a start: the type if it was named, and the blob key of the requirements.
+    type: DiagramType | None = None
+    requirements: str = ""
+    # From the thread's earlier diagram of the same system.
+    known_names: list[str] = []
+    # For a start that failed: whether the next text adds to the requirements or replaces them.
+    extendable: bool = True
+
+
+class Session(BaseModel):
+    schema_version: int = SCHEMA_VERSION
+    requester: Person
+    # Chosen for this diagram, over the chat's.
+    preset: Preset | None = None
+    versions: list[Version] = []
+    review: Review | None = None
+    unfinished: Job | None = None
+    # Of the post that offers to retry it.
+    retry_token: str = ""
+    # Where the elements stand in the latest picture.
+    positions: list[Position] = []
+
+    @property
+    def current(self) -> Version:
+        return self.versions[-1]
+
+    @property
+    def stage(self) -> Stage:
+        return self.current.stage if self.versions else "new"
+
+    def version(self, number: int) -> Version | None:
+        return self.versions[number - 1] if 1 <= number <= len(self.versions) else None
+
+    def lineage(self) -> Iterator[Version]:
+        """From the current version back to the first of its diagram, without what was undone."""
+        version: Version | None = self.current
+        while version:
+            yield version
+            if version.begins_diagram:
+                return
+            version = self.version(version.restores or version.parent or 0)
+
+    def standing_feedback(self) -> list[str]:
+        return [version.words for version in self.lineage() if version.made_by == "refiner"][::-1]
+
+    def before_last_change(self) -> Version | None:
+        """What `undo` brings back. Undoing again goes further back, not to and fro."""
+        version = self.current
+        while version.made_by == "undo" and version.restores:
+            version = self.versions[version.restores - 1]
+        return self.version(version.parent or 0)
+
+
+def read_session(text: str) -> Session | None:
+    if not text:
+        return None
+    data = json.loads(text)
+    if data["schema_version"] > SCHEMA_VERSION:
+        raise UserError(
+            Notice("A newer umlbot saved this diagram. It is untouched; the operator must upgrade.")
+        )
+    return Session.model_validate(data)

@@ -1,0 +1,181 @@
+"""The operator's settings: the environment over `.env` over `umlbot.yaml`."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from platformdirs import user_data_path
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
+from pydantic_settings import (
+    BaseSettings,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    YamlConfigSettingsSource,
+)
+
+from bot.preferences import Preferences
+from pipeline.asking import Role
+from pipeline.drawing import DrawingLimits
+from render.options import Graphviz
+
+YAML_FILE = "umlbot.yaml"
+_PREFIX = "UMLBOT_"
+
+
+class SettingsError(Exception):
+    """A setting is wrong or missing. The message says how to mend it."""
+
+
+def _as_names(value: Any) -> Any:
+    if isinstance(value, str | int):
+        return re.findall(r"[^\s,;]+", str(value))
+    return [str(entry) for entry in value] if isinstance(value, list) else value
+
+
+Names = Annotated[list[str], NoDecode, BeforeValidator(_as_names)]
+
+
+def _usual_name(variable: str) -> Any:
+    """A variable that other programs know too, so it has no prefix."""
+    return Field(default="", validation_alias=variable.lower(), validate_default=True)
+
+
+class RoleSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    model: str = ""
+    temperature: NonNegativeFloat | None = None
+    max_tokens: PositiveInt | None = None
+    timeout: PositiveFloat | None = None
+    # Unset: true for the embedded model only.
+    small: bool | None = None
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=_PREFIX,
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        env_nested_delimiter="__",
+        extra="ignore",
+        hide_input_in_errors=True,
+    )
+
+    model: str = ""
+    # Further models that chats may switch to.
+    models: Names = []
+    roles: dict[Role, RoleSettings] = {}
+    openai_api_key: SecretStr = _usual_name("OPENAI_API_KEY")
+    openai_base_url: str = _usual_name("OPENAI_BASE_URL")
+    anthropic_api_key: SecretStr = _usual_name("ANTHROPIC_API_KEY")
+    anthropic_base_url: str = _usual_name("ANTHROPIC_BASE_URL")
+
+    slack_bot_token: SecretStr = _usual_name("SLACK_BOT_TOKEN")
+    slack_app_token: SecretStr = _usual_name("SLACK_APP_TOKEN")
+    slack_signing_secret: SecretStr = _usual_name("SLACK_SIGNING_SECRET")
+    slack_api_url: str = "https://slack.com/api/"
+    slack_allow: Names = ["*"]
+    telegram_bot_token: SecretStr = _usual_name("TELEGRAM_BOT_TOKEN")
+    telegram_api_url: str = "https://api.telegram.org"
+    telegram_webhook_url: str = ""
+    telegram_webhook_secret: SecretStr = SecretStr("")
+    telegram_allow: Names = []
+    admins: Names = []
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("umlbot"))
+    redis_url: SecretStr = SecretStr("")
+    prompts_dir: Path = Path(".uml-prompts")
+    # Days after its last message that a diagram is deleted; unset keeps it.
+    retention_days: PositiveFloat | None = None
+    host: str = "127.0.0.1"
+    port: int = Field(default=3000, ge=0, le=65535)
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"], BeforeValidator(lambda v: str(v).lower())
+    ] = "info"
+    graphviz: Graphviz = "auto"
+    render_processes: PositiveInt = 2
+    defaults: Preferences = Preferences()
+
+    max_file_mb: PositiveFloat = 20
+    max_text_characters: PositiveInt = 1_000_000
+    max_source_characters: PositiveInt = DrawingLimits.source_characters
+    max_elements: PositiveInt = DrawingLimits.elements
+    max_relations: PositiveInt = DrawingLimits.relations
+    max_fragment_depth: PositiveInt = DrawingLimits.fragment_depth
+    max_megapixels: PositiveFloat = DrawingLimits.megapixels
+    render_timeout: PositiveFloat = DrawingLimits.seconds
+    model_timeout: PositiveFloat = 120
+    local_model_timeout: PositiveFloat = 600
+    max_diagrams_per_hour: PositiveInt = 30
+    max_questions_per_hour: PositiveInt = 60
+    max_queued_messages: PositiveInt = 50
+    # After a burst. Both platforms allow about one message a second in a chat.
+    posts_per_second: PositiveFloat = 1
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        file = YamlConfigSettingsSource(settings_cls, YAML_FILE, "utf-8-sig")
+        if unknown := sorted(map(str, file().keys() - cls.model_fields.keys())):
+            raise SettingsError(
+                f"{YAML_FILE} has settings that do not exist: {', '.join(unknown)}. "
+                "docs/settings.md lists the ones that do."
+            )
+        return init_settings, env_settings, dotenv_settings, file
+
+    @property
+    def drawing_limits(self) -> DrawingLimits:
+        return DrawingLimits(
+            seconds=self.render_timeout,
+            elements=self.max_elements,
+            relations=self.max_relations,
+            fragment_depth=self.max_fragment_depth,
+            source_characters=self.max_source_characters,
+            megapixels=self.max_megapixels,
+        )
+
+    def secrets(self) -> list[str]:
+        values = (getattr(self, name) for name in type(self).model_fields)
+        return [v.get_secret_value() for v in values if isinstance(v, SecretStr) and v]
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = "; ".join(
+            f"{_PREFIX}{'__'.join(map(str, fault['loc'])).upper()}: {fault['msg']}"
+            for fault in error.errors()
+        )
+        raise SettingsError(
+            f"Wrong settings, in the environment, .env or {YAML_FILE}: {faults}."
+        ) from None
+    except yaml.YAMLError as error:
+        # Its own text quotes the line, which may hold a secret.
+        mark = getattr(error, "problem_mark", None)
+        where = f" near line {mark.line + 1}" if mark else ""
+        raise SettingsError(f"{YAML_FILE} is not valid YAML{where}.") from None
+    except (ValueError, TypeError, OSError) as error:
+        raise SettingsError(
+            f"The settings cannot be read ({type(error).__name__}). .env and {YAML_FILE} must be "
+            f"UTF-8 files, and {YAML_FILE} must hold `name: value` lines."
+        ) from None

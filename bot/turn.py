@@ -1,0 +1,206 @@
+"""One message being handled: what its handler can read, and the changes that it collects."""
+
+import asyncio
+import hashlib
+from collections.abc import Coroutine, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from adapters.channel import Channel
+from adapters.messages import Button, Incoming, Person, Platform, Post
+from bot.access import person_key
+from bot.buttons import Press
+from bot.chat_settings import MODEL, ChatSettings
+from bot.models import Models
+from bot.preferences import SWITCHES, Preferences
+from bot.records import STATUS_TAG, Posted, Send, Upload, Whisper
+from bot.session import Session, Version
+from bot.settings import Settings
+from bot.status import Status
+from bot.store.base import Changes, Conversation, Queued, Store
+from bot.wording import Text, Value, Wording
+from diagram.files import load_diagram
+from diagram.types import Diagram
+from pipeline.asking import Asker
+from pipeline.drawing import Drawer
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    store: Store
+    channels: Mapping[Platform, Channel]
+    models: Models
+    drawer: Drawer
+
+
+class StoppedError(Exception):
+    """Someone cancelled the running work."""
+
+    def __init__(self, cancel: Queued) -> None:
+        self.cancel = cancel
+
+
+class Turn:
+    def __init__(
+        self,
+        services: Services,
+        conversation: Conversation,
+        incoming: Incoming,
+        chat: ChatSettings,
+        receipts: Sequence[Posted],
+    ) -> None:
+        self.services = services
+        self.conversation = conversation
+        self.incoming = incoming
+        self.chat = chat
+        self.receipts = receipts
+        self.channel = services.channels[conversation.place.platform]
+        self.session: Session | None = None
+        self.changes = Changes()
+        # Set when the message must be handled once more, after the outbox has gone out.
+        self.comes_again = False
+        # Set by `retry`, since the cached answers may be the ones that failed.
+        self.skips_cache = False
+        left_over = next((p.message_id for p in receipts if p.tag == STATUS_TAG), "")
+        self.status = Status(services.store, self.channel, conversation, self.wording, left_over)
+
+    @property
+    def wording(self) -> Wording:
+        return self.chat.wording
+
+    @property
+    def preferences(self) -> Preferences:
+        """The chat's, with the preset that was chosen for this diagram."""
+        preferences = self.chat.preferences
+        if self.session and self.session.preset:
+            own = {"preset": self.session.preset, **dict.fromkeys(SWITCHES)}
+            return preferences.model_copy(update=own)
+        return preferences
+
+    @property
+    def open_session(self) -> Session:
+        assert self.session is not None, "this handler runs only in a session"
+        return self.session
+
+    @property
+    def token(self) -> str:
+        """Names what this turn posts. The same when the turn is repeated after a crash."""
+        return hashlib.sha256(self.incoming.key.encode()).hexdigest()[:10]
+
+    def say(self, key: str, /, **values: Value) -> None:
+        self.post(self.wording.text(key, **values))
+
+    def post(
+        self,
+        text: Text,
+        buttons: Sequence[Sequence[Button]] = (),
+        *,
+        tag: str = "",
+        asks_reply: bool = False,
+    ) -> None:
+        rows = tuple(tuple(row) for row in buttons if row)
+        post = Post(spans=text, buttons=rows, asks_reply=asks_reply)
+        if self.incoming.place.fallback and not (self.session or self.conversation.session):
+            self._whisper(post)
+        else:
+            self.changes.outbox += [Send(post=part, tag=tag) for part in self.channel.split(post)]
+
+    def whisper(self, key: str, /, **values: Value) -> None:
+        """Says it to the sender alone, where the platform offers a way."""
+        if self.incoming.place.fallback:
+            self._whisper(Post(spans=self.wording.text(key, **values)))
+        else:
+            self.say(key, **values)
+
+    def upload(self, name: str, content: bytes, tag: str = "") -> None:
+        if_refused = Post(spans=self.wording.text("upload_refused", name=name))
+        self.changes.outbox.append(
+            Upload(name=name, content=content, if_refused=if_refused, tag=tag)
+        )
+
+    def button(self, label: str, action: str, *, primary: bool = False) -> Button:
+        value = Press(self.conversation.id, self.token, action).value
+        return Button(label=self.wording.plain(label), value=value, primary=primary)
+
+    def keep(self, text: str) -> str:
+        """Stores a text with this turn's commit, and gives its key."""
+        content = text.encode()
+        key = hashlib.sha256(content).hexdigest()
+        self.changes.blobs[key] = content
+        return key
+
+    async def kept(self, key: str) -> str:
+        if not key:
+            return ""
+        content = self.changes.blobs.get(key)
+        if content is None:
+            content = await self.services.store.blob(self.conversation.id, key)
+        assert content is not None, f"blob {key} is missing"
+        return content.decode()
+
+    async def diagram_of(self, version: Version) -> Diagram:
+        return load_diagram(await self.kept(version.diagram)).diagram
+
+    async def named(self, person: Person) -> Person:
+        if person.name or not person.id:
+            return person
+        return Person(id=person.id, name=await self.channel.display_name(person))
+
+    async def admits(self, what: str, limit: int) -> bool:
+        """Counts this message against its author's hourly limit."""
+        place = self.incoming.place
+        counter = f"{what}/{person_key(place, self.incoming.author)}"
+        store = self.services.store
+        return place.platform == "terminal" or await store.admit(counter, self.incoming.key, limit)
+
+    def set_chat_values(self, values: Mapping[str, str | None]) -> None:
+        self.changes.chat_values |= values
+        self.chat = self.chat.changed(values)
+
+    def asker(self) -> Asker:
+        models, preferences = self.services.models, self.chat.preferences
+        choice = self.chat.values.get(MODEL)
+        return Asker(
+            models.for_roles(choice if choice in models.offered else None),
+            self.chat.prompt,
+            preferences.diagram_language,
+            preferences.conventions,
+            _AnswerCache(self.services.store, self.conversation.id, self.skips_cache),
+        )
+
+    async def stoppable(self, work: Coroutine[Any, Any, T]) -> T:
+        """Raises `StoppedError` as soon as a cancel arrives."""
+        cancellation = asyncio.create_task(self.services.store.cancellation(self.conversation.id))
+        working = asyncio.create_task(work)
+        try:
+            await asyncio.wait((cancellation, working), return_when=asyncio.FIRST_COMPLETED)
+            if working.done():
+                return working.result()
+            raise StoppedError(cancellation.result())
+        finally:
+            cancellation.cancel()
+            working.cancel()
+            await asyncio.gather(cancellation, working, return_exceptions=True)
+
+    def _whisper(self, post: Post) -> None:
+        place = self.incoming.place
+        self.changes.outbox += [Whisper(post=p, place=place) for p in self.channel.split(post)]
+
+
+@dataclass(frozen=True)
+class _AnswerCache:
+    store: Store
+    conversation: str
+    write_only: bool
+
+    async def get(self, key: str) -> str | None:
+        if self.write_only:
+            return None
+        answer = await self.store.blob(self.conversation, f"answer/{key}")
+        return answer.decode() if answer else None
+
+    async def put(self, key: str, answer: str) -> None:
+        await self.store.put_blob(self.conversation, f"answer/{key}", answer.encode())

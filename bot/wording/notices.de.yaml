@@ -1,0 +1,1 @@
+"It has no instructions.": "Er enthält keine Anweisungen."
