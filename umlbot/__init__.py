@@ -1,1 +1,11 @@
-"""From a discussion to a reviewed UML diagram."""
+"""From a discussion to a reviewed UML diagram.
+
+The names in `__all__` are the public Python interface. All other modules and packages are internal.
+"""
+
+from importlib.metadata import version
+
+from umlbot.api import Result, UmlbotError, draw, render
+
+__version__ = version("umlbot")
+__all__ = ["Result", "UmlbotError", "__version__", "draw", "render"]

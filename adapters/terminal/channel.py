@@ -1,0 +1,124 @@
+"""Posts go to the screen and files to a folder."""
+
+import itertools
+import re
+import time
+import uuid
+from pathlib import Path
+from typing import Literal
+
+from rich.console import Console
+from rich.text import Text
+
+from adapters.channel import RefusedError
+from adapters.messages import Discussion, File, Incoming, Person, Place, Post, Receipt
+
+PLACE = Place(platform="terminal", chat="terminal", private=True)
+
+_STYLES = {"plain": "", "bold": "bold", "code": "cyan", "block": "cyan"}
+# These stay words: the button would only close the review, and the word also stops running work.
+_STOP_LABELS = {"cancel", "abbrechen"}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SLASH = re.compile(r"/(?:uml(?:\s+|$)|(?=\w+(?:\s|$)))", re.I)
+
+
+def printable(text: str) -> str:
+    """Without the characters by which a text could steer the terminal."""
+    return _CONTROL.sub("", text)
+
+
+class TerminalChannel:
+    def __init__(self, folder: Path, person: Person, out: Console, progress: Console) -> None:
+        self._folder = folder
+        self._person = person
+        self._out = out
+        self._progress = progress
+        self._last_order = 0
+        self._last_progress = ""
+        # The values of the buttons that stand, by message and by label.
+        self._buttons: dict[str, dict[str, str]] = {}
+        self.written: dict[Path, bytes] = {}
+
+    def incoming(self, line: str) -> Incoming:
+        """A typed line. The label of a button that stands is a press of it."""
+        kind: Literal["command", "text", "button"] = "text"
+        text = line.strip()
+        standing = {k: v for buttons in self._buttons.values() for k, v in buttons.items()}
+        if slash := _SLASH.match(text):
+            kind, text = "command", text[slash.end() :]
+        elif (label := text.strip("[]").casefold()) in standing.keys() - _STOP_LABELS:
+            kind, text = "button", standing[label]
+        id_ = uuid.uuid4().hex
+        return Incoming(
+            kind=kind,
+            key=id_,
+            place=PLACE,
+            author=self._person,
+            text=text,
+            message_id=id_,
+            order=self._next_order(),
+            sent_at=time.time(),
+        )
+
+    def split(self, post: Post) -> list[Post]:
+        return [post]
+
+    async def send(self, place: Place, post: Post) -> Receipt:
+        receipt = Receipt(message_id=uuid.uuid4().hex, order=self._next_order())
+        if post.transient:
+            self._show_progress(post)
+            return receipt
+        text = Text.assemble(*((printable(s.text), _STYLES[s.style]) for s in post.spans))
+        for row in post.buttons:
+            text.append("\n" + " ".join(f"[{button.label}]" for button in row), "green")
+        self._out.print(text, end="\n\n", soft_wrap=True)
+        if buttons := {b.label.casefold(): b.value for row in post.buttons for b in row}:
+            self._buttons[receipt.message_id] = buttons
+        return receipt
+
+    async def send_file(self, place: Place, file: File) -> Receipt:
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            path = self._free_path(file)
+            path.write_bytes(file.content)
+        except OSError as error:
+            raise RefusedError(f"{self._folder}: {error.strerror}") from error
+        self.written[path] = file.content
+        self._out.print(Text(printable(str(path)), "underline"), soft_wrap=True)
+        return Receipt(message_id="")
+
+    async def edit(self, place: Place, message_id: str, post: Post) -> None:
+        self._buttons.pop(message_id, None)
+        if post.transient:
+            self._show_progress(post)
+
+    async def delete(self, place: Place, message_id: str) -> None:
+        self._last_progress = ""
+
+    async def send_fallback(self, place: Place, post: Post) -> None:
+        await self.send(place, post)
+
+    async def read_discussion(self, place: Place) -> Discussion:
+        return Discussion(remarks=())
+
+    async def display_name(self, person: Person) -> str:
+        return person.name
+
+    def _show_progress(self, post: Post) -> None:
+        if post.text != self._last_progress:
+            self._progress.print(Text(post.text, "dim"))
+        self._last_progress = post.text
+
+    def _free_path(self, file: File) -> Path:
+        """Replaces only what this run wrote and nobody has edited since."""
+        first = self._folder / file.name
+        others = (first.with_stem(f"{first.stem}-{n}") for n in itertools.count(2))
+        return next(
+            path
+            for path in itertools.chain([first], others)
+            if not path.exists() or path.read_bytes() in (self.written.get(path), file.content)
+        )
+
+    def _next_order(self) -> tuple[int]:
+        self._last_order = max(self._last_order + 1, time.time_ns())
+        return (self._last_order,)

@@ -1,0 +1,37 @@
+"""Standard input as messages, without blocking the event loop."""
+
+import asyncio
+import contextlib
+import io
+import sys
+import threading
+from collections.abc import AsyncIterator
+
+# Lines that follow each other this fast were pasted together.
+_PASTE_GAP = 0.05
+
+
+async def messages(*, join_pastes: bool) -> AsyncIterator[str]:
+    lines: asyncio.Queue[str] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+    threading.Thread(target=_read, args=(loop, lines), daemon=True).start()
+    while message := await lines.get():
+        with contextlib.suppress(TimeoutError):
+            while join_pastes:
+                more = await asyncio.wait_for(lines.get(), _PASTE_GAP)
+                if not more:
+                    lines.put_nowait("")
+                    break
+                message += more
+        if message.strip():
+            yield message
+
+
+def _read(loop: asyncio.AbstractEventLoop, lines: "asyncio.Queue[str]") -> None:
+    # Unbuffered: a thread that waits inside sys.stdin holds a lock that Python needs to exit.
+    source = io.FileIO(sys.stdin.fileno(), closefd=False)
+    with contextlib.suppress(RuntimeError):  # The loop has ended.
+        for line in source:
+            text = line.decode(sys.stdin.encoding, "replace").removeprefix("\ufeff")
+            loop.call_soon_threadsafe(lines.put_nowait, text or "\n")
+        loop.call_soon_threadsafe(lines.put_nowait, "")

@@ -1,0 +1,3 @@
+from umlbot.cli import main
+
+main()

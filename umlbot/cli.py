@@ -1,0 +1,217 @@
+"""The command line. Each command imports what it needs, so that `--help` is quick."""
+
+import asyncio
+import logging
+import signal
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import umlbot
+from umlbot.api import UmlbotError, one_kind_of_error
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+prompts_app = typer.Typer(no_args_is_help=True, help="Override the agents' prompts with files.")
+app.add_typer(prompts_app, name="prompts")
+
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for the files.")]
+Formats = Annotated[
+    str,
+    typer.Option("--format", metavar="F,F", help="Of png uxf json svg pdf puml mmd drawio zip."),
+]
+PromptNames = Annotated[list[str] | None, typer.Argument(metavar="[NAME...]", help="Default: all.")]
+_DEFAULT_FORMATS = "png,uxf,json"
+
+
+class Role(StrEnum):
+    ALL = "all"
+    GATEWAY = "gateway"
+    WORKER = "worker"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"umlbot {umlbot.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """From a discussion in Slack or Telegram to a reviewed UML diagram."""
+
+
+@app.command()
+def serve(role: Annotated[Role, typer.Option(help="Roles need Redis.")] = Role.ALL) -> None:
+    """Run every messenger that has credentials."""
+    from umlbot import server
+
+    if role is not Role.ALL:
+        raise UmlbotError(
+            "Roles need Redis, which this release does not support. Leave out --role."
+        )
+
+    async def run() -> None:
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        await server.serve(_settings(), stop)
+
+    asyncio.run(run())
+
+
+@app.command()
+def chat(out: Out = Path("out")) -> None:
+    """Have the conversation in the terminal."""
+    from umlbot import terminal
+
+    asyncio.run(terminal.chat(_settings(), out))
+
+
+@app.command()
+def demo(out: Out = Path("out")) -> None:
+    """Draw a bundled diagram, then take a bundled text through the reviews."""
+    from umlbot.demo import demo
+
+    asyncio.run(demo(_settings(), out))
+
+
+@app.command()
+def draw(
+    out: Out,
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE...]", help="Text files.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="A description, beside or for files.")] = None,
+    type_: Annotated[
+        str | None,
+        typer.Option(
+            "--type", help="class, usecase, sequence, activity or state. Default: detect."
+        ),
+    ] = None,
+    formats: Formats = _DEFAULT_FORMATS,
+) -> None:
+    """Turn a description into a diagram, with every review approved."""
+    from bot.commands import diagram_type
+    from diagram.notice import UserError
+    from pipeline.intake.text import read_text
+    from umlbot.batch import draw_text
+    from umlbot.output import make_folder, report, write_result
+
+    if not files and text is None:
+        raise typer.BadParameter("name a FILE, or give --text.")
+    try:
+        diagram_type(type_ or "auto")
+    except UserError as error:
+        raise typer.BadParameter(str(error), param_hint="--type") from None
+    wanted, settings = _formats(formats), _settings()
+    texts = [*(read_text(file, settings.max_file_mb) for file in files or ()), text or ""]
+    make_folder(out)
+    result = asyncio.run(draw_text(settings, "\n\n".join(texts).strip(), type_, wanted, report))
+    write_result(result, out, "diagram", spared=files or ())
+
+
+@app.command()
+def render(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Diagram JSON, PlantUML or Mermaid.")
+    ],
+    out: Out,
+    formats: Formats = _DEFAULT_FORMATS,
+    scale: Annotated[float, typer.Option(min=0.1, max=10, help="Of the PNG.")] = 2,
+) -> None:
+    """Draw diagram files, with no language model."""
+    from umlbot.batch import render_files
+
+    asyncio.run(render_files(_settings(), files, out, _formats(formats), scale))
+
+
+@app.command()
+def doctor() -> None:
+    """Check settings, tokens, scopes, model, store, Graphviz and fonts."""
+    from umlbot.doctor import examine
+
+    async def run() -> list[str]:
+        failed = []
+        async for finding in examine():
+            print(f"{finding.state:<8} {finding.subject}: {finding.detail}", flush=True)
+            failed += [finding.subject] if finding.state == "failed" else []
+        return failed
+
+    if failed := asyncio.run(run()):
+        raise UmlbotError(f"Needs mending: {', '.join(dict.fromkeys(failed))}.")
+
+
+@prompts_app.command("export")
+def export_prompts(names: PromptNames = None) -> None:
+    """Write the bundled prompts to the prompts folder, keeping files that are there."""
+    from umlbot import prompt_files
+
+    prompt_files.export(_settings().prompts_dir, names or [])
+
+
+@prompts_app.command("reset")
+def reset_prompts(names: PromptNames = None) -> None:
+    """Go back to the bundled prompts. Edited files are kept as NAME.md.bak."""
+    from umlbot import prompt_files
+
+    prompt_files.reset(_settings().prompts_dir, names or [])
+
+
+def main() -> None:
+    try:
+        app(prog_name="umlbot")
+    except Exception as error:
+        from umlbot.output import report
+
+        logging.getLogger(__name__).debug("The command failed", exc_info=True)
+        report(_explanation(error))
+        sys.exit(1)
+
+
+def _explanation(error: Exception) -> str:
+    try:
+        with one_kind_of_error():
+            raise error
+    except UmlbotError as known:
+        return str(known)
+    except OSError as failure:
+        return f"{failure.filename or 'The system reports'}: {failure.strerror}."
+    except Exception:
+        return (
+            f"umlbot ran into a fault of its own ({type(error).__name__}). Run it again with "
+            "UMLBOT_LOG_LEVEL=debug to see where."
+        )
+
+
+def _settings() -> "Settings":
+    from bot.settings import load_settings
+    from umlbot.logs import set_up_logging
+
+    settings = load_settings()
+    set_up_logging(settings)
+    return settings
+
+
+def _formats(names: str) -> tuple[str, ...]:
+    from umlbot.batch import known_formats
+
+    try:
+        return known_formats(names)
+    except UmlbotError as error:
+        raise typer.BadParameter(str(error), param_hint="--format") from None

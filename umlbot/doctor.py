@@ -1,0 +1,123 @@
+"""`umlbot doctor`: each thing that has to work, and how to mend it."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+
+from pydantic import BaseModel
+
+from adapters.channel import Finding, SetupError
+from bot.chat_settings import ChatSettings
+from bot.models import Models, configured_model
+from bot.settings import Settings, SettingsError, load_settings
+from bot.store.base import StoreError
+from bot.store.database import InUseError
+from bot.store.sqlite import SqliteStore
+from diagram.notice import UserError
+from pipeline.models.base import ChatMessage, ChatModel
+from pipeline.models.local import LocalModel
+from pipeline.prompting import Prompt, bundled_names
+from umlbot.batch import open_drawer
+from umlbot.messengers import configured_messengers
+from umlbot.server import DATABASE
+
+_OPTIONAL = ("PDF",)
+
+
+class Ping(BaseModel):
+    ok: bool
+
+
+async def examine() -> AsyncIterator[Finding]:
+    try:
+        settings = load_settings()
+    except SettingsError as error:
+        yield Finding("Settings", "failed", str(error))
+        return
+    yield Finding("Settings", "ok", "valid")
+    checks = {
+        "Model": _models,
+        "Prompts": _prompts,
+        "Store": _store,
+        "Drawing": _drawing,
+        "Messengers": _messengers,
+    }
+    for subject, check in checks.items():
+        try:
+            for finding in await check(settings):
+                yield finding
+        except (SettingsError, SetupError, StoreError, UserError) as error:
+            yield Finding(subject, "failed", str(error))
+
+
+async def _models(settings: Settings) -> list[Finding]:
+    async with aclosing(Models(settings)) as models:
+        every = [m for name in (None, *models.offered) for m in models.for_roles(name).values()]
+        findings = [await _model(model) for model in {m.name: m for m in every}.values()]
+    if configured_model(settings) is None:
+        advice = (
+            "none is chosen: `chat` and `draw` use the small local one, and `serve` will not "
+            "start. Set OPENAI_API_KEY, ANTHROPIC_API_KEY or UMLBOT_MODEL."
+        )
+        findings.insert(0, Finding("Model", "warning", advice))
+    return findings
+
+
+async def _model(model: ChatModel) -> Finding:
+    try:
+        if isinstance(model, LocalModel):
+            needs = await model.needs()
+            model.check_memory(needs)
+            download = f"{needs.download / 1e9:.1f} GB to download" if needs.download else "on disk"
+            return Finding("Model", "ok", f"{model.name}: {download}, and enough memory is free")
+        ping = [ChatMessage("system", "Answer in JSON."), ChatMessage("user", "Set ok to true.")]
+        await model.complete(ping, Ping.model_json_schema())
+    except UserError as error:
+        return Finding("Model", "failed", str(error))
+    return Finding("Model", "ok", f"{model.name} answers")
+
+
+async def _prompts(settings: Settings) -> list[Finding]:
+    findings = []
+    for file in sorted(settings.prompts_dir.glob("*.md")):
+        if file.stem not in bundled_names():
+            known = ", ".join(bundled_names())
+            findings.append(Finding("Prompts", "warning", f"{file} is not used. Names: {known}."))
+            continue
+        try:
+            Prompt.parse(ChatSettings(settings, {}).prompt(file.stem))
+        except UserError as error:
+            advice = f"{file} is broken. {error} Mend it, or `umlbot prompts reset {file.stem}`."
+            findings.append(Finding("Prompts", "failed", advice))
+    return findings or [Finding("Prompts", "ok", "all can be read")]
+
+
+async def _store(settings: Settings) -> list[Finding]:
+    path = settings.data_dir / DATABASE
+    try:
+        await SqliteStore(path).close()
+    except InUseError:
+        return [Finding("Store", "ok", f"{path}, in use by a running umlbot")]
+    return [Finding("Store", "ok", str(path))]
+
+
+async def _drawing(settings: Settings) -> list[Finding]:
+    async with open_drawer(settings) as drawer:
+        rows = await drawer.check_installation()
+    return [
+        Finding(subject, "ok" if fine else "warning" if subject in _OPTIONAL else "failed", detail)
+        for subject, fine, detail in rows
+    ]
+
+
+async def _messengers(settings: Settings) -> list[Finding]:
+    findings = []
+    for messenger in configured_messengers(settings).values():
+        try:
+            findings += await messenger.diagnose()
+        finally:
+            await messenger.close()
+    if settings.telegram_bot_token and not settings.telegram_allow:
+        advice = "nobody may use the bot. Write to it, and put the id it names in "
+        findings.append(Finding("Telegram access", "warning", advice + "UMLBOT_TELEGRAM_ALLOW."))
+    advice = "none is set up. `serve` needs SLACK_BOT_TOKEN or TELEGRAM_BOT_TOKEN."
+    return findings or [Finding("Messengers", "warning", advice)]

@@ -1,0 +1,33 @@
+"""What a person is told before the embedded model is used."""
+
+from collections.abc import Callable
+
+from bot.models import Models, configured_model
+from bot.settings import Settings
+from pipeline.models.local import LocalModel
+
+
+def local_models(models: Models) -> list[LocalModel]:
+    in_use = dict.fromkeys(models.for_roles().values())
+    return [model for model in in_use if isinstance(model, LocalModel)]
+
+
+async def announce_local_models(
+    settings: Settings, models: Models, report: Callable[[str], None]
+) -> None:
+    for model in local_models(models):
+        needs = await model.needs()
+        sentences = [f"Using {model.name}, which runs on this machine."]
+        if configured_model(settings) is None:
+            sentences = [
+                f"No model key is set, so a small local model is used: {model.name}. Expect draft "
+                "quality, mainly in English, and a minute or two a step. For better diagrams set "
+                "OPENAI_API_KEY or ANTHROPIC_API_KEY, or OPENAI_BASE_URL for Ollama and the like."
+            ]
+        if needs.download:
+            sentences.append(f"It is a download of {needs.download / 1e9:.1f} GB, once.")
+        else:
+            sentences.append(f"Its {needs.weights / 1e9:.1f} GB are downloaded already.")
+        sentences.append(f"It needs {needs.memory / 1e9:.1f} GB of memory")
+        sentences[-1] += " while its first start prepares it." if needs.first_start else "."
+        report(" ".join(sentences))

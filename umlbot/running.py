@@ -1,0 +1,42 @@
+"""The conversation's parts, put together and taken apart again."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass
+
+from adapters.channel import Channel
+from adapters.messages import Platform
+from bot.gateway import Gateway
+from bot.models import Models
+from bot.settings import Settings
+from bot.store.base import Store
+from bot.turn import Services
+from bot.worker import Worker
+from umlbot.batch import open_drawer
+
+
+@dataclass(frozen=True)
+class RunningBot:
+    services: Services
+    gateway: Gateway
+    worker: Worker
+
+
+@contextlib.asynccontextmanager
+async def running_bot(
+    settings: Settings, store: Store, channels: Mapping[Platform, Channel]
+) -> AsyncIterator[RunningBot]:
+    async with contextlib.aclosing(Models(settings)) as models, open_drawer(settings) as drawer:
+        # Importing a provider's library takes seconds, which no acknowledgement should wait for.
+        for choice in models.offered:
+            models.for_roles(choice)
+        services = Services(settings, store, channels, models, drawer)
+        worker = Worker(services)
+        chores = [asyncio.create_task(c) for c in (worker.sweep_regularly(), drawer.warm_up())]
+        try:
+            yield RunningBot(services, Gateway(settings, store, worker.wake), worker)
+        finally:
+            for chore in chores:
+                chore.cancel()
+            await asyncio.gather(worker.stop(), *chores, return_exceptions=True)
