@@ -10,10 +10,10 @@ from diagram.files import dump_diagram
 from diagram.notice import Notice, UserError
 from diagram.types import Diagram
 from render.drawing import Drawing, place
-from render.formats import source
 from render.formats.archive import write_zip
 from render.formats.pdf import write_pdf
 from render.formats.png import fitting_scale, write_png
+from render.formats.source import Written, write_mermaid, write_plantuml
 from render.formats.svg import write_svg
 from render.formats.uxf.check import find_faults
 from render.installation import check_installation
@@ -62,8 +62,8 @@ class _Job:
             "uxf": self._uxf,
             "drawio": lambda: self.drawing.drawio(),
             "json": lambda: _encoded(dump_diagram(diagram)),
-            "puml": lambda: self._source(source.write_plantuml(diagram)),
-            "mmd": lambda: self._source(source.write_mermaid(diagram)),
+            "puml": lambda: self._source(write_plantuml(diagram)),
+            "mmd": lambda: self._source(write_mermaid(diagram)),
             "zip": self._zip,
         }
 
@@ -98,6 +98,8 @@ class _Job:
 
     def _png(self) -> bytes:
         wanted = self._options.scale
+        if not (wanted > 0 and self._options.max_megapixels > 0):
+            raise UserError(Notice("The scale and the size limit of a PNG must be above 0."))
         scale = fitting_scale(self.picture, wanted, self._options.max_megapixels)
         if scale < min(wanted, _SMALLEST_READABLE_SCALE):
             self.png_is_too_small = True
@@ -111,7 +113,7 @@ class _Job:
         self.warnings += warnings
         return content
 
-    def _source(self, written: "source.Written") -> bytes:
+    def _source(self, written: Written) -> bytes:
         self.warnings += written.warnings
         return _encoded(written.text)
 

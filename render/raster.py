@@ -1,10 +1,11 @@
 """A picture as pixels: smooth curves and text, and level lines that sit on whole pixels."""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import Any, NamedTuple, TypeVar
 
 import aggdraw
 from PIL import Image, ImageColor, ImageDraw
@@ -20,12 +21,12 @@ _SUBPIXELS = 4
 
 
 class _Outline(NamedTuple):
-    """A figure in pixels."""
+    """A figure, or one dash of it, in pixels."""
 
     top: float
     bottom: float
-    # Flat lists of x and y; several for a dashed line.
-    parts: list[list[float]]
+    # x and y in turns.
+    coordinates: list[float]
     closed: bool
     pen: Any
     brush: Any
@@ -37,39 +38,43 @@ class _Stamp(NamedTuple):
     top: float
     bottom: float
     masks: list[tuple[int, int, Image.Image]]
-    colour: str
+    colour: tuple[int, ...]
+
+
+_Item = TypeVar("_Item", _Outline, _Stamp)
 
 
 def bands(picture: Picture, scale: float, width: int, height: int) -> Iterator[Image.Image]:
     """The picture as strips from top to bottom."""
     rows = max(_BAND_PIXELS // width, 32)
-    count = math.ceil(height / rows)
-    outlines = [_outline(figure, scale) for figure in picture.figures]
-    stamps = _stamps(picture.texts, scale)
-    for index in range(count):
-        top = index * rows
+    outlines = _by_band((o for figure in picture.figures for o in _outlines(figure, scale)), rows)
+    stamps = _by_band((_stamp(text, scale) for text in picture.texts), rows)
+    for index, top in enumerate(range(0, height, rows)):
         size = (width, min(rows, height - top))
-        bottom = top + size[1]
         canvas = aggdraw.Draw("RGB", size, "white")
         canvas.settransform((0, -top))
-        for outline in outlines:
-            if outline.top < bottom and outline.bottom > top:
-                for part in outline.parts:
-                    if outline.closed:
-                        canvas.polygon(part, outline.pen, outline.brush)
-                    else:
-                        canvas.line(part, outline.pen)
+        for outline in outlines[index]:
+            if outline.closed:
+                canvas.polygon(outline.coordinates, outline.pen, outline.brush)
+            else:
+                canvas.line(outline.coordinates, outline.pen)
         band = Image.frombytes("RGB", size, canvas.tobytes())
         draw = ImageDraw.Draw(band)
-        for stamp in stamps:
-            if stamp.top < bottom and stamp.bottom > top:
-                colour = ImageColor.getrgb(stamp.colour)
-                for x, y, image in stamp.masks:
-                    draw.bitmap((x, y - top), image, colour)
+        for stamp in stamps[index]:
+            for x, y, image in stamp.masks:
+                draw.bitmap((x, y - top), image, stamp.colour)
         yield band
 
 
-def _outline(figure: Figure, scale: float) -> _Outline:
+def _by_band(items: Iterable[_Item], rows: int) -> dict[int, list[_Item]]:
+    touching = defaultdict(list)
+    for item in items:
+        for index in range(int(item.top // rows), int(item.bottom // rows) + 1):
+            touching[index].append(item)
+    return touching
+
+
+def _outlines(figure: Figure, scale: float) -> Iterator[_Outline]:
     pen = figure.pen
     width = max(round(pen.width * scale), 1) if pen else 0
     # A line of odd width is sharp when it runs through the middle of pixels.
@@ -83,17 +88,14 @@ def _outline(figure: Figure, scale: float) -> _Outline:
     else:
         points = _path_points(figure.points, scale, offset)
     closed = figure.fill is not None or isinstance(figure, Box | Oval)
-    parts = list(_dashes(points, scale)) if pen and pen.dashed else [points]
-    heights = [point.y for point in points]
-    return _Outline(
-        min(heights) - 4 * width - 1,
-        max(heights) + 4 * width + 1,
-        [[value for point in part for value in point] for part in parts],
-        closed,
-        # Without a pen of no width, aggdraw swells a fill by half a pixel.
-        aggdraw.Pen(pen.colour if pen else "white", width),
-        aggdraw.Brush(figure.fill) if figure.fill else None,
-    )
+    # Without a pen of no width, aggdraw swells a fill by half a pixel.
+    stroke = aggdraw.Pen(pen.colour if pen else "white", width)
+    brush = aggdraw.Brush(figure.fill) if figure.fill else None
+    # A mitre may stand out this far.
+    reach = 2 * width + 1
+    for part in _dashes(points, scale) if pen and pen.dashed else [list(chain(*points))]:
+        heights = part[1::2]
+        yield _Outline(min(heights) - reach, max(heights) + reach, part, closed, stroke, brush)
 
 
 def _box_points(box: Box, scale: float, offset: float) -> list[Point]:
@@ -128,32 +130,34 @@ def _path_points(points: Sequence[Point], scale: float, offset: float) -> list[P
     return [Point(x + offset, y + offset) for x, y in zip(xs, ys, strict=True)]
 
 
-def _dashes(points: Sequence[Point], scale: float) -> Iterator[list[Point]]:
+def _dashes(points: Sequence[Point], scale: float) -> Iterator[list[float]]:
     dash, gap = (max(round(length * scale), 2) for length in DASH)
     for start, end in pairwise(points):
         length = math.dist(start, end)
+        (x, y), (next_x, next_y) = start, towards(start, end, 1)
+        dx, dy = next_x - x, next_y - y
         for begin in range(0, math.ceil(length), dash + gap):
-            yield [towards(start, end, begin), towards(start, end, min(begin + dash, length))]
+            # The last dash runs to the end, so that the line is seen to arrive.
+            finish = length if begin + dash + gap >= length else begin + dash
+            yield [x + dx * begin, y + dy * begin, x + dx * finish, y + dy * finish]
 
 
-def _stamps(texts: Sequence[Text], scale: float) -> list[_Stamp]:
-    @cache
-    def masks_of(face: Face, size: float) -> dict[int, Mask | None]:
-        return {}
+@lru_cache(maxsize=32)
+def _known_masks(face: Face, size: float) -> dict[int, Mask | None]:
+    return {}
 
-    stamps = []
-    for text in texts:
-        size, left, baseline = text.size * scale, text.x * scale, round(text.y * scale)
-        placed = []
-        for face, glyphs in text.shaped.runs:
-            known = masks_of(face, size)
-            for glyph, x, y in glyphs:
-                column, shift = divmod(round((left + x * size) * _SUBPIXELS), _SUBPIXELS)
-                key = glyph * _SUBPIXELS + shift
-                if key not in known:
-                    known[key] = mask(face, glyph, size, shift / _SUBPIXELS)
-                if found := known[key]:
-                    row = baseline + round(y * size) + found.top
-                    placed.append((column + found.left, row, found.image))
-        stamps.append(_Stamp(baseline - 2 * size, baseline + size, placed, text.colour))
-    return stamps
+
+def _stamp(text: Text, scale: float) -> _Stamp:
+    size, left, baseline = text.size * scale, text.x * scale, round(text.y * scale)
+    placed = []
+    for face, glyphs in text.shaped.runs:
+        known = _known_masks(face, size)
+        for glyph, x, y in glyphs:
+            column, shift = divmod(round((left + x * size) * _SUBPIXELS), _SUBPIXELS)
+            key = glyph * _SUBPIXELS + shift
+            if key not in known:
+                known[key] = mask(face, glyph, size, shift / _SUBPIXELS)
+            if found := known[key]:
+                row = baseline + round(y * size) + found.top
+                placed.append((column + found.left, row, found.image))
+    return _Stamp(baseline - 2 * size, baseline + size, placed, ImageColor.getrgb(text.colour))

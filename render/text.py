@@ -3,8 +3,11 @@
 import json
 import re
 import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain
 
 from render.fonts.shaping import shape
 from render.scene import FONT_SIZE
@@ -65,16 +68,27 @@ def _wrap_line(text: str, max_width: float, bold: bool) -> list[str]:
         return [text.rstrip(" ")]
     pieces = [text]
     for split in (_BETWEEN_WORDS.split, _WITHIN_WORD.split, _characters):
-        pieces = [part for piece in pieces for part in ([piece] if fits(piece) else split(piece))]
-    lines = [""]
-    for piece in pieces:
-        if lines[-1].strip(" ") and not fits(lines[-1] + piece):
-            lines.append(piece)
-        elif fits(lines[-1] + piece):
-            lines[-1] += piece
-        else:
-            lines[-1] = piece
-    return [line.rstrip(" ") for line in lines]
+        parts = ([piece] if fits(piece) else split(piece) for piece in pieces)
+        pieces = list(filter(None, chain.from_iterable(parts)))
+    lines, start = [], 0
+    while start < len(pieces):
+        end = _end_of_line(pieces, start, fits)
+        lines.append("".join(pieces[start:end]).rstrip(" "))
+        start = end
+    return [line for line in lines if line]
+
+
+def _end_of_line(pieces: list[str], start: int, fits: Callable[[str], bool]) -> int:
+    """By doubling and halving: measuring after every word is too slow for long texts."""
+
+    def overflows(end: int) -> bool:
+        return not fits("".join(pieces[start:end]))
+
+    step = 2
+    while start + step < len(pieces) and not overflows(start + step):
+        step *= 2
+    ends = range(start + step // 2 + 1, min(start + step, len(pieces)) + 1)
+    return ends.start - 1 + bisect_left(ends, True, key=overflows)
 
 
 def _characters(word: str) -> list[str]:

@@ -33,8 +33,7 @@ class Shaped(NamedTuple):
 
 
 class _Piece(NamedTuple):
-    start: int
-    length: int
+    text: str
     font: Path
     # Of the Unicode bidirectional algorithm: odd levels run from right to left.
     level: int
@@ -45,7 +44,7 @@ def shape(text: str, bold: bool = False, italic: bool = False) -> Shaped:
     runs, missing, pen = [], set(), 0
     for piece in _pieces(text, italic):
         buffer = hb.Buffer()
-        buffer.add_codepoints(list(map(ord, text)), piece.start, piece.length)
+        buffer.add_codepoints(list(map(ord, piece.text)))
         buffer.direction = "rtl" if piece.level % 2 else "ltr"
         buffer.language = "und"
         buffer.guess_segment_properties()
@@ -56,23 +55,27 @@ def shape(text: str, bold: bool = False, italic: bool = False) -> Shaped:
             glyphs.append((info.codepoint, (pen + place.x_offset) / EM, -place.y_offset / EM))
             pen += place.x_advance
             if not info.codepoint:
-                missing.add(text[info.cluster])
+                missing.add(piece.text[info.cluster])
         runs.append(Run(face, glyphs))
     return Shaped(runs, pen / EM, frozenset(missing))
 
 
 def _pieces(text: str, italic: bool) -> list[_Piece]:
     if text.isascii():
-        return [_Piece(0, len(text), main_font(italic), 0)] if text else []
+        return [_Piece(text, main_font(italic), 0)] if text else []
     pieces, start = [], 0
     for (font, level), group in groupby(zip(_fonts(text, italic), _levels(text), strict=True)):
         length = len(list(group))
-        pieces.append(_Piece(start, length, font, level))
+        pieces.append(_Piece(text[start : start + length], font, level))
         start += length
     for level in range(max(piece.level for piece in pieces), 0, -1):
-        groups = groupby(pieces, key=lambda piece, level=level: piece.level >= level)  # type: ignore[misc]
-        pieces = [p for flip, group in groups for p in list(group)[:: -1 if flip else 1]]
+        pieces = _reversed_from(level, pieces)
     return pieces
+
+
+def _reversed_from(level: int, pieces: list[_Piece]) -> list[_Piece]:
+    groups = groupby(pieces, key=lambda piece: piece.level >= level)
+    return [piece for flip, group in groups for piece in list(group)[:: -1 if flip else 1]]
 
 
 def _fonts(text: str, italic: bool) -> list[Path]:

@@ -12,10 +12,13 @@ from render.raster import bands
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _EIGHT_BIT_RGB = bytes((8, 2, 0, 0, 0))
+# aggdraw counts pixels in 16 bits, and so do many viewers.
+_LONGEST_SIDE = 32_000
 
 
 def fitting_scale(picture: Picture, scale: float, max_megapixels: float) -> float:
-    return min(scale, math.sqrt(max_megapixels * 1e6 / (picture.width * picture.height)))
+    by_area = math.sqrt(max_megapixels * 1e6 / (picture.width * picture.height))
+    return min(scale, by_area, _LONGEST_SIDE / max(picture.width, picture.height))
 
 
 def write_png(picture: Picture, scale: float) -> bytes:

@@ -24,7 +24,8 @@ _TIP_INSET = 1.2
 
 
 def draw_line(connector: Connector, theme: Theme) -> Iterator[Primitive]:
-    yield Path(_distinct(connector.points), None, _pen(connector, theme, connector.dashed))
+    # From the target, so that the dashes of lines that share a trunk coincide.
+    yield Path(_distinct(connector.points)[::-1], None, _pen(connector, theme, connector.dashed))
     for label in connector.labels:
         colour = theme.mark(connector.mark) if connector.mark else theme.quiet_text
         yield from lettering(plain(label.lines), label.box, colour)

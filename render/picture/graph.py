@@ -31,7 +31,11 @@ _LONGEST_EXTENSION = 24
 def draw_scene(scene: Scene, marks: Mapping[str, Mark]) -> Picture:
     theme = Theme(scene.monochrome)
     shapes = [replace(shape, mark=marks.get(shape.id)) for shape in scene.shapes]
-    connectors = [replace(line, mark=marks.get(line.id)) for line in reaching_ink(scene)]
+    # The further lines of a note or an association have ids of the form "<its id>/<part>".
+    connectors = [
+        replace(line, mark=marks.get(line.id) or marks.get(line.id.rpartition("/")[0]))
+        for line in reaching_ink(scene)
+    ]
     # Lines may share a stretch, and there the marked one must show.
     connectors.sort(key=lambda connector: connector.mark is not None)
     items: list[Primitive] = [item for shape in shapes for item in draw_shape(shape, theme)]

@@ -73,10 +73,10 @@ def stick_figure(box: Rect, fill: str, pen: Pen) -> Iterator[Primitive]:
     def at(across: float, down: float) -> Point:
         return Point(x + across * unit, box.y + down * unit)
 
-    yield Path((at(0, 20), at(0, 46)), None, pen)
-    yield Path((at(-22, 30), at(22, 30)), None, pen)
+    yield Path((at(0, 18), at(0, 46)), None, pen)
+    yield Path((at(-19, 27), at(19, 27)), None, pen)
     yield Path((at(-17, 68), at(0, 46), at(17, 68)), None, pen)
-    yield circle(at(0, 11), 10 * unit, fill, pen)
+    yield circle(at(0, 10.5), 9.5 * unit, fill, pen)
 
 
 def _compartments(shape: Shape, look: Look, radius: float) -> Iterator[Primitive]:
@@ -124,7 +124,7 @@ def _package(shape: Shape, look: Look) -> Iterator[Primitive]:
 
 def _boundary(shape: Shape, look: Look) -> Iterator[Primitive]:
     lines = all_lines(shape)
-    yield Box(shape.box, look.tone.pale, look.pen, _CLASS_RADIUS)
+    yield Box(shape.box, look.tone.pale, look.pen)
     name = padded(shape.box._replace(h=len(lines) * LINE_HEIGHT + 10))
     yield from lettering(lines, name, look.text, name_alignment(shape))
 

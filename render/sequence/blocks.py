@@ -29,40 +29,40 @@ class Block(NamedTuple):
 
 def head(participant: Participant) -> Block:
     if participant.kind == "participant":
-        block = _block(participant.name, 170, 28, 18, bold=True)
+        block = measured(participant.name, 170, 28, 18, bold=True)
         return block._replace(width=max(block.width, _NARROWEST_HEAD), height=max(block.height, 34))
-    block = _block(participant.name, 170, 8, 8, bold=True)
+    block = measured(participant.name, 170, 8, 8, bold=True)
     return Block(block.lines, max(block.width, SYMBOL_SIZE + 16), block.height + SYMBOL_SIZE)
 
 
 def title(text: str, max_width: float) -> Block:
-    block = _block(text, max(max_width, 600), 0, 0, bold=True)
+    block = measured(text, max(max_width, 600), 0, 0, bold=True)
     return block._replace(width=math.ceil(block.width * TITLE_SIZE / FONT_SIZE))
 
 
 def label(text: str) -> Block:
-    return _block(text, 260, 0, 0)
+    return measured(text, 260, 0, 0)
 
 
 def note(text: str) -> Block:
-    block = _block(text, 280, 24, 14)
+    block = measured(text, 280, 24, 14)
     return block if block.lines else Block((), 40, 24)
 
 
 def guard(text: str) -> Block:
-    return _block(text, 420, 10, 2)
+    return measured(text, 420, 10, 2)
 
 
 def tab(text: str) -> Block:
-    return _block(text, 360, 26, 6, bold=True)
+    return measured(text, 360, 26, 6, bold=True)
 
 
 def divider(text: str) -> Block:
-    return _block(text, 420, 28, 10, bold=True)
+    return measured(text, 420, 28, 10, bold=True)
 
 
 @lru_cache(maxsize=1 << 11)
-def _block(text: str, max_width: float, across: float, down: float, bold: bool = False) -> Block:
+def measured(text: str, max_width: float, across: float, down: float, bold: bool = False) -> Block:
     text = clean(text).strip()
     if not text:
         return Block((), 0, 0)

@@ -50,8 +50,6 @@ class Columns:
         self._extents: dict[str, Extent] = {}
         self._least_distances: list[tuple[int, int, float]] = []
         self._messages: list[Message] = []
-        # By message: the gap that holds its label, so that no lifeline strikes it.
-        self._label_gaps: dict[str, int] = {}
 
         halves = [0, *(head.width / 2 for head in self.heads), 0]
         for gap in range(count + 1):
@@ -60,7 +58,7 @@ class Columns:
             self._keep_clear(Extent(column, halves[column + 1], column, halves[column + 1]))
             self._keep_clear(Extent(column, BAR_WIDTH, column, self._reach[column]))
         self._measure(timeline.steps)
-        self._place_labels()
+        self._make_room_for_labels()
         self._spread()
         self.title = blocks.title(timeline.title, sum(self._gaps))
         spare = max(self.title.width - sum(self._gaps), 0)
@@ -73,7 +71,8 @@ class Columns:
         return self.xs[first] - before, self.xs[last] + after
 
     def label_centre(self, message: Message) -> float:
-        gap = self._label_gaps[message.id]
+        """A label stands between two neighbouring lifelines, so that none strikes it."""
+        gap = self._roomiest_gap(message)
         left, right = self._label_insets(message, gap)
         return (self.xs[gap - 1] + left + self.xs[gap] - right) / 2
 
@@ -177,16 +176,18 @@ class Columns:
                 right = self.heads[column].width / 2
         return left, right
 
-    def _place_labels(self) -> None:
-        """Short arrows go first. A long one takes the gap nearest its source that has room."""
+    def _room(self, message: Message, gap: int) -> float:
+        return self._gaps[gap] - sum(self._label_insets(message, gap))
+
+    def _roomiest_gap(self, message: Message) -> int:
+        return max(self._gaps_under(message), key=lambda gap: self._room(message, gap))
+
+    def _make_room_for_labels(self) -> None:
+        """Short arrows go first, since long ones can share the room made for them."""
         for message in sorted(self._messages, key=lambda message: len(self._gaps_under(message))):
             width = max(blocks.label(message.label).width + 2 * LABEL_MARGIN, _SHORTEST_ARROW)
-            lacking = {
-                gap: max(width + sum(self._label_insets(message, gap)) - self._gaps[gap], 0)
-                for gap in self._gaps_under(message)
-            }
-            gap = self._label_gaps[message.id] = min(lacking, key=lacking.__getitem__)
-            self._gaps[gap] += lacking[gap]
+            gap = self._roomiest_gap(message)
+            self._gaps[gap] += max(width - self._room(message, gap), 0)
 
     def _gaps_under(self, message: Message) -> range:
         source, target = (

@@ -33,7 +33,7 @@ from render.sequence.scene import (
 from render.sequence.timeline import Timeline, guard_text
 
 _ROW_GAP = 14
-_LABEL_LIFT = 4
+_LABEL_LIFT = 5
 _SHORTEST_BAR = 14
 _SHORTEST_LIFELINE = 70
 # From this height on, the heads are out of sight when one reads the last steps.

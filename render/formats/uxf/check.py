@@ -98,8 +98,12 @@ def _too_far(shift: str) -> bool:
     return any(abs(int(value)) > MAX_SHIFT for value in shift.split(","))
 
 
+def _shown(element: UxfElement) -> list[str]:
+    return [line for line in element.lines if not _COMMAND.fullmatch(line)]
+
+
 def _text_fits(element: UxfElement) -> bool:
-    shown = [line for line in element.lines if not _COMMAND.fullmatch(line)]
+    shown = _shown(element)
     texts = [line for line in shown if line != "--"]
     height = _LINE_STEP * len(texts) + _PADDING * (len(shown) - len(texts))
     width = max(map(_shown_width, texts), default=0) + _PADDING
@@ -137,12 +141,10 @@ def _outline(element: UxfElement) -> list[Point]:
     points = [Point(box.x + box.w * i / 4, box.y + box.h * j / 4) for i, j in corners]
     if element.kind == "UMLPackage":
         # Right of the tab, the folder starts lower.
-        tab = min(max(map(_shown_width, element.lines[:1])) + 20, box.w)
-        points[1:2] = [
-            Point(box.x + tab, box.y),
-            Point(box.x + tab, box.y + 20),
-            Point(box.right, box.y + 20),
-        ]
+        name = _shown(element)
+        right = box.x + min(max(map(_shown_width, name), default=0) + 20, box.w)
+        top = box.y + _PADDING + _LINE_STEP * len(name)
+        points[1:2] = [Point(right, box.y), Point(right, top), Point(box.right, top)]
     return [*points, points[0]]
 
 
