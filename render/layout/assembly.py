@@ -34,27 +34,29 @@ def shifted(drawing: Drawing, dx: float, dy: float) -> Drawing:
     )
 
 
-def assemble(diagram: BaseDiagram, graph: Graph, drawing: Drawing, title: str) -> Scene:
+def assemble(
+    diagram: BaseDiagram, graph: Graph, drawing: Drawing, title: str, in_place: bool
+) -> Scene:
+    """`in_place` keeps the coordinates, as far as they are not negative."""
     area = extent_of(drawing)
     heading = _title(title, area.w)
-    top = MARGIN + (heading.box.h + MARGIN if heading else 0)
-    width = max(area.w, heading.box.w if heading else 0, 4 * MARGIN)
-    dx, dy = MARGIN + (width - area.w) // (2 * GRID) * GRID - area.x, top - area.y
-    drawing = shifted(drawing, dx, dy)
+    w, h = (heading.box.w, heading.box.h + MARGIN) if heading else (0, 0)
+    if in_place:
+        dx, dy = max(-area.x, 0), max(-area.y, 0)
+    else:
+        dx, dy = MARGIN + max(w - area.w, 0) // (2 * GRID) * GRID - area.x, MARGIN + h - area.y
+    drawing, area = shifted(drawing, dx, dy), area._replace(x=area.x + dx, y=area.y + dy)
     shapes = _shapes(diagram, graph, drawing)
     if heading:
-        x = MARGIN + (width - heading.box.w) // (2 * GRID) * GRID
-        shapes.append(replace(heading, box=heading.box._replace(x=x)))
+        x = max((area.centre.x - w / 2) // GRID * GRID, MARGIN)
+        y = area.y - h if area.y >= h else area.bottom + MARGIN
+        shapes.append(replace(heading, box=Rect(int(x), int(y), w, heading.box.h)))
+        area = bounds((area, shapes[-1].box))
     connectors = [
         _connector(list(pieces), drawing) for _, pieces in groupby(graph.edges, lambda e: e.id)
     ]
-    return Scene(
-        int(width + 2 * MARGIN),
-        int(top + max(area.h, MARGIN) + MARGIN),
-        tuple(shapes),
-        tuple(connectors),
-        diagram.style.monochrome,
-    )
+    width, height = (int(max(end, 3 * MARGIN) + MARGIN) for end in (area.right, area.bottom))
+    return Scene(width, height, tuple(shapes), tuple(connectors), diagram.style.monochrome)
 
 
 def _title(title: str, width: float) -> Shape | None:

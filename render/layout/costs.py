@@ -9,9 +9,7 @@ from typing import Literal, NamedTuple
 
 from render.layout.graph import Pull
 
-Kind = Pull | Literal["branch", "in_line", "before", "beside", "anchor"]
-CROSSING = 3.5
-BLOCKED = 1.6
+Kind = Pull | Literal["branch", "in_line", "before", "beside", "anchor", "spoke", "link"]
 # Above the cost of anything that is merely ugly.
 FORBIDDEN = 40.0
 
@@ -45,6 +43,11 @@ def _flow(across: int, along: int) -> float:
     return 0.5 * along + 0.1 * min(along, 4) ** 2 + (0.9 + 0.5 * across if across else 0)
 
 
+def _link(across: int, along: int) -> float:
+    """A straight line between two ellipses."""
+    return across + 0.45 * along + 0.04 * min(along, 10) ** 2 if across else 0.5 + 0.9 * along
+
+
 def _wish(ahead: int, aside: int) -> float:
     return 1.5 * ahead + 4 * abs(aside) if ahead > 0 else FORBIDDEN - 3 * ahead + abs(aside)
 
@@ -56,6 +59,10 @@ _COSTS: dict[Kind, Callable[[int, int], float]] = {
     "branch": lambda across, along: _branch(abs(across), along),
     "flow": lambda across, along: _flow(abs(across), along),
     "return": lambda across, along: 0.25 * (abs(across) + abs(along)),
+    "spoke": lambda across, along: (
+        0.7 * abs(across) + 0.25 * abs(along) + 0.03 * min(along**2, 100)
+    ),
+    "link": lambda across, along: _link(abs(across), abs(along)),
     "in_line": lambda across, along: 1.5 if across and along else 0,
     "before": lambda across, along: _wish(along, across),
     "beside": _wish,
@@ -64,13 +71,15 @@ _COSTS: dict[Kind, Callable[[int, int], float]] = {
     ),
 }
 # The kinds that stand for a line.
-DRAWN: frozenset[Kind] = frozenset({"near", "lean", "parent", "branch", "flow", "return"})
+DRAWN: frozenset[Kind] = frozenset(
+    {"near", "lean", "parent", "branch", "flow", "return", "spoke", "link"}
+)
 # The kinds that must hold: the axis on which the second node lies beyond the first, and the sign.
 STRICT: dict[Kind, tuple[int, int]] = {"beside": (0, 1), "before": (1, 1), "parent": (1, -1)}
 
 
-def cost(kind: Kind, across: int, along: int) -> float:
-    return _COSTS[kind](across, along)
+def cost(kind: Kind, a: tuple[int, int], b: tuple[int, int]) -> float:
+    return _COSTS[kind](b[0] - a[0], b[1] - a[1])
 
 
 @lru_cache(maxsize=64)

@@ -1,5 +1,6 @@
 """Graphviz, as a program or as WebAssembly. Only generated names and numbers reach it."""
 
+import atexit
 import shutil
 import subprocess
 import threading
@@ -25,7 +26,8 @@ def sketch(
     limits = {"nslimit": "4", "mclimit": "0.5", "maxiter": "60"}
     graph = graphviz.Digraph(
         graph_attr={"nodesep": "0.5", "ranksep": "0.5", "splines": "none", **limits},
-        node_attr={"shape": "point", "width": "0.5"},
+        # Without labels, the program need not load its fonts, which halves its time.
+        node_attr={"shape": "point", "width": "0.5", "label": ""},
     )
     for index in range(count):
         graph.node(f"n{index}")
@@ -78,5 +80,7 @@ def _wasi() -> Callable[..., bytes]:
     except (wasmtime.WasmtimeError, AttributeError):
         # No writable cache folder, or a backend whose insides have changed.
         backend = WasmtimeBackend()
+    # Left to the interpreter's shutdown, wasmtime's objects print errors as they go.
+    atexit.register(_wasi.cache_clear)
     render: Callable[..., bytes] = backend.render
     return render

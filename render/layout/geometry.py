@@ -6,6 +6,9 @@ from itertools import pairwise
 
 from render.scene import Point, Rect
 
+Segment = tuple[Point, Point]
+_BESIDE = 7
+
 
 def bounds(rects: Iterable[Rect]) -> Rect:
     corners = [(rect.x, rect.y, rect.x + rect.w, rect.y + rect.h) for rect in rects]
@@ -36,10 +39,81 @@ def halfway(path: Sequence[Point]) -> Point:
 def without_needless_points(path: Sequence[Point]) -> list[Point]:
     kept = [path[0]]
     for point, after in pairwise(path[1:]):
-        before = kept[-1]
-        turn = (point.x - before.x) * (after.y - point.y) - (point.y - before.y) * (
-            after.x - point.x
-        )
-        if abs(turn) > 1e-6:
+        if abs(_turn(kept[-1], point, after)) > 1e-6:
             kept.append(point)
     return [*kept, path[-1]]
+
+
+def grown(box: Rect, by: float) -> Rect:
+    return Rect(box.x - by, box.y - by, box.w + 2 * by, box.h + 2 * by)
+
+
+def overlap(a: Rect, b: Rect) -> bool:
+    return a.x < b.x + b.w and b.x < a.x + a.w and a.y < b.y + b.h and b.y < a.y + a.h
+
+
+def box_around(segment: Segment) -> Rect:
+    (ax, ay), (bx, by) = segment
+    return Rect(min(ax, bx), min(ay, by), abs(bx - ax), abs(by - ay))
+
+
+def outline(box: Rect) -> list[Point]:
+    x, y, w, h = box
+    return [Point(x, y), Point(x + w, y), Point(x + w, y + h), Point(x, y + h), Point(x, y)]
+
+
+def point_on(axis: int, along: float, across: float) -> Point:
+    return Point(across, along) if axis else Point(along, across)
+
+
+def distance_to(point: Point, segment: Segment) -> float:
+    (ax, ay), (bx, by) = segment
+    dx, dy, px, py = bx - ax, by - ay, point[0] - ax, point[1] - ay
+    share = min(max((px * dx + py * dy) / (dx * dx + dy * dy or 1), 0), 1)
+    return math.hypot(px - share * dx, py - share * dy)
+
+
+def cuts(segment: Segment, box: Rect) -> bool:
+    """Whether the segment enters the inside of the box."""
+    (ax, ay), (bx, by) = segment
+    x, y, w, h = box
+    dx, dy = (bx - ax) / 2, (by - ay) / 2
+    mx, my = ax + dx - x - w / 2, ay + dy - y - h / 2
+    return (
+        abs(mx) < abs(dx) + w / 2
+        and abs(my) < abs(dy) + h / 2
+        and abs(mx * dy - my * dx) <= (w * abs(dy) + h * abs(dx)) / 2
+    )
+
+
+def cuts_ellipse(segment: Segment, box: Rect) -> bool:
+    if not cuts(segment, box):
+        return False
+    x, y = box.centre
+    a, b = (Point(2 * (p.x - x) / box.w, 2 * (p.y - y) / box.h) for p in segment)
+    return distance_to(Point(0, 0), (a, b)) < 1
+
+
+def intersect(first: Segment, second: Segment) -> bool:
+    """Whether they cross; touching is not enough."""
+    (a, b), (c, d) = first, second
+    return _turn(a, b, c) * _turn(a, b, d) < -1e-6 and _turn(c, d, a) * _turn(c, d, b) < -1e-6
+
+
+def runs_beside(first: Segment, second: Segment) -> bool:
+    """Whether the two are so close for so long that they could be taken for one."""
+    (a, b), (c, d) = first, second
+    size = math.dist(a, b)
+    off_c, off_d = _turn(a, b, c) / size, _turn(a, b, d) / size
+    if min(off_c, off_d) >= _BESIDE or max(off_c, off_d) <= -_BESIDE:
+        return False
+    at_c, at_d = (((p.x - a.x) * (b.x - a.x) + (p.y - a.y) * (b.y - a.y)) / size for p in second)
+    shared = max(min(at_c, at_d), 0), min(max(at_c, at_d), size)
+    if shared[1] - shared[0] < 3:
+        return False
+    slope = (off_d - off_c) / (at_d - at_c)
+    return abs(slope) < 0.2 and all(abs(off_c + slope * (at - at_c)) < _BESIDE for at in shared)
+
+
+def _turn(a: Point, b: Point, c: Point) -> float:
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])

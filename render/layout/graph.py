@@ -51,6 +51,8 @@ class Node:
     compartments: tuple[tuple[Line, ...], ...] = ()
     # Stands beside the shape, such as a decision's question.
     caption: Text | None = None
+    # In a use case diagram, the side of the system on which it stands, if outside.
+    flank: int | None = None
     parent: "Node | None" = field(default=None, repr=False)
     children: list["Node"] = field(default_factory=list, repr=False)
 
@@ -102,7 +104,7 @@ END_ROLES: tuple[tuple[LabelRole, LabelRole], ...] = (
 
 @dataclass
 class Graph:
-    # `layers` keeps Graphviz's ranks; `net` fills a compact block; `star` has slanted lines.
+    # `layers` keeps Graphviz's ranks; `net` fills a compact block; `star` has straight lines.
     style: Literal["net", "layers", "star"]
     # The side towards which flows run and on which children stand.
     forward: int

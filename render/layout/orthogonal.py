@@ -5,7 +5,7 @@ Room for every label is reserved before coordinates are chosen, so none can be s
 
 from itertools import pairwise
 
-from render.layout.geometry import bounds, halfway
+from render.layout.geometry import bounds, halfway, point_on
 from render.layout.graph import (
     DOWN,
     LEFT,
@@ -72,7 +72,9 @@ class _Drafter:
 
     def _path(self, edge: Edge) -> list[Point]:
         runs = self.tracks.runs[edge]
-        corners = [_point(a.track.axis, self._level(b), self._level(a)) for a, b in pairwise(runs)]
+        corners = [
+            point_on(a.track.axis, self._level(b), self._level(a)) for a, b in pairwise(runs)
+        ]
         return [*self._end(runs[0], 0), *corners, *reversed(self._end(runs[-1], 1))]
 
     def _end(self, run: Run, end: int) -> list[Point]:
@@ -82,9 +84,9 @@ class _Drafter:
         half = ACTOR_ARM if stop.node.kind == "actor" else stop.half[side]
         outline = middle[axis] + sign_of(side) * half
         if stop.node.kind not in POINTED or not run.track.offset:
-            return [_point(axis, outline, self._level(run))]
+            return [point_on(axis, outline, self._level(run))]
         bend = middle[axis] + sign_of(side) * stop.clear[side]
-        return [_point(axis, outline, middle[1 - axis]), _point(axis, bend, self._level(run))]
+        return [point_on(axis, outline, middle[1 - axis]), point_on(axis, bend, self._level(run))]
 
     def _add_boxes(self, drawing: Drawing) -> None:
         for node, span in self.lattice.spans.items():
@@ -156,7 +158,7 @@ class _Drafter:
     def _beside(self, slot: Slot, along: float) -> Rect:
         axis, text = slot.run.track.axis, slot.text
         across = self._level(slot.run) + slot.sign * (slot.gap + text.size(1 - axis) / 2)
-        x, y = _point(axis, along, across)
+        x, y = point_on(axis, along, across)
         return Rect(x - text.w / 2, y - text.h / 2, text.w, text.h)
 
 
@@ -164,7 +166,3 @@ def _towards(middle: float, wanted: float, first: float, last: float) -> float:
     """The middle of a short stretch; on a long one, a little inside its nearer end."""
     inset = min(40, (last - first) / 2)
     return first + inset if wanted < middle else last - inset
-
-
-def _point(axis: int, along: float, across: float) -> Point:
-    return Point(across, along) if axis else Point(along, across)

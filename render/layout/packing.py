@@ -1,8 +1,8 @@
 """Unconnected parts are packed in reading order, in the shape that fits a screen best."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import count
 
 from render.layout.lattice import Cell
 
@@ -20,14 +20,18 @@ class Part:
 def part_of(cells: Mapping[int, Cell], lines: Iterable[tuple[int, int]]) -> Part:
     placed = dict(zip(cells, compress(list(cells.values())), strict=True))
     claimed = set(placed.values())
-    for line in lines:
-        xs, ys = (sorted(placed[node][axis] for node in line) for axis in (0, 1))
-        claimed.update(product(range(xs[0], xs[1] + 1), range(ys[0], ys[1] + 1)))
+    for a, b in lines:
+        claimed.update(cells_between(placed[a], placed[b]))
     # Nothing is put into a hole or a bay.
     for y in {y for _, y in claimed}:
         row = [x for x, other in claimed if other == y]
         claimed.update((x, y) for x in range(min(row), max(row)))
     return Part(placed, claimed)
+
+
+def cells_between(a: Cell, b: Cell) -> Iterator[Cell]:
+    (left, right), (top, bottom) = (sorted((a[axis], b[axis])) for axis in (0, 1))
+    return ((x, y) for x in range(left, right + 1) for y in range(top, bottom + 1))
 
 
 def compress(cells: Sequence[Cell]) -> list[Cell]:

@@ -14,9 +14,11 @@ from render.layout import engines
 from render.layout.costs import DRAWN, Tie
 from render.layout.graph import DOWN, Graph, Node
 from render.layout.lattice import Cell
+from render.layout.nesting import is_nested, violations
 from render.layout.packing import Size, compress, extent, nearest_free, pack, part_of, ranks
 from render.layout.puzzle import Ground, Puzzle
-from render.layout.ties import ASPECTS, bonds_of, depth, enforce, reachable, ties_among
+from render.layout.ties import bonds_of, depth, enforce, reachable, ties_among
+from render.layout.wishes import ASPECTS
 from render.options import Graphviz
 
 # The room around a box, across and along a downward diagram.
@@ -26,8 +28,10 @@ _ROOM = 1.45
 _OUTSIDE = 0.7
 # From this many nodes on, neato's sketch is the better start: dot's rows grow too long.
 _NEATO_FROM = 25
-_SWEEPS = 220
-_MOVES = 45_000
+# Nodes times restarts. Several short searches beat a long one, on a small board.
+_RESTART_EFFORT = 60
+_MOST_RESTARTS = 5
+_COLD = 0.1
 
 
 @dataclass
@@ -50,9 +54,20 @@ class Placer:
         self.leaves = graph.leaves()
         self.bonds = bonds_of(graph, layout)
         self.ties = ties_among(self.leaves, self.bonds)
-        self.aspect = ASPECTS[layout.shape] ** (1 if graph.forward == DOWN else -1)
+        self._turn = 1 if graph.forward == DOWN else -1
+        self.aspect = ASPECTS[layout.shape] ** self._turn
         self._firmness = 1 if layout.shape == "auto" else 4
-        self.sweeps = max(min(_SWEEPS, _MOVES // max(len(self.leaves), 1)), 150)
+
+    def aim_further(self, factor: float) -> None:
+        """For the next attempt, after one whose width to height fell short by that factor."""
+        self.aspect *= min(max(factor, 0.5), 2) ** self._turn
+        self._firmness *= 2
+
+    def enforced(self, cells: dict[Node, Cell]) -> dict[Node, Cell]:
+        """With parents above children and wishes met, if the containers allow it."""
+        moved = enforce([cells[leaf] for leaf in self.leaves], self.ties)
+        better = dict(zip(self.leaves, moved, strict=True))
+        return better if better != cells and is_nested(self.graph, better) else cells
 
     def turned(self, cells: Mapping[Node, Cell]) -> dict[Node, Cell]:
         """To (column, row), or back."""
@@ -80,7 +95,8 @@ class Placer:
     ) -> dict[Node, Cell]:
         start = [cells[leaf] for leaf in self.leaves]
         found = self._search(start, self.ties, [grounds[n.parent] for n in self.leaves], heat, seed)
-        return dict(zip(self.leaves, found, strict=True))
+        refined = self.enforced(dict(zip(self.leaves, found, strict=True)))
+        return min(refined, dict(cells), key=lambda c: violations(self.graph, self.bonds, c))
 
     def arrange(self, items: Sequence[Node], attempt: int) -> Block:
         """The nodes of one level, each container as one item whose cell is then widened."""
@@ -135,7 +151,7 @@ class Placer:
         if self.graph.style == "layers":
             wanted, ground, heat = *_as_ranked(points), 0.5
         else:
-            wanted, ground, heat = *self._as_block(points, sizes, ties), 1.3
+            wanted, ground, heat = *self._as_block(points, sizes, ties), 1.1
         taken: set[Cell] = set()
         start = [nearest_free(point, ground, taken) for point in wanted]
         return enforce(self._search(start, ties, [ground] * len(items), heat, attempt), ties)
@@ -161,7 +177,11 @@ class Placer:
         cells: dict[Node, Cell] = {}
         grounds: dict[Node | None, Ground] = {}
         left = 0
-        for lane in self.graph.lanes:
+        # Lanes keep their order, unless a wish is against it.
+        lanes = self.graph.lanes
+        wishes = [tie for tie in ties_among(lanes, self.bonds) if tie.kind == "beside"]
+        order = enforce([(number, 0) for number in range(len(lanes))], wishes)
+        for _, lane in sorted(zip(order, lanes, strict=True), key=lambda pair: pair[0]):
             filled: dict[int, int] = defaultdict(int)
             for node in sorted(lane.children, key=self.sketch.__getitem__):
                 row = rows[self.sketch[node][1]]
@@ -178,9 +198,15 @@ class Placer:
     def _search(
         self, start: list[Cell], ties: list[Tie], grounds: list[Ground], heat: float, seed: int
     ) -> list[Cell]:
-        puzzle = Puzzle(start, ties, grounds)
-        puzzle.anneal(min(self.sweeps, 30 * len(start)), heat, 0.15, seed)
-        puzzle.untangle(40 + len(start))
+        """Quick searches on the ties alone, then a careful one from the best of them."""
+        count = len(start)
+        restarts = min(max(_RESTART_EFFORT // count, 1), _MOST_RESTARTS, count - 1) or 1
+        puzzles = [Puzzle(start, ties, grounds) for _ in range(restarts)]
+        for number, puzzle in enumerate(puzzles):
+            throw = _MOST_RESTARTS * seed + number
+            puzzle.anneal(min(10 * count, 600), heat, heat / 4, throw, careful=False)
+        puzzle = min(puzzles, key=Puzzle.cost) if restarts > 1 else puzzles[0]
+        puzzle.anneal(min(9 * count, 150), heat * 0.45, _COLD, seed, careful=True)
         return puzzle.cells()
 
 

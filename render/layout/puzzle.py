@@ -2,12 +2,16 @@
 
 import math
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, partial
+from itertools import cycle, islice
+from typing import Any
 
 from render.layout import costs
 from render.layout.costs import Tie
 from render.layout.lattice import Cell
+from render.layout.traffic import LatticeTraffic, Traffic
 
 # The cells that a node may stand on, and what each costs.
 Ground = Mapping[Cell, float]
@@ -18,6 +22,10 @@ _DIAGONALS = ((1, 1), (-1, 1), (1, -1), (-1, -1))
 _FURTHER = ((2, 0), (-2, 0), (0, 2), (0, -2))
 _HOPS = _NEIGHBOURS * 4 + _DIAGONALS * 2 + _FURTHER
 _DICE = 4999
+_REFRESH = 8
+
+# Which mate to go to (0: stay near), the hop from there, and the luck.
+Throw = tuple[int, int, float]
 
 
 class Puzzle:
@@ -27,6 +35,7 @@ class Puzzle:
         ties: Sequence[Tie],
         grounds: Sequence[Ground],
         anchors: Mapping[int, Cell] | None = None,
+        traffic: type[Traffic[Any]] = LatticeTraffic,
     ) -> None:
         anchors = anchors or {}
         distinct = {id(ground): ground for ground in grounds}
@@ -45,143 +54,75 @@ class Puzzle:
         self._tenants = [-1] * (rows * self._stride)
         for node in range(self._count):
             self._tenants[self._places[node]] = node
-        self._lines = list(dict.fromkeys((a, b) for a, b, kind in ties if kind in costs.DRAWN))
-        self._lines_at: list[list[tuple[int, int]]] = [[] for _ in cells]
-        for line in self._lines:
-            for node in line:
-                self._lines_at[node].append(line)
-        self._trunks = {(a, b) for a, b, kind in ties if kind in ("parent", "branch")}
+        self._new_traffic = partial(
+            traffic, self._places, len(cells), ties, self._stride, max(x for x, _ in everywhere) + 1
+        )
 
     def cells(self) -> list[Cell]:
-        return [(p % self._stride, p // self._stride) for p in self._places[: self._count]]
+        """Nodes with the very same ties stand in the order in which they were given."""
+        twins: dict[object, list[int]] = defaultdict(list)
+        for node, ground in enumerate(self._grounds):
+            ties = frozenset((mate, id(table)) for mate, table in self._ties[node])
+            twins[(ties, id(ground)) if ties else node].append(node)
+        places = self._places[: self._count]
+        for nodes in twins.values():
+            for node, place in zip(nodes, sorted(places[n] for n in nodes), strict=True):
+                places[node] = place
+        return [(place % self._stride, place // self._stride) for place in places]
 
     def cost(self) -> float:
         places = self._places
-        tension = sum(t[places[b] - p] for p, ties in zip(places, self._ties) for b, t in ties)  # noqa: B905
+        pulls = (t[places[b] - places[a]] for a, ties in enumerate(self._ties) for b, t in ties)
         rent = sum(ground[places[node]] for node, ground in enumerate(self._grounds))
-        return tension / 2 + rent + sum(self._troubles()) / 2
+        return sum(pulls) / 2 + rent + self._new_traffic().refresh()
 
-    def anneal(self, sweeps: int, hot: float, cold: float, seed: int) -> None:
-        """Simulated annealing on the ties alone, which is cheap: crossings are left for later."""
-        places, tenants, ties, grounds = self._places, self._tenants, self._ties, self._grounds
-        movable = [(v, ties[v], grounds[v], len(ties[v])) for v in range(self._count) if ties[v]]
-        dice, throw = _dice(self._stride), seed * 1237
+    def anneal(self, sweeps: int, hot: float, cold: float, seed: int, careful: bool) -> None:
+        """Simulated annealing. Looking at the lines' traffic as well takes four times as long."""
+        movable = [node for node in range(self._count) if self._ties[node]]
+        dice = cycle(_dice(self._stride))
+        next(islice(dice, seed * 1237 % _DICE, None))
+        traffic = self._new_traffic() if careful else None
         for sweep in range(sweeps):
-            heat = hot * (cold / hot) ** (sweep / sweeps)
-            for node, own, ground, degree in movable:
-                throw += 1
-                pick, hop, luck = dice[throw % _DICE]
-                old = places[node]
-                new = hop + (places[own[pick % degree][0]] if pick else old)
-                change = ground[new] - ground[old]
-                if change > 1e5 or new == old:
-                    continue
-                other = tenants[new]
-                places[node] = new
-                if other >= 0:
-                    places[other] = old
-                    change += grounds[other][old] - grounds[other][new]
-                    for mate, table in ties[other]:
-                        if mate != node:
-                            change += table[places[mate] - old] - table[places[mate] - new]
-                for mate, table in own:
-                    there = places[mate]
-                    change += table[there - new] - table[(new if mate == other else there) - old]
-                if change < heat * luck and (other < 0 or ties[other]):
-                    tenants[new], tenants[old] = node, other
-                else:
-                    places[node] = old
-                    if other >= 0:
-                        places[other] = new
+            if traffic and sweep % _REFRESH == 0:
+                traffic.refresh()
+            self._sweep(
+                zip(movable, dice, strict=False), hot * (cold / hot) ** (sweep / sweeps), traffic
+            )
 
-    def untangle(self, tries: int) -> None:
-        """Moves the nodes of crossed and blocked lines, as long as that pays."""
-        improved = True
-        while improved and tries > 0:
-            improved = False
-            troubles = self._troubles()
-            for node in sorted(range(self._count), key=lambda node: -troubles[node]):
-                if troubles[node] and tries > 0:
-                    moved, spent = self._relieve(node)
-                    improved, tries = improved or moved, tries - spent
-
-    def _relieve(self, node: int) -> tuple[bool, int]:
-        old, trouble = self._places[node], self._trouble((node,))
-        hops = [self._place(hop) for hop in _NEIGHBOURS + _DIAGONALS + _FURTHER]
-        around = {self._places[mate] + hop for mate, _ in self._ties[node] for hop in hops}
-        around |= {old + hop for hop in hops}
-        options = sorted((self._strain(node, new), new) for new in around if new != old)
-        options = [option for option in options[:10] if option[0] < trouble]
-        for spent, (strain, new) in enumerate(options, 1):
-            other = self._tenants[new]
-            moved = (node,) if other < 0 else (node, other)
-            before = trouble if other < 0 else self._trouble(moved)
-            self._swap(old, new)
-            if strain + self._trouble(moved) < before - 1e-6:
-                return True, spent + 1
-            self._swap(old, new)
-        return False, len(options) + 1
-
-    def _strain(self, node: int, new: int) -> float:
-        """What a move or swap adds to the ties and the ground."""
-        old, other = self._places[node], self._tenants[new]
-        if self._grounds[node][new] >= _OFF_GROUND or (other >= 0 and not self._ties[other]):
-            return _OFF_GROUND
-        places, change = self._places, 0.0
-        for sign in (-1, 1):
-            for moved in (node,) if other < 0 else (node, other):
-                here = places[moved]
-                tension = sum(table[places[mate] - here] for mate, table in self._ties[moved])
-                change += sign * (tension + self._grounds[moved][here])
-            self._swap(old, new)
-        return change
+    def _sweep(
+        self, moves: Iterable[tuple[int, Throw]], heat: float, traffic: Traffic[Any] | None
+    ) -> None:
+        places, tenants, ties, grounds = self._places, self._tenants, self._ties, self._grounds
+        slack = traffic.slack if traffic else [0.0] * len(places)
+        for node, (pick, hop, luck) in moves:
+            own, ground, old = ties[node], grounds[node], places[node]
+            new = hop + (places[own[pick % len(own)][0]] if pick else old)
+            other = tenants[new]
+            allowance = heat * luck + ground[old] - ground[new]
+            if allowance < -1e5 or new == old or (other >= 0 and not ties[other]):
+                continue
+            gain = slack[node]
+            if other >= 0:
+                gain += slack[other]
+                allowance += grounds[other][new] - grounds[other][old]
+                for mate, table in ties[other]:
+                    if mate != node:
+                        allowance += table[places[mate] - new] - table[places[mate] - old]
+            for mate, table in own:
+                there = places[mate]
+                allowance += table[there - old] - table[(old if mate == other else there) - new]
+            if allowance + gain > 0:
+                self._swap(old, new)
+                if traffic and not traffic.accepts(node, other, old, allowance):
+                    self._swap(old, new)
 
     def _swap(self, a: int, b: int) -> None:
         tenants = self._tenants
         tenants[a], tenants[b] = tenants[b], tenants[a]
-        for place in (a, b):
-            if tenants[place] >= 0:
-                self._places[tenants[place]] = place
-
-    def _troubles(self) -> list[float]:
-        """For each node, the cost of its lines being crossed or blocked."""
-        troubles = [0.0] * self._count
-        segments = self._segments()
-        for line, segment in segments.items():
-            if abs(self._places[line[0]] - self._places[line[1]]) not in (1, self._stride):
-                trouble = self._blocked(line)
-                for crossed in _crossed(segment, segments):
-                    a, b = (self._places[node] for node in crossed)
-                    trouble += costs.CROSSING / 2
-                    if abs(a - b) in (1, self._stride):
-                        troubles[crossed[0]] += costs.CROSSING / 2
-                        troubles[crossed[1]] += costs.CROSSING / 2
-                troubles[line[0]] += trouble
-                troubles[line[1]] += trouble
-        return troubles
-
-    def _trouble(self, nodes: Iterable[int]) -> float:
-        """All the cost of crossings and blocked lines that depends on where these nodes stand."""
-        segments = self._segments()
-        total = sum(self._blocked(line) for line in segments)
-        for line in dict.fromkeys(line for node in nodes for line in self._lines_at[node]):
-            total += costs.CROSSING * len(_crossed(segments.pop(line), segments))
-        return total
-
-    def _segments(self) -> dict[tuple[int, int], tuple[complex, complex]]:
-        points = [_point(place, self._stride) for place in self._places]
-        return {line: (points[line[0]], points[line[1]]) for line in self._lines}
-
-    def _blocked(self, line: tuple[int, int]) -> float:
-        start, tenants = self._places[line[0]], self._tenants
-        ways = _ways(self._places[line[1]] - start, self._stride, line in self._trunks)
-        for way in ways:
-            for step in way:
-                if tenants[start + step] >= 0:
-                    break
-            else:
-                return 0
-        return costs.BLOCKED if len(ways) == 1 else costs.BLOCKED / 2
+        if tenants[a] >= 0:
+            self._places[tenants[a]] = a
+        if tenants[b] >= 0:
+            self._places[tenants[b]] = b
 
     def _place(self, cell: Cell) -> int:
         return cell[1] * self._stride + cell[0]
@@ -193,46 +134,8 @@ class Puzzle:
         return prices
 
 
-def _crossed(
-    segment: tuple[complex, complex], others: Mapping[tuple[int, int], tuple[complex, complex]]
-) -> list[tuple[int, int]]:
-    a, b = segment
-    turn = (b - a).conjugate()
-    return [
-        line
-        for line, (c, d) in others.items()
-        if ((c - a) * turn).imag * ((d - a) * turn).imag < -1e-9
-        and ((a - c) * (d - c).conjugate()).imag * ((b - c) * (d - c).conjugate()).imag < -1e-9
-    ]
-
-
-@lru_cache(maxsize=1 << 14)
-def _point(place: int, stride: int) -> complex:
-    """A little off the cell's middle, so that no three lie on one line."""
-    row, column = divmod(place, stride)
-    return complex(column + 0.05 * math.sin(place * 12.9898), row + 0.05 * math.sin(place * 78.233))
-
-
-@lru_cache(maxsize=1 << 12)
-def _ways(difference: int, stride: int, trunk: bool) -> tuple[tuple[int, ...], ...]:
-    """The cells that a line passes, for each way with at most one bend."""
-    rows, columns = divmod(difference + stride // 2, stride)
-    columns -= stride // 2
-    across = [c * (1 if columns > 0 else -1) for c in range(1, abs(columns) + 1)]
-    along = [r * (stride if rows > 0 else -stride) for r in range(1, abs(rows) + 1)]
-    if not (across and along):
-        return (tuple((across + along)[:-1]),)
-    if trunk:  # It changes column between two rows.
-        return tuple(along[:-1]), tuple(columns + step for step in along[:-1])
-    return (
-        (*across, *(columns + step for step in along[:-1])),
-        (*along, *(along[-1] + step for step in across[:-1])),
-    )
-
-
 @cache
-def _dice(stride: int) -> list[tuple[int, int, float]]:
-    """Fixed throws: which mate to go to (0: stay near), the hop from there, and the luck."""
+def _dice(stride: int) -> list[Throw]:
     throw = random.Random(0).random
     hops = [row * stride + column for column, row in _HOPS]
     return [

@@ -38,6 +38,8 @@ _ALONE: Company = {}
 class Routes:
     paths: dict[Edge, list[int]]
     crossings: int
+    # The routes with more than two bends.
+    detours: int
     cost: float
 
 
@@ -52,7 +54,7 @@ def route(lattice: Lattice) -> Routes:
     crossings = sum(map(router.crossings, edges)) // 2
     cost = sum(len(path) + _BEND * router.bends(path) for path in router.paths.values())
     paths = {edge: router.paths[edge] for edge in lattice.graph.edges}
-    return Routes(paths, crossings, cost + _CROSSING * crossings)
+    return Routes(paths, crossings, sum(map(router.winds, edges)), cost + _CROSSING * crossings)
 
 
 class _Router:

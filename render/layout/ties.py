@@ -10,9 +10,6 @@ from render.layout.costs import STRICT, Kind, Tie
 from render.layout.graph import DOWN, Graph, Node
 from render.layout.lattice import Cell
 
-# Width to height.
-ASPECTS = {"auto": 1.2, "wide": 2.6, "tall": 0.4}
-
 
 @dataclass(frozen=True)
 class Bond:

@@ -3,11 +3,13 @@
 from diagram.usecase.model import Actor, Relation, UseCase, UseCaseDiagram
 from render.layout import boxes
 from render.layout.building import add_notes, nest, share_trunks, texts
-from render.layout.graph import DOWN, Edge, Graph, Node, round_up
+from render.layout.graph import DOWN, LEFT, RIGHT, Edge, Graph, Node, round_up
 from render.scene import GRID, LINE_HEIGHT, Head
 
 BOUNDARY_ID = "/system"
-_CASE_WIDTH = 150
+# More use cases than this get flat ellipses, so that their column does not grow too long.
+_FEW = 8
+_CASE_WIDTHS = (150, 190)
 _ACTOR_WIDTH = 130
 # An ellipse is this much larger than the rectangle in it.
 _ELLIPSE = 1.42
@@ -15,7 +17,9 @@ _ELLIPSE = 1.42
 
 def use_case_graph(diagram: UseCaseDiagram) -> Graph:
     nodes = {actor.id: _actor_node(actor) for actor in diagram.actors}
-    nodes |= {case.id: _case_node(case) for case in diagram.use_cases}
+    nodes |= {
+        case.id: _case_node(case, len(diagram.use_cases) > _FEW) for case in diagram.use_cases
+    }
     nodes |= {system.id: _boundary(system.id, system.name) for system in diagram.systems}
     if diagram.use_cases and not diagram.systems:
         nodes[BOUNDARY_ID] = _boundary(BOUNDARY_ID, diagram.title)
@@ -27,7 +31,24 @@ def use_case_graph(diagram: UseCaseDiagram) -> Graph:
     share_trunks(edge for edge in edges if edge.pull == "parent")
     graph = Graph("star", DOWN, list(nodes.values()), edges)
     add_notes(graph, diagram)
+    for wish in diagram.layout.placements:
+        pair = nodes.get(wish.element), nodes.get(wish.of)
+        if wish.side in ("left", "right"):
+            _take_sides(*(pair if wish.side == "left" else pair[::-1]))
+    for edge in edges:
+        if edge.source.kind == "note" and not edge.source.parent:
+            edge.source.flank = edge.target.flank
     return graph
+
+
+def _take_sides(left: Node | None, right: Node | None) -> None:
+    """A wish can send an actor to the other side of the system."""
+    if left and right:
+        if right.flank == LEFT and left.flank != RIGHT:
+            right.flank = RIGHT
+        elif left.flank == RIGHT:
+            left.flank = LEFT
+            right.flank = None if right.flank is None else RIGHT
 
 
 def _boundary(id_: str, name: str) -> Node:
@@ -38,13 +59,20 @@ def _actor_node(actor: Actor) -> Node:
     text = boxes.stereotype_lines(actor.stereotype) + boxes.lines(actor.name, _ACTOR_WIDTH)
     w = round_up(max(boxes.widest(text) + 10, 60), 2 * GRID)
     # The height that UMLet gives it on loading.
-    return Node(actor.id, "actor", w, round_up(86 + LINE_HEIGHT * len(text)), (text,))
+    return Node(
+        actor.id,
+        "actor",
+        w,
+        round_up(86 + LINE_HEIGHT * len(text)),
+        (text,),
+        flank=LEFT if actor.primary else RIGHT,
+    )
 
 
-def _case_node(case: UseCase) -> Node:
-    text = boxes.stereotype_lines(case.stereotype) + boxes.lines(case.name, _CASE_WIDTH)
+def _case_node(case: UseCase, flat: bool) -> Node:
+    text = boxes.stereotype_lines(case.stereotype) + boxes.lines(case.name, _CASE_WIDTHS[flat])
     w = round_up(max(_ELLIPSE * boxes.widest(text) + 10, 120), 2 * GRID)
-    h = round_up(max(_ELLIPSE * LINE_HEIGHT * len(text) + 10, 60), 2 * GRID)
+    h = round_up(max(_ELLIPSE * LINE_HEIGHT * len(text) + 10, 40 if flat else 60), 2 * GRID)
     return Node(case.id, "usecase", w, h, (text,))
 
 

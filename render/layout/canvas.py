@@ -1,0 +1,156 @@
+"""What is already drawn, for lines and labels that must find room among fixed shapes."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+
+from render.layout.geometry import (
+    Segment,
+    box_around,
+    cuts,
+    cuts_ellipse,
+    grown,
+    intersect,
+    outline,
+    overlap,
+    runs_beside,
+)
+from render.layout.graph import Drawing, Edge, Node
+from render.scene import Point, Rect
+
+_CLEARANCE = 6
+# A foreign line stays further from a label than its own does.
+_LABEL_CLEARANCE = 9
+_HEAD_REACH = 14
+_BORDER_CROSSING = 0.2
+_BUCKETS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacle:
+    owner: Node | Edge
+    box: Rect
+    # `shape` is a node's outline, on which its own lines end; no line touches `text`.
+    kind: str
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    owner: Node | Edge
+    segment: Segment
+
+
+class Canvas:
+    def __init__(self, drawing: Drawing, headings: dict[Node, Rect], area: Rect) -> None:
+        self._bucket = max(160, area.w / _BUCKETS, area.h / _BUCKETS)
+        self._things: dict[tuple[int, int], list[Obstacle | Stroke]] = defaultdict(list)
+        self._owned: dict[Node | Edge, list[tuple[Obstacle | Stroke, Rect]]] = defaultdict(list)
+        # Each end of a line: its edge, its tip, its direction, and whether it has a head.
+        self._ends: dict[Node, list[tuple[Edge, Point, complex, bool]]] = defaultdict(list)
+        for node, box in drawing.boxes.items():
+            if node.children:
+                self._add_strokes(node, outline(box))
+            elif node.kind != "junction":
+                self._add(Obstacle(node, box, "shape"), box)
+        for node, box in (*drawing.captions.items(), *headings.items()):
+            self._add(Obstacle(node, box, "text"), box)
+
+    def add_line(self, edge: Edge, path: Sequence[Point]) -> None:
+        self._add_strokes(edge, path)
+        for node, tip, direction, headed in _ends(edge, path):
+            self._ends[node].append((edge, tip, direction, headed))
+            if headed:
+                x, y = tip.x + direction.real * 10, tip.y + direction.imag * 10
+                box = Rect(x - 7, y - 7, 14, 14)
+                self._add(Obstacle(edge, box, "head"), box)
+
+    def add_label(self, edge: Edge, box: Rect) -> None:
+        self._add(Obstacle(edge, box, "text"), box)
+
+    def remove(self, edge: Edge) -> None:
+        for thing, box in self._owned.pop(edge, ()):
+            for key in self._keys(box):
+                self._things[key].remove(thing)
+        for node in edge.ends:
+            self._ends[node] = [end for end in self._ends[node] if end[0] is not edge]
+
+    def crossings(self, edge: Edge, segment: Segment) -> float | None:
+        """How many lines the segment would cross, or None if it cannot be drawn there."""
+        total = 0.0
+        for thing in self._near(grown(box_around(segment), _LABEL_CLEARANCE)):
+            if isinstance(thing, Obstacle):
+                if _blocks(thing, edge, segment):
+                    return None
+            elif not _same_trunk(thing.owner, edge):
+                if runs_beside(segment, thing.segment):
+                    return None
+                if intersect(segment, thing.segment):
+                    total += 1 if isinstance(thing.owner, Edge) else _BORDER_CROSSING
+        return total
+
+    def has_room_for_ends(self, edge: Edge, path: Sequence[Point]) -> bool:
+        for node, tip, direction, headed in _ends(edge, path):
+            for other, other_tip, other_direction, other_headed in self._ends[node]:
+                if _same_trunk(other, edge) and (tip, direction) == (other_tip, other_direction):
+                    continue
+                apart = complex(*tip) - complex(*other_tip)
+                nearest = min(abs(apart + (direction - other_direction) * t) for t in (6, 13))
+                if (headed or other_headed) and nearest < _HEAD_REACH:
+                    return False
+        return True
+
+    def has_room_for_label(self, edge: Edge, box: Rect) -> bool:
+        for thing in self._near(grown(box, _LABEL_CLEARANCE)):
+            if isinstance(thing, Stroke):
+                foreign = isinstance(thing.owner, Edge) and thing.owner.id != edge.id
+                if cuts(thing.segment, grown(box, _LABEL_CLEARANCE if foreign else 2)):
+                    return False
+            elif overlap(grown(box, 1 if thing.kind == "head" else 3), thing.box):
+                oval = isinstance(thing.owner, Node) and thing.owner.kind == "usecase"
+                sides = pairwise(outline(box))
+                if not oval or any(cuts_ellipse(side, grown(thing.box, 3)) for side in sides):
+                    return False
+        return True
+
+    def _add_strokes(self, owner: Node | Edge, path: Sequence[Point]) -> None:
+        for segment in pairwise(path):
+            self._add(Stroke(owner, segment), box_around(segment))
+
+    def _add(self, thing: Obstacle | Stroke, box: Rect) -> None:
+        self._owned[thing.owner].append((thing, box))
+        for key in self._keys(box):
+            self._things[key].append(thing)
+
+    def _keys(self, box: Rect) -> Iterator[tuple[int, int]]:
+        size, (x, y, w, h) = self._bucket, box
+        columns = range(int(x // size), int((x + w) // size) + 1)
+        return product(columns, range(int(y // size), int((y + h) // size) + 1))
+
+    def _near(self, box: Rect) -> dict[Obstacle | Stroke, None]:
+        return {thing: None for key in self._keys(box) for thing in self._things.get(key, ())}
+
+
+def _same_trunk(other: Node | Edge, edge: Edge) -> bool:
+    return isinstance(other, Edge) and edge.trunk is not None and other.trunk == edge.trunk
+
+
+def _blocks(obstacle: Obstacle, edge: Edge, segment: Segment) -> bool:
+    owner, box = obstacle.owner, obstacle.box
+    if isinstance(owner, Edge):
+        return obstacle.kind == "text" and cuts(segment, grown(box, _LABEL_CLEARANCE))
+    if obstacle.kind == "text":
+        return cuts(segment, grown(box, 1))
+    margin = -1 if owner in edge.ends else _CLEARANCE
+    if owner.kind == "usecase":
+        return cuts_ellipse(segment, grown(box, min(margin, 3)))
+    if owner.kind == "actor" and owner in edge.ends:
+        box = Rect(box.centre.x - 30, box.y, 60, 70)
+    return cuts(segment, grown(box, margin))
+
+
+def _ends(edge: Edge, path: Sequence[Point]) -> Iterator[tuple[Node, Point, complex, bool]]:
+    for end, (tip, behind) in enumerate((path[:2], path[:-3:-1])):
+        direction = (complex(*behind) - complex(*tip)) / math.dist(tip, behind)
+        yield edge.ends[end], tip, direction, edge.heads[end] != "none"

@@ -1,0 +1,241 @@
+"""Use case diagrams: columns of ellipses in boundaries, actors at the sides, straight lines."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from diagram.base import Layout
+from render.layout import engines
+from render.layout.assembly import extent_of
+from render.layout.costs import DRAWN, Kind, Tie
+from render.layout.freehand import connect
+from render.layout.graph import LEFT, RIGHT, Drawing, Graph, Node
+from render.layout.lattice import Cell, Lattice
+from render.layout.memory import recover_cells
+from render.layout.nesting import violations
+from render.layout.orthogonal import draw_orthogonal
+from render.layout.packing import nearest_free, ranks
+from render.layout.puzzle import Ground, Puzzle
+from render.layout.routing import route
+from render.layout.star_spacing import place_boxes
+from render.layout.ties import bonds_of, ties_among
+from render.layout.traffic import StraightTraffic
+from render.layout.wishes import is_worth_keeping, shape_error
+from render.options import Graphviz
+from render.scene import Point
+
+# More lines than this are easier to follow at right angles.
+_MOST_STRAIGHT_LINES = 90
+_LOOSENESS = (1.0, 1.6, 2.6)
+# In pixels of line.
+_THREADING = 500
+_MOVES = 5_000
+# From pixels of line to the scale of `is_worth_keeping`.
+_PIXELS = 50
+
+
+@dataclass
+class _Candidate:
+    cells: dict[Node, Cell]
+    drawing: Drawing
+    score: float
+    flawed: bool
+
+
+def draw_star(
+    graph: Graph, layout: Layout, previous: Mapping[Node, Point], graphviz: Graphviz
+) -> Drawing:
+    star = _Star(graph, layout, graphviz)
+    best = min(map(star.judge, star.placements()), key=lambda c: (c.flawed, c.score))
+    if (cells := star.as_before(previous)) and not (old := star.judge(cells)).flawed:
+        wished = layout.shape != "auto" and shape_error(layout, _aspect(old.drawing))
+        if old.score <= best.score or (not wished and is_worth_keeping(old.score, best.score)):
+            return old.drawing
+    if best.flawed:
+        lattice = Lattice(graph, best.cells)
+        return draw_orthogonal(lattice, route(lattice))
+    return best.drawing
+
+
+class _Star:
+    """Column 0 and the last hold the actors. Each container's own nodes have a band of rows."""
+
+    def __init__(self, graph: Graph, layout: Layout, graphviz: Graphviz) -> None:
+        self.graph, self.layout, self.graphviz = graph, layout, graphviz
+        self.leaves, self.bonds = graph.leaves(), bonds_of(graph, layout)
+        self.ties = [self._starred(tie) for tie in ties_among(self.leaves, self.bonds)]
+        self.mates: dict[Node, list[Node]] = defaultdict(list)
+        for a, b, _ in self.ties:
+            self.mates[self.leaves[a]].append(self.leaves[b])
+            self.mates[self.leaves[b]].append(self.leaves[a])
+        self.inner = [node for node in self.leaves if node.flank is None]
+        self.bands = list(self._bands([node for node in graph.nodes if not node.parent]))
+
+    def _bands(self, nodes: Sequence[Node]) -> Iterator[list[Node]]:
+        """Systems that serve the same actors follow one another."""
+
+        def served(container: Node) -> float:
+            mates = (mate for leaf in container.leaves() for mate in self.mates.get(leaf, ()))
+            actors = [self.leaves.index(mate) for mate in mates if mate.flank == LEFT]
+            return fmean(actors) if actors else math.inf
+
+        for container in sorted((node for node in nodes if node.children), key=served):
+            yield from self._bands(container.children)
+        if own := [node for node in nodes if not node.children and node.flank is None]:
+            yield own
+
+    def placements(self) -> Iterator[dict[Node, Cell]]:
+        linked = [n for n in self.inner if any(m.flank is None for m in self.mates.get(n, ()))]
+        loose = [node for node in self.inner if node not in self.mates]
+        both_sides = {n.flank for n in self.leaves if n in self.mates} >= {LEFT, RIGHT}
+        counts = {1, 1 + bool(linked or both_sides), 1 + bool(linked) + (len(linked) > 4)}
+        if loose or self.layout.shape == "wide":
+            counts |= {2, round(math.sqrt(len(self.inner) / 3)) or 1}
+        if self.layout.shape == "wide":
+            counts.add(min(len(self.inner), round(math.sqrt(len(self.inner))) + 1) or 1)
+        if len(self.graph.edges) > _MOST_STRAIGHT_LINES:
+            counts = {max(round(math.sqrt(len(self.inner) / 2)), 1)}
+        for columns in sorted(counts):
+            yield self._anew(columns)
+
+    def judge(self, cells: dict[Node, Cell]) -> _Candidate:
+        drawing, cost, flawed = Drawing(), 0.0, True
+        for looseness in _LOOSENESS if len(self.graph.edges) <= _MOST_STRAIGHT_LINES else ():
+            drawing = place_boxes(self.graph, cells, self.bonds, looseness, self.layout.shape)
+            outcome = connect(self.graph, drawing)
+            cost, flawed = outcome.cost, bool(outcome.flaws)
+            if not flawed:
+                break
+        area = extent_of(drawing)
+        score = (
+            cost + _THREADING * self._threaded(cells) + 2 * max(area.w / 1.2, area.h)
+        ) / _PIXELS
+        score *= 1 + (1 if self.layout.shape == "auto" else 4) * shape_error(
+            self.layout, _aspect(drawing)
+        )
+        return _Candidate(
+            cells, drawing, score + 1000 * violations(self.graph, self.bonds, cells), flawed
+        )
+
+    def _threaded(self, cells: Mapping[Node, Cell]) -> int:
+        """The lines that squeeze past an ellipse of another column."""
+        taken = [cells[node] for node in self.inner]
+        total = 0
+        for a, b, _ in self.ties:
+            (ax, ay), (bx, by) = sorted((cells[self.leaves[a]], cells[self.leaves[b]]))
+            total += any(
+                ax < x < bx and abs(ay + (by - ay) * (x - ax) / (bx - ax) - y) < 0.9
+                for x, y in taken
+            )
+        return total
+
+    def as_before(self, previous: Mapping[Node, Point]) -> dict[Node, Cell] | None:
+        known = recover_cells({node: previous[node] for node in self.inner if node in previous})
+        if not known or 2 * len(known) < len(self.inner):
+            return None
+        columns = max(x for x, _ in known.values()) + 1
+        order = {node: (x + 1.0, float(y)) for node, (x, y) in known.items()}
+        for node in self.inner:
+            if node not in known:
+                # In a row of its own, after the nearest of the nodes that it belongs with.
+                near = self.mates.get(node, [])
+                near = near + [second for mate in near for second in self.mates[mate]][::-1]
+                after = next((order[mate][1] for mate in near if mate in known), math.inf)
+                order[node] = (1, min(after, len(known)) + 1 - 1 / (len(order) + 2))
+        wanted: dict[Node, tuple[float, float]] = {}
+        grounds: dict[Node, Ground] = {}
+        top = 0
+        for band in self.bands:
+            rows = ranks(order[node][1] for node in band)
+            wanted |= {node: (order[node][0], top + rows[order[node][1]]) for node in band}
+            height = max(len(rows), math.ceil(len(band) / columns))
+            grounds |= dict.fromkeys(band, _ground(range(1, columns + 2), range(top, top + height)))
+            top += height
+        for node in self.leaves:
+            if node.flank is not None:
+                y = previous[node].y if node in previous else math.inf
+                nearest = min(known, key=lambda other: abs(previous[other].y - min(y, 1e9)))
+                wanted[node] = (0, wanted[nearest][1] + (0.3 if y > previous[nearest].y else -0.3))
+        return self._search(
+            wanted,
+            grounds,
+            columns + 1,
+            top,
+            [*known, *(n for n in self.leaves if n.flank is not None and n in previous)],
+        )
+
+    def _anew(self, columns: int) -> dict[Node, Cell]:
+        wanted: dict[Node, tuple[float, float]] = {}
+        grounds: dict[Node, Ground] = {}
+        top = 0
+        for band in self.bands:
+            tied = sorted((n for n in band if n in self.mates), key=lambda n: self.heights[n])
+            seen = [n for n in tied if any(mate.flank is not None for mate in self.mates[n])]
+            height = max(len(seen) + (columns > 1), math.ceil(1.3 * len(tied) / columns))
+            height = min(height, len(tied), math.ceil(2.5 * len(tied) / columns))
+            wanted |= {node: (1, top + i * height / len(tied)) for i, node in enumerate(tied)}
+            grounds |= dict.fromkeys(tied, _ground(range(1, columns + 1), range(top, top + height)))
+            top += height
+            for index, node in enumerate(node for node in band if node not in self.mates):
+                cell = (1 + index % columns, top + index // columns)
+                wanted[node], grounds[node] = cell, {cell: 0}
+            top += math.ceil((len(band) - len(tied)) / columns)
+        for node in self.leaves:
+            if node.flank is not None:
+                rows = [wanted[mate][1] for mate in self.mates.get(node, ()) if mate in wanted]
+                wanted[node] = (0, fmean(rows) if rows else 0 if not self.ties else top)
+        return self._search(wanted, grounds, columns, top, [])
+
+    def _search(
+        self,
+        wanted: Mapping[Node, tuple[float, float]],
+        grounds: dict[Node, Ground],
+        columns: int,
+        rows: int,
+        kept: Sequence[Node],
+    ) -> dict[Node, Cell]:
+        for flank, column in ((LEFT, 0), (RIGHT, columns + 1)):
+            nodes = [node for node in self.leaves if node.flank == flank]
+            grounds |= dict.fromkeys(nodes, _ground([column], range(max(rows, len(nodes)) + 1)))
+        taken: set[Cell] = set()
+        cells = {
+            node: nearest_free(wanted[node], grounds[node], taken)
+            for node in (*kept, *(n for n in self.leaves if n not in kept))
+        }
+        start = [cells[node] for node in self.leaves]
+        anchors = {self.leaves.index(node): cells[node] for node in kept}
+        puzzle = Puzzle(
+            start, self.ties, [grounds[n] for n in self.leaves], anchors, StraightTraffic
+        )
+        if not kept:
+            puzzle.anneal(min(25 * len(start), 400), 1.2, 0.25, seed=0, careful=False)
+        if len(self.graph.edges) <= _MOST_STRAIGHT_LINES:
+            sweeps = min(20 * len(start), _MOVES // len(start))
+            puzzle.anneal(sweeps, 0.3 if kept else 0.9, 0.08, seed=1, careful=True)
+        return dict(zip(self.leaves, puzzle.cells(), strict=True))
+
+    @cached_property
+    def heights(self) -> dict[Node, float]:
+        """Where the nodes lie along the longer side of neato's sketch."""
+        arrows = [(a, b, 1) for a, b, kind in self.ties if kind in DRAWN]
+        points = engines.sketch(len(self.leaves), arrows, "neato", self.graphviz)
+        spreads = [max(values) - min(values) for values in zip(*points, strict=True)]
+        axis = int(spreads[1] > spreads[0])
+        return {node: point[axis] for node, point in zip(self.leaves, points, strict=True)}
+
+    def _starred(self, tie: Tie) -> Tie:
+        outer = sum(self.leaves[end].flank is not None for end in tie[:2])
+        kinds: dict[Kind, Kind] = {"near": "spoke" if outer == 1 else "link", "return": "spoke"}
+        return tie._replace(kind=kinds.get(tie.kind, tie.kind))
+
+
+def _ground(columns: Sequence[int], rows: range) -> Ground:
+    return {(x, y): 0.0 for y in rows for x in columns}
+
+
+def _aspect(drawing: Drawing) -> float:
+    area = extent_of(drawing)
+    return (area.w + 40) / (area.h + 40)

@@ -1,0 +1,56 @@
+"""The user's wishes about shape and places: how far a drawing is from them, and what to say."""
+
+import math
+from collections.abc import Iterator
+
+from diagram.base import BaseDiagram, Layout
+from diagram.notice import Notice
+from render.scene import Rect, Scene
+
+# Width to height: what is aimed at, and what will do.
+ASPECTS = {"auto": 1.2, "wide": 2.6, "tall": 0.42}
+_RANGES = {"auto": (0.53, 1.9), "wide": (2.0, math.inf), "tall": (0.0, 0.55)}
+# The last version's places are kept while they are at most this much worse than new ones.
+_TOLERATED_SHARE = 1.3
+_TOLERATED_EXTRA = 8
+
+
+def shape_error(layout: Layout, aspect: float) -> float:
+    least, most = _RANGES[layout.shape]
+    return math.log(max(least / aspect, aspect / most, 1))
+
+
+def is_worth_keeping(old_score: float, new_score: float) -> bool:
+    return old_score <= _TOLERATED_SHARE * new_score + _TOLERATED_EXTRA
+
+
+def unmet_wishes(diagram: BaseDiagram, scene: Scene) -> Iterator[Notice]:
+    layout = diagram.layout
+    boxes = {shape.id: shape.box for shape in scene.shapes}
+    unmet = [
+        wish
+        for wish in layout.placements
+        if not _stands(boxes.get(wish.element), wish.side, boxes.get(wish.of))
+    ]
+    names = {element.id: element.name for element in diagram.elements()} if unmet else {}
+    for wish in unmet:
+        name, other = (names.get(id_) or id_ for id_ in (wish.element, wish.of))
+        yield Notice(
+            "{name} could not be put where you wanted it next to {other}: another wish, "
+            "a pinned position or the box that it is in stands against that.",
+            name=name,
+            other=other,
+        )
+    if layout.shape == "wide" and scene.width < 1.2 * scene.height:
+        yield Notice("The diagram could not be made wide.")
+    if layout.shape == "tall" and scene.height < 1.2 * scene.width:
+        yield Notice("The diagram could not be made tall.")
+    if layout.direction == "down" and diagram.type == "usecase":
+        yield Notice("A use case diagram always runs from left to right.")
+
+
+def _stands(box: Rect | None, side: str, other: Rect | None) -> bool:
+    if box is None or other is None:
+        return False
+    first, second = (box, other) if side in ("left", "above") else (other, box)
+    return first.right <= second.x if side in ("left", "right") else first.bottom <= second.y
