@@ -41,7 +41,7 @@ def draw_scene(scene: Scene, marks: Mapping[str, Mark]) -> Picture:
     items: list[Primitive] = [item for shape in shapes for item in draw_shape(shape, theme)]
     items += [item for connector in connectors for item in draw_line(connector, theme)]
     items += [item for connector in connectors for item in draw_heads(connector, theme)]
-    items += badges(shapes, connectors, theme)
+    items += list(badges(shapes, connectors, items, theme))
     return Picture.of(scene.width, scene.height, items)
 
 

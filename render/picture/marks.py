@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from diagram.base import Mark
 from render.picture.lettering import lettering
-from render.picture.primitives import Path, Pen, Picture, Primitive, circle, line
+from render.picture.primitives import Path, Pen, Picture, Primitive, Text, circle, line
 from render.picture.theme import WHITE, Theme
 from render.polyline import towards
 from render.scene import Connector, Line, Point, Rect, Shape
@@ -32,14 +32,23 @@ def badge(mark: Mark, centre: Point, theme: Theme) -> Iterator[Primitive]:
 
 
 def badges(
-    shapes: Sequence[Shape], connectors: Sequence[Connector], theme: Theme
+    shapes: Sequence[Shape],
+    connectors: Sequence[Connector],
+    drawn: Sequence[Primitive],
+    theme: Theme,
 ) -> Iterator[Primitive]:
-    for shape in shapes:
-        if shape.mark:
-            yield from badge(shape.mark, _corner(shape), theme)
-    for connector in connectors:
-        if connector.mark:
-            yield from badge(connector.mark, _clear_spot(connector), theme)
+    """Each takes the first of its spots that keeps clear of the text already drawn."""
+    marked = [(shape.mark, _corners(shape)) for shape in shapes if shape.mark]
+    marked += [(line.mark, _along(line)) for line in connectors if line.mark]
+    inks = [item.ink for item in drawn if marked and isinstance(item, Text)]
+
+    def clearance(spot: Point) -> float:
+        x, y = spot
+        gaps = (max(box.x - x, x - box.right, box.y - y, y - box.bottom) for box in inks)
+        return min([*gaps, BADGE_RADIUS + 1])
+
+    for mark, spots in marked:
+        yield from badge(mark, max(spots, key=clearance), theme)
 
 
 def with_legend(picture: Picture, words: Mapping[Mark, str], theme: Theme) -> Picture:
@@ -56,28 +65,17 @@ def with_legend(picture: Picture, words: Mapping[Mark, str], theme: Theme) -> Pi
     return Picture.of(max(picture.width, x), picture.height + _LEGEND_HEIGHT, items)
 
 
-def _corner(shape: Shape) -> Point:
-    box = shape.box
+def _corners(shape: Shape) -> list[Point]:
+    box, (x, y) = shape.box, shape.box.centre
     if shape.kind == "actor":
-        return Point(box.centre.x - 20, box.y + BADGE_RADIUS)
-    if shape.kind == "usecase":
-        return Point(box.x + box.w * 0.13, box.y + box.h * 0.13)
-    return Point(box.x - 2, box.y - 2)
+        return [Point(x + side * 20, box.y + BADGE_RADIUS) for side in (-1, 1)]
+    part = 0.37 if shape.kind == "usecase" else 0.5
+    across, down = box.w * part + 1, box.h * part + 1
+    return [Point(x + i * across, y + j * down) for j in (-1, 1) for i in (-1, 1)]
 
 
-def _clear_spot(connector: Connector) -> Point:
-    """A point on the longest segment, as near its middle as the labels allow."""
+def _along(connector: Connector) -> list[Point]:
+    """On the longest segment, from its middle outwards."""
     start, end = max(pairwise(connector.points), key=lambda segment: math.dist(*segment))
-    spots = [
-        towards(start, end, math.dist(start, end) * part)
-        for part in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0)
-    ]
-
-    def clearance(spot: Point) -> float:
-        gaps = [
-            max(box.x - spot.x, spot.x - box.right, box.y - spot.y, spot.y - box.bottom)
-            for box in (label.box for label in connector.labels)
-        ]
-        return min([*gaps, BADGE_RADIUS])
-
-    return max(spots, key=clearance)
+    parts = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1)
+    return [towards(start, end, math.dist(start, end) * part) for part in parts]

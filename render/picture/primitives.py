@@ -58,6 +58,11 @@ class Text(NamedTuple):
     def width(self) -> float:
         return self.shaped.width * self.size
 
+    @property
+    def ink(self) -> Rect:
+        """From the top of the capitals to the bottom of the descenders."""
+        return Rect(self.x, self.y - 0.78 * self.size, self.width, self.size)
+
 
 Figure = Box | Oval | Path
 Primitive = Figure | Text

@@ -71,7 +71,7 @@ class _Painter:
             yield from draw_shape(shape, self._theme)
         for arrow in scene.arrows:
             yield from self._arrow(arrow)
-        yield from badges(shapes, (), self._theme)
+        yield from badges(shapes, (), (), self._theme)
 
     def _pen(self, id_: str, colour: str) -> Pen:
         mark = self._marks.get(id_)

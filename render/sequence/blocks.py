@@ -13,6 +13,8 @@ from render.text import clean, drawn_width, text_width, wrap
 _NARROWEST_HEAD = 80
 # Long texts get longer lines, so that they do not turn into towers.
 _WIDTH_TO_HEIGHT = 7
+_STRETCH = 1.7
+_NUMBER_WIDTH = 40
 
 
 class Block(NamedTuple):
@@ -66,11 +68,14 @@ def measured(text: str, max_width: float, across: float, down: float, bold: bool
     text = clean(text).strip()
     if not text:
         return Block((), 0, 0)
+    longest_word = max(text_width(word, bold) for word in text.split())
+    # Lines that the author broke, and long words with a number before them, stay whole if they can.
+    whole = max(text_width(line, bold) for line in text.split("\n")) if "\n" in text else 0
+    stretched = (w for w in (whole, longest_word + _NUMBER_WIDTH) if w <= max_width * _STRETCH)
     area = text_width(text, bold) * LINE_HEIGHT
-    limit = max(max_width, math.sqrt(area * _WIDTH_TO_HEIGHT))
+    limit = max(max_width, math.sqrt(area * _WIDTH_TO_HEIGHT), *stretched)
     lines = wrap(text, limit, bold)
     # Lines of even length: the narrowest limit that needs no further line and cuts no word.
-    longest_word = max(text_width(word, bold) for word in text.split())
     while len(lines) > text.count("\n") + 1 and (limit := limit * 0.9) > longest_word:
         narrower = wrap(text, limit, bold)
         if len(narrower) > len(lines):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from diagram.base import Note
 from diagram.linking import references
+from diagram.notice import Notice, UserError
 from diagram.sequence.calls import answered_calls
 from diagram.sequence.model import (
     Fragment,
@@ -126,6 +127,14 @@ class _Expansion:
 
     def _message(self, message: Message) -> Iterator[Step]:
         self._messages += 1
+        if not message.source and not message.target:
+            raise UserError(
+                Notice(
+                    "Message {number} has neither a sender nor a receiver. Give it one, "
+                    "or remove it.",
+                    number=self._messages,
+                )
+            )
         label = clean(message.label).strip() or ("«create»" if message.kind == "create" else "")
         if self._numbered:
             label = f"{self._messages}. {label}".strip()

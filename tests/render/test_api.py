@@ -94,6 +94,11 @@ def test_an_empty_diagram_has_no_picture_but_a_json(diagram):
     assert file_of(diagram, "json").startswith(b"{")
 
 
+def test_a_message_between_nobody_is_refused():
+    with pytest.raises(UserError, match="Message 2 has neither"):
+        render(sequence(message("A", "B"), message(None, None)), RenderOptions())
+
+
 def test_without_cairo_a_pdf_is_refused_and_the_rest_still_comes(no_cairo):
     with pytest.raises(UserError, match="libcairo2"):
         file_of(sequence(), "pdf")

@@ -83,7 +83,9 @@ class Document:
                 continue
             at_source = label.role.startswith("source")
             lines = [Line(text) for text in label.lines]
-            style = "edgeLabel;resizable=0;labelBackgroundColor=none;"
+            style = (
+                "edgeLabel;align=center;verticalAlign=middle;resizable=0;labelBackgroundColor=none;"
+            )
             child = self._cell(style, lines, edge, vertex="1", connectable="0")
             place = _geometry(child, "mxGeometry", "geometry", x=-1 if at_source else 1, relative=1)
             _offset(place, points[0 if at_source else -1], label.box)

@@ -89,7 +89,7 @@ def _add_compartments(document: Document, shape: Shape, style: str, parent: Cell
     cell = document.vertex(style, shape.box, shape.compartments[0], parent)
     for lines, area in zip(shape.compartments[1:], areas, strict=True):
         if area is not areas[0]:
-            rule = f"line;strokeColor={tone.border};connectable=0;"
+            rule = f"line;strokeWidth=1;strokeColor={tone.border};connectable=0;"
             document.vertex(rule, area._replace(h=2), parent=cell)
             area = Rect(area.x, area.y + 2, area.w, area.h - 2)
         for row, line in enumerate(lines):

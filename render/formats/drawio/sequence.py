@@ -75,7 +75,7 @@ def _add_frame(document: Document, frame: Frame) -> None:
         style = f"text;align=left;verticalAlign=middle;fillColor={WHITE};"
         document.vertex(style, guard.box, plain(guard.lines), cell)
     for y in frame.separators:
-        style = f"line;dashed=1;strokeColor={tone.border};"
+        style = f"line;strokeWidth=1;dashed=1;strokeColor={tone.border};"
         document.vertex(style, Rect(box.x, y - 2, box.w, 4), (), cell)
     if frame.text:
         style = "text;align=center;verticalAlign=middle;"

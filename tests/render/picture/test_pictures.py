@@ -13,9 +13,9 @@ from diagram.base import Colour, Mark
 from render import raster
 from render.formats.png import fitting_scale, write_png
 from render.picture.graph import draw_scene
-from render.picture.primitives import Box, Pen, Picture, line
+from render.picture.primitives import Box, Oval, Pen, Picture, line
 from render.picture.theme import WHITE, Theme
-from render.scene import Connector, Line, Point, Rect, Scene, Shape, ShapeKind
+from render.scene import Connector, Label, Line, Point, Rect, Scene, Shape, ShapeKind
 from tests.render.drawing_helpers import SAMPLES, file_of, image_of, message, sample, sequence
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -162,6 +162,15 @@ def test_marks_show_on_every_item_without_colour(name):
         versions = [legend, *(legend | {item.id: mark} for mark in get_args(Mark))]
         svgs = [file_of(diagram, "svg", marks=marks, graphviz="wasi") for marks in versions]
         assert all(first != second for first, second in combinations(svgs, 2)), item
+
+
+def test_a_badge_keeps_clear_of_a_label():
+    shape = Shape("a", "class", Rect(50, 50, 100, 40))
+    label = Label("target_multiplicity", ("0..*",), Rect(25, 42, 22, 16))
+    link = Connector("r", "x", "a", (Point(0, 60), Point(50, 60)), labels=(label,))
+    picture = draw_scene(Scene(200, 120, (shape,), (link,)), {"a": "added"})
+    [disc] = [figure for figure in picture.figures if isinstance(figure, Oval)]
+    assert disc.rect.x > picture.texts[0].ink.right
 
 
 def test_the_legend_names_the_marks_in_use_in_the_given_words():

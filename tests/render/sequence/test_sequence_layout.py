@@ -52,7 +52,7 @@ def strokes(figure):
 
 def picture_flaws(picture):
     page = Rect(0, 0, picture.width, picture.height)
-    inks = [(text.text, Rect(text.x, text.y - 11, text.width, 14)) for text in picture.texts]
+    inks = [(text.text, text.ink) for text in picture.texts]
     yield from (f"off the page: {f}" for f in picture.figures if not holds(page, extent(f)))
     yield from (f"{a} on {b}" for (a, p), (b, q) in combinations(inks, 2) if overlap(p, q))
     for text, ink in inks:
@@ -211,3 +211,12 @@ def test_notes_of_the_diagram_stand_at_what_they_name():
     scene = lay_out_sequence(sequence(message("A", "B", id="m"), message("B", "C"), notes=notes))
     y = {shape.compartments[0][0].text: shape.box.y for shape in scene.shapes}
     assert y["top"] < heights(scene)[0] < y["mid"] < heights(scene)[1] < y["end"]
+
+
+def test_long_labels_wrap_but_keep_the_authors_lines_and_whole_names():
+    line = "a line of the author that is rather long for a label"
+    name = "12. event.dataTransfer.getData('text/plain')"
+    steps = (message("A", "B", label) for label in (line, f"{line}\nand more", name))
+    wrapped, kept, whole = (a.label.lines for a in lay_out_sequence(sequence(*steps)).arrows)
+    assert len(wrapped) == 2
+    assert (kept, whole) == ((line, "and more"), (name,))
