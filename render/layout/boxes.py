@@ -8,7 +8,7 @@ from render.text import text_width, wrap
 
 NAME_WIDTH = 220
 MEMBER_WIDTH = 380
-LABEL_WIDTH = 140
+LABEL_WIDTH = 150
 _PADDING = 20
 _RULE = 5
 _HANGING_INDENT = "    "

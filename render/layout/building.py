@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from diagram.base import BaseDiagram
 from render.layout import boxes
-from render.layout.graph import DOWN, END_ROLES, RIGHT, Edge, Graph, Node, Text
+from render.layout.graph import DOWN, END_ROLES, RIGHT, Edge, Graph, Node, Text, Trunk
 from render.scene import LabelRole
 
 _NOTE_WIDTH = 240
@@ -26,15 +26,16 @@ def texts(**given: str | None) -> dict[LabelRole, Text]:
     return {role: text for role in roles if (text := boxes.label(given.get(role)))}
 
 
-def share_trunks(edges: Iterable[Edge]) -> None:
-    """Lets lines of one look merge before their target, where each can still be told apart."""
+def share_trunks(edges: Iterable[Edge], end: int = 1) -> None:
+    """Lets lines of one look run as one near that end, where each can still be told apart."""
     seen: set[tuple[Node, Node]] = set()
     for edge in edges:
-        plain = not edge.texts or (edge.text_at_source and len(edge.texts) == 1)
-        if plain and edge.ends not in seen and edge.source is not edge.target:
+        plain = not edge.texts or (edge.text_end is not None and len(edge.texts) == 1)
+        simple = edge.source is not edge.target and not any(node.children for node in edge.ends)
+        if plain and simple and not edge.trunk and edge.ends not in seen:
             seen.add(edge.ends)
-            if not edge.source.children and not edge.target.children:
-                edge.trunk = (edge.target.id, f"{edge.heads[1]} {edge.dashed}")
+            edge.trunk = Trunk(edge.ends[end], end, edge.heads[end], edge.dashed)
+            edge.text_end = None if edge.text_end is None else 1 - end
 
 
 def add_junction(graph: Graph, edge_id: str) -> Node:

@@ -5,11 +5,17 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from render.layout.graph import Pull
 
-Kind = Pull | Literal["branch", "in_line", "before", "beside", "anchor", "spoke", "link"]
+Kind = Literal[
+    Pull,
+    # Lines, by the part that they play in a flow or a use case diagram.
+    "branch", "join", "merge", "handover", "spoke", "link",
+    # No lines: further preferences, wishes, and the place in the last version.
+    "onward", "past", "in_line", "before", "beside", "anchor",
+]  # fmt: skip
 # Above the cost of anything that is merely ugly.
 FORBIDDEN = 40.0
 
@@ -39,8 +45,8 @@ def _flow(across: int, along: int) -> float:
     if along < 0:
         return 5 - 2 * along + across
     if along == 0:
-        return 0.95 + 0.6 * across
-    return 0.5 * along + 0.1 * min(along, 4) ** 2 + (0.9 + 0.5 * across if across else 0)
+        return 0.9 + 0.5 * across
+    return 0.6 * along + (0.9 + 0.5 * across if across else 0)
 
 
 def _link(across: int, along: int) -> float:
@@ -57,6 +63,13 @@ _COSTS: dict[Kind, Callable[[int, int], float]] = {
     "lean": lambda across, along: _lean(abs(across), along),
     "parent": lambda across, along: _branch(abs(across), -along),
     "branch": lambda across, along: _branch(abs(across), along),
+    "join": lambda across, along: _branch(abs(across), min(along, 1)) + 0.4 * max(along - 1, 0),
+    "onward": lambda across, along: 0 if along > 0 and not across else 0.5 if along > 0 else 0.9,
+    # Of two ways that meet, the shorter waits just before the meeting.
+    "merge": lambda across, along: _flow(abs(across), along) - 0.3 * max(along - 1, 0),
+    "past": lambda across, along: 0 if along > 0 else 4,
+    # To another lane, whose distance is given.
+    "handover": lambda across, along: _flow(1, along) + 0.1 * abs(across),
     "flow": lambda across, along: _flow(abs(across), along),
     "return": lambda across, along: 0.25 * (abs(across) + abs(along)),
     "spoke": lambda across, along: (
@@ -71,8 +84,8 @@ _COSTS: dict[Kind, Callable[[int, int], float]] = {
     ),
 }
 # The kinds that stand for a line.
-DRAWN: frozenset[Kind] = frozenset(
-    {"near", "lean", "parent", "branch", "flow", "return", "spoke", "link"}
+DRAWN: frozenset[Kind] = frozenset(get_args(Pull)).union(
+    ("branch", "join", "merge", "handover", "spoke", "link")
 )
 # The kinds that must hold: the axis on which the second node lies beyond the first, and the sign.
 STRICT: dict[Kind, tuple[int, int]] = {"beside": (0, 1), "before": (1, 1), "parent": (1, -1)}

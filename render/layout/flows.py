@@ -1,13 +1,15 @@
 """The graphs of activity and state diagrams."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from diagram.activity.model import ActivityDiagram
 from diagram.base import BaseDiagram
-from diagram.state.model import State, StateDiagram
+from diagram.state.model import State, StateDiagram, Transition
 from render.layout import boxes
 from render.layout.building import add_notes, forward_side, nest, share_trunks, texts
 from render.layout.graph import DOWN, POINTED, RIGHT, Edge, Graph, Node, NodeKind
+from render.text import text_width
 
 _ACTION_WIDTH = 190
 _CIRCLES: dict[str, NodeKind] = {
@@ -32,7 +34,7 @@ def activity_graph(diagram: ActivityDiagram) -> Graph:
         for flow in diagram.flows
     ]
     for edge in edges:
-        edge.text_at_source = True
+        edge.text_end = 0
     graph = Graph("layers", forward, list(nodes.values()), edges)
     for lane in diagram.lanes:
         nodes[lane.id] = boxes.heading(lane.id, "boundary", [boxes.lines(lane.name, bold=True)])
@@ -50,9 +52,12 @@ def state_graph(diagram: StateDiagram) -> Graph:
     parents = {state.parent for state in diagram.states}
     nodes = {s.id: _state_node(s, s.id in parents, forward) for s in diagram.states}
     nest(nodes, ((state.id, state.parent) for state in diagram.states))
-    edges = [_arrow(t.id, nodes[t.source], nodes[t.target], t.label) for t in diagram.transitions]
+    edges = [
+        _arrow(t.id, nodes[t.source], nodes[t.target], _wording(t)) for t in diagram.transitions
+    ]
     for edge in edges:
-        edge.text_at_source = edge.source.kind == "diamond" or edge.target.kind in POINTED
+        if edge.source.kind == "diamond":
+            edge.text_end = 0
     graph = Graph("net", forward, list(nodes.values()), edges)
     _finish(graph, diagram)
     if diagram.layout.direction == "auto":
@@ -89,6 +94,15 @@ def _control_node(id_: str, kind: str, name: str, forward: int) -> Node:
     return boxes.diamond(id_, name if kind == "decision" else "")
 
 
+def _wording(transition: Transition) -> str:
+    """Where it needs several lines, the trigger, the guard and the effect each start one."""
+    if text_width(transition.label) <= boxes.LABEL_WIDTH:
+        return transition.label
+    parts = ("trigger", "guard", "effect")
+    alone = (transition.model_copy(update=dict.fromkeys(set(parts) - {p}, "")) for p in parts)
+    return "\n".join(part.label for part in alone)
+
+
 def _arrow(id_: str, source: Node, target: Node, label: str) -> Edge:
     return Edge(id_, source, target, "flow", heads=("none", "open"), texts=texts(middle=label))
 
@@ -96,7 +110,14 @@ def _arrow(id_: str, source: Node, target: Node, label: str) -> Edge:
 def _finish(graph: Graph, diagram: BaseDiagram) -> None:
     for edge in _loops_back(graph):
         edge.pull = "return"
-    share_trunks(edge for edge in graph.edges if edge.target.kind in POINTED)
+    # A diamond has four tips; more lines than that must share them.
+    exits = Counter(edge.source for edge in graph.edges if edge.source.kind in POINTED)
+    entries = Counter(edge.target for edge in graph.edges if edge.target.kind in POINTED)
+    for edge in graph.edges:
+        if exits[edge.source] > 3 or entries[edge.target] > 3:
+            edge.text_end = 0
+    share_trunks((e for e in graph.edges if exits[e.source] > 3 and e.pull == "flow"), end=0)
+    share_trunks(edge for edge in graph.edges if entries[edge.target] > 1)
     add_notes(graph, diagram)
 
 
@@ -105,7 +126,7 @@ def _loops_back(graph: Graph) -> Iterator[Edge]:
     leaving: dict[Node, list[tuple[Edge, Node]]] = {node: [] for node in graph.nodes}
     for edge in graph.edges:
         # Between containers, it is the containers that follow one another.
-        sources, targets = edge.source.lineage(), edge.target.lineage()
+        sources, targets = ([node] if graph.lanes else node.lineage() for node in edge.ends)
         source = next((n for n in reversed(sources) if n not in targets), edge.source)
         target = next((n for n in reversed(targets) if n not in sources), edge.target)
         leaving[source].append((edge, target))

@@ -55,7 +55,7 @@ class _Connector:
         }
         self.canvas = Canvas(drawing, headings, bounds(drawing.boxes.values()))
         self.slant, self.bend = (0, _RARE_BEND) if graph.style == "star" else (_SLANT, _BEND)
-        self.maze_steps = _ALL_MAZE_STEPS
+        self.maze_steps = 0 if graph.style == "star" else _ALL_MAZE_STEPS
         # How many of the simple ways are looked at for each line.
         self.patience = max(40, 12_000 // max(len(graph.edges), 1))
 
@@ -109,7 +109,7 @@ class _Connector:
                 better = cost < (best[0] if best else math.inf)
                 if better and (not labelled or self._labels(edge, path) is not None):
                     best = cost, path
-        return best or self._through_maze(edge, labelled)
+        return best or (self._through_maze(edge, labelled) if self.maze_steps > 0 else None)
 
     def _slant(self, path: Path) -> float:
         return self.slant if path[0].x != path[1].x and path[0].y != path[1].y else 0
@@ -251,9 +251,9 @@ def _two_bends(a: Port, b: Port) -> Iterator[Path]:
 def _spots(edge: Edge, role: LabelRole, path: Sequence[Point]) -> Iterator[Rect]:
     """Places for a text beside its line, the best first."""
     text, total = edge.texts[role], length(path)
-    if role in END_ROLES[1]:
+    if role in END_ROLES[1] or (role == "middle" and edge.text_end):
         path = path[::-1]
-    if role == "middle" and not edge.text_at_source:
+    if role == "middle" and edge.text_end is None:
         # UMLet cannot show a middle label much further from the middle.
         step = min(total / 14, 30)
         distances = [total / 2 + step * n for n in (0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5)]

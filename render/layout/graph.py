@@ -71,6 +71,13 @@ class Node:
         return max((child.nesting() + 1 for child in self.children), default=0)
 
 
+class Trunk(NamedTuple):
+    node: Node
+    end: int
+    head: Head
+    dashed: bool
+
+
 @dataclass(eq=False)
 class Edge:
     """A line, or the piece of one between junctions: the pieces share an id."""
@@ -82,10 +89,10 @@ class Edge:
     dashed: bool = False
     heads: tuple[Head, Head] = ("none", "none")
     texts: dict[LabelRole, Text] = field(default_factory=dict)
-    # Whether the middle text belongs at the start, as a guard does.
-    text_at_source: bool = False
-    # Lines with the same trunk may merge on their way to their common target.
-    trunk: tuple[str, str] | None = None
+    # The end near which the middle text belongs, as a guard does: 0 is the source, 1 the target.
+    text_end: int | None = None
+    # Lines with the same trunk may run as one near their common end.
+    trunk: Trunk | None = None
 
     @property
     def ends(self) -> tuple[Node, Node]:

@@ -101,8 +101,9 @@ class Lattice:
     def _stretch(self, bar: Node) -> None:
         """A fork or join reaches across to its branches, as far as there is room."""
         axis = int(bar.h > bar.w)
-        ends = (edge.ends for edge in self.graph.edges if edge.pull == "flow")
-        others = [node for pair in ends if bar in pair for node in pair if node in self.homes]
+        flows = [edge for edge in self.graph.edges if edge.pull == "flow"]
+        sides = [[e.ends[1 - end] for e in flows if e.ends[end] is bar] for end in (0, 1)]
+        others = [node for side in sides if len(side) > 1 for node in side if node in self.homes]
         lines = [self.line(self.homes[node], axis) for node in (bar, *others)]
         for side, last in ((axis, max(lines)), (axis + 2, min(lines))):
             point, reached = self.homes[bar], []

@@ -123,8 +123,8 @@ class _Drafter:
             start, end = places[stretch[0]] + stretch[1], places[stretch[2]] - stretch[3]
             return 3 * max(length - (end - start), 0) + max(start - wanted, wanted - end, 0)
 
-        if run.edge.text_at_source:
-            chosen = stretches[0 if sign_of(run.heading) > 0 else -1]
+        if run.edge.text_end is not None:
+            chosen = stretches[0 if _is_at_low_end(run) else -1]
         else:
             chosen = min(stretches, key=unfitness)
         spacing.require(chosen[0], chosen[2], chosen[1] + length + chosen[3])
@@ -148,8 +148,8 @@ class _Drafter:
         half = slot.text.size(axis) / 2 + _MARGIN
         first = self.places[axis][stretch[0]] + stretch[1] + half
         last = self.places[axis][stretch[2]] - stretch[3] - half
-        if run.edge.text_at_source:
-            return first if sign_of(run.heading) > 0 else last
+        if run.edge.text_end is not None:
+            return first if _is_at_low_end(run) else last
         wanted = halfway(path)[axis]
         return (
             wanted if first <= wanted <= last else _towards((first + last) / 2, wanted, first, last)
@@ -160,6 +160,11 @@ class _Drafter:
         across = self._level(slot.run) + slot.sign * (slot.gap + text.size(1 - axis) / 2)
         x, y = point_on(axis, along, across)
         return Rect(x - text.w / 2, y - text.h / 2, text.w, text.h)
+
+
+def _is_at_low_end(run: Run) -> bool:
+    """Whether the end to which the middle text belongs is the run's left or upper one."""
+    return (sign_of(run.heading) > 0) != bool(run.edge.text_end)
 
 
 def _towards(middle: float, wanted: float, first: float, last: float) -> float:

@@ -31,6 +31,7 @@ _NEATO_FROM = 25
 # Nodes times restarts. Several short searches beat a long one, on a small board.
 _RESTART_EFFORT = 60
 _MOST_RESTARTS = 5
+_MOST_TO_SLIDE = 60
 _COLD = 0.1
 
 
@@ -190,7 +191,7 @@ class Placer:
             width = max(filled.values()) + 1
             # A lane's further columns cost a little, so that they open only when needed.
             grounds[lane] = {
-                (left + x, y): 0.35 * x for x in range(width) for y in range(len(rows) + 1)
+                (left + x, y): 0.25 * x for x in range(width) for y in range(len(rows) + 2)
             }
             left += width
         return self.refine(cells, grounds, 0.5, attempt)
@@ -207,6 +208,8 @@ class Placer:
             puzzle.anneal(min(10 * count, 600), heat, heat / 4, throw, careful=False)
         puzzle = min(puzzles, key=Puzzle.cost) if restarts > 1 else puzzles[0]
         puzzle.anneal(min(9 * count, 150), heat * 0.45, _COLD, seed, careful=True)
+        if count <= _MOST_TO_SLIDE and any(tie.kind in ("flow", "handover") for tie in ties):
+            puzzle.slide()
         return puzzle.cells()
 
 
@@ -232,10 +235,10 @@ def _quantiles(values: list[float]) -> list[float]:
 def _as_ranked(points: list[tuple[float, float]]) -> tuple[list[tuple[float, float]], Ground]:
     """The sketch as it is, with a margin."""
     cells = compress([(math.floor(x + 0.1), round(y * 10)) for x, y in points])
-    columns, rows = (max(cell[axis] for cell in cells) + 3 for axis in (0, 1))
+    columns, rows = (max(cell[axis] for cell in cells) + 5 for axis in (0, 1))
     columns = max(columns, len(points) // rows + 1)
     ground = {(x, y): 0.0 for y in range(rows) for x in range(columns)}
-    return [(x + 1, y + 1) for x, y in cells], ground
+    return [(x + 2, y + 2) for x, y in cells], ground
 
 
 def _merge(

@@ -74,7 +74,7 @@ def _levels(node: Node, box: Rect, other: Rect, axis: int) -> dict[float, float]
 
 def _on_actor(box: Rect) -> Iterator[Port]:
     x = box.centre.x
-    yield Port(Point(x, box.y), UP, 60)
+    yield Port(Point(x, box.y), UP, 250)
     for side in (RIGHT, LEFT):
         for down, cost in ((ACTOR_ARM, 0), (ACTOR_ARM - 20, 45), (ACTOR_ARM + 20, 45)):
             yield Port(Point(x + sign_of(side) * ACTOR_ARM, box.y + down), side, cost)

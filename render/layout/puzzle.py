@@ -2,15 +2,16 @@
 
 import math
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
-from itertools import cycle, islice
+from itertools import compress, cycle, islice
 from typing import Any
 
 from render.layout import costs
 from render.layout.costs import Tie
 from render.layout.lattice import Cell
+from render.layout.ties import reachable
 from render.layout.traffic import LatticeTraffic, Traffic
 
 # The cells that a node may stand on, and what each costs.
@@ -23,6 +24,9 @@ _FURTHER = ((2, 0), (-2, 0), (0, 2), (0, -2))
 _HOPS = _NEIGHBOURS * 4 + _DIAGONALS * 2 + _FURTHER
 _DICE = 4999
 _REFRESH = 8
+_SLIDE_ROUNDS = 6
+# How much more tension a slide may bring and still be tried, for the sake of troubled lines.
+_MOST_HOPE = 1.5
 
 # Which mate to go to (0: stay near), the hop from there, and the luck.
 Throw = tuple[int, int, float]
@@ -54,6 +58,7 @@ class Puzzle:
         self._tenants = [-1] * (rows * self._stride)
         for node in range(self._count):
             self._tenants[self._places[node]] = node
+        self._arrows = [(a, b) for a, b, kind in ties if kind in costs.DRAWN and kind != "return"]
         self._new_traffic = partial(
             traffic, self._places, len(cells), ties, self._stride, max(x for x, _ in everywhere) + 1
         )
@@ -88,6 +93,60 @@ class Puzzle:
             self._sweep(
                 zip(movable, dice, strict=False), hot * (cold / hot) ** (sweep / sweeps), traffic
             )
+
+    def slide(self) -> None:
+        """Moves whole chains and branches by a cell, which single moves cannot, while that pays."""
+        cost = self.cost()
+        for _ in range(_SLIDE_ROUNDS):
+            before = cost
+            traffic = self._new_traffic()
+            traffic.refresh()
+            for group in self._groups():
+                hope = min(sum(traffic.slack[node] for node in group), _MOST_HOPE)
+                for hop in (1, -1, self._stride, -self._stride):
+                    if self._strain(group, hop) < hope - 1e-6:
+                        self._shift(group, hop)
+                        if (trial := self.cost()) < cost - 1e-6:
+                            cost = trial
+                            break
+                        self._shift(group, -hop)
+            if cost == before:
+                break
+
+    def _groups(self) -> list[frozenset[int]]:
+        """Nodes tied in a row, a column or a chain, and all that follows or precedes a node."""
+        links: list[dict[int, list[int]]] = [defaultdict(list) for _ in range(5)]
+        degrees = Counter(node for arrow in self._arrows for node in arrow)
+        for a, b in self._arrows:
+            here, there = (divmod(self._places[node], self._stride) for node in (a, b))
+            together = (here[0] == there[0], here[1] == there[1], degrees[a] <= 2 >= degrees[b])
+            for linked in compress(links, together):
+                linked[a].append(b)
+                linked[b].append(a)
+            links[3][a].append(b)
+            links[4][b].append(a)
+        groups = (frozenset(reachable(node, linked)) for linked in links for node in linked)
+        return [group for group in dict.fromkeys(groups) if len(group) < self._count]
+
+    def _strain(self, group: frozenset[int], hop: int) -> float:
+        """What a shift adds to the ties and the ground."""
+        places, change = self._places, 0.0
+        for node in sorted(group):
+            old, ground = places[node], self._grounds[node]
+            if (other := self._tenants[old + hop]) >= 0 and other not in group:
+                return _OFF_GROUND
+            change += ground[old + hop] - ground[old]
+            for mate, table in self._ties[node]:
+                if mate not in group:
+                    change += table[places[mate] - old - hop] - table[places[mate] - old]
+        return change
+
+    def _shift(self, group: frozenset[int], hop: int) -> None:
+        for node in group:
+            self._tenants[self._places[node]] = -1
+        for node in group:
+            self._places[node] += hop
+            self._tenants[self._places[node]] = node
 
     def _sweep(
         self, moves: Iterable[tuple[int, Throw]], heat: float, traffic: Traffic[Any] | None

@@ -16,6 +16,7 @@ _WALL = 4.0
 _THROUGH_HEADING = 3.0
 _SHARED_SIDE = 1.1
 _SHARED_TIP = 12.0
+_JOINING = 2.5
 # For leaving the source, and the target, on its front, on a flank and at its back.
 _SIDE_COSTS: dict[Pull, tuple[tuple[float, float, float], tuple[float, float, float]]] = {
     "near": ((0, 0, 0), (0, 0, 0)),
@@ -38,7 +39,7 @@ _ALONE: Company = {}
 class Routes:
     paths: dict[Edge, list[int]]
     crossings: int
-    # The routes with more than two bends.
+    # The routes with more bends than their kind usually has.
     detours: int
     cost: float
 
@@ -121,7 +122,8 @@ class _Router:
         return sum(a != b for a, b in pairwise(q - p for p, q in pairwise(path)))
 
     def winds(self, edge: Edge) -> bool:
-        return edge.source is not edge.target and self.bends(self.paths[edge]) > 2
+        usual = 1 if edge.pull == "flow" and not edge.trunk else 2
+        return edge.source is not edge.target and self.bends(self.paths[edge]) > usual
 
     def crossings(self, edge: Edge) -> int:
         total, company = 0, _ALONE
@@ -149,8 +151,14 @@ class _Router:
             if self.blocked[point + lattice.steps[side]]:
                 continue
             cost = by_turn[(side - lattice.graph.forward) % 4]
-            if node.kind == "bar" and cost > 1:
+            if node.kind == "bar" or (edge.trunk and edge.trunk.end == end == 0):
                 cost *= 10
+            if node.kind == "bar":
+                cost += (
+                    0.01
+                    * abs(2 * point - min(span := lattice.spans[node]) - max(span))
+                    / lattice.steps[1 - side % 2]
+                )
             if lattice.kinds[1 - side % 2][lattice.line(point, 1 - side % 2)] == "channel":
                 cost += 1.5
             if users := self.ports.get((point, side)):
@@ -228,8 +236,9 @@ def _trace(entries: list[tuple[int, int, Company, int]], index: int) -> list[int
 
 def _crowding(edge: Edge, end: int, node: Node, users: list[Edge]) -> float:
     trunks = {user.trunk or user for user in users}
-    if end and edge.trunk in trunks:
-        return 0
+    if edge.trunk and edge.trunk.end == end and edge.trunk in trunks:
+        # Into a diamond or a final node, a free tip is better than a shared one.
+        return _JOINING if end and edge.pull != "parent" else 0
     against = any(user.pull == "parent" for user in users) and edge.pull != "parent"
     return len(trunks) * (_SHARED_TIP if node.kind in POINTED else _SHARED_SIDE) + against
 

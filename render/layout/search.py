@@ -74,7 +74,9 @@ class _Candidate:
     def runs_sideways(self) -> bool:
         """Whether its flows follow another direction than the diagram's."""
         cells = [self.cells[leaf] for leaf in self.placer.leaves]
-        flows = [(cells[a], cells[b]) for a, b, kind in self.placer.ties if kind == "flow"]
+        flows = [
+            (cells[a], cells[b]) for a, b, kind in self.placer.ties if kind in ("flow", "merge")
+        ]
         return 2 * sum(b[1] > a[1] for a, b in flows) < len(flows)
 
 

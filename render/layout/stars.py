@@ -199,7 +199,13 @@ class _Star:
     ) -> dict[Node, Cell]:
         for flank, column in ((LEFT, 0), (RIGHT, columns + 1)):
             nodes = [node for node in self.leaves if node.flank == flank]
-            grounds |= dict.fromkeys(nodes, _ground([column], range(max(rows, len(nodes)) + 1)))
+            grounds |= dict.fromkeys(
+                nodes,
+                _ground(
+                    [column],
+                    range(0, max(rows, 2 * len(nodes) - 1) + 1, 1 + (rows > 2 * len(nodes) + 1)),
+                ),
+            )
         taken: set[Cell] = set()
         cells = {
             node: nearest_free(wanted[node], grounds[node], taken)

@@ -1,6 +1,7 @@
 """A graph and the user's wishes as ties, seen with the diagram's direction pointing down."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from itertools import groupby
@@ -28,14 +29,37 @@ def bonds_of(graph: Graph, layout: Layout) -> list[Bond]:
             a, b = pair if wish.side in ("left", "above") else pair[::-1]
             along = (wish.side in ("above", "below")) == (graph.forward == DOWN)
             bonds.append(Bond(a, b, "before" if along else "beside"))
-    for edge in graph.edges:
-        forks = edge.pull == "flow" and any(node.kind == "bar" for node in edge.ends)
-        bonds.append(Bond(*edge.ends, "branch" if forks else edge.pull))
+    bonds += _line_bonds(graph)
     for _, group in groupby(graph.edges, key=lambda edge: edge.id):
         pieces = list(group)
         if len(pieces) > 1:
             bonds.append(Bond(pieces[0].source, pieces[-1].target, "in_line"))
     return bonds
+
+
+def _line_bonds(graph: Graph) -> Iterator[Bond]:
+    flows = [edge for edge in graph.edges if edge.pull == "flow"]
+    exits, entries = (Counter(edge.ends[end] for edge in flows) for end in (0, 1))
+    # The first way out of a decision, and into a merge, is usually the main one.
+    first_exits = {edge.source: edge for edge in reversed(flows)}
+    first_entries = {edge.target: edge for edge in reversed(flows)}
+    for edge in graph.edges:
+        source, target = edge.ends
+        kind: Kind = edge.pull
+        if kind == "flow" and not (source.kind == target.kind == "class"):
+            if exits[source] > 1 and (source.kind == "bar" or (edge.trunk and not edge.trunk.end)):
+                kind = "branch"
+            elif entries[target] > 1:
+                kind = "join" if target.kind == "bar" else "merge"
+            if graph.lanes and source.parent is not target.parent:
+                kind = "handover"
+            if kind in ("flow", "merge", "handover"):
+                main = first_exits[source] is edge is first_entries[target]
+                if main and source.parent is target.parent:
+                    yield Bond(source, target, "onward")
+                if "bar" in (source.kind, target.kind):
+                    yield Bond(source, target, "past")
+        yield Bond(source, target, kind)
 
 
 def ties_among(items: Sequence[Node], bonds: Iterable[Bond]) -> list[Tie]:

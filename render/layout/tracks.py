@@ -260,7 +260,11 @@ def _slots(runs: list[Run]) -> Iterator[Slot]:
     host = None
     if "middle" in edge.texts:
         text = edge.texts["middle"]
-        host = runs[0] if edge.text_at_source else max(runs, key=lambda run: _fitness(run, text))
+        host = (
+            max(runs, key=lambda run: _fitness(run, text))
+            if edge.text_end is None
+            else runs[-edge.text_end]
+        )
         yield Slot(host, "middle", text, None, _outward(host), 5 if host.heading % 2 else 3)
     for end, run in enumerate((runs[0], runs[-1])):
         texts = list(edge.end_texts(end))

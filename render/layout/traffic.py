@@ -160,12 +160,13 @@ def _ways(difference: int, stride: int, width: int, kind: str) -> tuple[int, tup
     rows, columns = divmod(difference + stride // 2, stride)
     x, y = 2 * (columns - stride // 2), 2 * rows
     sx, sy = (1 if x > 0 else -1), (1 if y > 0 else -1)
-    trunk = kind in ("parent", "branch")
+    trunk = kind in ("parent", "branch", "join")
+    around = 3.0 if kind in ("flow", "merge") else 1.8
     shapes: list[tuple[float, list[Cell]]]
     if not x:
-        shapes = [(0, []), *((1.3, [(side, 0), (side, y)]) for side in (1, -1))]
+        shapes = [(0, []), *((around, [(side, 0), (side, y)]) for side in (1, -1))]
     elif not y:
-        shapes = [(0, []), *((1.3, [(0, side), (x, side)]) for side in (1, -1))]
+        shapes = [(0, []), *((around, [(0, side), (x, side)]) for side in (1, -1))]
     else:
         between_rows = [[(0, row), (x, row)] for row in dict.fromkeys((y - sy, sy))]
         between_columns = [[(column, 0), (column, y)] for column in dict.fromkeys((x - sx, sx))]
@@ -175,7 +176,7 @@ def _ways(difference: int, stride: int, width: int, kind: str) -> tuple[int, tup
         else:
             shapes = [(0, [(x, 0)]), (0, [(0, y)])]
             shapes += [(0.7, corners) for corners in between_rows + between_columns]
-        shapes += [(1.8, corners) for corners in winding]
+        shapes += [(around + 0.4, corners) for corners in winding]
     origin = 8 * ((min(y, 0) - 1) * width + min(x, 0) - 1)
     return origin, tuple(
         Way(cost, *_masks([(0, 0), *corners, (x, y)], width, origin, trunk))

@@ -1,6 +1,7 @@
 """Finds what is wrong with a scene from its geometry alone, sharing no code with the layout."""
 
 import math
+from collections import Counter
 from itertools import combinations, pairwise, product
 
 from render.scene import CONTAINERS, LINE_HEIGHT, Rect
@@ -89,9 +90,13 @@ def lines_through_boxes(scene):
 
 
 def doubled_lines(scene):
+    exits = Counter(connector.source for connector in scene.connectors)
     for a, b in combinations(scene.connectors, 2):
-        merges = (a.target, a.target_head, a.dashed) == (b.target, b.target_head, b.dashed)
-        if not (merges and a.target_head != "none" and a.source != b.source):
+        # Arrows of one look may share a trunk: into one shape, or out of a many-way decision.
+        alike = (a.target_head, a.dashed) == (b.target_head, b.dashed) and a.target_head != "none"
+        merge = a.target == b.target and a.source != b.source
+        split = a.source == b.source and a.target != b.target and exits[a.source] > 3
+        if not (alike and (merge or split)):
             for s, t in product(pairwise(a.points), pairwise(b.points)):
                 if _shared_length(s, t) > 4:
                     yield f"{a.id} runs on top of {b.id}"
