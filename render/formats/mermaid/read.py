@@ -11,7 +11,7 @@ from render.formats.mermaid.read_flowchart import FlowchartReader
 from render.formats.mermaid.read_sequence import SequenceReader
 from render.formats.mermaid.read_state import StateReader
 from render.formats.mermaid.reader import MermaidReader
-from render.formats.textual.blocks import Block
+from render.formats.textual.blocks import FRONT_MATTER, Block
 from render.formats.textual.lines import (
     Line,
     SourceError,
@@ -68,7 +68,7 @@ def _read(lines: list[Line], opening: Line) -> tuple[Diagram, list[Notice]]:
     rest = _without_comments(lines, log)
     first = next((line for line in rest if line.text), opening)
     title = ""
-    if first.text in ("---", "—", "—-"):
+    if FRONT_MATTER.fullmatch(first.text):
         title = _front_matter(first, rest, log)
         first = next((line for line in rest if line.text), first)
     header = _HEADER.fullmatch(first.text)

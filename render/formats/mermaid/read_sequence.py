@@ -112,7 +112,7 @@ class SequenceReader(MermaidReader):
         self.draft.fragments.close()
 
     def on_note(self, statement: Statement) -> None:
-        over = list(dict.fromkeys(map(self._participant, statement.all("NAME"))))
+        over = self.draft.in_order(map(self._participant, statement.all("NAME")))
         side, raw = (
             _SIDES.get(statement["PLACE"].split()[0].lower()),
             statement["LABEL"][1:].strip(),

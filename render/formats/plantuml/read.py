@@ -1,6 +1,7 @@
 """Reading one PlantUML diagram, of whichever type it is."""
 
 import re
+from copy import deepcopy
 
 from diagram.notice import Notice
 from diagram.types import Diagram
@@ -43,14 +44,16 @@ def read(block: Block) -> tuple[Diagram, list[Notice]]:
     if marker and marker[1] != "uml":
         raise Unsupported(block.opening, marker[1])
     failures: list[tuple[int, SourceError]] = []
+    preprocessor_log = Log()
+    lines = preprocess(block.lines, preprocessor_log)
     marked = any(line.text == ACTIVITY_MARK for line in block.lines)
     for reader in (StateStyleActivityReader,) if marked else _READERS:
-        log = Log()
-        lines = preprocess(block.lines, log)
+        log = deepcopy(preprocessor_log)
         try:
             diagram = reader(lines, log).read()
         except SourceError as error:
-            failures.append((log.line.number + isinstance(error, Unclosed), error))
+            # These two come from a reader that accepted every line before them.
+            failures.append((log.line.number + isinstance(error, Unclosed | Unsupported), error))
             continue
         warnings = log.warnings()
         if marker and not block.closed:
@@ -70,6 +73,6 @@ def _likeliest(failures: list[tuple[int, SourceError]]) -> SourceError:
     """The error of the reader that came furthest."""
     _, error = max(failures, key=lambda failure: failure[0])
     for kind, pattern in _OTHER_KINDS.items():
-        if re.match(pattern, error.line.text) and not isinstance(error, Unclosed):
+        if re.match(pattern, error.line.text) and type(error) is SourceError:
             return Unsupported(error.line, kind)
     return error

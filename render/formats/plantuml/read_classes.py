@@ -35,7 +35,9 @@ class ClassReader(PlantUmlReader):
         self._scopes: Nesting[str] = Nesting(log)
         self._by_short_key: dict[str, UmlClass] = {}
         self._declared: set[str] = set()
-        self._latest: list[str] = []
+        # What a note without a name belongs to: the newest class, or the last line.
+        self._newest: list[str] = []
+        self._last_ends: list[str] = []
         # Association classes that were named before their association.
         self._early_pairs: list[tuple[str, str, str]] = []
         self._untied: dict[frozenset[str], list[Relation]] = {}
@@ -67,11 +69,15 @@ class ClassReader(PlantUmlReader):
             full, self.text(short), self._package_id(package)
         )
         self._by_short_key.setdefault(short, added)
+        self._newest = [added.id]
         return added
 
     def _class(self, raw: str) -> UmlClass:
         """The class that a name means here; it is created at its first mention."""
         key, classes = unquote(raw), self.draft.classes
+        if raw.startswith(".") and "." not in raw[1:]:  # outside all namespaces
+            key = raw[1:]
+            return classes.get(key) or self.draft.add_class(key, key, None)
         if key == raw:
             key = self._without_member(key).lstrip(".")
         if not key:
@@ -106,7 +112,7 @@ class ClassReader(PlantUmlReader):
             declared.name += generic
         self._set_kind(declared, statement["KIND"].lower())
         self._describe(declared, statement)
-        self._latest = [declared.id]
+        self._newest = [declared.id]
         for parents in statement.all("PARENTS"):
             self._inherit(declared, parents)
         if body := statement["BODY"] or (self.peek() == "{" and next(self.lines()).text):
@@ -191,12 +197,12 @@ class ClassReader(PlantUmlReader):
 
     def on_note(self, statement: Statement) -> None:
         name = statement["NAME"]
-        targets = [self._element(name)] if name else self._latest[:1]
+        targets = [self._element(name)] if name else self._newest
         self.draft.note(self.note_text(statement), *targets)
 
     def on_link_note(self, statement: Statement) -> None:
         self.log.simplified("note on link")
-        self.draft.note(self.note_text(statement), *self._latest)
+        self.draft.note(self.note_text(statement), *self._last_ends)
 
     def _named_package(self, raw: str) -> Package | None:
         key, packages = unquote(raw), self.draft.packages
@@ -255,9 +261,9 @@ class ClassReader(PlantUmlReader):
         # Between crow's feet, a dashed line is still an association.
         dashed = is_dashed(arrow) and not _CROWS_FEET.keys() & {mirrored, heads[-1]}
         self.draft.relate(*ends, dashed=dashed, label=self.name(label))
-        self._latest = [end.element for end in ends]
+        self._last_ends = [end.element for end in ends]
         if not dashed and "triangle" not in (ends[0].head, ends[1].head):
-            self._untied.setdefault(frozenset(self._latest), []).append(self.draft.relations[-1])
+            self._untied.setdefault(frozenset(self._last_ends), []).append(self.draft.relations[-1])
 
     def _end(self, name: str, head: str, foot: str, side: str, statement: Statement) -> End:
         multiplicity, role = read_end(unquote(statement[f"{side}_END"]), r"\n", self.text)

@@ -152,11 +152,10 @@ class SequenceReader(PlantUmlReader):
 
     def on_note(self, statement: Statement) -> None:
         side = _SIDES.get(statement["PLACE"].lower())
-        over = [self._participant(name) for name in statement.all("NAME")]
+        over = self.draft.in_order(map(self._participant, statement.all("NAME")))
         last = self.draft.last_message
         if not over and last and statement["PLACE"].lower() != "across":
-            ends = [each.id for each in self.draft.participants.values()]
-            over = [end for end in ends if end in (last.source, last.target)]
+            over = self.draft.in_order((last.source, last.target))
             over = {"left": over[:1], "right": over[-1:]}.get(side or "", over)
         self.skip_stereotypes(statement)
         text = self.note_text(statement)
@@ -166,7 +165,7 @@ class SequenceReader(PlantUmlReader):
 
     def on_reference(self, statement: Statement) -> None:
         self.decorate(statement)
-        over = [self._participant(name) for name in statement.all("NAME")]
+        over = self.draft.in_order(map(self._participant, statement.all("NAME")))
         text = self.label(statement) if statement["LABEL"] else self.paragraph("end ?(ref)?")
         self.draft.add(Reference(text=text, participants=over))
 

@@ -159,11 +159,13 @@ class StateStyleActivityReader(StateReader):
             if parents[state.id] or self._roles.get(state.id) == "lane"
         }
         nodes = {state.id: self._node(state) for state in states.states if state.id not in lanes}
-        for note in [*self.draft.notes]:
+        notes, self.draft.notes = self.draft.notes, []
+        for note in notes:
             asked = nodes.get(note.targets[0]) if note.targets else None
             if asked and self._roles.get(asked.id) == "question" and not asked.name:
                 asked.name = note.text
-                self.draft.notes.remove(note)
+            else:
+                self.draft.notes.append(note)
         flows = [
             Flow(source=t.source, target=t.target, guard=t.label if t.trigger else t.guard)
             for t in states.transitions

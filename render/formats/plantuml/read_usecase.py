@@ -4,7 +4,7 @@ import re
 
 from diagram.usecase.model import Actor, Relation, RelationKind, System, UseCase, UseCaseDiagram
 from render.formats.plantuml.reader import PlantUmlReader, is_dashed
-from render.formats.textual.lines import Line, unquote, unreadable
+from render.formats.textual.lines import Line, Unsupported, unquote, unreadable
 from render.formats.textual.log import Log, Nesting
 from render.formats.textual.reader import Grammar, Statement
 from render.formats.textual.usecase import UseCaseDraft, split_keyword
@@ -28,6 +28,7 @@ class UseCaseReader(PlantUmlReader):
         self._keys_by_name: dict[str, str] = {}
         # Without one line that only a use case diagram has, any word would be an actor.
         self._certain = False
+        self._first_box: Line | None = None
 
     @property
     def _system(self) -> str | None:
@@ -93,6 +94,7 @@ class UseCaseReader(PlantUmlReader):
             key, name = self.key_and_name(statement["NAME"], statement["ALIAS"])
             if not braced:  # a box that takes part, such as another system
                 self.log.simplified(statement["SYSTEM"])
+                self._first_box = self._first_box or self.log.line
                 self._describe(self._add(key, name, use_case=False), statement)
                 return
             added = System(id=self.draft.new_id(key), name=name, parent=system)
@@ -155,6 +157,9 @@ class UseCaseReader(PlantUmlReader):
 
     def finish(self) -> UseCaseDiagram:
         self._systems.finish()
-        if not self._certain and not self.draft.systems:
+        diagram = self.draft.finish()
+        if self._first_box and not diagram.use_cases:
+            raise Unsupported(self._first_box, "component")
+        if not self._certain and not diagram.systems:
             raise unreadable(self.log.line)
-        return self.draft.finish()
+        return diagram

@@ -22,7 +22,8 @@ _TAG_NAMES = (
 _SYNTAX = re.compile(
     "|".join(
         (
-            r"[\\~`“”„«»–]|[^\S \n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]",
+            r"[\\~`“”„«»–]",
+            r"[^\S \n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]",
             r"[\ue000-\uf8ff]",  # PlantUML's own placeholders
             r"([-*/_\"\[\]{}>])(?=\1)",  # Creole, links, embedded diagrams, stereotypes
             rf"<(?=[^\w =]|$|{_TAG_NAMES})",

@@ -9,13 +9,16 @@ from render.formats.textual.lines import Line, split_lines
 
 Language = Literal["plantuml", "mermaid"]
 
+# Three hyphens, or what a chat client makes of them.
+FRONT_MATTER = re.compile("---|[–—]-?")
+
 _FENCE_LANGUAGES: dict[str, Language] = {
     "plantuml": "plantuml",
     "puml": "plantuml",
     "mermaid": "mermaid",
     "mmd": "mermaid",
 }
-_FENCE = re.compile(r"(?:`{3,}+|~{3,}+) ?\{?([\w+-]*+)\}?")
+_FENCE = re.compile(r"(?:`{3,}+|~{3,}+) ?\{?((?:\w[\w+-]*+)?)\}?")
 _FIRST_LINE = (
     r"@start[a-z]++(?: [\w.-]++)?|(?:class|sequence|state|er)Diagram(?:-v2)?"
     r"|(?:flowchart|graph) (?:TB|TD|BT|LR|RL);?"
@@ -144,7 +147,7 @@ def _preamble_start(lines: list[Line], header: int, floor: int) -> int:
     start = header
     while start > floor and lines[start - 1].text[:2] in ("", "%%"):
         start -= 1
-    if start > floor and lines[start - 1].text in ("---", "—", "—-"):
+    if start > floor and FRONT_MATTER.fullmatch(lines[start - 1].text):
         for index in range(start - 2, floor - 1, -1):
             line = lines[index]
             if line.text == lines[start - 1].text:

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from diagram.notice import Notice, UserError
 
 MAX_DEPTH = 10
+MAX_BLANK_LINES = 3
 QUOTED_LENGTH = 120
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u200e\u200f\u00ad"))
+# A terminal's colour codes, control characters, marks without width, and halves of characters.
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*+m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]"
+)
 _PLAIN = str.maketrans(
     {"—": "--", "–": "--", "−": "-", "‐": "-", "‑": "-", "…": "...", "→": "->", "←": "<-"}
     | dict.fromkeys("“”„", '"')
@@ -32,10 +36,11 @@ class Line:
 
 
 def split_lines(text: str) -> list[Line]:
-    rows = re.split(r"\r{0,2}\n|\r", text.translate(_INVISIBLE))
+    rows = re.split(r"\r{0,2}\n|\r", _INVISIBLE.sub("", text))
     return [
         Line(number, " ".join(part.split()), part[:1].isspace())
         for number, row in enumerate(rows, 1)
+        if row or any(rows[max(0, number - 1 - MAX_BLANK_LINES) : number]) or number == 1
         for part in re.split("[\u2028\u2029]", row)
     ]
 

@@ -28,6 +28,7 @@ _PRIMITIVE = re.compile(
     r"|str(ing)?|text|date(time)?|time(stamp)?|list|dict|map|set|tuple|object|any|uuid|varchar"
     r"|const|final|unsigned|enum|\w+_t"
 )
+_QUALIFIERS = ("const", "final", "unsigned", "long", "enum")
 _OPENERS, _CLOSERS = "([{<", ")]}>"
 
 
@@ -95,8 +96,8 @@ def _name_and_type(text: str) -> tuple[str, str]:
     if not front or not re.fullmatch(r"[^\W\d][\w$]*+(\[\d*+\])*+\??", name):
         return text, ""
     type_ = " ".join(front)
-    several = len(front) > 1 and not _PRIMITIVE.fullmatch(front[0]) and front[-1].isalpha()
-    if several or "/" in front:
+    several = len(front) > 1 and front[0] not in _QUALIFIERS and front[-1].isalpha()
+    if several or "/" in front or text.startswith("<<"):
         return text, ""
     if _PRIMITIVE.fullmatch(front[0]) or re.search(r"^[A-Z]|[<\[&*?.]|::", type_):
         return name, type_ + last[: len(last) - len(name)]
@@ -134,7 +135,7 @@ def _method(text: str, decode: Decode, *, forced: bool) -> Method | None:
         return None
     returns = re.sub(r"^(\(\))? ?(:|->)?", "", rest[end + 1 :].strip()).strip()
     raw_name = head.strip()
-    if not returns:
+    if parenthesis and not returns:
         raw_name, returns = _name_and_type(raw_name)
     if not (name := decode(raw_name)):
         return None

@@ -1,5 +1,6 @@
 """A sequence diagram while it is being read."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from diagram.sequence.model import (
@@ -49,6 +50,7 @@ class SequenceDraft(Draft):
     def __init__(self, log: Log) -> None:
         super().__init__(log)
         self.participants: dict[str, Participant] = {}
+        self._columns: dict[str, int] = {}
         self.numbered = False
         self.last_message: Message | None = None
         # Ids of those whom the next message to them creates.
@@ -62,6 +64,7 @@ class SequenceDraft(Draft):
             raise unreadable(self.log.line)
         if key not in self.participants:
             self.participants[key] = Participant(id=self.new_id(key), name=name or key)
+            self._columns[self.participants[key].id] = len(self._columns)
         return self.participants[key]
 
     def declare(self, key: str, name: str, keyword: str) -> Participant:
@@ -71,6 +74,9 @@ class SequenceDraft(Draft):
         if keyword.lower() not in _KINDS:
             self.log.simplified(keyword)
         return participant
+
+    def in_order(self, participants: Iterable[str | None]) -> list[str]:
+        return sorted({each for each in participants if each}, key=self._columns.__getitem__)
 
     def add(self, step: Step) -> None:
         fragment = next(filter(None, reversed(self.fragments.blocks)), None)

@@ -19,15 +19,14 @@ MAX_NAMED = 5
 ALIAS_LENGTH = 30
 
 _KEYWORDS = re.compile(
-    "abstract|acc(title|descr)|(auto|de)?activate|actor|alt|also|and|annotation|as|autonumber|begin"
-    "|boundary|bt|box|break|call(back)?|caption|card|center|circle|class(def|diagram)?|click|cloud"
-    "|collections|component|control|create|critical|cssclass|database|default|destroy|details"
-    "|diamond|dia|direction|else|end|entity|enum|extends|flowchart|folder|footer|for|frame|graph"
-    "|group|header|hide|[hr]?note|href|implements|interface|interpolate|left|legend|link(s|style)?"
-    "|loop|lr|mainframe|namespace|newpage|node|o|of|off|on|opt|option|order|over|package|page|par2?"
-    "|par_over|participant|partition|person|properties|queue|rect(angle)?|ref|remove|restore|return"
-    "|right|rl|root|scale|sequencediagram|set|show|skin(param)?|sprite|state(diagram)?|style"
-    "|subgraph|tb|td|title|together|url|usecase|v|x",
+    "abstract|acc(title|descr)|(auto|de)?activate|actor|alt|also|and|annotation|as|autonumber"
+    "|begin|bt|box|break|call(back)?|caption|center|circle|class(def|diagram)?|click|create"
+    "|critical|cssclass|default|destroy|details|diamond|dia|direction|else|end|enum|extends"
+    "|flowchart|footer|for|graph|group|header|hide|[hr]?note|href|implements|interface"
+    "|interpolate|left|legend|link(s|style)?|loop|lr|mainframe|namespace|newpage|o|of|off|on|opt"
+    "|option|over|package|page|par2?|par_over|participant|partition|properties|rect(angle)?|ref"
+    "|remove|restore|return|right|rl|root|scale|sequencediagram|set|show|skin(param)?|sprite"
+    "|state(diagram)?|style|subgraph|tb|td|title|together|url|usecase|v|x",
     re.IGNORECASE,
 )
 
@@ -94,7 +93,7 @@ class Writer(ABC, Generic[D]):
         self.lines.append(self.indentation * self._depth + " ".join(filter(None, parts)))
 
     def gap(self) -> None:
-        if self.lines and self.lines[-1]:
+        if len(self.lines) > 1 and self.lines[-1]:
             self.lines.append("")
 
     @contextmanager

@@ -9,11 +9,15 @@ from diagram.sequence import model as sequence
 from diagram.state import model as state
 from diagram.usecase import model as usecase
 
-WORDS = ["Order", "pay", "item_count", "Größe", "注文", "заказ", "طلب", "ग्राहक", "x", "o", "1", "42", "🙂"]
+WORDS = [
+    *("Order", "Person", "Card", "Node", "Database", "Queue", "Entity", "pay", "item_count"),
+    *("Größe", "注文", "заказ", "طلب", "ग्राहक", "x", "o", "1", "42", "🙂"),
+]
 AWKWARD = [
     *"\"'`\\/|#%&$@!?*_~^=+-.,:;()[]{}<> \n\t“”«»—–\u00a0",
-    *["end", "note", "class", "title", "as", "if", "else", "stop", "state", "actor", "subgraph", "style", "click", "default", "enum"],
-    *["include", "extends", "abstract", "static", "primary", "start", "diamond", "graph", "root"],
+    *("end", "note", "class", "title", "as", "if", "else", "stop", "state", "actor", "subgraph"),
+    *("style", "click", "default", "enum", "include", "extends", "abstract", "static", "primary"),
+    *("start", "diamond", "graph", "root"),
     *("-->", "->>", "<|--", "..", "--", "==", "**b**", "//i//", "__init__", '""m""', "[*]", "(*)"),
     *("<b>", "</b>", "<br>", "<U+0041>", "&#65;", "#65;", "&amp;", "\\n", "<<x>>", "{static}"),
     *("List<List<T>>", "Map<K, V>", "~T~", "0..*", "String name", "f(x)", ":::", "```", "$$x$$"),

@@ -1,0 +1,328 @@
+"""What each language's constructs mean."""
+
+import pytest
+
+from diagram.base import View
+from diagram.classes.notation import attribute_text, method_text
+from diagram.linking import by_names
+from render.formats.source import read_source
+from tests.render.formats.source.samples import MERMAID, PLANTUML, plantuml
+
+
+def read(text):
+    (imported,) = read_source(text)
+    return by_names(imported.diagram)
+
+
+def rows(items, *fields):
+    return [tuple(getattr(item, field) for field in fields) for item in items]
+
+
+def members(owner):
+    return [
+        *owner.literals,
+        *(attribute_text(each, View()) + "$" * each.static for each in owner.attributes),
+        *(method_text(m, View()) + "$" * m.static + "*" * m.abstract for m in owner.methods),
+    ]
+
+
+def arrows(diagram, links, text):
+    """Nodes without a name go by their kind."""
+    kinds = {each.id: each.name or each.kind for each in diagram.elements()}
+    return [
+        f"{kinds.get(k.source, k.source)} -{getattr(k, text)}> {kinds.get(k.target, k.target)}"
+        for k in links
+    ]
+
+
+def steps(sequence):
+    def outline(step):
+        if step.step == "fragment":
+            return (step.operator, [(each.guard, steps(each)) for each in step.operands])
+        if step.step == "message":
+            return (step.source, step.kind, step.target, step.label)
+        if hasattr(step, "participant"):
+            return (step.step, step.participant)
+        return (step.step, step.text, *getattr(step, "participants", ()))
+
+    return [outline(step) for step in sequence.steps]
+
+
+def test_plantuml_class():
+    diagram = read(PLANTUML["class"])
+    assert diagram.title == "Ferry"
+    assert rows(diagram.classes[:3], "name", "kind", "stereotype", "package") == [
+        ("Vessel<T>", "abstract", "entity", "Fleet"),
+        ("Deck", "enum", "", "Fleet"),
+        ("Bookable", "interface", "", None),
+    ]
+    assert members(diagram.classes[0]) == [
+        "-name: String",
+        "+count: int = 0$",
+        "+sail(to: Port, knots): Trip*",
+    ]
+    assert diagram.classes[1].literals == ["UPPER", "LOWER"]
+    assert rows(diagram.relations, "source", "kind", "target", "association_class") == [
+        ("Ferry", "inheritance", "Vessel<T>", None),
+        ("Ferry", "realization", "Bookable", None),
+        ("Ferry", "composition", "Cabin", None),
+        ("Guest", "association", "Ferry", "Ticket"),
+        ("Cabin", "dependency", "Deck", None),
+    ]
+    fields = "source_multiplicity", "target_multiplicity", "target_role", "label", "navigable"
+    assert rows(diagram.relations, *fields)[2] == ("1", "1..*", "berths", "has", "target")
+    assert rows(diagram.notes, "text", "targets") == [("Over 18", ["Guest"])]
+    assert rows(diagram.style.fills, "element", "colour") == [("Vessel<T>", "blue")]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("String first, int age", ["first: String", "age: int"]),
+        ("+host, port", ["+host", "+port"]),
+        ("size: 1, 2 or 3", ["size: 1, 2 or 3"]),
+        ("date of birth", ["date of birth"]),
+        ("+sends prompts", ["+sends prompts"]),
+        ("open_count int", ["open_count: int"]),
+        ("Map<K, V> index;", ["index: Map<K, V>"]),
+        ("- std::mutex &lock", ["-lock: std::mutex&"]),
+        ("pool: Pool (max=9)", ["pool: Pool (max=9)"]),
+        ("public static void main(String[] args)", ["+main(args: String[]): void$"]),
+        ("+__init__(self, size: int = 3) -> None", ["+__init__(self, size: int = 3): None"]),
+        ("#run(f: Fn<(a, b)>)", ["#run(f: Fn<(a, b)>)"]),
+        ("title : String", ["title: String"]),
+        ("– hidden", ["-hidden"]),
+    ],
+)
+def test_members(written, meant):
+    assert members(read(plantuml(f"class A {{\n{written}\n}}")).classes[0]) == meant
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("A <|- B", ("B", "inheritance", "A", None, None)),
+        ("A .up.|> B", ("A", "realization", "B", None, None)),
+        ('A"2"-o"1"B', ("B", "aggregation", "A", "1", "2")),
+        ("A --order", ("A", "association", "order", None, None)),
+        ("A -[#red,dashed]-> B", ("A", "dependency", "B", None, None)),
+        ('A "0..1*" <-- "" B', ("B", "association", "A", None, "0..1*")),
+        ('A -- "1" "Big B" : x', ("A", "association", "Big B", None, "1")),
+        ("A ||..o{ B", ("A", "association", "B", "1", "0..*")),
+        ("A }|--o| B", ("A", "association", "B", "1..*", "0..1")),
+        ("title --> note", ("title", "association", "note", None, None)),
+    ],
+)
+def test_plantuml_class_arrows(line, meant):
+    relations = read(plantuml(f"class A\n{line}")).relations
+    fields = "source", "kind", "target", "source_multiplicity", "target_multiplicity"
+    assert rows(relations, *fields) == [meant]
+
+
+def test_equal_names_in_two_packages_are_two_classes():
+    diagram = read(
+        plantuml("package a {\nclass X\n}\npackage b {\nclass X\n}\na.X --> b.X\na ..> b")
+    )
+    first, second = diagram.classes
+    assert (first.package, second.package) == ("a", "b")
+    assert rows(diagram.relations, "source", "target") == [(first.id, second.id), ("a", "b")]
+
+
+def test_a_diamond_is_an_nary_association():
+    diagram = read(plantuml('<> d\nd -- "1" A\nB "*" -- d\nd -- C\nd .. Tie'))
+    (association,) = diagram.nary_associations
+    assert rows(association.ends, "target", "multiplicity") == [("A", "1"), ("B", "*"), ("C", None)]
+    assert (association.association_class, diagram.relations) == ("Tie", [])
+
+
+def test_plantuml_sequence():
+    diagram = read(PLANTUML["sequence"])
+    guest = "Ferry guest"
+    assert diagram.numbered
+    assert rows(diagram.participants[:2], "name", "kind") == [(guest, "actor"), ("DB", "database")]
+    assert steps(diagram) == [
+        (guest, "sync", "Desk", "book"),
+        ("activate", "Desk"),
+        (
+            "alt",
+            [
+                (
+                    "seats left",
+                    [("Desk", "create", "Ticket", "issue"), ("note", "printed", "Ticket")],
+                ),
+                ("sold out", [("Desk", "sync", "DB", "log")]),
+            ],
+        ),
+        ("Desk", "reply", guest, "ticket"),
+        ("deactivate", "Desk"),
+        ("divider", "Boarding"),
+        ("reference", "Check in", guest, "Desk"),
+        (None, "sync", "Ticket", "expire"),
+        ("destroy", "Ticket"),
+    ]
+
+
+def test_plantuml_use_case():
+    diagram = read(PLANTUML["usecase"])
+    assert rows(diagram.actors, "name", "primary") == [
+        ("Ferry guest", True),
+        ("Bank", False),
+        ("Member", True),
+    ]
+    assert {each.system for each in diagram.use_cases} == {"Booking"}
+    assert rows(diagram.relations, "source", "kind", "target", "directed") == [
+        ("Ferry guest", "association", "Book trip", True),
+        ("Book trip", "include", "Pay", False),
+        ("Add car", "extend", "Book trip", False),
+        ("Pay", "association", "Bank", False),
+        ("Member", "inheritance", "Ferry guest", False),
+    ]
+
+
+def test_a_database_beside_use_cases_is_an_actor():
+    diagram = read(plantuml("database Ledger\n(Pay) --> Ledger"))
+    assert rows(diagram.actors, "name", "primary") == [("Ledger", False)]
+
+
+def test_plantuml_state():
+    diagram = read(PLANTUML["state"])
+    assert arrows(diagram, diagram.transitions, "label") == [
+        "initial -> Moored",
+        "initial -> Cruising",
+        "Cruising -> history",
+        "Moored -depart [ramp up] / sound horn> wind",
+        "wind -[calm]> At sea",
+        "At sea -> final",
+    ]
+    parts = rows(diagram.transitions, "trigger", "guard", "effect")
+    assert parts[3] == ("depart", "ramp up", "sound horn")
+    assert [s.kind for s in diagram.states if s.parent == "At sea"] == [
+        "initial",
+        "state",
+        "history",
+    ]
+    assert diagram.states[1].activities == ["entry / open ramp"]
+
+
+def test_plantuml_activity():
+    diagram = read(PLANTUML["activity"])
+    assert arrows(diagram, diagram.flows, "guard") == [
+        "initial -> Pick a date",
+        "Pick a date -> Full?",
+        "Full? -yes> Pick a date",
+        "Full? -no> Car?",
+        "Car? -yes> fork",
+        "fork -> Weigh",
+        "fork -> Measure\nthe length",
+        "Weigh -> join",
+        "Measure\nthe length -> join",
+        "join -> merge",
+        "Car? -> merge",
+        "merge -> final",
+    ]
+    assert [node.lane for node in diagram.nodes[:4]] == ["Guest"] * 3 + ["Desk"]
+
+
+def test_plantuml_while_with_break_and_elseif():
+    body = "while (more?) is (y)\nif (a) then\nbreak\nelseif (b (c)) then (1)\nend\nendif"
+    diagram = read(plantuml(f"{body}\nendwhile (n)\nstop"))
+    assert arrows(diagram, diagram.flows, "guard") == [
+        "more? -y> a",
+        "a -> b (c)",
+        "b (c) -1> flow_final",
+        "b (c) -> more?",
+        "a -> merge",
+        "more? -n> merge",
+        "merge -> final",
+    ]
+
+
+def test_plantuml_legacy_activity():
+    diagram = read(PLANTUML["legacy"])
+    assert arrows(diagram, diagram.flows, "guard") == [
+        "initial -> Queue up",
+        "Queue up -> Ticket?",
+        "Ticket? -yes> Board",
+        "Ticket? -no> Buy",
+        "Buy -> Board",
+        "Board -> final",
+    ]
+
+
+def test_preprocessor_constants_conditions_and_comments():
+    body = "!define TABLE class\n!ifdef TABLE\nTABLE A\n!else\nclass B\n!endif"
+    comments = "/' class C\n'/\n' class D"
+    assert rows(read(plantuml(f"{body}\n{comments}")).classes, "name") == [("A",)]
+
+
+def test_plantuml_markup_becomes_plain_text():
+    diagram = read(plantuml(r"A -> B : **CO**<sub>2</sub> <U+221E>\n~**x https://a.b//c List<B>"))
+    assert diagram.steps[0].label == "CO_2 ∞\n**x https://a.b//c List<B>"
+
+
+def test_mermaid_class():
+    diagram = read(MERMAID["class"])
+    vessel, deck = diagram.classes[:2]
+    assert (diagram.title, vessel.name, vessel.kind) == ("Ferry", "Vessel<T>", "abstract")
+    assert members(vessel) == ["-decks: List<List<int>>", "+count: int$", "+sail(to: Port): Trip*"]
+    assert (vessel.package, deck.kind, deck.literals) == ("Fleet", "enum", ["UPPER"])
+    assert rows(diagram.relations, "source", "kind", "target", "target_multiplicity") == [
+        ("Ferry", "inheritance", "Vessel<T>", None),
+        ("Ferry", "composition", "Cabin", "1..*"),
+    ]
+    assert rows(diagram.notes, "text", "targets") == [("Two\nramps", ["Ferry"])]
+    assert rows(diagram.style.fills, "element", "colour") == [("Ferry", "green")]
+
+
+def test_mermaid_sequence():
+    guest, desk = "Ferry guest", "Front desk"
+    assert steps(read(MERMAID["sequence"])) == [
+        (guest, "sync", desk, "book; quickly"),
+        ("activate", desk),
+        (
+            "par",
+            [
+                ("one", [(desk, "create", "Ticket", "issue #1")]),
+                ("two", [(desk, "async", guest, "wait")]),
+            ],
+        ),
+        (guest, "sync", "Ticket", "tear"),
+        ("destroy", "Ticket"),
+        (desk, "reply", guest, "done"),
+        ("deactivate", desk),
+        ("note", "All\naboard", guest, desk),
+    ]
+
+
+def test_mermaid_state():
+    diagram = read(MERMAID["state"])
+    assert arrows(diagram, diagram.transitions, "label") == [
+        "initial -> Moored",
+        "Moored -depart [ramp up]> Cruising",
+        "initial -> Cruising",
+    ]
+    assert [s.name for s in diagram.states if s.parent == "At sea"] == ["Cruising", ""]
+    assert rows(diagram.notes, "text", "targets") == [("Engine off", ["Moored"])]
+
+
+def test_a_flowchart_is_an_activity_diagram():
+    diagram = read(MERMAID["activity"])
+    assert arrows(diagram, diagram.flows, "guard") == [
+        "initial -> Queue up",
+        "Queue up -> Ticket?",
+        "Ticket? -yes> Board (fast)",
+        "Ticket? -no> Buy",
+        "Buy -> Board (fast)",
+        "Board (fast) -> final",
+    ]
+    assert [(n.name, n.lane) for n in diagram.nodes if n.lane] == [("Buy", "Front desk")]
+    assert diagram.layout.direction == "right"
+
+
+def test_a_flowchart_with_actors_is_a_use_case_diagram():
+    diagram = read(MERMAID["usecase"])
+    assert rows(diagram.actors, "name") == [("Guest",)]
+    assert rows(diagram.relations, "source", "kind", "target") == [
+        ("Guest", "association", "Book trip"),
+        ("Book trip", "include", "Pay"),
+    ]
