@@ -66,7 +66,8 @@ def add_notes(graph: Graph, diagram: BaseDiagram) -> None:
             for target in dict.fromkeys(note.targets)
             if target != note.id
         ]
-        if container := _common_container(targets):
+        empty_lanes = (node for node in targets if node in graph.lanes and not node.children)
+        if container := next(empty_lanes, None) or _common_container(targets):
             container.adopt(nodes[note.id])
         for index, target in enumerate(targets):
             graph.edges.append(Edge(f"{note.id}/{index}", nodes[note.id], target, dashed=True))

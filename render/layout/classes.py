@@ -8,6 +8,7 @@ from render.layout.building import add_junction, add_notes, forward_side, nest, 
 from render.layout.graph import Edge, Graph, Node, Pull
 from render.scene import Head
 
+_NAME_WIDTH = 270
 _KEYWORDS = {"interface": "interface", "enum": "enumeration"}
 # The head at the source, the head at the target, whether it is dashed, and its pull.
 _LOOKS: dict[RelationKind, tuple[Head, Head, bool, Pull]] = {
@@ -54,7 +55,6 @@ def _tie(association_class: Node, association: Node) -> Edge:
 def _class_node(uml_class: UmlClass, view: View) -> Node:
     abstract = uml_class.kind == "abstract" and view.abstract_markers
     name = boxes.stereotype_lines(_KEYWORDS.get(uml_class.kind, ""), uml_class.stereotype)
-    name += boxes.lines(uml_class.name, bold=True, italic=abstract)
     literals = [boxes.member_lines(literal) for literal in uml_class.literals]
     attributes = [
         boxes.member_lines(attribute_text(attribute, view), underline=attribute.static)
@@ -70,6 +70,8 @@ def _class_node(uml_class: UmlClass, view: View) -> Node:
     ]
     lists = [members for members in (literals, attributes, methods) if members]
     compartments = [tuple(line for member in members for line in member) for members in lists]
+    width = max([_NAME_WIDTH, *map(boxes.widest, compartments)])
+    name += boxes.lines(uml_class.name, width, bold=True, italic=abstract)
     return boxes.box(uml_class.id, "class", [name, *compartments])
 
 

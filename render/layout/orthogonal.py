@@ -25,6 +25,7 @@ from render.scene import Point, Rect
 
 # Before and after a middle label, along its line.
 _MARGIN = 8
+_SHARED_STEM = 20
 
 # Two lines of the lattice, and how much of the way between them is taken at each.
 Stretch = tuple[int, float, int, float]
@@ -85,8 +86,13 @@ class _Drafter:
         outline = middle[axis] + sign_of(side) * half
         if stop.node.kind not in POINTED or not run.track.offset:
             return [point_on(axis, outline, self._level(run))]
-        bend = middle[axis] + sign_of(side) * stop.clear[side]
-        return [point_on(axis, outline, middle[1 - axis]), point_on(axis, bend, self._level(run))]
+        tip = point_on(axis, outline, middle[1 - axis])
+        bend = point_on(axis, middle[axis] + sign_of(side) * stop.clear[side], self._level(run))
+        if run.edge.heads[end] != "none" and stop.looks[side] == {run.edge.look(end)}:
+            # Arrows meet before the tip, and share one head.
+            meeting = middle[axis] + sign_of(side) * (stop.half[side] + _SHARED_STEM)
+            return [tip, point_on(axis, meeting, middle[1 - axis]), bend]
+        return [tip, bend]
 
     def _add_boxes(self, drawing: Drawing) -> None:
         for node, span in self.lattice.spans.items():

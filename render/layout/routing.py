@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import pairwise, product
 
-from render.layout.graph import POINTED, SIDES, UP, Edge, Node, Pull, opposite
+from render.layout.graph import POINTED, SIDES, UP, Edge, Pull, opposite
 from render.layout.lattice import Lattice
 
 # In steps of the lattice; a cell is two steps from the next.
@@ -16,6 +16,7 @@ _WALL = 4.0
 _THROUGH_HEADING = 3.0
 _SHARED_SIDE = 1.1
 _SHARED_TIP = 12.0
+_MIXED_TIP = 60.0
 _JOINING = 2.5
 # For leaving the source, and the target, on its front, on a flank and at its back.
 _SIDE_COSTS: dict[Pull, tuple[tuple[float, float, float], tuple[float, float, float]]] = {
@@ -64,7 +65,10 @@ class _Router:
         self.paths: dict[Edge, list[int]] = {}
         # At each point: the edges that pass it, with the two headings in which they leave it.
         self.wires: dict[int, list[tuple[Edge, int, int]]] = defaultdict(list)
-        self.ports: dict[Port, list[Edge]] = defaultdict(list)
+        self.ports: dict[Port, list[tuple[Edge, int]]] = defaultdict(list)
+        self.looks: dict[Node, set[Look]] = defaultdict(set)
+        for edge, end in product(lattice.graph.edges, (0, 1)):
+            self.looks[edge.ends[end]].add(edge.look(end))
         self.haste = 1.0 + min(len(lattice.graph.edges) // _MANY_EDGES, 4) * 0.25
         columns, rows = lattice.kinds
         self.blocked = [x == "rim" or y == "rim" for y in rows for x in columns]
@@ -74,9 +78,12 @@ class _Router:
         self.may_turn = [x in corners and y in corners for y in rows for x in columns]
         self.tolls = [1.0] * len(self.blocked)
         for node in lattice.frames:
+            # Lines cross lanes all the time, but an empty one would look like a box in the way.
+            empty = all(child.kind == "junction" for child in node.children)
+            wall = 10 * _WALL if empty else 0 if lattice.graph.lanes else _WALL
             for side in SIDES:
                 for index, point in enumerate(lattice.border(node, side)):
-                    self.tolls[point] += 0 if lattice.graph.lanes else _WALL
+                    self.tolls[point] += wall
                     self.tolls[point] += _THROUGH_HEADING if (side, index) == (UP, 0) else 0
 
     def urgency(self, edge: Edge) -> tuple[bool, bool, int]:
@@ -100,8 +107,8 @@ class _Router:
         else:
             path = self._search(edge, starts, goals)[1]
         self.paths[edge] = path
-        for port in self._ends(path):
-            self.ports[port].append(edge)
+        for end, port in enumerate(self._ends(path)):
+            self.ports[port].append((edge, end))
         for point, back, ahead in self._passes(path):
             self.wires[point].append((edge, back, ahead))
 
@@ -110,8 +117,8 @@ class _Router:
         moved = False
         for edge in edges:
             old = self.paths[edge]
-            for port in self._ends(old):
-                self.ports[port].remove(edge)
+            for end, port in enumerate(self._ends(old)):
+                self.ports[port].remove((edge, end))
             for point, back, ahead in self._passes(old):
                 self.wires[point].remove((edge, back, ahead))
             self.add(edge)
@@ -162,9 +169,17 @@ class _Router:
             if lattice.kinds[1 - side % 2][lattice.line(point, 1 - side % 2)] == "channel":
                 cost += 1.5
             if users := self.ports.get((point, side)):
-                cost += _crowding(edge, end, node, users)
+                cost += _crowding(edge, end, users)
+            elif node.kind in POINTED and self._is_reserved(node, edge.look(end)):
+                cost += _MIXED_TIP
             costs[point, side] = cost
         return costs
+
+    def _is_reserved(self, node: Node, look: Look) -> bool:
+        """Whether the node's free tips are needed for lines that cannot share one yet."""
+        tips = [self.ports.get(port, []) for port in self.lattice.exits(node, node)]
+        waiting = self.looks[node] - {user.look(at) for users in tips for user, at in users}
+        return look not in waiting and tips.count([]) <= len(waiting)
 
     def _search(
         self, edge: Edge, starts: dict[Port, float], goals: dict[Port, float]
@@ -234,13 +249,17 @@ def _trace(entries: list[tuple[int, int, Company, int]], index: int) -> list[int
     return path[::-1]
 
 
-def _crowding(edge: Edge, end: int, node: Node, users: list[Edge]) -> float:
-    trunks = {user.trunk or user for user in users}
+def _crowding(edge: Edge, end: int, users: list[tuple[Edge, int]]) -> float:
+    """For an end of an edge, on a side on which those ends of others lie already."""
+    trunks = {user.trunk if user.trunk and user.trunk.end == at else user for user, at in users}
     if edge.trunk and edge.trunk.end == end and edge.trunk in trunks:
         # Into a diamond or a final node, a free tip is better than a shared one.
         return _JOINING if end and edge.pull != "parent" else 0
-    against = any(user.pull == "parent" for user in users) and edge.pull != "parent"
-    return len(trunks) * (_SHARED_TIP if node.kind in POINTED else _SHARED_SIDE) + against
+    if edge.ends[end].kind in POINTED:
+        mixed = any(user.look(at) != edge.look(end) for user, at in users)
+        return len(trunks) * (_MIXED_TIP if mixed else _SHARED_TIP)
+    against = edge.pull != "parent" and any(user.pull == "parent" for user, _ in users)
+    return len(trunks) * _SHARED_SIDE + against
 
 
 def _meet(

@@ -10,10 +10,12 @@ from render.layout.tracks import Tracks
 from render.scene import GRID
 
 # Between boxes, by axis; from a box to a passing line; to a border; from a label to anything.
-_BOX_GAPS = (50, 40)
+_BOX_GAPS = (60, 40)
 _LINE_GAP = 30
 _BORDER_GAP = 20
 _LABEL_GAP = 10
+# Along a line, so that the labels of its two ends do not read as one.
+_BETWEEN = (18, 8)
 
 # How far something reaches from its line, to the lower and to the higher side.
 Extent = tuple[float, float]
@@ -35,7 +37,7 @@ class Spacing:
         self._keep_lines_apart()
         for obstacles in self.obstacles.values():
             for a, b in pairwise(sorted(obstacles)):
-                self.require(a, b, obstacles[a][1] + _LABEL_GAP + obstacles[b][0])
+                self.require(a, b, obstacles[a][1] + _BETWEEN[axis] + obstacles[b][0])
         self._fit_headings(lattice, tracks)
 
     def require(self, low: int, high: int, distance: float) -> None:

@@ -10,10 +10,12 @@ from render.layout.graph import (
     RIGHT,
     SIDES,
     UP,
+    Look,
     Node,
     opposite,
     round_up,
     side_of,
+    sign_of,
 )
 from render.layout.lattice import Lattice
 from render.layout.tracks import Run, Slot, Track, Tracks
@@ -30,7 +32,7 @@ HEAD_LENGTHS: dict[Head, int] = {
 # From an actor's top to its arms, and from its middle to its hands.
 ACTOR_ARM = 30
 LABEL_GAP = 4
-_FAN_DEPTH = 30
+_FAN_DEPTH = 40
 # A box this close to the widest of its column is made as wide.
 _SIMILAR_WIDTH = 0.7
 
@@ -51,6 +53,7 @@ class Stop:
     # To the end of the heads and labels.
     reach: list[float] = field(default_factory=_four)
     tracks: list[list[Track]] = field(default_factory=lambda: [[], [], [], []])
+    looks: list[set[Look]] = field(default_factory=lambda: [set() for _ in SIDES])
 
     def offsets(self, axis: int) -> list[int]:
         """Those of the tracks along an axis."""
@@ -94,6 +97,7 @@ def measure_stops(lattice: Lattice, tracks: Tracks) -> dict[int, Stop]:
     for run, end in ends:
         point, side = port(run, end)
         stops.setdefault(point, Stop(run.edge.ends[end])).tracks[side].append(run.track)
+        stops[point].looks[side].add(run.edge.look(end))
     _size_shapes(lattice, {p: stop for p, stop in stops.items() if not stop.node.children})
     for stop in stops.values():
         _make_room_for_fans(stop)
@@ -151,19 +155,18 @@ def _align_tops(row: list[Stop]) -> None:
     """Level lines meet the lowest box that has any at its middle."""
     joined = [stop for stop in row if stop.offsets(0)]
     top = min(stop.node.h // (2 * GRID) * GRID for stop in joined or row)
-    top = max([top, *(20 - offset for stop in joined for offset in stop.offsets(0))])
     for stop in row:
-        stop.half[UP] = top
-        stop.half[DOWN] = max([stop.node.h - top, *(offset + 20 for offset in stop.offsets(0))])
-        if stop.half[DOWN] <= 0:
-            # The line of the row must pass through the box.
-            stop.half[UP], stop.half[DOWN] = stop.node.h - GRID, GRID
+        offsets = stop.offsets(0)
+        up = max([min(top, stop.node.h - GRID), *(GRID - offset for offset in offsets)])
+        stop.half[UP] = up
+        stop.half[DOWN] = max([stop.node.h - up, GRID, *(offset + GRID for offset in offsets)])
 
 
 def _make_room_for_fans(stop: Stop) -> None:
     for side in SIDES:
         stop.clear[side] = stop.half[side]
-        if stop.node.kind in POINTED and any(track.offset for track in stop.tracks[side]):
-            across = (abs(offset) for offset in stop.offsets(1 - side % 2))
-            stop.clear[side] = max([stop.half[side], *across]) + _FAN_DEPTH
+        if stop.node.kind in POINTED:
+            across = (sign_of(side) * offset + GRID for offset in stop.offsets(1 - side % 2))
+            fans = any(track.offset for track in stop.tracks[side])
+            stop.clear[side] = max([stop.half[side], *across]) + _FAN_DEPTH * fans
     stop.reach = stop.clear.copy()

@@ -252,7 +252,7 @@ def _separation(a: Track, b: Track) -> int:
     at_boxes = all(any(list(run.ends()) for run in track.runs) for track in (a, b))
     pitch = _WIDE_PITCH if at_boxes and (a.axis or _at_tip(a) or _at_tip(b)) else _PITCH
     needed = max(pitch, a.room[1] + b.room[0] + _LABEL_MARGIN)
-    return round_up(needed, 2 * GRID if at_boxes else GRID)
+    return round_up(needed)
 
 
 def _slots(runs: list[Run]) -> Iterator[Slot]:

@@ -96,9 +96,10 @@ def doubled_lines(scene):
         alike = (a.target_head, a.dashed) == (b.target_head, b.dashed) and a.target_head != "none"
         merge = a.target == b.target and a.source != b.source
         split = a.source == b.source and a.target != b.target and exits[a.source] > 3
+        stem = 20 if alike and a.target == b.target else 4
         if not (alike and (merge or split)):
             for s, t in product(pairwise(a.points), pairwise(b.points)):
-                if _shared_length(s, t) > 4:
+                if _shared_length(s, t) > stem:
                     yield f"{a.id} runs on top of {b.id}"
     for connector, shape in product(scene.connectors, scene.shapes):
         pairs = product(pairwise(connector.points), pairwise(_outline(shape.box)))
