@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise, product
 
-from render.layout.graph import POINTED, SIDES, UP, Edge, Pull, opposite
+from render.layout.graph import POINTED, SIDES, UP, Edge, Look, Node, Pull, opposite
 from render.layout.lattice import Lattice
 
 # In steps of the lattice; a cell is two steps from the next.
