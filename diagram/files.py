@@ -1,6 +1,7 @@
 """Diagram JSON: writing it readably, and reading it with every fault named."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -40,7 +41,7 @@ def load_diagram(text: str) -> Loaded:
     """The linked diagram. Raises a `UserError` with all that is wrong."""
     reader = Reader()
     try:
-        data = _parse(text.removeprefix("\ufeff"), reader.warnings)
+        data = _parse(_unwrapped(text), reader.warnings)
         diagram = reader.read(data, _model_of(data))
     except RecursionError:
         raise UserError(Notice("The JSON is nested too deeply.")) from None
@@ -77,6 +78,13 @@ def _written(value: Any, indent: int) -> str:
         opening, closing = "{", "}"
         entries = [f"{_written(k, 1)}: {_written(v, indent + 2)}" for k, v in value.items()]
     return opening + margin + f",{margin}".join(entries) + margin[:-2] + closing
+
+
+def _unwrapped(text: str) -> str:
+    """Without a byte order mark or the fence of a chat message. Lines keep their numbers."""
+    text = text.removeprefix("\ufeff")
+    fenced = re.fullmatch(r"(\s*)```(?:json)?(.*)```", text.rstrip(), re.DOTALL)
+    return "".join(fenced.groups()) if fenced else text
 
 
 def _parse(text: str, warnings: list[Notice]) -> Any:
@@ -129,7 +137,7 @@ def _model_of(data: Any) -> type[Diagram]:
             )
         )
     for name, model in MODELS.items():
-        if data["type"] == name:
+        if str(data["type"]).strip().lower() == name:
             return model
     raise UserError(
         Notice(

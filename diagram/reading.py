@@ -98,7 +98,7 @@ class Reader:
         if value == "" and model.model_fields[key].default is None:
             return None
         if not (sorts := _inner_sorts(model, key)):
-            return value
+            return _as_choice(value, model.model_fields[key].annotation)
         if isinstance(model.model_fields[key].default, Part):
             return self._child(value, sorts, place) or sorts[0]()
         if not isinstance(value, list):
@@ -118,8 +118,8 @@ class Reader:
             return self._part(data, sorts[0], place)
         steps = {tag: s for s in sorts for tag in get_args(s.model_fields["step"].annotation)}
         step = data.get("step", "message")
-        if isinstance(step, str) and step in steps:
-            return self._part(data, steps[step], place)
+        if sort := steps.get(str(step).strip().lower()):
+            return self._part(data, sort, place)
         self.faults.append(_not_among(f"{place}.step", step, ", ".join(steps)))
         return None
 
@@ -192,6 +192,16 @@ class Reader:
                 Notice("{place}: nothing has the name or id {name}.", place=place, name=name)
             )
         return ref
+
+
+def _as_choice(value: Any, annotation: Any) -> Any:
+    """The allowed value that this is, apart from case, spaces and quotation marks."""
+    if isinstance(value, str):
+        for argument in get_args(annotation):
+            for choice in get_args(argument) or (argument,):
+                if str(choice) == value.strip().lower():
+                    return choice
+    return value
 
 
 @cache

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from diagram.types import DiagramType
 from pipeline.agents import answers
 from pipeline.agents.consulting import Answer
-from pipeline.agents.small import activity, classes, feedback, sequence, state, usecase
-from pipeline.agents.small.dialect import Dialect
-from pipeline.asking import Asker, Role
+from pipeline.agents.small import activity, classes, sequence, state, usecase
+from pipeline.agents.small.feedback import answer_in
+from pipeline.asking import Asker
 
 
 @dataclass(frozen=True)
@@ -15,17 +15,11 @@ class Shapes:
     elements: type[Answer]
     relations: type[Answer]
     edits: type[Answer]
-    repairs: type[Answer]
 
 
 def _strong(type_: DiagramType, elements: type[Answer], relations: type[Answer]) -> Shapes:
-    prefix = elements.__name__.removesuffix("Elements")
-    edits, repairs = (answers.edits_answer(type_, prefix + step) for step in ("Edits", "Repairs"))
-    return Shapes(elements, relations, edits, repairs)
-
-
-def _small(elements: type[Answer], relations: type[Answer], dialect: Dialect) -> Shapes:
-    return Shapes(elements, relations, *feedback.answers_in(dialect))
+    title = elements.__name__.replace("Elements", "Edits")
+    return Shapes(elements, relations, answers.edits_answer(type_, title))
 
 
 STRONG: dict[DiagramType, Shapes] = {
@@ -36,13 +30,17 @@ STRONG: dict[DiagramType, Shapes] = {
     "state": _strong("state", answers.StateElements, answers.StateRelations),
 }
 SMALL: dict[DiagramType, Shapes] = {
-    "class": _small(classes.Elements, classes.Relations, classes.DIALECT),
-    "usecase": _small(usecase.Elements, usecase.Relations, usecase.DIALECT),
-    "sequence": _small(sequence.Elements, sequence.Relations, sequence.DIALECT),
-    "activity": _small(activity.Elements, activity.Relations, activity.DIALECT),
-    "state": _small(state.Elements, state.Relations, state.DIALECT),
+    "class": Shapes(classes.Elements, classes.Relations, answer_in(classes.DIALECT)),
+    "usecase": Shapes(usecase.Elements, usecase.Relations, answer_in(usecase.DIALECT)),
+    "sequence": Shapes(sequence.Elements, sequence.Relations, answer_in(sequence.DIALECT)),
+    "activity": Shapes(activity.Elements, activity.Relations, answer_in(activity.DIALECT)),
+    "state": Shapes(state.Elements, state.Relations, answer_in(state.DIALECT)),
+}
+REPAIRS = {
+    type_: answers.edits_answer(type_, shapes.edits.__name__.replace("Edits", "Repairs"))
+    for type_, shapes in STRONG.items()
 }
 
 
-def shapes_for(asker: Asker, type_: DiagramType, role: Role = "diagram") -> Shapes:
-    return (SMALL if asker.abilities(role).small else STRONG)[type_]
+def shapes_for(asker: Asker, type_: DiagramType) -> Shapes:
+    return (SMALL if asker.abilities().small else STRONG)[type_]

@@ -7,7 +7,7 @@ from diagram.rules import check
 from diagram.summary import outline
 from diagram.types import Diagram
 from pipeline.agents.brief import Brief, Draft
-from pipeline.agents.catalogue import shapes_for
+from pipeline.agents.catalogue import REPAIRS
 from pipeline.agents.consulting import Task, consult
 from pipeline.asking import Asker, UnusableAnswerError
 
@@ -15,13 +15,15 @@ from pipeline.asking import Asker, UnusableAnswerError
 async def repair(asker: Asker, diagram: Diagram, faults: Sequence[Notice], brief: Brief) -> Draft:
     """The diagram comes back unchanged unless the repair leaves it with fewer rule faults."""
     before = len(check(diagram))
-    if not faults or not before:
+    # A small model removes faults by inventing lines, which is worse than showing them.
+    if not faults or not before or asker.abilities("validation").small:
         return Draft(diagram)
-    shape = shapes_for(asker, diagram.type, "validation").repairs
-    material = {"requirements": brief.requirements}
-    if not asker.abilities("validation").small:
-        material["diagram"] = outline(diagram)
-    material["faults"] = "\n".join(map(str, faults))
+    material = {
+        "requirements": brief.requirements,
+        "diagram": outline(diagram),
+        "faults": "\n".join(map(str, faults)),
+    }
+    shape = REPAIRS[diagram.type]
     task = Task(diagram, brief.requirements)
     try:
         draft = await consult(asker, "validator", material, shape, task, role="validation")

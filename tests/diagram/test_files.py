@@ -133,6 +133,12 @@ def test_small_oddities_load_with_a_warning():
     ]
 
 
+def test_json_as_people_type_it_is_read():
+    text = '{"version": "1", "type": "Class", "classes": [{"name": "A", "kind": " ENUM"}]}'
+    expected = loaded("class", classes=[{"name": "A", "kind": "enum"}])
+    assert load_diagram(f"```json\n{text}\n```\n").diagram == expected
+
+
 def test_a_repeated_key_is_not_overwritten_in_silence():
     result = load_diagram('{"type": "class", "classes": [{"name": "A"}], "classes": []}')
     assert texts(result.warnings) == ['The key "classes" is repeated; its last value counts.']

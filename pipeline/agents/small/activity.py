@@ -6,8 +6,14 @@ from diagram.activity.edits import AddFlow, AddLane, AddNode, InsertAction
 from diagram.activity.model import ActivityDiagram, Node, NodeKind
 from diagram.edits import Edit, Proposal
 from pipeline.agents.consulting import Answer, Proposed, Task
-from pipeline.agents.small.conditions import OTHERWISE, condition_in, source_of, stretches
-from pipeline.agents.small.dialect import Dialect
+from pipeline.agents.small.conditions import (
+    OTHERWISE,
+    condition_in,
+    main_clause,
+    source_of,
+    stretches,
+)
+from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.passage import Passage, capitalised, same_name
 from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, record, room, titled, up_to
 from pipeline.models.base import JsonSchema
@@ -31,7 +37,13 @@ class Elements(Answer):
 
     def proposed(self, task: Task) -> Proposed:
         sieve = Sieve(task, self.title)
-        deeds = {name: d for d in self.actions if (name := sieve.admit(d.does, phrase=True))}
+        sentences = sieve.passage.sentences()
+        deeds = {}
+        for deed in sorted(self.actions, key=lambda deed: source_of(deed.does, sentences)):
+            if not task.translated and not any(_tells(s, deed.does) for s in sentences):
+                sieve.proposed.unfounded.append(deed.does)
+            elif name := sieve.admit(deed.does, phrase=True):
+                deeds[name] = deed
         lanes: list[str] = []
         for deed in deeds.values():
             if not same_name(deed.who, lanes) and sieve.passage.names(deed.who):
@@ -43,6 +55,12 @@ class Elements(Answer):
             lane = same_name(deed.who, lanes) or lane
             sieve.proposed.edits.append(AddNode(name=name, lane=lane))
         return sieve.proposed
+
+
+def _tells(sentence: Passage, action: str) -> bool:
+    """Half of the words will do where a pronoun stands for the others."""
+    main = main_clause(sentence)
+    return main.share(action) > 0.5 or (main.supports(action) and main.has("it|them|ihn|sie|es"))
 
 
 class Relations(Answer):
@@ -176,4 +194,11 @@ def _connect(diagram: ActivityDiagram, source: str, words: str, target: str, sai
     return AddFlow(source=source, target=target, guard=condition_in(said))
 
 
-DIALECT = Dialect(_add, _connect, capitalised)
+def _verbs(diagram: ActivityDiagram, mentioned: list[str], said: Passage) -> list[Verb]:
+    if said.has("(?:swim)?lane"):
+        return ["add"]
+    joins = said.has("flow|arrow|line|connect|leads?|back|goes")
+    return ["connect" if joins and mentioned[1:] else "add_action"]
+
+
+DIALECT = Dialect(_verbs, _add, _connect, capitalised)

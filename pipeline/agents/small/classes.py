@@ -8,14 +8,19 @@ from diagram.classes.edits import AddClass, AddRelation, NewAttribute
 from diagram.classes.model import ClassDiagram, ClassKind
 from diagram.edits import Edit, Proposal
 from diagram.graphs import Edge, reachable
+from diagram.naming import listed
+from diagram.notice import Notice
 from diagram.summary import element_names
 from pipeline.agents.consulting import Answer, Proposed, Task
-from pipeline.agents.small.dialect import Dialect
-from pipeline.agents.small.passage import Passage, capitalised, same_name, words_of
+from pipeline.agents.small.dialect import Dialect, Verb
+from pipeline.agents.small.passage import Passage, capitalised, same_name, singular, words_of
 from pipeline.agents.small.shapes import NAME, Sieve, one_of, record, room, titled, up_to
 from pipeline.models.base import JsonSchema
 
 _MAX_PAIRS = 30
+_CLASS_NOUN = re.compile(
+    r"\b(?:several|many|multiple) (\w{2,}[^\Wsu]s)\b|\b(?:An?|Each|Every) (\w{3,}) (?:has|is an?) "
+)
 _KINDS = r"(?:kinds?|types?|sorts?|subclass(?:es)?) of|arten von"
 _IS_A = (
     rf"(?:is|are|ist|sind)(?: also| auch)?(?: an?| eine?)?(?: special)?(?: (?:{_KINDS}))?"
@@ -33,6 +38,7 @@ _QUANTITIES = (
     (_NUMBER, "{}"),
     (r"an?|eine[nmr]?|ein", "1"),
 )
+_PREPOSITION = r"to|of|for|in|on|at|by|with|from"
 _QUANTITY = rf"{_NUMBER}|many|several|multiple|exactly|least|most|an?|the|and|or|can|may"
 
 
@@ -53,6 +59,11 @@ class Elements(Answer):
     def proposed(self, task: Task) -> Proposed:
         sieve = Sieve(task, self.title)
         things = {name: t for t in self.classes if (name := sieve.admit(class_name(t.name)))}
+        # What the text counts or defines is a class, though the model often overlooks it.
+        values = [attribute for thing in self.classes for attribute in thing.attributes]
+        for noun in map("".join, _CLASS_NOUN.findall(task.text)):
+            if not same_name(noun, values) and (name := sieve.admit(class_name(noun))):
+                things[name] = Thing(name=name)
         for name, thing in things.items():
             attributes = [
                 NewAttribute(name=attribute)
@@ -74,15 +85,15 @@ class Relations(Answer):
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
         names = element_names(task.diagram)
-        pairs = _pairs(names, Passage(task.text).sentences())
+        pairs = _pairs(names, Passage(task.text).statements())
         questions = {
-            f"{source} - {target}": one_of(_verb_choices(source, target, sentences[0]))
+            f"{source} - {target}": one_of(_verb_choices(source, target, sentences[0], names))
             for (source, target), sentences in pairs.items()
         }
         return titled("SmallClassRelations", verbs=record(**questions))
 
     def proposed(self, task: Task) -> Proposed:
-        names, sentences = element_names(task.diagram), Passage(task.text).sentences()
+        names, sentences = element_names(task.diagram), Passage(task.text).statements()
         lineage: list[Edge] = []
         for child, parent in _kinds_stated(names, sentences):
             if child not in reachable([parent], lineage):
@@ -95,7 +106,15 @@ class Relations(Answer):
             whole = relation.kind == "composition"
             relation.source_multiplicity = "1" if whole else next(filter(None, backwards), "")
             relations.append(relation)
-        return Proposed(list(relations))
+        proposed = Proposed(list(relations))
+        if unnamed := [name for name in names if not any(s.in_order([name]) for s in sentences)]:
+            proposed.notices.append(
+                Notice(
+                    "The text does not name {names}; say how that is related.",
+                    names=listed(unnamed),
+                )
+            )
+        return proposed
 
 
 def _pairs(names: list[str], sentences: list[Passage]) -> dict[Edge, list[Passage]]:
@@ -112,11 +131,29 @@ def _pairs(names: list[str], sentences: list[Passage]) -> dict[Edge, list[Passag
     return pairs
 
 
-def _verb_choices(source: str, target: str, sentence: Passage) -> list[str]:
-    words = (sentence.between(source, target) or "").split()
+def _verb_choices(source: str, target: str, sentence: Passage, names: list[str]) -> list[str]:
+    others = sentence.in_order(names)[1:]
+    if target == others[0]:
+        return _runs(sentence.between(source, target)) or [""]
+    # In "lends books to members" the verb stands before another class.
+    verbs = _runs(sentence.between(source, others[0]))
+    rest = sentence.between(others[others.index(target) - 1], target) or ""
+    preposition = re.match(rf"(?:{_PREPOSITION})\b", rest)
+    if preposition and not _runs(rest):
+        verbs = [f"{verb} {preposition[0]}" for verb in verbs]
+    return _runs(rest) or verbs or [""]
+
+
+def _runs(text: str | None) -> list[str]:
+    """The runs of up to three words that could be a relation's label."""
+    words = re.sub(r"\bat (?=least|most)", "", text or "").split()
     runs = [words[start : start + n] for start in range(len(words)) for n in (1, 2, 3)]
-    plain = [run for run in runs if not any(re.fullmatch(_QUANTITY, word) for word in run)]
-    return [" ".join(run) for run in plain] or [""]
+    return [
+        " ".join(run)
+        for run in runs
+        if not any(re.fullmatch(_QUANTITY, word) for word in run)
+        and not re.fullmatch(_PREPOSITION, run[0])
+    ]
 
 
 def _kinds_stated(names: list[str], sentences: list[Passage]) -> Iterator[tuple[str, str]]:
@@ -158,11 +195,15 @@ def _how_many(name: str, per: str, sentence: Passage) -> str:
 
 
 def class_name(name: str) -> str:
+    return singular(_camel_case(name))
+
+
+def _camel_case(name: str) -> str:
     return "".join(map(capitalised, words_of(name)))
 
 
 def member_name(name: str) -> str:
-    name = class_name(name)
+    name = _camel_case(name)
     return name if name.isupper() else name[:1].lower() + name[1:]
 
 
@@ -176,4 +217,16 @@ def _add(diagram: ClassDiagram, name: str, said: Passage) -> Edit:
     return AddClass(name=name, kind=next((kind for kind in kinds if said.has(kind)), "class"))
 
 
-DIALECT = Dialect(_add, _connect, class_name)
+def _verbs(diagram: ClassDiagram, mentioned: list[str], said: Passage) -> list[Verb]:
+    if not mentioned:
+        return ["add"]
+    if said.has("methode?[sn]?|operations?"):
+        return ["give_method"]
+    owns = said.has(r"ha(?:s|ve|t|ben)|needs?|gets?|give|add .+ to|missing|lacks?|brauch\w+")
+    counted = said.has("many|several|multiple|more|mehrere|viele")
+    if said.has("attribute?s?|fields?") or (owns and not counted and not mentioned[1:]):
+        return ["give_attribute"]
+    return ["connect"]
+
+
+DIALECT = Dialect(_verbs, _add, _connect, class_name)

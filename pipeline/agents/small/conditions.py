@@ -1,4 +1,4 @@
-"""Under which condition a step happens, read from the sentence that it comes from."""
+"""The parts of a sentence, and the condition under which its step happens."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,13 +10,17 @@ T = TypeVar("T")
 
 OTHERWISE = "else"
 _IF = re.compile(r"\b(?:if|in case|wenn|falls) ([^,.;]{1,80}?)(?:[,.;]| then |$)", re.IGNORECASE)
+_JOINT = re.compile(
+    r", (?:and|but|or|then|und|aber)(?: then)? |, (?=(?:which|who) )| and then "
+    r"| (?:and|or) (?=it |(?:the )?(?:\w+ ){0,2}\w+s (?:an?|the|it|them|with|to) )"
+)
 _ELSE = r"otherwise|else|andernfalls|ansonsten|sonst"
 
 
 def source_of(phrase: str, sentences: Sequence[Passage], start: int = 0) -> int:
     """The sentence that fits the phrase best; of equals, the first from `start` on."""
     order: list[int] = [*range(start, len(sentences)), *range(start)]
-    fits = [_main_clause(sentence).share(phrase) for sentence in sentences]
+    fits = [main_clause(sentence).share(phrase) for sentence in sentences]
     return max(order, key=fits.__getitem__)
 
 
@@ -25,6 +29,16 @@ def condition_in(sentence: Passage) -> str:
         return OTHERWISE
     match = _IF.search(sentence.text)
     return re.sub(r"^(?:the|an?) ", "", match[1]) if match else ""
+
+
+def main_clause(sentence: Passage) -> Passage:
+    return Passage(re.sub(rf"(?i)^(?:{_ELSE})\b", "", _IF.sub(" ", sentence.text)).strip(" ,"))
+
+
+def clauses(sentence: Passage) -> list[Passage]:
+    """Splits at "and" and "then" before a subject or a verb, and at "which"."""
+    parts = _JOINT.split(sentence.text)
+    return [Passage(part.strip(" ,.;")) for part in parts if part.strip(" ,.;")]
 
 
 def stretches(steps: Sequence[tuple[str, T]]) -> Iterator[dict[str, list[T]]]:
@@ -45,7 +59,3 @@ def stretches(steps: Sequence[tuple[str, T]]) -> Iterator[dict[str, list[T]]]:
 def _opposed(guard: str, other: str) -> bool:
     """Two conditions on the same subject are taken as alternatives."""
     return other == OTHERWISE or other.startswith("it ") or Passage(guard).share(other) > 0
-
-
-def _main_clause(sentence: Passage) -> Passage:
-    return Passage(_IF.sub(" ", sentence.text))

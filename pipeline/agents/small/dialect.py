@@ -2,14 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from diagram.edits import Edit
 from pipeline.agents.small.passage import Passage
 
+Verb = Literal["add", "add_action", "give_attribute", "give_method", "connect"]
+
 
 @dataclass(frozen=True)
 class Dialect:
+    # How feedback can add something: the diagram, the elements it names, and the feedback.
+    # Given the choice, a small model answers `add` to everything.
+    verbs: Callable[[Any, list[str], Passage], list[Verb]]
     # A new element: the diagram, its name, and the feedback.
     add: Callable[[Any, str, Passage], Edit]
     # A new line: the diagram, its source, the words between, its target, and the feedback.

@@ -1,5 +1,6 @@
 """Feedback for a small model: a few plain verbs, offered only as far as the words allow them."""
 
+import re
 from collections.abc import Iterator
 from typing import ClassVar, get_args
 
@@ -37,6 +38,11 @@ _RENAME = (
 _LINE = (
     r"relations?|associations?|lines?|links?|arrows?|connections?|transitions?|flows?|between"
     r"|beziehung|zwischen"
+)
+# What stands before the element at which a new line begins.
+_LEADS = (
+    r"^(?:(?:ok|okay|but|and|also|then|first|finally|at the end|an?|the|each|every) ?)*$"
+    r"|\b(?:from|while)(?: the)?$"
 )
 _COLOURS = dict(
     zip(
@@ -81,21 +87,10 @@ class Wishes(Answer):
         return Reading(task, self.dialect).proposed(self.edits)
 
 
-class Repairs(Wishes):
-    """The usual fault of a small model's diagram is a missing line."""
-
-    @classmethod
-    def schema_for(cls, task: Task) -> JsonSchema:
-        name = one_of(element_names(task.diagram) or [""])
-        line = record(do=one_of(["connect"]), source=name, label=PHRASE, target=name)
-        return titled("SmallRepairs", edits=up_to(_MAX_EDITS, line))
-
-
-def answers_in(dialect: Dialect) -> tuple[type[Answer], type[Answer]]:
-    """The answers of the refiner and of the validator for one diagram type."""
-    wishes, repairs = (create_model(base.__name__, __base__=base) for base in (Wishes, Repairs))
-    wishes.dialect = repairs.dialect = dialect
-    return wishes, repairs
+def answer_in(dialect: Dialect) -> type[Answer]:
+    wishes = create_model("Wishes", __base__=Wishes)
+    wishes.dialect = dialect
+    return wishes
 
 
 class Reading:
@@ -106,6 +101,7 @@ class Reading:
         self._names = element_names(task.diagram)
         self._mentioned = _mentioned(self._names, self._said)
         self._proposed = Proposed()
+        self._joined: set[frozenset[str | None]] = set()
         self._offered = {
             e.model_fields["op"].default: e for e in CATALOGUE[task.diagram.type].edits
         }
@@ -136,19 +132,32 @@ class Reading:
         return verbs
 
     def _adding_verbs(self) -> dict[str, dict[str, JsonSchema]]:
-        verbs = {"add": {"name": PHRASE}}
-        if self._mentioned and "add_members" in self._offered:
-            member = (
-                "give_method" if self._said.has(r"methode?[sn]?|operations?") else "give_attribute"
-            )
-            verbs[member] = {"owner": one_of(self._mentioned), "name": NAME}
-        if self._mentioned:
-            verbs["connect"] = {"source": PHRASE, "label": PHRASE, "target": PHRASE}
-        return verbs
+        member = {"owner": one_of(self._mentioned), "name": NAME}
+        fields = {
+            "add": {"name": PHRASE},
+            "add_action": {"name": PHRASE},
+            "give_attribute": member,
+            "give_method": member,
+            "connect": self._line_fields(),
+        }
+        verbs = self._dialect.verbs(self._diagram, self._mentioned, self._said)
+        return {verb: fields[verb] for verb in verbs}
+
+    def _line_fields(self) -> dict[str, JsonSchema]:
+        """An end is free only where the feedback names no element that could be it."""
+        source = target = PHRASE
+        if self._mentioned[1:]:
+            source = target = one_of(self._mentioned)
+        elif self._mentioned and re.search(_LEADS, self._said.before(self._mentioned[0])):
+            source = one_of(self._mentioned)
+        elif self._mentioned:
+            target = one_of(self._mentioned)
+        return {"source": source, "label": PHRASE, "target": target}
 
     def proposed(self, wishes: list[Wish]) -> Proposed:
         verbs = {
             "add": self._add,
+            "add_action": self._add,
             "give_attribute": self._give,
             "give_method": self._give,
             "connect": self._connect,
@@ -159,7 +168,9 @@ class Reading:
             "place": self._place,
             "look": self._look,
         }
-        for wish in wishes:
+        allowed = self.verbs()
+        # A server that cannot enforce the schema may let anything through.
+        for wish in (w for w in wishes if _fits(w, allowed.get(w.get("do", "")))):
             edits = verbs[wish["do"]](wish)
             self._proposed.edits += [edit for edit in edits if edit not in self._proposed.edits]
         return self._proposed
@@ -209,7 +220,9 @@ class Reading:
         for end in (wish["source"], wish["target"]):
             yield from self._add({"name": end})
         source, target = self._known(wish["source"]), self._known(wish["target"])
-        if source and target and source != target:
+        ends = frozenset((source, target))
+        if source and target and source != target and ends not in self._joined:
+            self._joined.add(ends)
             words = wish["label"] if self._said.supports(wish["label"]) else ""
             yield self._dialect.connect(self._diagram, source, words, target, self._said)
 
@@ -258,9 +271,17 @@ class Reading:
         yield self._offered[str(fields["op"])].model_validate(fields)
 
 
+def _fits(wish: Wish, fields: dict[str, JsonSchema] | None) -> bool:
+    return fields is not None and all(
+        name in wish and wish[name] in field.get("enum", [wish[name]])
+        for name, field in fields.items()
+    )
+
+
 def _mentioned(names: list[str], said: Passage) -> list[str]:
     """Those named in full, and those named in part by words that no full name explains."""
-    full = [name for name in names if said.names(name)]
+    # "Remove the road exam" names RoadExam, and not Exam as well.
+    full = said.in_order(names)
     explained = Passage(" ".join(full))
     return full + [
         name

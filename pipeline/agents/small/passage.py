@@ -8,7 +8,20 @@ _FILLER = re.compile(
     r"|de[rnms]|die|das|ein(?:e[nmr]?)?|und|oder|ist|sind",
     re.IGNORECASE,
 )
-_ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ed", "en", "es")
+_ORDER = re.compile(
+    r"(?:\W*(?:ok|but|please)\b)*\W*"
+    r"(?:add|remove|delete|drop|rename|call|put|move|make|colou?r|hide|show|we don.?t)\b",
+    re.IGNORECASE,
+)
+_PLURAL_ENDINGS = ("ies", "en", "es", "s")
+_ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ied", "ed", *_PLURAL_ENDINGS)
+_PLURALS = (
+    (r"(?i)(?:series|species|news|ss|us|is|as|urs|lens)$", r"\g<0>"),
+    (r"(?i)(?<=mov)ies$|(?<=cook)ies$", "ie"),
+    (r"ies$", "y"),
+    (r"(ss|x|ch|sh)es$", r"\1"),
+    (r"(?<=\w{3})s$", ""),
+)
 _UMLAUTS = str.maketrans("äöü", "aou")
 _IRREGULAR = {"paid": "pay", "sent": "send", "people": "person", "children": "child"}
 
@@ -18,35 +31,45 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-zäöüß])(?=[A-ZÄÖÜ])", " ", text))
 
 
-def stem(word: str) -> str:
+def stem(word: str, endings: tuple[str, ...] = _ENDINGS) -> str:
     """Crude, but equal for most English and German forms of one word."""
     word = word.casefold().translate(_UMLAUTS)
     word = _IRREGULAR.get(word, word)
-    for ending in (*_ENDINGS, "s"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            word = word.removesuffix(ending)
-            break
+    ending = next((e for e in endings if word.endswith(e) and len(word) - len(e) >= 3), "")
+    word = word.removesuffix(ending)
     return re.sub(r"(.)\1$", r"\1", word[:3] + word[3:].rstrip("eys"))
 
 
-def stems_of(text: str) -> tuple[str, ...]:
+def _noun_stem(word: str) -> str:
+    """Equal only for singular and plural: a booking is not a book."""
+    return stem(word, _PLURAL_ENDINGS)
+
+
+def _content_words(text: str) -> list[str]:
     words = words_of(text)
-    return tuple(map(stem, [word for word in words if not _FILLER.fullmatch(word)] or words))
+    return [word for word in words if not _FILLER.fullmatch(word)] or words
 
 
 class Passage:
     def __init__(self, text: str) -> None:
         self.text = text
         self._words = [word.casefold() for word in words_of(text)]
-        self._stems = [stem(word) for word in self._words]
+        self._stems = {stem(word) for word in self._words}
+        self._nouns = [_noun_stem(word) for word in self._words]
 
     def sentences(self) -> list["Passage"]:
-        parts = re.split(r"(?<=[.!?;])\s+|(?<=。)|\n\s*(?:\n|[-*•] )", self.text)
-        return [Passage(part) for part in parts if part.strip()]
+        # A long line that breaks off was wrapped; a short one is a statement of its own.
+        text = re.sub(r"(?m)^(.{60,}\w,?) *\r?\n(?=\w)", r"\1 ", self.text)
+        parts = re.split(r"(?<=[.!?;])\s+|(?<=。)|\n", text)
+        return [Passage(part.strip("-*• \r")) for part in parts if words_of(part)]
+
+    def statements(self) -> list["Passage"]:
+        """The sentences without earlier feedback such as "put Loan left of Book"."""
+        return [sentence for sentence in self.sentences() if not _ORDER.match(sentence.text)]
 
     def share(self, phrase: str) -> float:
         """How many of the phrase's words occur, from 0 to 1."""
-        stems = stems_of(phrase)
+        stems = [stem(word) for word in _content_words(phrase)]
         # Scripts without spaces have no words to compare.
         if stems and not phrase.isascii() and phrase in self.text:
             return 1
@@ -88,15 +111,27 @@ class Passage:
         return None
 
     def _spans(self, name: str) -> Iterator[tuple[int, int]]:
-        wanted = [stem(word) for word in words_of(name)]
-        for start in range(len(self._stems)):
-            if self._stems[start : start + len(wanted)] == wanted:
+        wanted = [_noun_stem(word) for word in words_of(name)]
+        for start in range(len(self._nouns) if wanted else 0):
+            if self._nouns[start : start + len(wanted)] == wanted:
                 yield start, start + len(wanted)
 
 
 def same_name(name: str, among: Iterable[str]) -> str | None:
     """The one that is this name in another form, such as its plural."""
-    return next((other for other in among if stems_of(other) == stems_of(name)), None)
+
+    def key(text: str) -> list[str]:
+        return [_noun_stem(word) for word in _content_words(text)]
+
+    return next((other for other in among if key(other) == key(name)), None)
+
+
+def singular(noun: str) -> str:
+    """Of a regular English plural. Words such as "Address", "Status" and "Kurs" stay."""
+    for plural, ending in _PLURALS:
+        if re.search(plural, noun):
+            return re.sub(plural, ending, noun)
+    return noun
 
 
 def capitalised(phrase: str) -> str:

@@ -1,12 +1,15 @@
 """Sequence diagrams from a small model."""
 
+import re
+from dataclasses import dataclass
+
 from diagram.edits import Edit, Proposal
 from diagram.sequence.edits import AddParticipant, AddSteps, Begin, Branch, End, NewMessage, NewStep
-from diagram.sequence.model import SequenceDiagram
+from diagram.sequence.model import Message, SequenceDiagram
 from diagram.summary import element_names
 from pipeline.agents.consulting import Answer, Proposed, Task
-from pipeline.agents.small.conditions import condition_in, source_of, stretches
-from pipeline.agents.small.dialect import Dialect
+from pipeline.agents.small.conditions import clauses, condition_in, main_clause, stretches
+from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.passage import Passage, capitalised
 from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, one_of, record, room, titled, up_to
 from pipeline.models.base import JsonSchema
@@ -14,6 +17,10 @@ from pipeline.models.base import JsonSchema
 _ANSWERS = (
     r"returns?|repl(?:y|ies)|responds?|answers?|confirms?|confirmation|acknowledges?|result"
     r"|antwortet|bestätigt|liefert"
+)
+# What may stand before the subject of a clause.
+_OPENING = (
+    r"(?:(?:\w+ly|first|then|next|now|later|afterwards|after that|otherwise|when|dann) ?)?\w{0,5}"
 )
 
 
@@ -34,48 +41,88 @@ class Elements(Answer):
     def proposed(self, task: Task) -> Proposed:
         sieve = Sieve(task, self.title)
         for party in self.participants:
-            if name := sieve.admit(party.name):
+            if not _is_payload(party.name, sieve.passage) and (name := sieve.admit(party.name)):
                 sieve.proposed.edits.append(_participant(name, person=party.kind == "person"))
         return sieve.proposed
 
 
 class Said(Proposal):
+    message: str = ""
+    to: str = ""
+
+
+@dataclass(frozen=True)
+class _Clause:
+    words: Passage
+    guard: str
     sender: str
-    says: str
+    # Empty if the clause names none.
     receiver: str
 
 
 class Relations(Answer):
-    messages: list[Said]
+    """One question for each clause: in a free list, a small model loses the order."""
+
+    messages: dict[str, Said]
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        party = one_of(element_names(task.diagram))
-        message = record(sender=party, says=PHRASE, receiver=party)
-        return titled("SmallSequenceRelations", messages=up_to(room(task, 1.3, 20), message))
+        names = element_names(task.diagram)
+        questions = {
+            clause.words.text: record(
+                message=PHRASE, **({} if clause.receiver else {"to": one_of(names)})
+            )
+            for clause in _clauses(task)
+        }
+        return titled("SmallSequenceRelations", messages=record(**questions))
 
     def proposed(self, task: Task) -> Proposed:
-        proposed, passage = Proposed(), Passage(task.text)
-        sentences = passage.sentences()
         guarded: list[tuple[str, NewMessage]] = []
         waiting: list[tuple[str, str]] = []
-        index = 0
-        for sender, says, receiver in dict.fromkeys(
-            (said.sender, said.says, said.receiver) for said in self.messages
-        ):
-            if not (task.translated or passage.supports(says)):
-                proposed.unfounded.append(says)
-                continue
-            message = NewMessage(source=sender, target=receiver, label=says)
-            if (receiver, sender) in waiting and Passage(says).has(_ANSWERS):
+        theirs = [item for item in task.diagram.items() if isinstance(item, Message)]
+        for clause in _clauses(task):
+            said, sender = self.messages.get(clause.words.text, Said()), clause.sender
+            callers = [caller for caller, called in waiting if called == sender != caller]
+            answers = bool(callers) and clause.words.has(_ANSWERS)
+            receiver = clause.receiver or (callers[-1] if answers else said.to or sender)
+            own_words = clause.words.after(sender) or clause.words.text
+            founded = task.translated or clause.words.supports(said.message)
+            message = NewMessage(
+                source=sender, target=receiver, label=said.message if founded else own_words
+            )
+            # In the team's words, the message is recognised as the one that they added.
+            message.label = next(
+                (m.label for m in theirs if clause.words.names(m.label)), message.label
+            )
+            if answers and receiver in callers:
                 message.kind = "reply"
                 waiting.remove((receiver, sender))
             else:
                 waiting.append((sender, receiver))
-            index = source_of(f"{sender} {says}", sentences, index)
-            guarded.append((condition_in(sentences[index]), message))
-        proposed.edits += [AddSteps(steps=_framed(branches)) for branches in stretches(guarded)]
-        return proposed
+            guarded.append((clause.guard, message))
+        return Proposed([AddSteps(steps=_framed(branches)) for branches in stretches(guarded)])
+
+
+def _clauses(task: Task) -> list[_Clause]:
+    names, found = element_names(task.diagram), list[_Clause]()
+    for sentence in Passage(task.text).statements():
+        for number, clause in enumerate(clauses(main_clause(sentence))):
+            named = clause.in_order(names)
+            if not (named and re.fullmatch(_OPENING, clause.before(named[0]))):
+                if not found or not (number or named or clause.has("it|he|she|they")):
+                    continue
+                last = found[-1]
+                relative = clause.text.startswith(("which", "who"))
+                named = [last.receiver if relative and last.receiver else last.sender, *named]
+            found.append(_Clause(clause, condition_in(sentence), *[*named, ""][:2]))
+    return found
+
+
+def _is_payload(name: str, text: Passage) -> bool:
+    """Only ever the thing that is sent, as in "returns a receipt"."""
+    naming = [sentence for sentence in text.sentences() if sentence.in_order([name])]
+    sent = r"\b(?:sends?|returns?|submits?|shows?|enters?|with) (?:an?|the)$"
+    return bool(naming) and all(re.search(sent, sentence.before(name)) for sentence in naming)
 
 
 def _framed(branches: dict[str, list[NewMessage]]) -> list[NewStep]:
@@ -101,8 +148,14 @@ def _add(diagram: SequenceDiagram, name: str, said: Passage) -> Edit:
 
 def _connect(diagram: SequenceDiagram, source: str, words: str, target: str, said: Passage) -> Edit:
     where = "start" if said.has("first|beginning|zuerst|anfang") else "end"
-    message = NewMessage(source=source, target=target, label=words)
+    rest = f"{said.between(source, target) or words} {said.after(target)}"
+    label = re.sub(r"\b(?:an?|the|also)\b ?| to (?:the )?$", "", rest).strip()
+    message = NewMessage(source=source, target=target, label=label)
     return AddSteps.model_validate({"where": where, "steps": [message]})
 
 
-DIALECT = Dialect(_add, _connect, capitalised)
+def _verbs(diagram: SequenceDiagram, mentioned: list[str], said: Passage) -> list[Verb]:
+    return ["connect" if mentioned and not said.has("participant|actor") else "add"]
+
+
+DIALECT = Dialect(_verbs, _add, _connect, capitalised)

@@ -1,14 +1,22 @@
 """State diagrams from a small model."""
 
+import re
+
 from diagram.edits import Edit, Proposal
 from diagram.state.edits import AddState, AddTransition
 from diagram.state.model import StateDiagram
 from diagram.summary import element_names
 from pipeline.agents.consulting import Answer, Proposed, Task
-from pipeline.agents.small.dialect import Dialect
+from pipeline.agents.small.conditions import clauses
+from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.passage import Passage, capitalised, same_name
 from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, one_of, record, room, titled, up_to
 from pipeline.models.base import JsonSchema
+
+_EVENT = re.compile(
+    r"\b(?:when|if|once|as soon as|wenn|sobald) ([^,.;]+?)(?:[,.;]| while |$)", re.I
+)
+_DELAY = re.compile(r"\bafter \w+ (?:second|minute|hour|day|week|month|year)s?\b", re.I)
 
 
 class Elements(Answer):
@@ -33,38 +41,54 @@ class Step(Proposal):
 
 
 class Relations(Answer):
-    transitions: list[Step]
+    """One question for each clause that names a state: in a free list, some are forgotten."""
+
+    transitions: dict[str, Step]
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        state = one_of(element_names(task.diagram))
-        step = record(before=state, event=PHRASE, after=state)
-        return titled("SmallStateRelations", transitions=up_to(room(task, 1.2, 20), step))
+        names = element_names(task.diagram)
+        questions = {}
+        for clause in _changes(task):
+            named = clause.in_order(names)
+            before = named if named[1:] else [name for name in names if name not in named] or named
+            questions[clause.text] = record(
+                before=one_of(before), event=PHRASE, after=one_of(named)
+            )
+        return titled("SmallStateRelations", transitions=record(**questions))
 
     def proposed(self, task: Task) -> Proposed:
         assert isinstance(task.diagram, StateDiagram)
-        proposed, passage = Proposed(), Passage(task.text)
+        proposed, names = Proposed(), element_names(task.diagram)
         if not any(state.kind == "initial" for state in task.diagram.states):
-            names = element_names(task.diagram)
-            first, start = names[0], "start point" if same_name("start", names) else "start"
-            proposed.edits += [
-                AddState(name=start, kind="initial"),
-                AddTransition(source=start, target=first),
-            ]
-        seen: set[tuple[str, str]] = set()
-        for step in self.transitions:
-            # One line for a pair of states, and one outcome for an event.
-            keys = {(step.before, step.after), (step.before, step.event)}
-            if step.before == step.after or keys & seen:
+            start = "start point" if same_name("start", names) else "start"
+            proposed.edits.append(AddState(name=start, kind="initial"))
+            proposed.edits.append(AddTransition(source=start, target=names[0]))
+        for clause in _changes(task):
+            if (step := self.transitions.get(clause.text)) is None:
                 continue
-            if task.translated or passage.supports(step.event):
-                seen |= keys
-                proposed.edits.append(
-                    AddTransition(source=step.before, target=step.after, trigger=step.event)
-                )
-            else:
-                proposed.unfounded.append(f"{step.before} → {step.after}")
+            others = [name for name in clause.in_order(names) if name != step.before]
+            after = others[-1] if step.after == step.before and others else step.after
+            founded = task.translated or clause.supports(step.event)
+            trigger = _event_in(clause) or (step.event if founded else "")
+            proposed.edits.append(AddTransition(source=step.before, target=after, trigger=trigger))
         return proposed
+
+
+def _changes(task: Task) -> list[Passage]:
+    """The clauses that name a state, apart from one that only says where it all begins."""
+    names = element_names(task.diagram)
+    parts = [clause for sentence in Passage(task.text).statements() for clause in clauses(sentence)]
+    naming = [clause for clause in parts if clause.in_order(names)]
+    begins = naming and len(naming[0].in_order(names)) == 1 and not _event_in(naming[0])
+    return naming[1:] if begins else naming
+
+
+def _event_in(clause: Passage) -> str:
+    match = _EVENT.search(clause.text)
+    if not match and (match := _DELAY.search(clause.text)):
+        return match[0].lower()
+    return re.sub(r"\b(?:an?|the) ", "", match[1]) if match else ""
 
 
 def _add(diagram: StateDiagram, name: str, said: Passage) -> Edit:
@@ -72,7 +96,11 @@ def _add(diagram: StateDiagram, name: str, said: Passage) -> Edit:
 
 
 def _connect(diagram: StateDiagram, source: str, words: str, target: str, said: Passage) -> Edit:
-    return AddTransition(source=source, target=target, trigger=words)
+    return AddTransition(source=source, target=target, trigger=_event_in(said) or words)
 
 
-DIALECT = Dialect(_add, _connect, capitalised)
+def _verbs(diagram: StateDiagram, mentioned: list[str], said: Passage) -> list[Verb]:
+    return ["connect" if mentioned else "add"]
+
+
+DIALECT = Dialect(_verbs, _add, _connect, capitalised)

@@ -3,37 +3,43 @@
 import re
 from itertools import permutations
 
-from diagram.edits import Edit
+from diagram.edits import Edit, Proposal
 from diagram.usecase.edits import AddActor, AddRelation, AddUseCase
 from diagram.usecase.model import RelationKind, UseCaseDiagram
 from pipeline.agents.consulting import Answer, Proposed, Task
-from pipeline.agents.small.dialect import Dialect
-from pipeline.agents.small.passage import Passage, capitalised, same_name
+from pipeline.agents.small.dialect import Dialect, Verb
+from pipeline.agents.small.passage import Passage, capitalised, same_name, singular
 from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, one_of, record, room, titled, up_to
 from pipeline.models.base import JsonSchema
 
+_CAN = r"can|may|should|must|kann|können"
 _KINDS: dict[RelationKind, str] = {
     "include": r"includes?|beinhaltet|umfasst",
     "extend": r"extends?|erweitert",
 }
 
 
+class Role(Proposal):
+    name: str
+    does: list[str] = []
+
+
 class Elements(Answer):
     system: str = ""
-    actors: list[str]
-    use_cases: list[str]
+    actors: list[Role]
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        actors, use_cases = up_to(room(task, 0.5, 8), NAME), up_to(room(task, 2, 16), PHRASE)
-        return titled("SmallUseCaseElements", system=NAME, actors=actors, use_cases=use_cases)
+        role = record(name=NAME, does=up_to(6, PHRASE))
+        return titled("SmallUseCaseElements", system=NAME, actors=up_to(room(task, 0.5, 8), role))
 
     def proposed(self, task: Task) -> Proposed:
         sieve = Sieve(task, self.system)
-        edits = sieve.proposed.edits
-        actors = [actor for actor in self.actors if not same_name(actor, [self.system])]
-        edits += [AddActor(name=name) for actor in actors if (name := sieve.admit(actor))]
-        edits += [AddUseCase(name=n) for u in self.use_cases if (n := sieve.admit(u, phrase=True))]
+        for role in self.actors:
+            if not same_name(role.name, [self.system]) and (name := sieve.admit(role.name)):
+                sieve.proposed.edits.append(AddActor(name=name))
+            names = filter(None, (sieve.admit(deed, phrase=True) for deed in role.does))
+            sieve.proposed.edits += [AddUseCase(name=name) for name in names]
         return sieve.proposed
 
 
@@ -48,7 +54,7 @@ class Relations(Answer):
         return titled("SmallUseCaseRelations", done_by=record(**{u.name: actor for u in use_cases}))
 
     def proposed(self, task: Task) -> Proposed:
-        diagram, sentences = _diagram(task), Passage(task.text).sentences()
+        diagram, sentences = _diagram(task), Passage(task.text).statements()
         names = [use_case.name for use_case in diagram.use_cases]
         relations = [
             AddRelation(source=source, target=target, kind=kind)
@@ -93,13 +99,18 @@ def _diagram(task: Task) -> UseCaseDiagram:
 
 
 def _add(diagram: UseCaseDiagram, name: str, said: Passage) -> Edit:
-    acts = said.has("actors?|akteur") or re.match(r"can|may|kann|können", said.after(name))
-    is_actor = acts and not (said.has("use cases?") or said.before(name).endswith(("can", "also")))
-    return AddActor(name=name) if is_actor else AddUseCase(name=name)
+    called_actor = said.has("actors?|akteur") and not re.search(_CAN, said.before(name))
+    if called_actor or re.match(rf"(?:also )?(?:{_CAN})\b", said.after(name)):
+        return AddActor(name=singular(name))
+    return AddUseCase(name=name)
 
 
 def _connect(diagram: UseCaseDiagram, source: str, words: str, target: str, said: Passage) -> Edit:
     return AddRelation(source=source, target=target, kind=_kind_stated(source, target, said))
 
 
-DIALECT = Dialect(_add, _connect, capitalised)
+def _verbs(diagram: UseCaseDiagram, mentioned: list[str], said: Passage) -> list[Verb]:
+    return ["connect" if mentioned or said.has(_CAN) else "add"]
+
+
+DIALECT = Dialect(_verbs, _add, _connect, capitalised)

@@ -11,7 +11,7 @@ from diagram.types import DIAGRAM_TYPES, MODELS
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
 from pipeline.agents.brief import Brief
-from pipeline.agents.catalogue import STRONG
+from pipeline.agents.catalogue import REPAIRS, STRONG
 from pipeline.agents.consulting import Task
 from pipeline.agents.refiner import refine
 from pipeline.agents.validator import repair
@@ -79,7 +79,7 @@ async def test_feedback_at_step_one_survives_the_architect_and_is_not_doubled(ty
 
 def _schemas():
     for type_, shapes in STRONG.items():
-        for shape in vars(shapes).values():
+        for shape in (*vars(shapes).values(), REPAIRS[type_]):
             yield strict(shape.schema_for(Task(MODELS[type_](), "")))
 
 

@@ -1,0 +1,54 @@
+import pytest
+
+from pipeline.agents.intent import detect_type
+from tests.answers import INTENT_TITLE
+from tests.pipeline.agents.scripted import ScriptedModel
+
+
+@pytest.mark.parametrize(
+    ("text", "type_"),
+    [
+        ("Draw a class diagram: first we send, then we reply, finally we stop.", "class"),
+        ("Bitte ein Zustandsdiagramm für die Ampel", "state"),
+        ("Ein Use-Case-Diagramm zum Kiosk", "usecase"),
+        ("AKTIVITÄTSDIAGRAMM: Kaffee kochen", "activity"),
+        ("a sequence\ndiagram of the login", "sequence"),
+        ("A hive has a queen, consists of frames and belongs to exactly one keeper.", "class"),
+        ("Ein Stock besteht aus Waben, hat eine Königin und gehört zu einem Imker.", "class"),
+        (
+            "The app sends a request to the server, which queries the store and responds.",
+            "sequence",
+        ),
+        ("Zuerst wird gemahlen, dann gebrüht, schließlich serviert.", "activity"),
+        ("The fan is initially idle, switches to running and goes back to idle.", "state"),
+        ("Actors: a guest can book, and a clerk is able to cancel.", "usecase"),
+    ],
+)
+async def test_clear_trigger_words_need_no_model(text, type_):
+    model = ScriptedModel()
+    intent = await detect_type(model.asker(), text)
+    assert intent.type == type_
+    assert str(intent.reason).split("“")[1].split("”")[0] in " ".join(text.split())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bees make honey.",
+        "Not a class diagram, a state diagram please.",
+        "First the app sends a request, then the server responds, and finally it logs.",
+        "The estate's classroom statement",
+    ],
+)
+async def test_the_model_decides_when_the_words_do_not(text):
+    model = ScriptedModel({"type": "state"})
+    intent = await detect_type(model.asker(), text)
+    assert model.last_schema["title"] == INTENT_TITLE
+    assert intent.type == "state"
+    assert "states that one thing goes through" in str(intent.reason)
+
+
+async def test_a_guess_is_named_as_one():
+    intent = await detect_type(ScriptedModel("?", "?", "?").asker(), "The app sends it.")
+    assert intent.type == "sequence"
+    assert "guess" in str(intent.reason)
