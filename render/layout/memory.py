@@ -60,7 +60,9 @@ def place_as_before(placer: Placer, positions: Mapping[Node, Point]) -> dict[Nod
     anchors = {placer.leaves.index(node): cells[node] for node in kept}
     puzzle = Puzzle(start, placer.ties, [grounds[leaf.parent] for leaf in placer.leaves], anchors)
     puzzle.anneal(_SWEEPS, _HEAT, _HEAT / 4, seed=0, careful=True)
-    return placer.enforced(dict(zip(placer.leaves, puzzle.cells(), strict=True)))
+    settled = dict(zip(placer.leaves, puzzle.cells(), strict=True))
+    moved = sum(settled[node] != cells[node] for node in kept)
+    return placer.enforced(settled) if moved <= max(3, len(kept) // 4) else None
 
 
 def _newcomers(placer: Placer, cells: Mapping[Node, Cell]) -> list[Node]:

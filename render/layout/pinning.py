@@ -48,12 +48,12 @@ class _Settler:
             node = max(waiting, key=self._readiness)
             waiting.remove(node)
             self.boxes[node] = self._room_for(node, self._wanted(node))
-        drawing = Drawing(self.boxes | self._frames(self.boxes))
-        for node, caption in self.free.captions.items():
-            box = self.boxes[node]
-            x, y = box.centre.x - GRID - caption.w, box.y - caption.h
-            drawing.captions[node] = caption._replace(x=x, y=y)
-        return drawing
+        captions = {node: self._caption(node, self.boxes[node]) for node in self.free.captions}
+        return Drawing(self.boxes | self._frames(self.boxes), captions)
+
+    def _caption(self, node: Node, box: Rect) -> Rect:
+        _, _, w, h = self.free.captions[node]
+        return Rect(box.centre.x - GRID - w, box.y - h, w, h)
 
     def _size(self, node: Node) -> tuple[float, float]:
         """A pinned box grows for nothing, since it might then cover its neighbour."""
@@ -127,6 +127,8 @@ class _Settler:
         frames: dict[Node, Rect] = {}
         for node in self._containers:
             inside = [b for child in node.children if (b := frames.get(child) or leaves.get(child))]
+            captioned = (n for n in node.children if n.caption and n in leaves)
+            inside += [self._caption(child, leaves[child]) for child in captioned]
             if inside:
                 x, y, w, h = grown(bounds(inside), _PADDING)
                 corner = Rect(*self.pins.get(node, (x, y - node.h)), node.w + _PADDING, 0)

@@ -17,7 +17,7 @@ from render.layout.lattice import Cell
 from render.layout.nesting import is_nested, violations
 from render.layout.packing import Size, compress, extent, nearest_free, pack, part_of, ranks
 from render.layout.puzzle import Ground, Puzzle
-from render.layout.ties import bonds_of, depth, enforce, reachable, ties_among
+from render.layout.ties import bonds_of, depth, enforce, in_wished_order, reachable, ties_among
 from render.layout.wishes import ASPECTS
 from render.options import Graphviz
 
@@ -178,11 +178,7 @@ class Placer:
         cells: dict[Node, Cell] = {}
         grounds: dict[Node | None, Ground] = {}
         left = 0
-        # Lanes keep their order, unless a wish is against it.
-        lanes = self.graph.lanes
-        wishes = [tie for tie in ties_among(lanes, self.bonds) if tie.kind == "beside"]
-        order = enforce([(number, 0) for number in range(len(lanes))], wishes)
-        for _, lane in sorted(zip(order, lanes, strict=True), key=lambda pair: pair[0]):
+        for lane in in_wished_order(self.graph.lanes, self.bonds, "beside"):
             filled: dict[int, int] = defaultdict(int)
             for node in sorted(lane.children, key=self.sketch.__getitem__):
                 row = rows[self.sketch[node][1]]

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from diagram.base import Layout
 from render.layout import costs
 from render.layout.assembly import extent_of
+from render.layout.costs import Kind
 from render.layout.graph import Drawing, Graph, Node
 from render.layout.lattice import Cell, Lattice
 from render.layout.memory import place_as_before
@@ -23,6 +25,10 @@ from render.scene import Point
 _EFFORT = 44
 _MOST_ATTEMPTS = 4
 _VIOLATION = 1000
+# The cost of a short line; the share of such in a good layout; and of that, in an outdated one.
+_SHORT = 2.0
+_CLOSE = 0.7
+_CLOSE_SHARE = 0.92
 
 
 @dataclass
@@ -59,25 +65,27 @@ class _Candidate:
         return not (routes.crossings or routes.detours or self.violations or self.misshapen)
 
     @cached_property
-    def effort(self) -> float:
-        """What it takes to follow the lines."""
+    def lines(self) -> list[tuple[Kind, Cell, Cell]]:
         cells = [self.cells[leaf] for leaf in self.placer.leaves]
         ties = (tie for tie in self.placer.ties if tie.kind not in ("before", "beside"))
-        return self.routes.cost + sum(costs.cost(kind, cells[a], cells[b]) for a, b, kind in ties)
+        return [(kind, cells[a], cells[b]) for a, b, kind in ties]
 
     @property
     def score(self) -> float:
+        effort = self.routes.cost + sum(costs.cost(*line) for line in self.lines)
         firmness = 1.5 if self.layout.shape == "auto" else 4
-        return (self.effort + 10) * (1 + firmness * self.misshapen) + _VIOLATION * self.violations
+        return (effort + 10) * (1 + firmness * self.misshapen) + _VIOLATION * self.violations
+
+    @property
+    def closeness(self) -> float:
+        """The share of lines that are about as short as they can be."""
+        return fmean([costs.cost(*line) < _SHORT for line in self.lines] or [1])
 
     @property
     def runs_sideways(self) -> bool:
         """Whether its flows follow another direction than the diagram's."""
-        cells = [self.cells[leaf] for leaf in self.placer.leaves]
-        flows = [
-            (cells[a], cells[b]) for a, b, kind in self.placer.ties if kind in ("flow", "merge")
-        ]
-        return 2 * sum(b[1] > a[1] for a, b in flows) < len(flows)
+        forward = [b[1] > a[1] for kind, a, b in self.lines if kind in ("flow", "merge")]
+        return 2 * sum(forward) < len(forward)
 
 
 def draw_on_table(
@@ -88,17 +96,16 @@ def draw_on_table(
     if cells is None:
         return _best_anew(placer, layout).drawing
     old = _Candidate(placer, layout, cells)
-    outdated = old.runs_sideways or old.misshapen > 0.15
-    if not (outdated or old.violations) and is_worth_keeping(old.effort, _least_effort(graph)):
+    outdated = old.runs_sideways or old.misshapen > 0.15 or old.violations
+    if not outdated and old.closeness > _CLOSE and not old.routes.crossings:
         return old.drawing
     new = _best_anew(placer, layout)
+    # Places chosen before there were lines put few mates side by side; one new line is no sign.
+    outdated = (
+        outdated or old.closeness + 1.5 / len(new.lines or [0]) < _CLOSE_SHARE * new.closeness
+    )
     keep = old.score <= new.score if outdated else is_worth_keeping(old.score, new.score)
     return (old if keep else new).drawing
-
-
-def _least_effort(graph: Graph) -> float:
-    """Three points of the lattice and one cell of tension for each line."""
-    return 4.0 * len(graph.edges)
 
 
 def _best_anew(placer: Placer, layout: Layout) -> _Candidate:

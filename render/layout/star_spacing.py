@@ -127,11 +127,14 @@ def _facing(
     mates = [n for bond in own for n in (bond.a, bond.b) if n.flank is None]
     if not mates:
         return None
+    for wish in (bond for bond in own if bond.kind == "before"):
+        if wish.b in mates:
+            return boxes[wish.b].y - node.h + _above(node)
+        if wish.a in mates:
+            return boxes[wish.a].bottom + _above(node)
     inner = [other for other in boxes if other in cells and other.flank is None]
     nearest = (min if node.flank == LEFT else max)(cells[other][0] for other in inner)
-    if all(m.children or cells[m][0] == nearest for m in mates) and all(
-        b.kind != "before" for b in own
-    ):
+    if all(mate.children or cells[mate][0] == nearest for mate in mates):
         levels = [boxes[mate].centre.y for mate in mates]
         return (min(levels) + max(levels)) / 2
     # Its lines thread between other ellipses, as seen from its row.

@@ -21,7 +21,7 @@ from render.layout.packing import nearest_free, ranks
 from render.layout.puzzle import Ground, Puzzle
 from render.layout.routing import route
 from render.layout.star_spacing import place_boxes
-from render.layout.ties import bonds_of, ties_among
+from render.layout.ties import bonds_of, in_wished_order, ties_among
 from render.layout.traffic import StraightTraffic
 from render.layout.wishes import is_worth_keeping, shape_error
 from render.options import Graphviz
@@ -82,7 +82,8 @@ class _Star:
             actors = [self.leaves.index(mate) for mate in mates if mate.flank == LEFT]
             return fmean(actors) if actors else math.inf
 
-        for container in sorted((node for node in nodes if node.children), key=served):
+        containers = sorted((node for node in nodes if node.children), key=served)
+        for container in in_wished_order(containers, self.bonds, "before"):
             yield from self._bands(container.children)
         if own := [node for node in nodes if not node.children and node.flank is None]:
             yield own

@@ -102,6 +102,13 @@ def enforce(cells: list[Cell], ties: Sequence[Tie]) -> list[Cell]:
     return cells
 
 
+def in_wished_order(nodes: Sequence[Node], bonds: Iterable[Bond], kind: Kind) -> list[Node]:
+    """Their order stays, unless a wish of that kind is against it."""
+    wishes = [tie for tie in ties_among(nodes, bonds) if tie.kind == kind]
+    cells = enforce([(number, number) for number in range(len(nodes))], wishes)
+    return sorted(nodes, key=lambda node: cells[nodes.index(node)][STRICT[kind][0]])
+
+
 def holds(tie: Tie, cells: Sequence[Cell]) -> bool:
     axis, sign = STRICT[tie.kind]
     return (cells[tie.b][axis] - cells[tie.a][axis]) * sign > 0

@@ -1,0 +1,102 @@
+"""Diagrams for tests and benchmarks: seeded ones, seeded edits, and the reference models."""
+
+import json
+import math
+import random
+import statistics
+
+from diagram.base import Position
+from diagram.classes.model import Attribute, ClassDiagram, Relation, UmlClass
+from diagram.linking import link
+
+_WORDS = ("order", "item", "user", "account", "plan", "route", "price", "status", "owner", "stock")
+_KINDS = ["association"] * 6 + ["inheritance"] * 2 + ["composition"]
+EDITS = ("add attribute", "rename", "add class", "add relation", "remove relation", "remove class")
+
+
+def seeded_classes(count, seed, relations=None):
+    """A connected class diagram: a random tree, and further associations."""
+    dice = random.Random(seed)
+    diagram = ClassDiagram(classes=[_class(dice, number) for number in range(count)])
+    for number in range(int(1.25 * count) if relations is None else relations):
+        in_tree = number < count - 1
+        source = number + 1 if in_tree else dice.randrange(1, count)
+        kind = dice.choice(_KINDS) if in_tree else "association"
+        ends = f"c{source}", f"c{dice.randrange(source)}"
+        diagram.relations.append(_relation(dice, f"r{number}", kind, *ends))
+    return diagram
+
+
+def edited(diagram, edit, seed):
+    dice, changed = random.Random(seed), diagram.model_copy(deep=True)
+    one, other = dice.sample(changed.classes, 2)
+    if edit == "add attribute":
+        one.attributes.append(Attribute(name="lastChanged", type="Date"))
+    elif edit == "rename":
+        one.name += "Record"
+    elif edit == "add class":
+        changed.classes.append(new := _class(dice, len(changed.classes)))
+        changed.relations.append(_relation(dice, "new", dice.choice(_KINDS), new.id, one.id))
+    elif edit == "add relation":
+        changed.relations.append(_relation(dice, "new", "association", one.id, other.id))
+    elif edit == "remove relation":
+        changed.relations.remove(dice.choice(changed.relations))
+    else:
+        changed.classes.remove(one)
+        changed.relations = [r for r in changed.relations if one.id not in (r.source, r.target)]
+    return changed
+
+
+def positions(scene):
+    shapes = (shape for shape in scene.shapes if "/" not in shape.id)
+    return [Position(element=shape.id, x=shape.box.x, y=shape.box.y) for shape in shapes]
+
+
+def after(scene, diagram):
+    """The diagram as the version that follows the one drawn in `scene`."""
+    following = diagram.model_copy(deep=True)
+    following.layout.previous = positions(scene)
+    return following
+
+
+def displacement(before, later):
+    """How far the shapes of both scenes moved on average, apart from a shift of the whole."""
+    old = {place.element: place for place in positions(before)}
+    moves = [
+        (p.x - old[p.element].x, p.y - old[p.element].y)
+        for p in positions(later)
+        if p.element in old
+    ]
+    shift = [statistics.median(move[axis] for move in moves) for axis in (0, 1)]
+    return statistics.fmean(math.dist(move, shift) for move in moves)
+
+
+def reference_model(path):
+    """From a `reference.json`, which is in the scorer's shape."""
+    data = json.loads(path.read_text(encoding="utf-8"))
+    relations = data["relations"]
+    for entry in data.get("association_classes", ()):
+        ends = entry["between"]
+        matches = (r for r in relations if sorted((r["source"], r["target"])) == sorted(ends))
+        if (relation := next(matches, None)) is None:
+            relations.append(relation := {"source": ends[0], "target": ends[1]})
+        relation["association_class"] = entry["class"]
+    nary = [{"ends": [{"target": n} for n in names]} for names in data.get("nary_associations", ())]
+    return link(ClassDiagram(classes=data["classes"], relations=relations, nary_associations=nary))
+
+
+def _class(dice, number):
+    attributes = [
+        Attribute(name=dice.choice(_WORDS), type="String") for _ in range(dice.randint(0, 4))
+    ]
+    return UmlClass(
+        id=f"c{number}", name=f"{dice.choice(_WORDS).title()}{number}", attributes=attributes
+    )
+
+
+def _relation(dice, id_, kind, source, target):
+    relation = Relation(id=id_, kind=kind, source=source, target=target)
+    if kind != "inheritance":
+        relation.source_multiplicity, relation.target_multiplicity = "1", "0..*"
+        relation.label = dice.choice(("", "", dice.choice(_WORDS)))
+    return relation
