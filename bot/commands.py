@@ -26,7 +26,7 @@ _ASKING = (
 _ASPECT = "(?:of|for|about|für|von|vom|zum?|zur) "
 # In a thread, "class Loan needs a date" is feedback. Only these forms ask for another diagram.
 _TYPE_ASKED_FOR = re.compile(
-    rf"{_ASKING}(?:{_TYPE})(?:(?:{_DIAGRAM})?(?:,? (?:please|bitte))?[.!]?$"
+    rf"(?!(?:the|this|das) ){_ASKING}(?:{_TYPE})(?:(?:{_DIAGRAM})?(?:,? (?:please|bitte))?[.!]?$"
     rf"|{_DIAGRAM}(?::\s*|\s+(?={_ASPECT}))"
     r"|(?<=usecase)\s+|diagramm?\s+)",
     re.I,
@@ -101,7 +101,7 @@ def parse_addressed(text: str, *, slash: bool) -> Command | None:
         return Command("draw", text[named.end() :], _type_of(named))
     if slash and text.lower() == "start":
         return Command("help")
-    if command := _exact(text, _ARGUMENTS) or (is_command_like and _exact(text, _OPEN_ARGUMENTS)):
+    if command := _exact(text, _ARGUMENTS) or (slash and _exact(text, _OPEN_ARGUMENTS)):
         return Command("draw", command.argument) if _only_introduces(command) else command
     first, rest = _first_word(text)
     if first in UNAVAILABLE and slash:

@@ -55,7 +55,7 @@ _MAX_QUESTION = 400
 
 
 def is_approval(text: str) -> bool:
-    words = _words(re.sub(r"(?<!\w):?(?:\+1|thumbsup)(?::|\b)", _THUMBS_UP, text))
+    words = _words(re.sub(r"(?i)(?<![^\W_])(?:\+1|thumbsup)(?![^\W_])", _THUMBS_UP, text))
     return len(words) <= _MAX_APPROVAL_WORDS and bool(_APPROVAL.fullmatch(_spaced(words)))
 
 

@@ -6,7 +6,7 @@ from adapters.messages import Incoming, Place
 from bot.buttons import SHOW, STOP, Press
 from bot.commands import THREAD_COMMANDS, Command, names_an_aspect, parse_addressed, parse_in_thread
 from bot.records import Request
-from bot.replies import is_approval
+from bot.replies import is_approval, is_general_question
 from bot.store.base import IN_DOUBT, Arrival, Store
 
 # The parts of a split paste carry the same time, or the next second.
@@ -65,12 +65,18 @@ async def _route_message(store: Store, incoming: Incoming) -> Arrival | None:
         in_slack_thread = place.platform == "slack" and place.thread
         id_ = new_id(incoming, place.thread if in_slack_thread else "")
         aliases += [place.thread] if in_slack_thread else []
-        becomes_latest = command is None or command.name in ("draw", "new")
+        becomes_latest = _may_begin_diagram(incoming.text, command)
     else:
         becomes_latest = place.private
     aliases += [latest_alias(incoming.place)] if becomes_latest else []
     cancels = command is not None and command.name == "cancel" and not incoming.addresses_other
     return Arrival(id_, Request(incoming=incoming), aliases, cancels)
+
+
+def _may_begin_diagram(text: str, command: Command | None) -> bool:
+    if command:
+        return command.name in ("draw", "new")
+    return not (is_general_question(text) or is_approval(text))
 
 
 def _goes_to_latest(incoming: Incoming, command: Command | None) -> bool:

@@ -76,7 +76,9 @@ async def refiner(state: State, runtime: Runtime[Tools]) -> Update:
     draft = await refine(tools.asker, state.draft, state.decision.text, state.brief)
     if not changes(state.draft, draft.diagram):
         return {"changed": False, "notices": (*state.notices, *draft.notices)}
-    diagram = anchored(draft.diagram, state.positions)
+    old, new = state.draft.layout, draft.diagram.layout
+    rearranged = (old.shape, old.direction) != (new.shape, new.direction)
+    diagram = anchored(draft.diagram, () if rearranged else state.positions)
     return _step(state, tools, "refiner", state.stage, diagram, draft.notices)
 
 
@@ -141,7 +143,8 @@ async def _repaired(state: State, tools: Tools) -> tuple[Diagram, list[Notice]]:
         except UnusableAnswerError:
             # A diagram with its faults named is worth more than none.
             return diagram, notices
-        return draft.diagram, [*notices, *draft.notices]
+        repairs = [Notice("Repaired: {change}", change=c) for c in changes(diagram, draft.diagram)]
+        return draft.diagram, [*notices, *repairs, *draft.notices]
     return diagram, notices
 
 

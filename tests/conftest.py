@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.fakes.model import FakeModel
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -42,3 +44,9 @@ def pytest_runtest_makereport(item, call):
         report.outcome = "failed"
         report.longrepr = f"A skip fails in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+async def model():
+    async with FakeModel() as scripted:
+        yield scripted

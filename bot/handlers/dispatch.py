@@ -2,12 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 
+from adapters.messages import Incoming
 from bot.buttons import SHOW, STOP, Press
 from bot.commands import THREAD_COMMANDS, Command, parse_addressed, parse_in_thread
 from bot.handlers import approving, configuring, exporting, general, prompting, starting, versions
 from bot.handlers.jobs import retry, run_job
 from bot.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
-from bot.routing import speaks_to_bot
+from bot.routing import is_addressed, speaks_to_bot
 from bot.session import Job
 from bot.turn import Turn
 from diagram.types import DIAGRAM_TYPES
@@ -58,8 +59,14 @@ async def dispatch(turn: Turn, refusal: str | None) -> None:
         await starting.start(turn, None, "")
     elif turn.session or speaks_to_bot(incoming):
         approving.count_reply(turn)
-        if not incoming.addresses_other or incoming.mentions_bot or incoming.kind == "command":
+        if not _is_for_a_colleague(incoming):
             await _on_message(turn)
+
+
+def _is_for_a_colleague(incoming: Incoming) -> bool:
+    # Telegram takes "@startuml" for a mention.
+    is_ours = is_addressed(incoming) or looks_like_source(incoming.text)
+    return incoming.addresses_other and not is_ours
 
 
 async def _on_message(turn: Turn) -> None:
@@ -106,8 +113,6 @@ async def _on_first_words(turn: Turn) -> None:
 
 async def _on_reply(turn: Turn) -> None:
     incoming = turn.incoming
-    if incoming.has_attachments and speaks_to_bot(incoming):
-        turn.say("attachments_unread")
     if looks_like_source(incoming.text):
         await starting.start(turn, None, incoming.text)
     elif (meaning := meaning_by_rule(incoming.text)) != "chatter":
@@ -115,6 +120,8 @@ async def _on_reply(turn: Turn) -> None:
         if meaning:
             job.kind = "feedback" if meaning == "edit" else "question"
         await run_job(turn, job)
+    elif incoming.has_attachments and speaks_to_bot(incoming):
+        turn.say("attachments_unread")
 
 
 async def _on_press(turn: Turn) -> None:

@@ -92,6 +92,8 @@ async def _approve(turn: Turn, job: Job) -> None:
 async def _feedback(turn: Turn, job: Job) -> None:
     before = await _state(turn)
     state = await run_graph(turn, before, Feedback(job.words))
+    if turn.incoming.has_attachments:
+        turn.say("attachments_unread")
     if not state.steps:
         notices = [literal(turn.wording.notice(notice)) for notice in state.notices]
         turn.post(lines(turn.wording.text("nothing_changed"), *notices), tag=FAILURE)

@@ -11,7 +11,7 @@ from bot.session import Version
 from bot.turn import Turn
 from bot.versioning import record_copy, resting_state
 from bot.wording import Text, clipped, lines, literal
-from diagram.base import Style
+from diagram.base import Mark, Style
 from diagram.classes.notation import PRESETS
 from diagram.diff import changes, overlay
 from diagram.types import Diagram
@@ -70,7 +70,8 @@ async def diff(turn: Turn, argument: str) -> None:
         turn.say("no_difference", old=old.number, new=new.number)
         return
     merged, marks = overlay(first, second)
-    options = RenderOptions(formats=("png",), marks=marks)
+    legend = {mark: turn.wording.plain(f"mark.{mark}") for mark in get_args(Mark)}
+    options = RenderOptions(formats=("png",), marks=marks, legend=legend)
     rendered = await turn.stoppable(turn.services.drawer.draw(merged, options))
     for extension, content in rendered.files.items():
         turn.upload(f"{file_stem(new)}-v{old.number}-v{new.number}.{extension}", content)

@@ -139,6 +139,9 @@ already_current: v{version} ist die aktuelle Version.
 revert_usage: "Nenne eine Version von v1 bis v{last}, etwa `revert v1`."
 diff_usage: "Nenne Versionen von v1 bis v{last}, etwa `diff v1 v{last}`."
 diff_title: "**Von v{old} zu v{new}**"
+mark.added: neu
+mark.removed: entfernt
+mark.changed: geändert
 diff_across_types: v{old} und v{new} sind Diagramme verschiedenen Typs; die kann ich nicht vergleichen.
 no_difference: v{old} und v{new} unterscheiden sich nicht.
 view_usage: "Klassendiagramme haben drei Ansichten: `view all`, `view business` und `view technical`."

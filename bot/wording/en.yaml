@@ -141,6 +141,9 @@ already_current: v{version} is the current version.
 revert_usage: "Name one version from v1 to v{last}, as in `revert v1`."
 diff_usage: "Name versions from v1 to v{last}, as in `diff v1 v{last}`."
 diff_title: "**From v{old} to v{new}**"
+mark.added: added
+mark.removed: removed
+mark.changed: changed
 diff_across_types: v{old} and v{new} are diagrams of different types, which I cannot compare.
 no_difference: v{old} and v{new} do not differ.
 view_usage: "Class diagrams have three views: `view all`, `view business` and `view technical`."

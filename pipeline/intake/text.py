@@ -1,5 +1,6 @@
 """Text files in any common encoding, within the limits."""
 
+import re
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -8,6 +9,8 @@ from diagram.notice import Notice, UserError
 
 # Short texts are easily mistaken for a rare code page, so only those in use are candidates.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1251"]
+# "Café" misread as Cyrillic.
+_MIXED = re.compile("[a-z][а-яё]|[а-яё][a-z]", re.I)
 _DOCUMENT_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 
@@ -32,7 +35,8 @@ def read_text(path: Path, max_megabytes: float) -> str:
 
 
 def decode(content: bytes, name: str) -> str:
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    match = next((m for m in matches if m.encoding != "cp1251" or not _MIXED.search(str(m))), None)
     if match is None or content.startswith(_DOCUMENT_SIGNATURES) or "\0" in str(match):
         raise UserError(
             Notice("{name} is not a text file. Save its text as UTF-8 and use that.", name=name)

@@ -19,13 +19,15 @@ class AnthropicModel(HostedModel):
     api_error = anthropic.APIError
 
     def __init__(self, endpoint: Endpoint) -> None:
-        super().__init__(endpoint)
+        http = anthropic.DefaultAsyncHttpxClient()
+        super().__init__(endpoint, http)
         options: dict[str, Any] = {"base_url": endpoint.base_url} if endpoint.base_url else {}
         self._client = ChatAnthropic(
             model=endpoint.model,
             api_key=endpoint.api_key,
             temperature=endpoint.temperature,
             max_tokens=endpoint.max_tokens or _MAX_TOKENS,
+            http_async_client=http,
             **options,
         )
 

@@ -6,7 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 from langchain_core.exceptions import ContextOverflowError
 from langchain_core.messages import AIMessage
@@ -42,6 +42,10 @@ class Endpoint:
     small: bool = False
 
 
+class Closeable(Protocol):
+    async def aclose(self) -> None: ...
+
+
 class HostedModel(ABC):
     provider: str
     key_variable: str
@@ -50,7 +54,9 @@ class HostedModel(ABC):
     # What the provider's library raises when a call fails.
     api_error: type[Exception]
 
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint, http: Closeable) -> None:
+        # Our own, since the libraries' shared client outlives the event loop that it belongs to.
+        self._http = http
         self.name = f"{self.provider}:{endpoint.model}"
         self.abilities = Abilities(small=endpoint.small)
         self._endpoint = endpoint
@@ -68,8 +74,8 @@ class HostedModel(ABC):
             # The cause stays behind: its text may quote the key.
             raise self._explain(error) from None
 
-    async def close(self) -> None:  # noqa: B027 (the libraries share their HTTP clients)
-        pass
+    async def close(self) -> None:
+        await self._http.aclose()
 
     @abstractmethod
     async def _request(

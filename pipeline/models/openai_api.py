@@ -18,7 +18,8 @@ class OpenAIModel(HostedModel):
     api_error = openai.APIError
 
     def __init__(self, endpoint: Endpoint) -> None:
-        super().__init__(endpoint)
+        http = openai.DefaultAsyncHttpxClient()
+        super().__init__(endpoint, http)
         self._client = ChatOpenAI(
             model=endpoint.model,
             # The library insists on a key, which a server of one's own does not need.
@@ -29,6 +30,7 @@ class OpenAIModel(HostedModel):
             use_responses_api=False,
             # The library's own socket options would turn proxy settings off.
             http_socket_options=(),
+            http_async_client=http,
         )
 
     async def _request(

@@ -1,0 +1,96 @@
+import logging
+from pathlib import Path
+
+import pytest
+
+from bot.delivery import Pace
+from bot.models import Models
+from bot.settings import Settings, SettingsError, load_settings
+from umlbot.logs import set_up_logging
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_environment_wins_over_dotenv_which_wins_over_yaml(monkeypatch):
+    Path("umlbot.yaml").write_text(
+        "port: 1\nhost: a\nmax_elements: 7\ntelegram_allow: [12, -34]\nopenai_api_key: from-yaml\n"
+        "defaults: {protocol: off, colours: off}"
+    )
+    Path(".env").write_text("\ufeffUMLBOT_PORT=2\r\nUMLBOT_HOST=b\nSLACK_BOT_TOKEN=xoxb\nOTHER=1\n")
+    monkeypatch.setenv("UMLBOT_PORT", "3")
+    monkeypatch.setenv("UMLBOT_DEFAULTS__LANGUAGE", "de")
+    settings = load_settings()
+    assert (settings.port, settings.host, settings.max_elements) == (3, "b", 7)
+    assert settings.telegram_allow == ["12", "-34"]
+    assert sorted(settings.secrets()) == ["from-yaml", "xoxb"]
+    defaults = settings.defaults
+    assert (defaults.protocol, defaults.colours, defaults.language) == ("off", False, "de")
+
+
+@pytest.mark.parametrize(
+    ("yaml", "message"),
+    [
+        ("prot: 1", "do not exist: prot"),
+        ("port: many", "UMLBOT_PORT: Input should be a valid integer"),
+        ("roles: {painter: {}}", "'conversation', 'diagram' or 'validation'"),
+        ("host: a\nopenai_api_key: 'sk-secret", "not valid YAML near line 2"),
+        ("- a list", "`name: value` lines"),
+    ],
+)
+def test_a_wrong_setting_is_named_and_not_quoted(yaml, message):
+    Path("umlbot.yaml").write_text(yaml)
+    with pytest.raises(SettingsError) as caught:
+        load_settings()
+    assert message in str(caught.value)
+    assert "sk-secret" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("variables", "chosen"),
+    [
+        ({}, "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"),
+        ({"OPENAI_API_KEY": "", "ANTHROPIC_API_KEY": "k"}, "anthropic:claude-sonnet-5-6"),
+        ({"OPENAI_API_KEY": "k", "ANTHROPIC_API_KEY": "k"}, "openai:gpt-5.5"),
+        ({"OPENAI_BASE_URL": "u", "UMLBOT_MODEL": "openai:qwen3:8b"}, "openai:qwen3:8b"),
+        ({"OPENAI_API_KEY": "k", "UMLBOT_MODEL": "local:/a/b"}, "local:/a/b"),
+    ],
+)
+def test_which_model_is_chosen(monkeypatch, variables, chosen):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert Models(load_settings()).default == chosen
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("gpt-5", "names no provider"), ("anthropic:x", "ANTHROPIC_API_KEY")]
+)
+def test_a_model_that_cannot_work_is_refused_at_the_start(name, message):
+    with pytest.raises(SettingsError, match=message):
+        Models(Settings(model=name))
+
+
+def test_the_example_file_loads_and_the_docs_name_every_setting():
+    Path(".env").write_text((ROOT / ".env.example").read_text())
+    assert load_settings().model_dump() == Settings(_env_file=None).model_dump()
+    docs = (ROOT / "docs" / "settings.md").read_text()
+    assert [name for name in Settings.model_fields if name.upper() not in docs] == []
+
+
+def test_a_log_line_holds_no_secret_and_starts_no_other(capsys, monkeypatch):
+    monkeypatch.setenv("TELEGRAM_BOT_TOKEN", "12:abc")
+    monkeypatch.setattr(logging.root, "handlers", [])
+    set_up_logging(load_settings())
+    logging.getLogger("httpx").error("GET /bot12:abc/getMe\nforged")
+    assert capsys.readouterr().err.endswith("GET /bot[secret]/getMe\n  forged\n")
+
+
+def test_posts_are_spaced_out_after_a_burst_in_each_chat():
+    pace = Pace(per_second=1)
+    assert [pace.delay("a", now=0) for _ in range(22)] == [0] * 20 + [1, 2]
+    assert pace.delay("b", now=0) == 0
+    assert pace.delay("a", now=10) == 0

@@ -1,0 +1,226 @@
+"""A scripted model behind OpenAI's and Anthropic's APIs, on loopback.
+
+It tells calls apart by the title of their schema, and answers from `tests.answers` unless a test
+has queued something else with `next` or tied an answer to words of the request with `on`.
+"""
+
+import asyncio
+import json
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from tests.answers import INTENT_TITLE, SCRIPTS, TITLES, edits
+from tests.fakes.server import FakeServer
+
+API_KEY = "sk-test-0123456789abcdef"
+TUTOR_ANSWER = "A part of a composition cannot outlive its whole."
+_OTHER_AGENTS = {INTENT_TITLE: "intent", "ReplyMeaning": "listener", "TutorAnswer": "tutor"}
+_OPENAI_FIELDS = {"model", "messages", "stream", "temperature", "response_format", "tools"}
+_OPENAI_FIELDS |= {"tool_choice", "max_tokens", "max_completion_tokens"}
+_ANTHROPIC_UNIONS = 16
+
+
+@dataclass
+class Raw:
+    """An answer as it is, with OpenAI's name for why it ended."""
+
+    text: str
+    finish: str = "stop"
+    refusal: bool = False
+
+
+@dataclass
+class Failure:
+    status: int
+    message: str = "failed"
+    code: str = ""
+
+
+@dataclass
+class Stall:
+    """No answer until `release`; then the usual one."""
+
+    reached: asyncio.Event = field(default_factory=asyncio.Event)
+    released: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def release(self):
+        self.released.set()
+
+
+@dataclass
+class Ask:
+    agent: str
+    type: str
+    mode: str
+    body: dict
+    system: str
+    messages: list[str]
+
+    def part(self, tag):
+        found = re.search(rf"<{tag}>\n(.*?)\n</{tag}>", "\n".join(self.messages), re.S)
+        return found[1] if found else ""
+
+
+class FakeModel(FakeServer):
+    METHODS = {}
+
+    def __init__(self):
+        super().__init__()
+        self.asks: list[Ask] = []
+        # Of json_schema, tool and json_object.
+        self.refused_modes = set()
+        self._queued = defaultdict(list)
+        self._tied = defaultdict(dict)
+
+    def env(self):
+        return {
+            "UMLBOT_MODEL": "openai:scripted",
+            "OPENAI_BASE_URL": f"{self.url}/v1",
+            "OPENAI_API_KEY": API_KEY,
+        }
+
+    def next(self, agent, *answers):
+        self._queued[agent] += answers
+
+    def on(self, agent, words, answer):
+        self._tied[agent][words] = answer
+
+    def stall(self, agent):
+        self.next(agent, stall := Stall())
+        return stall
+
+    def asked(self, agent):
+        return [ask for ask in self.asks if ask.agent == agent]
+
+    def transcript(self):
+        return ", ".join(ask.agent for ask in self.asks)
+
+    def _routes(self):
+        return [
+            web.post("/v1/chat/completions", self._openai),
+            web.post("/v1/messages", self._anthropic),
+        ]
+
+    async def _openai(self, request):
+        body = await request.json()
+        self.violations += [f"unknown field {name}" for name in body.keys() - _OPENAI_FIELDS]
+        mode, schema = body.get("response_format", {}).get("type", "plain"), None
+        if mode == "json_schema":
+            schema = body["response_format"]["json_schema"]["schema"]
+            self._check_strict(schema)
+        if "tools" in body:
+            mode, schema = "tool", body["tools"][0]["function"]["parameters"]
+        system, *turns = (message["content"] for message in body["messages"])
+        if mode == "json_object" and "json" not in system.lower():
+            self.violations.append("JSON mode needs the word JSON in a message")
+        key = _bearer(request)
+        answer = await self._answer(key, body, mode, schema, system, turns)
+        if isinstance(answer, Failure):
+            error = {"message": answer.message, "code": answer.code, "type": "error"}
+            return _failure(answer, {"error": error})
+        message = {"role": "assistant", "content": answer.text}
+        if answer.refusal:
+            message |= {"content": None, "refusal": answer.text}
+        elif mode == "tool":
+            function = {"name": body["tools"][0]["function"]["name"], "arguments": answer.text}
+            call = {"id": "call_1", "type": "function", "function": function}
+            message |= {"content": None, "tool_calls": [call]}
+        choice = {"index": 0, "message": message, "finish_reason": answer.finish}
+        usage = {"prompt_tokens": 120, "completion_tokens": 30, "total_tokens": 150}
+        completion = {"id": "c1", "object": "chat.completion", "created": 1, "model": body["model"]}
+        return web.json_response(completion | {"choices": [choice], "usage": usage})
+
+    async def _anthropic(self, request):
+        body = await request.json()
+        mode, schema = "plain", None
+        if "output_config" in body:
+            mode, schema = "json_schema", body["output_config"]["format"]["schema"]
+            self._check_strict(schema)
+            if json.dumps(schema).count('"anyOf"') > _ANTHROPIC_UNIONS:
+                self.violations.append("too many unions")
+        if "tools" in body:
+            mode, schema = "tool", body["tools"][0]["input_schema"]
+        if "max_tokens" not in body:
+            self.violations.append("max_tokens is required")
+        turns = [message["content"] for message in body["messages"]]
+        key = request.headers.get("x-api-key") or _bearer(request)
+        answer = await self._answer(key, body, mode, schema, body["system"], turns)
+        if isinstance(answer, Failure):
+            error = {"type": "api_error", "message": answer.message}
+            return _failure(answer, {"type": "error", "error": error})
+        block = {"type": "text", "text": answer.text}
+        if mode == "tool":
+            block = {"type": "tool_use", "id": "t1", "name": body["tools"][0]["name"]}
+            block["input"] = json.loads(answer.text)
+        stop = "refusal" if answer.refusal else {"length": "max_tokens"}.get(answer.finish)
+        message = {"id": "m1", "type": "message", "role": "assistant", "model": body["model"]}
+        usage = {"input_tokens": 120, "output_tokens": 30}
+        message |= {"content": [block], "stop_reason": stop or "end_turn", "usage": usage}
+        return web.json_response(message)
+
+    async def _answer(self, key, body, mode, schema, system, turns):
+        if key not in (API_KEY, "none"):
+            return Failure(401, f"Incorrect API key provided: {key}")
+        if mode in self.refused_modes:
+            self.asks.append(Ask("refused", "", mode, body, system, turns))
+            return Failure(400, f"{mode} is not supported")
+        title = (schema or json.loads(system.rpartition("\n")[2]))["title"]
+        type_, agent = TITLES.get(title) or ("", _OTHER_AGENTS.get(title, title))
+        self.asks.append(ask := Ask(agent, type_, mode, body, system, turns))
+        self._changed()
+        answer = self._queued[agent].pop(0) if self._queued[agent] else None
+        if isinstance(answer, Stall):
+            answer.reached.set()
+            await answer.released.wait()
+            answer = None
+        answer = self._usual(ask) if answer is None else answer
+        return Raw(json.dumps(answer)) if isinstance(answer, dict) else answer
+
+    def _usual(self, ask):
+        said = ask.part("feedback") or ask.part("reply") or ask.messages[0]
+        for words, answer in self._tied[ask.agent].items():
+            if words in said:
+                return answer
+        if ask.agent in ("analyst", "architect"):
+            return getattr(SCRIPTS[ask.type], ask.agent)
+        if ask.agent == "refiner" and SCRIPTS[ask.type].feedback in said:
+            return SCRIPTS[ask.type].refiner
+        return {
+            "intent": {"type": "class"},
+            "listener": {"meaning": "edit"},
+            "tutor": {"answer": TUTOR_ANSWER},
+            "Ping": {"ok": True},
+        }.get(ask.agent, edits())
+
+    def _check_strict(self, schema):
+        if schema.get("type") != "object":
+            self.violations.append("the root of a strict schema must be an object")
+        for part in _subschemas(schema):
+            faults = {
+                "has a default or oneOf": {"default", "oneOf"} & part.keys(),
+                "has words beside $ref": "$ref" in part and len(part) > 1,
+                "allows other fields": part.get("type") == "object"
+                and part.get("additionalProperties") is not False,
+                "has optional fields": set(part.get("properties", ()))
+                != set(part.get("required", ())),
+            }
+            self.violations += [f"{part} {fault}" for fault, found in faults.items() if found]
+
+
+def _bearer(request):
+    return request.headers.get("Authorization", "").removeprefix("Bearer ")
+
+
+def _subschemas(schema):
+    yield schema
+    inner = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
+    for part in [*inner, *schema.get("anyOf", ()), *filter(None, [schema.get("items")])]:
+        yield from _subschemas(part)
+
+
+def _failure(failure, body):
+    # Keeps the libraries' own retries quick.
+    return web.json_response(body, status=failure.status, headers={"retry-after-ms": "1"})

@@ -1,0 +1,40 @@
+import pytest
+
+from diagram.notice import UserError
+from pipeline.intake.text import decode, read_text
+
+GERMAN = "Ein Schüler gehört zu einer Klasse.\nDie Größe kostet 5 € – „mehr nicht“.\n"
+RUSSIAN = "Библиотека выдаёт книги читателям.\nУ каждой книги есть название и автор.\n"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((GERMAN, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        ("class Café\n", "cp1252"),
+        ("class Café\n", "utf-8"),
+        ("class 図書館\n", "utf-8"),
+        (RUSSIAN, "cp1251"),
+        (RUSSIAN, "utf-8"),
+        ("", "utf-8"),
+    ],
+)
+def test_any_usual_way_of_saving_gives_the_same_text(text, encoding, line_end):
+    assert decode(text.replace("\n", line_end).encode(encoding), "a.txt") == text
+
+
+@pytest.mark.parametrize(
+    "content", [b"%PDF-1.7\n1 0 obj", b"PK\x03\x04\x14\x00", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0"]
+)
+def test_other_files_are_named(content):
+    with pytest.raises(UserError, match=r"a\.txt is not a text file"):
+        decode(content, "a.txt")
+
+
+def test_a_missing_or_oversized_file_is_named(tmp_path):
+    with pytest.raises(UserError, match=r"a\.txt cannot be read: No such file"):
+        read_text(tmp_path / "a.txt", 1)
+    (tmp_path / "a.txt").write_text("x" * 1001)
+    with pytest.raises(UserError, match=r"limit of 0\.001 MB"):
+        read_text(tmp_path / "a.txt", 0.001)

@@ -1,0 +1,68 @@
+"""The embedded model. The first run downloads 270 MB from Hugging Face."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from diagram.files import load_diagram
+from pipeline.models import local
+from pipeline.models.base import ChatMessage, ModelError, TooMuchTextError
+from pipeline.models.local import LocalModel
+
+pytest.importorskip("mistralrs", reason="mistralrs has no wheel for this platform")
+SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+WORD = {"type": "object", "properties": {"word": {"type": "string", "minLength": 40}}}
+
+
+@pytest.mark.timeout(1200)
+def test_the_pipeline_gives_a_valid_diagram_with_a_real_model(tmp_path, monkeypatch):
+    monkeypatch.setenv("UMLBOT_MODEL", f"local:{SMALLEST}")
+    text = "A zoo has animals. A keeper feeds animals. A keeper has a name. A lion is an animal."
+    command = ["draw", "--type", "class", "--text", text, "--out", tmp_path]
+    done = subprocess.run(
+        [sys.executable, "-m", "umlbot", *command], capture_output=True, cwd=tmp_path
+    )
+    assert done.returncode == 0, done.stderr.decode()
+    diagram = load_diagram((tmp_path / "diagram.json").read_text()).diagram
+    assert len(diagram.classes) >= 2
+    assert all(entry.name.lower() in text.lower() for entry in diagram.classes)
+    assert diagram.classes[0].name in (tmp_path / "diagram.uxf").read_text()
+    assert (tmp_path / "diagram.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.timeout(1200)
+async def test_limits_are_told_and_the_weights_are_quantised_once():
+    model = LocalModel(SMALLEST, max_tokens=3)
+    try:
+        completion = await model.complete([ChatMessage("user", "Say a word.")], WORD)
+        assert completion.cut_off
+        with pytest.raises(json.JSONDecodeError):
+            json.loads(completion.text)
+        with pytest.raises(TooMuchTextError):
+            await model.complete([ChatMessage("user", "Say a word. " * 5000)], WORD)
+        assert not (await model.needs()).first_start
+    finally:
+        await model.close()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name in ("config.json", "tokenizer.json", "tokenizer_config.json"):
+        (tmp_path / name).write_text("{}")
+    with (tmp_path / "model.safetensors").open("wb") as weights:
+        weights.truncate(1_000_000_000)
+    return tmp_path
+
+
+async def test_too_little_memory_is_told_before_anything_is_loaded(folder, monkeypatch):
+    monkeypatch.setattr(local, "available_memory", lambda: 500_000_000)
+    with pytest.raises(ModelError, match=r"GB of free memory, and 0\.5 GB are free"):
+        await LocalModel(str(folder)).prepare()
+
+
+async def test_a_folder_with_a_shard_missing_is_no_model(folder):
+    (folder / "model.safetensors").rename(folder / "model-00001-of-00002.safetensors")
+    with pytest.raises(ModelError, match="is no model that can run here"):
+        await LocalModel(str(folder)).prepare()

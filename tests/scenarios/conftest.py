@@ -1,0 +1,57 @@
+import contextlib
+
+import pytest
+
+from bot.settings import Settings
+from tests.fakes.modes import MODES, open_messenger
+from tests.fakes.terminal import FakeTerminal
+from tests.scenarios.team import Team
+from umlbot import batch, running
+
+CHANNELS = {
+    "everywhere": [*MODES, "terminal"],
+    "platforms": ["slack-socket", "telegram-group", "terminal"],
+    "messengers": MODES,
+    "groups": ["slack-socket", "telegram-group"],
+    "slack": ["slack-socket", "slack-http"],
+    "telegram": ["telegram-group", "telegram-webhook"],
+    "private": ["telegram-private", "terminal"],
+}
+
+
+def pytest_generate_tests(metafunc):
+    """`@pytest.mark.on("groups")` picks the channels; a key of CHANNELS or one mode."""
+    if "team" in metafunc.fixturenames:
+        marker = metafunc.definition.get_closest_marker("on")
+        name = marker.args[0] if marker else "platforms"
+        metafunc.parametrize("mode", CHANNELS.get(name, [name]))
+
+
+@pytest.fixture(scope="session")
+async def warm_drawer():
+    async with batch.open_drawer(Settings(_env_file=None)) as drawer:
+        yield drawer
+
+
+@pytest.fixture
+async def team(mode, model, tmp_path, monkeypatch, warm_drawer, caplog):
+    def open_drawer(settings):
+        """Starting the drawing processes for each test would take most of the suite's time."""
+        if settings.drawing_limits != Settings.model_construct().drawing_limits:
+            return batch.open_drawer(settings)
+        return contextlib.nullcontext(warm_drawer)
+
+    async def already_warm():
+        pass
+
+    monkeypatch.setattr(running, "open_drawer", open_drawer)
+    monkeypatch.setattr(warm_drawer, "warm_up", already_warm)
+    monkeypatch.chdir(tmp_path)
+    fake = FakeTerminal(tmp_path / "out") if mode == "terminal" else open_messenger(mode)
+    async with fake as messenger:
+        team = Team(messenger, model, tmp_path, monkeypatch)
+        await team.restart()
+        yield team
+        await team.stop()
+    crashes = [record for record in caplog.get_records("call") if record.exc_info]
+    assert not crashes, caplog.handler.format(crashes[0])

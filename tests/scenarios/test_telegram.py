@@ -1,0 +1,117 @@
+"""What only Telegram has."""
+
+import pytest
+
+from tests.answers import SCRIPTS
+from tests.fakes.telegram import ANONYMOUS
+from tests.scenarios.team import LIBRARY
+
+pytestmark = pytest.mark.on("telegram")
+LONG = " ".join(f"Fact {number} about the library." for number in range(330))
+
+
+async def test_a_group_is_told_to_reply_or_tap_and_gets_a_photo_and_a_document(team):
+    talk = await team.library(approvals=2)
+    assert "Reply or tap" in talk.review.text
+    assert [(p.file_name, p.photo) for p in talk.new if p.file_name] == [
+        ("library.png", True),
+        ("library.uxf", False),
+    ]
+
+
+@pytest.mark.on("telegram-private")
+async def test_the_bot_is_closed_by_default(team):
+    await team.restart(telegram_allow="")
+    refusal = (await team.library()).answer
+    assert f"the id {team.messenger.user_id('ana')} to UMLBOT_TELEGRAM_ALLOW" in refusal
+    assert not team.model.asks
+
+
+@pytest.mark.on("telegram-private")
+async def test_commands_from_the_menu(team):
+    assert "I turn a" in (await team.follow(await team.messenger.talk("ana", "/start"))).answer
+    talk = await team.follow(await team.messenger.talk("ana", "/usecase"))
+    assert talk.new[-1].asks_reply
+    await talk.say(SCRIPTS["usecase"].requirements)
+    assert "Saved as v2" in await talk.say("/finish")
+    assert "Step 1 of 3" in await talk.say("/class")
+    assert "cinema app" in team.model.asks[-1].part("requirements")
+    menu = team.messenger.calls_of("setMyCommands")
+    assert any("Klassendiagramm" in str(call) for call in menu)
+
+
+async def test_a_command_that_replies_to_nothing_goes_to_the_latest_diagram(team):
+    talk = await team.library()
+    assert "Step 2 of 3" in await talk.after(team.messenger.command("ana", "ok"))
+
+
+async def test_two_reply_chains_in_one_group_stay_apart(team):
+    library = await team.library()
+    kettle = await team.command(f"state {SCRIPTS['state'].requirements}", "ben")
+    assert "Library · v2" in await library.say("ok")
+    assert "Kettle · v2" in await kettle.say("ok", "ben")
+
+
+async def test_forum_topics_keep_their_own_diagrams_and_their_talk_is_left_alone(team):
+    messenger = team.messenger
+    messenger.hear_everything()
+    books, kitchen = messenger.create_topic("Books"), messenger.create_topic("Kitchen")
+    library = await team.library(topic=books)
+    await team.command(f"state {SCRIPTS['state'].requirements}", topic=kitchen)
+    assert not (await team.follow(await messenger.talk("ben", "remove Loan", topic=books))).new
+    assert "Library · v2" in await library.after(messenger.command("ana", "ok", topic=books))
+    assert {post.topic for post in library.thread.posts} == {books}
+
+
+@pytest.mark.on("messengers")
+async def test_a_long_paste_is_one_request(team):
+    team.messenger.hear_everything()
+    talk = await team.command(f"class {LONG}")
+    assert talk.answer.count("Step 1 of 3") == 1
+    (ask,) = team.model.asks
+    assert ask.part("requirements").split() == LONG.split()
+
+
+async def test_in_privacy_mode_a_paste_that_may_be_cut_is_named(team):
+    assert "no further part reached me" in (await team.command(f"class {LONG}")).answer
+
+
+async def test_an_edited_message_is_not_run_again(team):
+    talk = await team.library()
+    request = talk.thread.root
+    assert not await talk.after(team.messenger.edit(request, request.text))
+    assert "after an edit" in await talk.after(
+        team.messenger.edit(request, request.text + " More.")
+    )
+    assert len(team.model.asks) == 1
+
+
+@pytest.mark.parametrize("announce", [True, False])
+async def test_a_group_that_becomes_a_supergroup_keeps_everything(team, announce):
+    await team.restart(telegram_allow=team.messenger.chat_id("basic"))
+    await team.command("settings methods off", chat="basic")
+    stall = team.model.stall("analyst")
+    thread = await team.messenger.command("ana", f"class {LIBRARY.requirements}", chat="basic")
+    await thread.wait_for("Finding")
+    await team.messenger.migrate("basic", announce=announce)
+    stall.release()
+    talk = await team.follow(thread)
+    assert "Step 2 of 3" in await talk.say("ok")
+    assert "methods off" in (await team.command("settings", chat="basic")).answer
+
+
+async def test_anonymous_admins_can_work_but_are_nobody_in_particular(team):
+    await team.restart(admins="1087968824")
+    talk = await team.library(user=ANONYMOUS)
+    assert "Step 2 of 3" in await talk.say("ok", ANONYMOUS)
+    assert "cannot tell who" in await talk.say("prompts reset", ANONYMOUS)
+    await team.command("settings approval requester")
+    assert "only ana" in await (await team.library()).say("ok", ANONYMOUS)
+
+
+@pytest.mark.on("telegram-group")
+async def test_what_was_sent_while_the_bot_was_down_is_handled(team):
+    talk = await team.library()
+    await team.stop()
+    await talk.thread.say("ana", "ok", wait=False)
+    assert "Step 2 of 3" in await talk.after(team.restart())
