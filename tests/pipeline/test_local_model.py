@@ -19,7 +19,7 @@ WORD = {"type": "object", "properties": {"word": {"type": "string", "minLength":
 @pytest.mark.timeout(1200)
 def test_the_pipeline_gives_a_valid_diagram_with_a_real_model(tmp_path, monkeypatch):
     monkeypatch.setenv("UMLBOT_MODEL", f"local:{SMALLEST}")
-    text = "A zoo has animals. A keeper feeds animals. A keeper has a name. A lion is an animal."
+    text = "A port has ships. A sailor steers ships. A sailor has a name. A ferry is a ship."
     command = ["draw", "--type", "class", "--text", text, "--out", tmp_path]
     done = subprocess.run(
         [sys.executable, "-m", "umlbot", *command], capture_output=True, cwd=tmp_path
