@@ -4,15 +4,19 @@ Each shape of input is read at two sizes. In step with the input, the time ratio
 ratio. The shapes are ordinary diagrams, and single long lines made to upset regular expressions.
 """
 
-import argparse
 import contextlib
+import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 
 from diagram.notice import UserError
 from render.formats.source import read_source
 
+ORDINARY_SIZE = 500_000
+HOSTILE_SIZE = 50_000
 GROWTH = 5
+CLOCK_NOISE = 0.01
 PLANTUML = "@startuml\n{}\n@enduml"
 ORDINARY = {
     "PlantUML class": (PLANTUML, 'class A{n} {{\n +x: int\n}}\nA{n} "1" --> "*" B{n} : has\n'),
@@ -33,7 +37,7 @@ LINES = [
     ),
     *("classDiagram\n@", "classDiagram\nA : @", "classDiagram\nclass A@", "sequenceDiagram\n@"),
     *("sequenceDiagram\nA->>B: @", "stateDiagram\nA --> B : @", "graph TD\n@", "graph TD\na -- @"),
-    "@",
+    *("@", "@startuml @"),
 ]
 PIECES = [
     *"a-.=<>([{)]}\"'*~/\\:;,|#%&`_\n",
@@ -45,26 +49,18 @@ PIECES = [
     "a~",
     "** ",
     ": ",
+    "-> ",
     "-- ",
 ]
 
 
-def shapes() -> Iterator[tuple[str, Callable[[int], str]]]:
-    for name, (frame, unit) in ORDINARY.items():
+def ordinary(frame: str, unit: str, size: int) -> str:
+    count = size // len(unit.format(n=1000))
+    return frame.format("".join(unit.format(n=n) for n in range(count)))
 
-        def ordinary(size: int, frame: str = frame, unit: str = unit) -> str:
-            count = size // len(unit.format(n=1000))
-            return frame.format("".join(unit.format(n=n) for n in range(count)))
 
-        yield name, ordinary
-    for line in LINES:
-        for piece in PIECES:
-
-            def hostile(size: int, line: str = line, piece: str = piece) -> str:
-                head, _, tail = line.replace("@enduml", "\0").rpartition("@")
-                return head + piece * (size // len(piece)) + tail.replace("\0", "@enduml")
-
-            yield f"{piece!r} repeated in {line!r}", hostile
+def hostile(line: str, piece: str, size: int) -> str:
+    return re.sub("@(?!start|end)", lambda _: piece * (size // len(piece)), line)
 
 
 def seconds(text: str) -> float:
@@ -74,21 +70,31 @@ def seconds(text: str) -> float:
     return time.process_time() - start
 
 
+def measure(make: Callable[[int], str], size: int) -> tuple[float, float]:
+    """The CPU seconds at `size`, and their ratio to those for the smaller input."""
+    small, large = seconds(make(size // GROWTH)), seconds(make(size))
+    return large, large / max(small, CLOCK_NOISE)
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=500_000, help="characters of the larger input")
-    size = parser.parse_args().size
-    rows = []
-    for name, make in shapes():
-        seconds(make(100))  # builds the grammars
-        small, large = seconds(make(size // GROWTH)), seconds(make(size))
-        rows.append((name, large, large / max(small, 0.01)))
-    hostile = rows[len(ORDINARY) :]
-    slowest = sorted(hostile, key=lambda row: -row[1])[:12]
-    print(f"CPU seconds for {size:,} characters, and the ratio to 1/{GROWTH} of them")
-    for name, large, ratio in (*rows[: len(ORDINARY)], *slowest):
-        print(f"{large:6.2f} s  x{ratio:4.1f}  {name}")
-    print(f"Highest ratio of {len(hostile)} hostile shapes: {max(row[2] for row in hostile):.1f}")
+    print(f"CPU seconds, and their ratio to those for 1/{GROWTH} of the input")
+    print(f"{ORDINARY_SIZE:,} characters:")
+    for name, (frame, unit) in ORDINARY.items():
+        seconds(ordinary(frame, unit, 100))  # builds the grammars
+        print(
+            "{:6.2f} s  x{:4.1f} ".format(*measure(partial(ordinary, frame, unit), ORDINARY_SIZE)),
+            name,
+        )
+    rows = [
+        (*measure(partial(hostile, line, piece), HOSTILE_SIZE), piece, line)
+        for line in LINES
+        for piece in PIECES
+    ]
+    print(
+        f"{HOSTILE_SIZE:,} characters, the slowest and the steepest of {len(rows)} hostile lines:"
+    )
+    for row in (max(rows), max(rows, key=lambda row: row[1])):
+        print("{:6.2f} s  x{:4.1f}  {!r} repeated in {!r}".format(*row))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ from render.formats.textual.log import Log
 from render.formats.textual.markup import character, strip_tags
 
 BREAK = "<br>"
+# Mermaid starts a formula at two dollar signs even if they are entities; this keeps them apart.
+_JOINER = "\u2060"
 
 _BREAKS = re.compile(r" ?(?:</?br ?/?>|\\n) ?", re.IGNORECASE)
 _ENTITY = re.compile(r"&?#(\d{1,7});|[#&]([A-Za-z]\w{1,30});")
@@ -18,7 +20,7 @@ _SYNTAX = re.compile(
             r'["#;`\\<“”„«»]',
             r"[^\S \n]|[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2060\ufeff]",
             "[ﬂ¶]",  # Mermaid's own placeholders for entities
-            r"([%$~])(?=\1)|%(?=\{)|&(?=[^ ])|(?<=\])\(",  # directives, maths, links
+            r"([%~])(?=\1)|%(?=\{)|&(?=[^ ])|(?<=\])\(",  # directives, links
             r"@(?=start|end)|:(?=fa-|//)|(?<=wrap):|(?<=www)\.",
             r"(?<=direction) ",  # its lexers take a line with this for a statement
             r"(?<![^\W_])_|_(?![^\W_])|(?<![. ])\*(?=.)|(?<=[. ])\*(?=[^ ])",  # emphasis
@@ -41,7 +43,8 @@ def decode(raw: str, log: Log) -> str:
     if icon := _ICON.search(text):
         log.styling(icon[0])
         text = _ICON.sub("", text)
-    return _ENTITY.sub(_unescape, _BREAKS.sub("\n", strip_tags(text, log).strip()))
+    text = _ENTITY.sub(_unescape, _BREAKS.sub("\n", strip_tags(text, log).strip()))
+    return re.sub(rf"(?<=\$){_JOINER}(?=\$)", "", text)
 
 
 def _unescape(match: re.Match[str]) -> str:
@@ -57,6 +60,7 @@ def code(char: str) -> str:
 
 def escape(text: str, also: str = "") -> str:
     """One line that Mermaid draws as `text`. `also` holds what is syntax where it will stand."""
+    text = re.sub(r"(?<=\$)(?=\$)", _JOINER, text)
     special = {match.start() for match in _SYNTAX.finditer(text)}
     return "".join(
         code(char) if index in special or char in also else BREAK if char == "\n" else char

@@ -94,6 +94,8 @@ class ClassWriter(MermaidWriter[ClassDiagram]):
         guarded = each.stereotype[:1] if each.stereotype.lower() in (*KINDS, NARY) else ""
         annotations = _ANNOTATIONS.get(each.kind), escape(each.stereotype, also=">{}\n" + guarded)
         rows = [f"<<{annotation}>>" for annotation in annotations if annotation]
+        if len(rows) > 1:
+            self.lose(Notice("A stereotype is not drawn beside the kind of a class."), each.id)
         if each.literals and each.kind != "enum":
             self.lose(Notice("Literals outside an enumeration become attributes."), each.id)
         members: list[Member] = [*filter(None, each.literals), *each.attributes, *each.methods]

@@ -129,7 +129,7 @@ class SequenceWriter(MermaidWriter[SequenceDiagram]):
     def _note(self, participants: list[str], text: str, side: str = "over") -> None:
         ends = [self.alias(id_) for id_ in span(participants, self.diagram)]
         if not ends:
-            self.lose(Notice("Without participants, notes are left out."))
+            self.lose(Notice("Steps that concern no participant are left out."))
         elif side == "over" or not participants:
             self.line(f"Note over {','.join(ends)}: {text}".rstrip())
         else:

@@ -2,9 +2,10 @@
 
 import re
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Iterable
 
-from diagram.base import Element
+from diagram.base import Element, Link
 from diagram.notice import Notice
 from render.formats.textual.writer import D, Writer
 
@@ -34,6 +35,10 @@ class MermaidWriter(Writer[D]):
             self.lines += ["---", f"title: {_yaml_string(self.diagram.title)}", "---"]
         if self.diagram.style.monochrome:
             self.lose(Notice("The switch to black and white is left out."))
+        links = (item for item in self.diagram.items() if isinstance(item, Link))
+        for element, count in Counter(k.source for k in links if k.source == k.target).items():
+            if count > 1:
+                self.lose(Notice("Of several lines to itself, only the last is drawn."), element)
         self.line(self.header())
         with self.indented():
             self.write_body()

@@ -150,6 +150,8 @@ class _StructuredWriter(PlantUmlWriter[ActivityDiagram]):
     def _decision(self, node: Node, stop: str | None, depth: int) -> str | None:
         self._enter(node)
         leaving, meeting = self._graph.leaving[node.id], self._graph.meeting_point(node.id, stop)
+        if len(leaving) < 2:  # PlantUML crashes on a switch without cases
+            raise _NotNested
         if len(leaving) == 2:
             openings = [
                 ("if", _test(node.name), _guard("then", leaving[0]) or "then"),

@@ -1,5 +1,6 @@
 """Sequence diagrams as PlantUML."""
 
+from diagram.notice import Notice
 from diagram.sequence.model import (
     Divider,
     Fragment,
@@ -35,6 +36,8 @@ class SequenceWriter(PlantUmlWriter[SequenceDiagram]):
                     self.line(step.step, self.alias(step.participant))
                 case StepNote():
                     self.line("note", self._place(step), label(step.text) or ":")
+                case Reference() if not self.diagram.participants:
+                    self.lose(Notice("Steps that concern no participant are left out."))
                 case Divider():
                     self.line("==", escape(step.text, also="="), "==")
                 case Reference():
@@ -58,6 +61,8 @@ class SequenceWriter(PlantUmlWriter[SequenceDiagram]):
         arrow = "[" * (not source) + _ARROWS[message.kind] + "]" * (not target)
         if source or target:
             self.line(source or "", arrow, target or "", label(message.label))
+        else:
+            self.lose(Notice("Steps that concern no participant are left out."))
 
     def _fragment(self, fragment: Fragment) -> None:
         for index, operand in enumerate(fragment.operands):

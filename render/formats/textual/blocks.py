@@ -107,7 +107,7 @@ def _separated(lines: list[Line]) -> Iterator[Line]:
 def _pieces(text: str, *, in_source: bool) -> list[str]:
     if _FENCE.fullmatch(text) and not _HEADER.match(text.lstrip("`")):
         return [text]
-    if one_line := re.fullmatch(r"`*+ ?(@startuml) (.*(?:->|--|\{).*) (@enduml) ?`*+", text):
+    if one_line := re.fullmatch(r"`*+ ?(@startuml) ((?=.*(?:->|--|\{)).*) (@enduml) ?`*+", text):
         return list(one_line.groups())
     marker = (_CLOSING if in_source else _OPENING).search(text)
     pieces = (text[: marker.start()], *marker.groups("")) if marker else (text,)

@@ -29,6 +29,7 @@ _PRIMITIVE = re.compile(
     r"|const|final|unsigned|enum|\w+_t"
 )
 _QUALIFIERS = ("const", "final", "unsigned", "long", "enum")
+_NO_TYPES = ("const", "final", "class", "interface")
 _OPENERS, _CLOSERS = "([{<", ")]}>"
 
 
@@ -97,7 +98,7 @@ def _name_and_type(text: str) -> tuple[str, str]:
         return text, ""
     type_ = " ".join(front)
     several = len(front) > 1 and front[0] not in _QUALIFIERS and front[-1].isalpha()
-    if several or "/" in front or text.startswith("<<"):
+    if several or type_ in _NO_TYPES or "/" in front or text.startswith("<<"):
         return text, ""
     if _PRIMITIVE.fullmatch(front[0]) or re.search(r"^[A-Z]|[<\[&*?.]|::", type_):
         return name, type_ + last[: len(last) - len(name)]

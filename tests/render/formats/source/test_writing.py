@@ -46,6 +46,10 @@ def test_branches_that_meet_without_a_merge_node_are_still_structured():
     assert "if (Ticket?) then (yes)\nelse (no)\n  :Buy;\nendif\n:Board;\nstop" in text
 
 
+def test_a_decision_without_branches_is_no_empty_switch():
+    assert "state Ok <<choice>>" in write_plantuml(read("graph TD\na --> b{Ok}")).text
+
+
 def test_a_flow_that_does_not_nest_keeps_every_edge():
     crossing = read("graph TD\na{A} --> b & c{C}\nc --> b & d\nb --> e{E} --> d & a")
     written = write_plantuml(crossing)
@@ -63,6 +67,8 @@ def test_a_flow_that_does_not_nest_keeps_every_edge():
         ("package P {\n}\nclass A", "Packages without classes are left out. This concerns P"),
         ("package P {\nclass A\n}\nB ..> P", "Relations of packages are left out"),
         ('class A\nclass B\nnote "n" as N\nN .. A\nN .. B', "lose a line to what they describe"),
+        ("interface A <<port>>", "A stereotype is not drawn"),
+        ("[*] --> A\nA --> A : x\nA --> A : y", "only the last is drawn. This concerns A"),
         ("[-> A : in", "Found and lost messages become notes"),
         ("A -> B\ndeactivate B", "The end of a bar that never began"),
         ("participant A #red", "Some colours are left out. This concerns A"),
@@ -75,6 +81,10 @@ def test_mermaid_names_what_it_cannot_express(body, loss):
     diagram = read(plantuml(body))
     assert any(loss in str(warning) for warning in write_mermaid(diagram).warnings)
     assert write_plantuml(diagram).warnings == ()
+
+
+def test_dollar_signs_start_no_formula_in_mermaid():
+    assert "A->>B: $#8288;$x" in write_mermaid(read(plantuml("A -> B : $$x"))).text
 
 
 def test_layout_wishes_are_named_as_lost():
