@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from diagram import edits
 from diagram.base import Item
@@ -12,6 +12,7 @@ from diagram.classes.model import (
     ClassDiagram,
     ClassKind,
     Method,
+    Named,
     NaryAssociation,
     NaryEnd,
     Package,
@@ -29,13 +30,8 @@ ClassEditor = Editor[ClassDiagram]
 STRUCTURAL = ("association", "aggregation", "composition")
 
 
-class NewMember(Proposal):
-    name: str = Field(min_length=1)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_bare_name(cls, data: Any) -> Any:
-        return {"name": data} if isinstance(data, str) else data
+class NewMember(Named, Proposal):
+    pass
 
 
 class NewParameter(NewMember):

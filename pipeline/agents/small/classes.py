@@ -19,7 +19,9 @@ from pipeline.models.base import JsonSchema
 
 _MAX_PAIRS = 30
 _CLASS_NOUN = re.compile(
-    r"\b(?:several|many|multiple) (\w{2,}[^\Wsu]s)\b|\b(?:An?|Each|Every) (\w{3,}) (?:has|is an?) "
+    r"\b(?:several|many|multiple) (\w{2,}[^\Wsu]s)\b"
+    r"|\b(?:An?|Each|Every) (\w{3,}(?: (?!can|may|must|will|also|\w+ly)\w{3,})??)"
+    r" (?:\w{2,}s|is an?) "
 )
 _KINDS = r"(?:kinds?|types?|sorts?|subclass(?:es)?) of|arten von"
 _IS_A = (
@@ -39,7 +41,9 @@ _QUANTITIES = (
     (r"an?|eine[nmr]?|ein", "1"),
 )
 _PREPOSITION = r"to|of|for|in|on|at|by|with|from"
-_QUANTITY = rf"{_NUMBER}|many|several|multiple|exactly|least|most|an?|the|and|or|can|may"
+_QUANTITY = (
+    rf"{_NUMBER}|many|several|multiple|exactly|least|most|an?|the|and|or|can|may|ein\w*|mehrere"
+)
 
 
 class Thing(Proposal):
@@ -64,17 +68,35 @@ class Elements(Answer):
         for noun in map("".join, _CLASS_NOUN.findall(task.text)):
             if not same_name(noun, values) and (name := sieve.admit(class_name(noun))):
                 things[name] = Thing(name=name)
+        # Given mere chatter, the model makes a class of its title.
+        if list(things) == [class_name(self.title)] and not any(
+            t.attributes for t in things.values()
+        ):
+            return Proposed()
         for name, thing in things.items():
-            attributes = [
-                NewAttribute(name=attribute)
-                for attribute in dict.fromkeys(map(member_name, thing.attributes))
+            about = _about(name, list(things), sieve.passage)
+            attributes = []
+            for attribute in dict.fromkeys(filter(None, map(member_name, thing.attributes))):
                 # One that ends in a class's name is a relation, which the next step draws.
-                if attribute
-                and not any(same_name(n, things) for n in (attribute, words_of(attribute)[-1]))
-                and sieve.founded(attribute)
-            ]
+                if any(same_name(n, things) for n in (attribute, words_of(attribute)[-1])):
+                    continue
+                if task.translated or about.names(attribute):
+                    attributes.append(NewAttribute(name=attribute))
+                else:
+                    sieve.proposed.unfounded.append(f"{name}.{attribute}")
             sieve.proposed.edits.append(AddClass(name=name, attributes=attributes))
         return sieve.proposed
+
+
+def _about(name: str, names: list[str], text: Passage) -> Passage:
+    """The sentences that name the class, and those that go on about it with "it" or the like."""
+    about, topics = [], list[str]()
+    for sentence in text.sentences():
+        named = sentence.in_order(names)
+        topics = [*topics, *named] if not named or sentence.has("its?|they|their") else named
+        if name in topics or sentence.names(name):
+            about.append(sentence.text)
+    return Passage(" ".join(about))
 
 
 class Relations(Answer):
@@ -146,7 +168,8 @@ def _verb_choices(source: str, target: str, sentence: Passage, names: list[str])
 
 def _runs(text: str | None) -> list[str]:
     """The runs of up to three words that could be a relation's label."""
-    words = re.sub(r"\bat (?=least|most)", "", text or "").split()
+    last_clause = (text or "").rpartition(" and ")[2]
+    words = re.sub(r"\bat (?=least|most)", "", last_clause).split()
     runs = [words[start : start + n] for start in range(len(words)) for n in (1, 2, 3)]
     return [
         " ".join(run)
@@ -195,7 +218,7 @@ def _how_many(name: str, per: str, sentence: Passage) -> str:
 
 
 def class_name(name: str) -> str:
-    return singular(_camel_case(name))
+    return singular(_camel_case(re.sub(r"(?i)^(?:an?|the) ", "", name)))
 
 
 def _camel_case(name: str) -> str:

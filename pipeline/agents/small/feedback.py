@@ -16,8 +16,9 @@ from diagram.summary import element_names
 from diagram.types import Diagram
 from pipeline.agents.consulting import Answer, Proposed, Task
 from pipeline.agents.small import classes
+from pipeline.agents.small.conditions import event_in, without_event
 from pipeline.agents.small.dialect import Dialect
-from pipeline.agents.small.passage import Passage, same_name
+from pipeline.agents.small.passage import Passage, capitalised, content_words, same_name, words_of
 from pipeline.agents.small.shapes import NAME, PHRASE, one_of, record, titled, up_to
 from pipeline.models.base import JsonSchema
 
@@ -145,14 +146,23 @@ class Reading:
 
     def _line_fields(self) -> dict[str, JsonSchema]:
         """An end is free only where the feedback names no element that could be it."""
-        source = target = PHRASE
+        source = target = self._new_end()
         if self._mentioned[1:]:
             source = target = one_of(self._mentioned)
-        elif self._mentioned and re.search(_LEADS, self._said.before(self._mentioned[0])):
-            source = one_of(self._mentioned)
         elif self._mentioned:
-            target = one_of(self._mentioned)
+            named = self._said.in_order([*self._mentioned, *words_of(self._mentioned[0])])
+            if named and re.search(_LEADS, self._said.before(named[0])):
+                source = one_of(self._mentioned)
+            else:
+                target = one_of(self._mentioned)
         return {"source": source, "label": PHRASE, "target": target}
+
+    def _new_end(self) -> JsonSchema:
+        """In "if the door opens, it is paused", the new state is not Door."""
+        if self._diagram.type != "state" or not event_in(self._said):
+            return PHRASE
+        words = content_words(without_event(self._said).text)
+        return one_of([capitalised(word) for word in words if not self._known(word)] or [""])
 
     def proposed(self, wishes: list[Wish]) -> Proposed:
         verbs = {
@@ -206,8 +216,9 @@ class Reading:
     def _add(self, wish: Wish) -> Iterator[Edit]:
         name = self._dialect.spell(wish["name"])
         if not self._known(name) and self._founded(name):
-            self._names.append(name)
-            yield self._dialect.add(self._diagram, name, self._said)
+            edit = self._dialect.add(self._diagram, name, self._said)
+            self._names.append(getattr(edit, "name", name))
+            yield edit
 
     def _give(self, wish: Wish) -> Iterator[Edit]:
         name, field = classes.member_name(wish["name"]), wish["do"].removeprefix("give_") + "s"

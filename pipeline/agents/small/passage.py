@@ -45,7 +45,7 @@ def _noun_stem(word: str) -> str:
     return stem(word, _PLURAL_ENDINGS)
 
 
-def _content_words(text: str) -> list[str]:
+def content_words(text: str) -> list[str]:
     words = words_of(text)
     return [word for word in words if not _FILLER.fullmatch(word)] or words
 
@@ -69,7 +69,7 @@ class Passage:
 
     def share(self, phrase: str) -> float:
         """How many of the phrase's words occur, from 0 to 1."""
-        stems = [stem(word) for word in _content_words(phrase)]
+        stems = [stem(word) for word in content_words(phrase)]
         # Scripts without spaces have no words to compare.
         if stems and not phrase.isascii() and phrase in self.text:
             return 1
@@ -121,7 +121,7 @@ def same_name(name: str, among: Iterable[str]) -> str | None:
     """The one that is this name in another form, such as its plural."""
 
     def key(text: str) -> list[str]:
-        return [_noun_stem(word) for word in _content_words(text)]
+        return [_noun_stem(word) for word in content_words(text)]
 
     return next((other for other in among if key(other) == key(name)), None)
 

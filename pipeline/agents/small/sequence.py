@@ -84,7 +84,10 @@ class Relations(Answer):
             said, sender = self.messages.get(clause.words.text, Said()), clause.sender
             callers = [caller for caller, called in waiting if called == sender != caller]
             answers = bool(callers) and clause.words.has(_ANSWERS)
-            receiver = clause.receiver or (callers[-1] if answers else said.to or sender)
+            receiver = clause.receiver or said.to or sender
+            # In "returns the user record", the user is not the receiver.
+            if answers and not re.search(r"\bto(?: the)?$", clause.words.before(clause.receiver)):
+                receiver = callers[-1]
             own_words = clause.words.after(sender) or clause.words.text
             founded = task.translated or clause.words.supports(said.message)
             message = NewMessage(

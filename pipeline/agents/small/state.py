@@ -7,16 +7,11 @@ from diagram.state.edits import AddState, AddTransition
 from diagram.state.model import StateDiagram
 from diagram.summary import element_names
 from pipeline.agents.consulting import Answer, Proposed, Task
-from pipeline.agents.small.conditions import clauses
+from pipeline.agents.small.conditions import clauses, event_in
 from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.passage import Passage, capitalised, same_name
 from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, one_of, record, room, titled, up_to
 from pipeline.models.base import JsonSchema
-
-_EVENT = re.compile(
-    r"\b(?:when|if|once|as soon as|wenn|sobald) ([^,.;]+?)(?:[,.;]| while |$)", re.I
-)
-_DELAY = re.compile(r"\bafter \w+ (?:second|minute|hour|day|week|month|year)s?\b", re.I)
 
 
 class Elements(Answer):
@@ -70,7 +65,7 @@ class Relations(Answer):
             others = [name for name in clause.in_order(names) if name != step.before]
             after = others[-1] if step.after == step.before and others else step.after
             founded = task.translated or clause.supports(step.event)
-            trigger = _event_in(clause) or (step.event if founded else "")
+            trigger = event_in(clause) or (step.event if founded else "")
             proposed.edits.append(AddTransition(source=step.before, target=after, trigger=trigger))
         return proposed
 
@@ -78,17 +73,14 @@ class Relations(Answer):
 def _changes(task: Task) -> list[Passage]:
     """The clauses that name a state, apart from one that only says where it all begins."""
     names = element_names(task.diagram)
-    parts = [clause for sentence in Passage(task.text).statements() for clause in clauses(sentence)]
+    text, title = task.text, task.diagram.title
+    # "A washing machine" does not name the state Washing.
+    if Passage(title).in_order(names) and not same_name(title, names):
+        text = re.sub(rf"(?i)(?:\b(?:an?|the) )?{re.escape(title)}", "it", text)
+    parts = [clause for sentence in Passage(text).statements() for clause in clauses(sentence)]
     naming = [clause for clause in parts if clause.in_order(names)]
-    begins = naming and len(naming[0].in_order(names)) == 1 and not _event_in(naming[0])
+    begins = naming and len(naming[0].in_order(names)) == 1 and not event_in(naming[0])
     return naming[1:] if begins else naming
-
-
-def _event_in(clause: Passage) -> str:
-    match = _EVENT.search(clause.text)
-    if not match and (match := _DELAY.search(clause.text)):
-        return match[0].lower()
-    return re.sub(r"\b(?:an?|the) ", "", match[1]) if match else ""
 
 
 def _add(diagram: StateDiagram, name: str, said: Passage) -> Edit:
@@ -96,7 +88,7 @@ def _add(diagram: StateDiagram, name: str, said: Passage) -> Edit:
 
 
 def _connect(diagram: StateDiagram, source: str, words: str, target: str, said: Passage) -> Edit:
-    return AddTransition(source=source, target=target, trigger=_event_in(said) or words)
+    return AddTransition(source=source, target=target, trigger=event_in(said) or words)
 
 
 def _verbs(diagram: StateDiagram, mentioned: list[str], said: Passage) -> list[Verb]:

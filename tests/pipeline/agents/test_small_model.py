@@ -45,7 +45,8 @@ async def test_classes_are_checked_against_the_text_and_related_by_its_sentences
             "title": "Zoo",
             "classes": [
                 thing("hives", "serial number", "weight", "eight frames"),
-                *map(thing, ("Farm", "Frame", "Box hive", "Skep", "Keeper", "Hive")),
+                thing("Farm", "serial number"),
+                *map(thing, ("Frame", "Box hive", "Skep", "Keeper", "Hive")),
             ],
         },
         {
@@ -65,7 +66,9 @@ async def test_classes_are_checked_against_the_text_and_related_by_its_sentences
         "Hive — 1 Farm: stands on",
     ]
     assert diagram.title == ""
-    assert notices == ["Left out, because the text does not say so: Keeper, weight."]
+    assert notices == [
+        "Left out, because the text does not say so: Keeper, Hive.weight, Farm.serialNumber."
+    ]
     choices = model.last_schema["properties"]["verbs"]["properties"]["Hive - Farm"]["enum"]
     assert set(choices) == {"stands", "stands on"}
 
@@ -73,6 +76,22 @@ async def test_classes_are_checked_against_the_text_and_related_by_its_sentences
 async def test_names_from_the_prompts_example_make_no_diagram():
     model = ScriptedModel({"title": "Zoo", "classes": [thing("Zoo"), thing("Animal")]}, small=True)
     assert (await analyse(model.asker(), "class", Brief("Good morning!"))).diagram.elements() == []
+
+
+async def test_a_greeting_is_no_class():
+    model = ScriptedModel({"title": "Hello", "classes": [thing("Hello")]}, small=True)
+    assert (await analyse(model.asker(), "class", Brief("Hello, all"))).diagram.elements() == []
+
+
+async def test_the_things_own_name_is_no_state_and_an_event_ends_without_a_comma():
+    step = {"before": "Off", "event": "", "after": "Cooling"}
+    diagram, _, _ = await drafted(
+        "state",
+        "A cooling unit is off. When the room warms up it starts cooling.",
+        {"title": "Cooling unit", "states": ["Off", "Cooling"]},
+        {"transitions": {"When the room warms up it starts cooling": step}},
+    )
+    assert relations(diagram) == ["start → Off", "Off → Cooling: room warms up"]
 
 
 async def test_known_names_carry_over():
@@ -105,13 +124,14 @@ async def test_use_cases_get_every_actor_that_the_text_gives_them():
 async def test_messages_follow_the_clauses_with_replies_and_alternatives():
     says = {
         "The till asks the bank to charge the card": {"message": "charge card"},
-        "the bank returns a receipt": {"message": "receipt", "to": "Bank"},
+        "the bank returns a receipt with the clerk number": {"message": "receipt"},
         "the till prints it": {"message": "show ticket", "to": "Till"},
         "the till warns the clerk": {"message": "warn"},
     }
     diagram, _, model = await drafted(
         "sequence",
-        "The till asks the bank to charge the card, and the bank returns a receipt. "
+        "The till asks the bank to charge the card, "
+        "and the bank returns a receipt with the clerk number. "
         "If the card is valid, the till prints it. Otherwise the till warns the clerk.",
         {"participants": [{"name": name} for name in ("Till", "Bank", "Receipt", "Clerk")]},
         {"messages": says},
@@ -243,6 +263,12 @@ def connect(source, label, target):
             ["+ Mechanic (actor)", "+ Fix locks (in Rental app)", "+ Mechanic — Fix locks"],
         ),
         (
+            "usecase",
+            "tourists can use a voucher too",
+            [connect("Redeem voucher", "can", "Voucher"), connect("Tourist", "", "Redeem voucher")],
+            ["+ Tourist (actor)", "+ Tourist — Redeem voucher"],
+        ),
+        (
             "sequence",
             "the lock sends a warning to the rider",
             [connect("Lock", "sends", "Rider"), connect("Lock", "warning", "Rider")],
@@ -261,7 +287,7 @@ def connect(source, label, target):
         (
             "state",
             "a docked bike is lost when the signal stops",
-            [connect("Docked", "is", "lost")],
+            [connect("Docked", "is", "Signal"), connect("Docked", "is", "Lost")],
             ["+ Lost", "+ Docked → Lost: signal stops"],
         ),
     ],
