@@ -6,11 +6,12 @@ from itertools import groupby
 
 from diagram.base import BaseDiagram
 from render.layout import boxes
-from render.layout.geometry import bounds, without_needless_points
-from render.layout.graph import RIGHT, Drawing, Edge, Graph, round_up
+from render.layout.geometry import bounds, halfway, without_needless_points
+from render.layout.graph import END_ROLES, RIGHT, Drawing, Edge, Graph, round_up
 from render.scene import GRID, LINE_HEIGHT, Connector, Label, Line, Point, Rect, Scene, Shape
 
 MARGIN = 20
+_LABEL_REACH = 150
 
 
 def extent_of(drawing: Drawing) -> Rect:
@@ -84,11 +85,18 @@ def _shapes(diagram: BaseDiagram, graph: Graph, drawing: Drawing) -> list[Shape]
     return shapes
 
 
+def _within_reach(label: Label, edge: Edge, points: list[Point]) -> Label:
+    """A guard on a long line becomes a label of its end, since UMLet shifts none further."""
+    if edge.text_end is None or math.dist(label.box.centre, halfway(points)) < _LABEL_REACH:
+        return label
+    return replace(label, role=END_ROLES[edge.text_end][1])
+
+
 def _connector(pieces: list[Edge], drawing: Drawing) -> Connector:
     first, last = pieces[0], pieces[-1]
     points = drawing.paths[first][:1] + [p for edge in pieces for p in drawing.paths[edge][1:]]
     labels = tuple(
-        Label(role, text.lines, drawing.labels[edge, role])
+        _within_reach(Label(role, text.lines, drawing.labels[edge, role]), edge, points)
         for edge in pieces
         for role, text in edge.texts.items()
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from diagram.base import BaseDiagram
 from render.layout import boxes
-from render.layout.graph import DOWN, END_ROLES, RIGHT, Edge, Graph, Node, Text, Trunk
+from render.layout.graph import DOWN, END_ROLES, RIGHT, SIDES, Edge, Graph, Node, Text, Trunk
 from render.scene import LabelRole
 
 _NOTE_WIDTH = 240
@@ -39,7 +39,10 @@ def share_trunks(edges: Iterable[Edge], end: int = 1) -> None:
 
 
 def add_junction(graph: Graph, edge_id: str) -> Node:
-    """Cuts a line in two, for something to be tied to the cut."""
+    """A point of a line for something to be tied to: one with a free side, or a new cut."""
+    for node in graph.nodes:
+        if node.kind == "junction" and node.id == edge_id and _degree(graph, node) < len(SIDES):
+            return node
     index, edge = next((i, e) for i, e in enumerate(graph.edges) if e.id == edge_id)
     junction = Node(edge_id, "junction", 0, 0)
     if container := _common_container(edge.ends):
@@ -52,6 +55,10 @@ def add_junction(graph: Graph, edge_id: str) -> Node:
         replace(edge, source=junction, heads=("none", edge.heads[1]), texts=late, trunk=None),
     ]
     return junction
+
+
+def _degree(graph: Graph, node: Node) -> int:
+    return sum(node in edge.ends for edge in graph.edges)
 
 
 def add_notes(graph: Graph, diagram: BaseDiagram) -> None:

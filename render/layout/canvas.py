@@ -17,12 +17,12 @@ from render.layout.geometry import (
     overlap,
     runs_beside,
 )
-from render.layout.graph import Drawing, Edge, Node
-from render.scene import Point, Rect
+from render.layout.graph import POINTED, Drawing, Edge, Node
+from render.scene import GRID, Point, Rect
 
 _CLEARANCE = 6
 # A foreign line stays further from a label than its own does.
-_LABEL_CLEARANCE = 9
+_LABEL_CLEARANCE = 12
 _HEAD_REACH = 14
 _BORDER_CROSSING = 0.2
 _BUCKETS = 40
@@ -96,6 +96,8 @@ class Canvas:
                 if _same_trunk(other, edge) and (tip, direction) == (other_tip, other_direction):
                     continue
                 apart = complex(*tip) - complex(*other_tip)
+                if node.kind not in POINTED and abs(apart) < GRID:
+                    return False
                 nearest = min(abs(apart + (direction - other_direction) * t) for t in (6, 13))
                 if (headed or other_headed) and nearest < _HEAD_REACH:
                     return False

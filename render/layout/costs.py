@@ -76,7 +76,7 @@ _COSTS: dict[Kind, Callable[[int, int], float]] = {
         0.7 * abs(across) + 0.25 * abs(along) + 0.03 * min(along**2, 100)
     ),
     "link": lambda across, along: _link(abs(across), abs(along)),
-    "in_line": lambda across, along: 3 if across and along else 0,
+    "in_line": lambda across, along: 1.5 if across and along else 0,
     "before": lambda across, along: _wish(along, across),
     "beside": _wish,
     "anchor": lambda across, along: (

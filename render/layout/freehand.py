@@ -10,6 +10,8 @@ from render.layout import boxes
 from render.layout.canvas import Canvas
 from render.layout.geometry import (
     bounds,
+    cuts,
+    grown,
     length,
     point_along,
     point_on,
@@ -19,11 +21,9 @@ from render.layout.graph import END_ROLES, RIGHT, SIDES, Drawing, Edge, Graph, N
 from render.layout.ports import Port, ports_of
 from render.scene import GRID, LINE_HEIGHT, LabelRole, Point, Rect
 
-# In pixels of line.
-_BEND = 70
-_RARE_BEND = 350
-_CROSSING = 160
-_SLANT = 260
+# What a slanted line, a bend and a crossing cost, in pixels of line, in the two styles.
+_SQUARE = (400, 70, 160)
+_STRAIGHT = (0, 600, 320)
 _STUB = 20
 _LABEL_GAP = 4
 # Steps of the maze search: for one line, and for all.
@@ -54,7 +54,7 @@ class _Connector:
             if node.children or node.kind == "actor"
         }
         self.canvas = Canvas(drawing, headings, bounds(drawing.boxes.values()))
-        self.slant, self.bend = (0, _RARE_BEND) if graph.style == "star" else (_SLANT, _BEND)
+        self.slant, self.bend, self.crossing = _STRAIGHT if graph.style == "star" else _SQUARE
         self.maze_steps = 0 if graph.style == "star" else _ALL_MAZE_STEPS
         # How many of the simple ways are looked at for each line.
         self.patience = max(40, 12_000 // max(len(graph.edges), 1))
@@ -105,7 +105,7 @@ class _Connector:
             for cost, path in options[: self.patience]:
                 if best and cost >= best[0]:
                     break
-                cost += _CROSSING * self._crossings(edge, path)
+                cost += self.crossing * self._crossings(edge, path)
                 better = cost < (best[0] if best else math.inf)
                 if better and (not labelled or self._labels(edge, path) is not None):
                     best = cost, path
@@ -156,8 +156,8 @@ class _Connector:
                 if 0 <= number < len(levels[axis]):
                     to = point_on(axis, levels[axis][number], at[1 - axis])
                     if (crossed := self.canvas.crossings(edge, (at, to))) is not None:
-                        total = cost + math.dist(at, to) + _CROSSING * crossed
-                        total += _BEND * (side != heading)
+                        total = cost + math.dist(at, to) + self.crossing * crossed
+                        total += self.bend * (side != heading)
                         rest = 2 * (abs(to.x - target.x) + abs(to.y - target.y))
                         heappush(heap, (total + rest, next(order), total, side, [*path, to]))
         self.maze_steps -= len(seen)
@@ -190,7 +190,9 @@ class _Connector:
             free = (
                 box
                 for box in spots
-                if min(box.x, box.y) >= self.origin and self.canvas.has_room_for_label(edge, box)
+                if min(box.x, box.y) >= self.origin
+                and any(cuts(part, grown(box, 2 * _LABEL_GAP + 0.5)) for part in pairwise(path))
+                and self.canvas.has_room_for_label(edge, box)
             )
             if (box := next(free, spots[0] if insist else None)) is None:
                 break
@@ -261,7 +263,7 @@ def _spots(edge: Edge, role: LabelRole, path: Sequence[Point]) -> Iterator[Rect]
         axis = int(abs(path[1].y - path[0].y) > abs(path[1].x - path[0].x))
         first = text.size(axis) / 2 + _LABEL_GAP
         distances = [min(first + extra, total * 0.6) for extra in (0, 8, 18, 32, 50, 70)]
-    for distance, gap in product(distances, (_LABEL_GAP, _LABEL_GAP + 4.5)):
+    for distance, gap in product(distances, (_LABEL_GAP, 2 * _LABEL_GAP)):
         yield from _beside(path, distance, text, gap, above=not role.endswith("multiplicity"))
 
 

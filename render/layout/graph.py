@@ -29,8 +29,6 @@ POINTED: frozenset[NodeKind] = frozenset(
 
 # Where a line would like its target to stand, seen from its source; see `costs`.
 Pull = Literal["near", "parent", "lean", "flow", "return"]
-# The head at one end of a line, and whether that is dashed.
-Look = tuple[Head, bool]
 
 
 class Text(NamedTuple):
@@ -99,10 +97,6 @@ class Edge:
     @property
     def ends(self) -> tuple[Node, Node]:
         return self.source, self.target
-
-    def look(self, end: int) -> Look:
-        """Ends that look alike can share a head."""
-        return self.heads[end], self.dashed and self.heads[end] != "none"
 
     def end_texts(self, end: int) -> Iterator[tuple[LabelRole, Text]]:
         """The multiplicity and the role at the source (0) or the target (1)."""

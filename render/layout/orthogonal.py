@@ -88,9 +88,9 @@ class _Drafter:
             return [point_on(axis, outline, self._level(run))]
         tip = point_on(axis, outline, middle[1 - axis])
         bend = point_on(axis, middle[axis] + sign_of(side) * stop.clear[side], self._level(run))
-        if run.edge.heads[end] != "none" and stop.looks[side] == {run.edge.look(end)}:
+        if stop.heads[side] - {"none"} == {run.edge.heads[end]}:
             # Arrows meet before the tip, and share one head.
-            meeting = middle[axis] + sign_of(side) * (stop.half[side] + _SHARED_STEM)
+            meeting = outline + sign_of(side) * _SHARED_STEM
             return [tip, point_on(axis, meeting, middle[1 - axis]), bend]
         return [tip, bend]
 

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -32,6 +32,8 @@ _NEATO_FROM = 25
 _RESTART_EFFORT = 60
 _MOST_RESTARTS = 5
 _MOST_TO_SLIDE = 60
+# Sweeps times ties.
+_CAREFUL_EFFORT = 11_000
 _COLD = 0.1
 
 
@@ -58,6 +60,7 @@ class Placer:
         self._turn = 1 if graph.forward == DOWN else -1
         self.aspect = ASPECTS[layout.shape] ** self._turn
         self._firmness = 1 if layout.shape == "auto" else 4
+        self._directed = layout.direction != "auto" and layout.shape == "auto"
 
     def aim_further(self, factor: float) -> None:
         """For the next attempt, after one whose width to height fell short by that factor."""
@@ -132,8 +135,8 @@ class Placer:
             for a, b, kind in self.ties
             if kind in DRAWN and (kind != "return" or self.graph.style != "layers")
         ]
-        spread = self.graph.style == "star" or (
-            self.graph.style == "net" and len(self.leaves) >= _NEATO_FROM
+        spread = (
+            self.graph.style == "net" and not self._directed and len(self.leaves) >= _NEATO_FROM
         )
         points = engines.sketch(
             len(self.leaves), arrows, "neato" if spread else "dot", self._graphviz
@@ -164,7 +167,9 @@ class Placer:
         w, h = (fmean(size[axis] for size in sizes) for axis in (0, 1))
         room = _ROOM * len(points)
         rows = max(round(math.sqrt(room * w / h / self.aspect)), depth(ties, 1))
-        columns = max(round(room / rows), depth(ties, 0))
+        if self._directed:
+            rows = max(rows, len(ranks(y for _, y in points)))
+        columns = max(round(room / rows), depth(ties, 0), 1)
         ground = {
             (x, y): _OUTSIDE * self._firmness * ((x in (0, columns + 1)) + (y in (0, rows + 1)))
             for y in range(rows + 2)
@@ -174,21 +179,25 @@ class Placer:
         return [(0.5 + x * columns, 0.5 + y * rows) for x, y in zip(xs, ys, strict=True)], ground
 
     def _in_lanes(self, attempt: int) -> dict[Node, Cell]:
-        rows = ranks(y for _, y in self.sketch.values())
+        tied = {self.leaves[end] for tie in self.ties for end in tie[:2]}
+        rows = ranks(self.sketch[node][1] for node in self.leaves if node in tied)
         cells: dict[Node, Cell] = {}
         grounds: dict[Node | None, Ground] = {}
         left = 0
         for lane in in_wished_order(self.graph.lanes, self.bonds, "beside"):
-            filled: dict[int, int] = defaultdict(int)
-            for node in sorted(lane.children, key=self.sketch.__getitem__):
+            filled: Counter[int] = Counter()
+            for node in sorted(
+                (n for n in lane.children if n in tied), key=lambda n: self.sketch[n]
+            ):
                 row = rows[self.sketch[node][1]]
                 cells[node] = (left + filled[row], row)
                 filled[row] += 1
-            width = max(filled.values()) + 1
+            loose = (node for node in lane.children if node not in tied)
+            for row, node in enumerate(loose, max(filled, default=-1) + 1):
+                cells[node], filled[row] = (left, row), 1
+            width, height = max(filled.values()) + 1, max(len(rows), *filled) + 2
             # A lane's further columns cost a little, so that they open only when needed.
-            grounds[lane] = {
-                (left + x, y): 0.25 * x for x in range(width) for y in range(len(rows) + 2)
-            }
+            grounds[lane] = {(left + x, y): 0.25 * x for x in range(width) for y in range(height)}
             left += width
         return self.refine(cells, grounds, 0.5, attempt)
 
@@ -201,9 +210,15 @@ class Placer:
         puzzles = [Puzzle(start, ties, grounds) for _ in range(restarts)]
         for number, puzzle in enumerate(puzzles):
             throw = _MOST_RESTARTS * seed + number
-            puzzle.anneal(min(10 * count, 600), heat, heat / 4, throw, careful=False)
+            puzzle.anneal(min(10 * count, 450), heat, heat / 4, throw, careful=False)
         puzzle = min(puzzles, key=Puzzle.cost) if restarts > 1 else puzzles[0]
-        puzzle.anneal(min(9 * count, 150), heat * 0.45, _COLD, seed, careful=True)
+        puzzle.anneal(
+            min(9 * count, 150, 10 + _CAREFUL_EFFORT // max(len(ties), 1)),
+            heat * 0.45,
+            _COLD,
+            seed,
+            careful=True,
+        )
         if count <= _MOST_TO_SLIDE and any(tie.kind in ("flow", "handover") for tie in ties):
             puzzle.slide()
         return puzzle.cells()

@@ -68,6 +68,7 @@ def _levels(node: Node, box: Rect, other: Rect, axis: int) -> dict[float, float]
     far = (high - low) // (2 * GRID) * GRID
     levels = {middle + offset: 20.0 for offset in (-far, far)}
     levels |= {level + offset: 12.0 for level in (middle, shared) for offset in (-30, 30)}
+    levels |= {middle + offset: 25.0 for offset in (-10, 10)}
     levels |= {other.centre[axis]: 8, shared: 4, middle: 0}
     return {level: cost for level, cost in levels.items() if low <= level <= high}
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise, product
 
-from render.layout.graph import POINTED, SIDES, UP, Edge, Look, Node, Pull, opposite
+from render.layout.graph import POINTED, SIDES, UP, Edge, Node, Pull, opposite
 from render.layout.lattice import Lattice
+from render.scene import Head
 
 # In steps of the lattice; a cell is two steps from the next.
 _BEND = 1.6
@@ -66,10 +67,10 @@ class _Router:
         # At each point: the edges that pass it, with the two headings in which they leave it.
         self.wires: dict[int, list[tuple[Edge, int, int]]] = defaultdict(list)
         self.ports: dict[Port, list[tuple[Edge, int]]] = defaultdict(list)
-        self.looks: dict[Node, set[Look]] = defaultdict(set)
+        self.heads: dict[Node, set[Head]] = defaultdict(set)
         for edge, end in product(lattice.graph.edges, (0, 1)):
-            self.looks[edge.ends[end]].add(edge.look(end))
-        self.haste = 1.0 + min(len(lattice.graph.edges) // _MANY_EDGES, 4) * 0.25
+            self.heads[edge.ends[end]].add(edge.heads[end])
+        self.haste = 1.0 + len(lattice.graph.edges) // _MANY_EDGES * 0.25
         columns, rows = lattice.kinds
         self.blocked = [x == "rim" or y == "rim" for y in rows for x in columns]
         for point in lattice.solid:
@@ -170,16 +171,16 @@ class _Router:
                 cost += 1.5
             if users := self.ports.get((point, side)):
                 cost += _crowding(edge, end, users)
-            elif node.kind in POINTED and self._is_reserved(node, edge.look(end)):
+            elif node.kind in POINTED and self._is_reserved(node, edge.heads[end]):
                 cost += _MIXED_TIP
             costs[point, side] = cost
         return costs
 
-    def _is_reserved(self, node: Node, look: Look) -> bool:
+    def _is_reserved(self, node: Node, head: Head) -> bool:
         """Whether the node's free tips are needed for lines that cannot share one yet."""
         tips = [self.ports.get(port, []) for port in self.lattice.exits(node, node)]
-        waiting = self.looks[node] - {user.look(at) for users in tips for user, at in users}
-        return look not in waiting and tips.count([]) <= len(waiting)
+        waiting = self.heads[node] - {user.heads[at] for users in tips for user, at in users}
+        return head not in waiting and tips.count([]) <= len(waiting)
 
     def _search(
         self, edge: Edge, starts: dict[Port, float], goals: dict[Port, float]
@@ -256,7 +257,7 @@ def _crowding(edge: Edge, end: int, users: list[tuple[Edge, int]]) -> float:
         # Into a diamond or a final node, a free tip is better than a shared one.
         return _JOINING if end and edge.pull != "parent" else 0
     if edge.ends[end].kind in POINTED:
-        mixed = any(user.look(at) != edge.look(end) for user, at in users)
+        mixed = any(user.heads[at] != edge.heads[end] for user, at in users)
         return len(trunks) * (_MIXED_TIP if mixed else _SHARED_TIP)
     against = edge.pull != "parent" and any(user.pull == "parent" for user, _ in users)
     return len(trunks) * _SHARED_SIDE + against

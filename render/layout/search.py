@@ -25,9 +25,13 @@ from render.scene import Point
 _EFFORT = 44
 _MOST_ATTEMPTS = 4
 _VIOLATION = 1000
-# The cost of a short line; the share of such in a good layout; and of that, in an outdated one.
+# So that the shape counts in a diagram without lines too.
+_BASE = 10
+# The most that a short line costs.
 _SHORT = 2.0
-_CLOSE = 0.7
+# Signs of last places that no longer suit: see `draw_on_table`.
+_MISSHAPEN = 0.15
+_GOOD = 0.7
 _CLOSE_SHARE = 0.92
 
 
@@ -55,14 +59,10 @@ class _Candidate:
 
     @property
     def misshapen(self) -> float:
-        # A process reads best in one direction, however long it gets.
-        free = self.placer.graph.style == "layers" and self.layout.shape == "auto"
+        # A process, or a diagram with a chosen direction, keeps to it however long it gets.
+        directed = self.layout.direction != "auto" and self.layout.shape == "auto"
+        free = directed or self.placer.graph.style == "layers"
         return 0 if free else shape_error(self.layout, self.aspect)
-
-    @property
-    def is_flawless(self) -> bool:
-        routes = self.routes
-        return not (routes.crossings or routes.detours or self.violations or self.misshapen)
 
     @cached_property
     def lines(self) -> list[tuple[Kind, Cell, Cell]]:
@@ -70,11 +70,16 @@ class _Candidate:
         ties = (tie for tie in self.placer.ties if tie.kind not in ("before", "beside"))
         return [(kind, cells[a], cells[b]) for a, b, kind in ties]
 
+    @cached_property
+    def effort(self) -> float:
+        """The part of the score that needs no drawing."""
+        tension = sum(costs.cost(*line) for line in self.lines)
+        return _BASE + self.routes.cost + tension + _VIOLATION * self.violations
+
     @property
     def score(self) -> float:
-        effort = self.routes.cost + sum(costs.cost(*line) for line in self.lines)
         firmness = 1.5 if self.layout.shape == "auto" else 4
-        return (effort + 10) * (1 + firmness * self.misshapen) + _VIOLATION * self.violations
+        return self.effort * (1 + firmness * self.misshapen)
 
     @property
     def closeness(self) -> float:
@@ -82,10 +87,9 @@ class _Candidate:
         return fmean([costs.cost(*line) < _SHORT for line in self.lines] or [1])
 
     @property
-    def runs_sideways(self) -> bool:
-        """Whether its flows follow another direction than the diagram's."""
-        forward = [b[1] > a[1] for kind, a, b in self.lines if kind in ("flow", "merge")]
-        return 2 * sum(forward) < len(forward)
+    def heading(self) -> float:
+        """The share of flows that follow the diagram's direction."""
+        return fmean([b[1] > a[1] for kind, a, b in self.lines if kind in ("flow", "merge")] or [1])
 
 
 def draw_on_table(
@@ -96,25 +100,30 @@ def draw_on_table(
     if cells is None:
         return _best_anew(placer, layout).drawing
     old = _Candidate(placer, layout, cells)
-    outdated = old.runs_sideways or old.misshapen > 0.15 or old.violations
-    if not outdated and old.closeness > _CLOSE and not old.routes.crossings:
+    outdated = old.misshapen > _MISSHAPEN or old.violations > 0
+    if not outdated and min(old.closeness, old.heading) > _GOOD and not old.routes.crossings:
         return old.drawing
     new = _best_anew(placer, layout)
     # Places chosen before there were lines put few mates side by side; one new line is no sign.
-    outdated = (
-        outdated or old.closeness + 1.5 / len(new.lines or [0]) < _CLOSE_SHARE * new.closeness
-    )
+    unrelated = old.closeness + 1.5 / max(len(new.lines), 1) < _CLOSE_SHARE * new.closeness
+    outdated = outdated or unrelated or old.heading < _GOOD * new.heading
     keep = old.score <= new.score if outdated else is_worth_keeping(old.score, new.score)
     return (old if keep else new).drawing
 
 
 def _best_anew(placer: Placer, layout: Layout) -> _Candidate:
-    found: list[_Candidate] = []
     attempts = min(max(_EFFORT // len(placer.leaves), 1), _MOST_ATTEMPTS)
-    while len(found) < attempts + any(c.misshapen or c.violations for c in found[:1]):
-        found.append(last := _Candidate(placer, layout, placer.place(len(found))))
-        if last.is_flawless:
+    best = last = _Candidate(placer, layout, placer.place(0))
+    for attempt in range(1, attempts + 1):
+        # A mere detour is worth one more attempt; a wrong shape or order is worth an extra one.
+        wanted = (
+            attempts if best.routes.crossings else min(attempts, 2) if best.routes.detours else 0
+        )
+        if attempt >= wanted and not (best.violations or best.misshapen):
             break
-        if last.misshapen:
+        if last is best and last.misshapen:
             placer.aim_further(ASPECTS[layout.shape] / last.aspect)
-    return min(found, key=lambda candidate: candidate.score) if found[1:] else found[0]
+        last = _Candidate(placer, layout, placer.place(attempt))
+        if last.effort < best.score and last.score < best.score:
+            best = last
+    return best

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import fmean
 
 from diagram.base import Layout
@@ -32,7 +32,10 @@ _MOST_STRAIGHT_LINES = 90
 _LOOSENESS = (1.0, 1.6, 2.6)
 # In pixels of line.
 _THREADING = 500
-_MOVES = 5_000
+_MOVES = 2_500
+# Up to so many nodes, the search starts several times.
+_FEW = 30
+_RESTARTS = 3
 # From pixels of line to the scale of `is_worth_keeping`.
 _PIXELS = 50
 
@@ -49,7 +52,10 @@ def draw_star(
     graph: Graph, layout: Layout, previous: Mapping[Node, Point], graphviz: Graphviz
 ) -> Drawing:
     star = _Star(graph, layout, graphviz)
-    best = min(map(star.judge, star.placements()), key=lambda c: (c.flawed, c.score))
+    first, *others = star.placements()
+    best = star.judge(first)
+    for other in others:
+        best = min(best, star.judge(other, best), key=lambda c: (c.flawed, c.score))
     if (cells := star.as_before(previous)) and not (old := star.judge(cells)).flawed:
         wished = layout.shape != "auto" and shape_error(layout, _aspect(old.drawing))
         if old.score <= best.score or (not wished and is_worth_keeping(old.score, best.score)):
@@ -100,15 +106,15 @@ class _Star:
         if len(self.graph.edges) > _MOST_STRAIGHT_LINES:
             counts = {max(round(math.sqrt(len(self.inner) / 2)), 1)}
         for columns in sorted(counts):
-            yield self._anew(columns)
+            yield from self._anew(columns)
 
-    def judge(self, cells: dict[Node, Cell]) -> _Candidate:
+    def judge(self, cells: dict[Node, Cell], rival: _Candidate | None = None) -> _Candidate:
         drawing, cost, flawed = Drawing(), 0.0, True
         for looseness in _LOOSENESS if len(self.graph.edges) <= _MOST_STRAIGHT_LINES else ():
             drawing = place_boxes(self.graph, cells, self.bonds, looseness, self.layout.shape)
             outcome = connect(self.graph, drawing)
             cost, flawed = outcome.cost, bool(outcome.flaws)
-            if not flawed:
+            if not flawed or (rival and not rival.flawed and cost / _PIXELS > rival.score):
                 break
         area = extent_of(drawing)
         score = (
@@ -141,10 +147,11 @@ class _Star:
         order = {node: (x + 1.0, float(y)) for node, (x, y) in known.items()}
         for node in self.inner:
             if node not in known:
-                # In a row of its own, after the nearest of the nodes that it belongs with.
+                # In a row of its own, after the last of the nodes that it belongs with.
                 near = self.mates.get(node, [])
-                near = near + [second for mate in near for second in self.mates[mate]][::-1]
-                after = next((order[mate][1] for mate in near if mate in known), math.inf)
+                if not any(mate in known for mate in near):
+                    near = [second for mate in near for second in self.mates[mate]]
+                after = max((order[mate][1] for mate in near if mate in known), default=math.inf)
                 order[node] = (1, min(after, len(known)) + 1 - 1 / (len(order) + 2))
         wanted: dict[Node, tuple[float, float]] = {}
         grounds: dict[Node, Ground] = {}
@@ -160,23 +167,17 @@ class _Star:
                 y = previous[node].y if node in previous else math.inf
                 nearest = min(known, key=lambda other: abs(previous[other].y - min(y, 1e9)))
                 wanted[node] = (0, wanted[nearest][1] + (0.3 if y > previous[nearest].y else -0.3))
-        return self._search(
-            wanted,
-            grounds,
-            columns + 1,
-            top,
-            [*known, *(n for n in self.leaves if n.flank is not None and n in previous)],
-        )
+        kept = [*known, *(n for n in self.leaves if n.flank is not None and n in previous)]
+        return self._search(wanted, grounds, columns + 1, top, kept)[0]
 
-    def _anew(self, columns: int) -> dict[Node, Cell]:
+    def _anew(self, columns: int) -> list[dict[Node, Cell]]:
         wanted: dict[Node, tuple[float, float]] = {}
         grounds: dict[Node, Ground] = {}
         top = 0
         for band in self.bands:
             tied = sorted((n for n in band if n in self.mates), key=lambda n: self.heights[n])
-            seen = [n for n in tied if any(mate.flank is not None for mate in self.mates[n])]
-            height = max(len(seen) + (columns > 1), math.ceil(1.3 * len(tied) / columns))
-            height = min(height, len(tied), math.ceil(2.5 * len(tied) / columns))
+            # Spare rows leave gaps for lines to pass; those that stay empty are dropped.
+            height = min(len(tied), math.ceil(3 * len(tied) / columns))
             wanted |= {node: (1, top + i * height / len(tied)) for i, node in enumerate(tied)}
             grounds |= dict.fromkeys(tied, _ground(range(1, columns + 1), range(top, top + height)))
             top += height
@@ -197,7 +198,7 @@ class _Star:
         columns: int,
         rows: int,
         kept: Sequence[Node],
-    ) -> dict[Node, Cell]:
+    ) -> list[dict[Node, Cell]]:
         for flank, column in ((LEFT, 0), (RIGHT, columns + 1)):
             nodes = [node for node in self.leaves if node.flank == flank]
             grounds |= dict.fromkeys(
@@ -214,15 +215,18 @@ class _Star:
         }
         start = [cells[node] for node in self.leaves]
         anchors = {self.leaves.index(node): cells[node] for node in kept}
-        puzzle = Puzzle(
-            start, self.ties, [grounds[n] for n in self.leaves], anchors, StraightTraffic
+        board = partial(
+            Puzzle, start, self.ties, [grounds[n] for n in self.leaves], anchors, StraightTraffic
         )
-        if not kept:
-            puzzle.anneal(min(25 * len(start), 400), 1.2, 0.25, seed=0, careful=False)
-        if len(self.graph.edges) <= _MOST_STRAIGHT_LINES:
-            sweeps = min(20 * len(start), _MOVES // len(start))
-            puzzle.anneal(sweeps, 0.3 if kept else 0.9, 0.08, seed=1, careful=True)
-        return dict(zip(self.leaves, puzzle.cells(), strict=True))
+        puzzles = [board() for _ in range(1 if kept or len(start) > _FEW else _RESTARTS)]
+        for seed, puzzle in enumerate(puzzles):
+            if not kept:
+                puzzle.anneal(min(15 * len(start), 400), 1.0, 0.25, seed, careful=False)
+            if len(self.graph.edges) <= _MOST_STRAIGHT_LINES:
+                sweeps = min(8 * len(start), _MOVES // len(start))
+                puzzle.anneal(sweeps, 0.3 if kept else 0.7, 0.1, seed, careful=True)
+        found = dict.fromkeys(tuple(puzzle.cells()) for puzzle in puzzles)
+        return [dict(zip(self.leaves, places, strict=True)) for places in found]
 
     @cached_property
     def heights(self) -> dict[Node, float]:

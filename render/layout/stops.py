@@ -10,7 +10,6 @@ from render.layout.graph import (
     RIGHT,
     SIDES,
     UP,
-    Look,
     Node,
     opposite,
     round_up,
@@ -53,7 +52,7 @@ class Stop:
     # To the end of the heads and labels.
     reach: list[float] = field(default_factory=_four)
     tracks: list[list[Track]] = field(default_factory=lambda: [[], [], [], []])
-    looks: list[set[Look]] = field(default_factory=lambda: [set() for _ in SIDES])
+    heads: list[set[Head]] = field(default_factory=lambda: [set() for _ in SIDES])
 
     def offsets(self, axis: int) -> list[int]:
         """Those of the tracks along an axis."""
@@ -97,7 +96,7 @@ def measure_stops(lattice: Lattice, tracks: Tracks) -> dict[int, Stop]:
     for run, end in ends:
         point, side = port(run, end)
         stops.setdefault(point, Stop(run.edge.ends[end])).tracks[side].append(run.track)
-        stops[point].looks[side].add(run.edge.look(end))
+        stops[point].heads[side].add(run.edge.heads[end])
     _size_shapes(lattice, {p: stop for p, stop in stops.items() if not stop.node.children})
     for stop in stops.values():
         _make_room_for_fans(stop)
@@ -127,8 +126,10 @@ def _size_shapes(lattice: Lattice, stops: dict[int, Stop]) -> None:
             rows[lattice.line(point, 1)].append(stop)
     for column in columns.values():
         widest = max(stop.half[LEFT] for stop in column)
+        # Without lines, the column is a list, which heads tidiest with one width.
+        similar = _SIMILAR_WIDTH if any(any(stop.tracks) for stop in column) else _SIMILAR_WIDTH / 2
         for stop in column:
-            if stop.half[LEFT] >= widest * _SIMILAR_WIDTH:
+            if stop.half[LEFT] >= widest * similar:
                 stop.half[LEFT] = stop.half[RIGHT] = widest
     for row in rows.values():
         _align_tops(row)
@@ -169,4 +170,11 @@ def _make_room_for_fans(stop: Stop) -> None:
             across = (sign_of(side) * offset + GRID for offset in stop.offsets(1 - side % 2))
             fans = any(track.offset for track in stop.tracks[side])
             stop.clear[side] = max([stop.half[side], *across]) + _FAN_DEPTH * fans
+        if stop.node.kind == "actor" and side % 2 == 0:
+            # Lines that fan downward pass the name.
+            drop = max((track.offset for track in stop.tracks[side]), default=0)
+            overhang = stop.half[side] - ACTOR_ARM
+            stop.clear[side] = max(
+                stop.clear[side], ACTOR_ARM + round_up(drop * overhang / _FAN_DEPTH)
+            )
     stop.reach = stop.clear.copy()

@@ -34,6 +34,7 @@ def bonds_of(graph: Graph, layout: Layout) -> list[Bond]:
         pieces = list(group)
         if len(pieces) > 1:
             bonds.append(Bond(pieces[0].source, pieces[-1].target, "in_line"))
+            bonds += [Bond(*piece.ends, "in_line") for piece in pieces]
     return bonds
 
 
@@ -46,7 +47,9 @@ def _line_bonds(graph: Graph) -> Iterator[Bond]:
     for edge in graph.edges:
         source, target = edge.ends
         kind: Kind = edge.pull
-        if kind == "flow" and not (source.kind == target.kind == "class"):
+        if kind == "flow" and source.kind == target.kind == "class":
+            yield Bond(source, target, "onward")
+        elif kind == "flow":
             if exits[source] > 1 and (source.kind == "bar" or (edge.trunk and not edge.trunk.end)):
                 kind = "branch"
             elif entries[target] > 1:

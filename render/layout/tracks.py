@@ -241,7 +241,9 @@ def _claim(track: Track) -> int:
     ends = [list(run.ends()) for run in track.runs]
     straight = [0, 1] in ends
     if _at_tip(track):
-        return 3 + straight
+        # Arrows get it first, since those that meet there share a stem.
+        headed = any(run.edge.heads[end] != "none" for run in track.runs for end in run.ends())
+        return 3 + straight + 2 * headed
     if track.runs[0].edge.trunk and any(ends):
         return 2
     twins = (other for other in track.before + track.after if len(list(other.runs[0].ends())) == 2)

@@ -16,7 +16,7 @@ CROSSING = 2.4
 # For standing in the way of a line.
 _OBSTRUCTION = 1.4
 _WORST_SLACK = 5.0
-_STRAIGHT_CROSSING = 1.5
+_STRAIGHT_CROSSING = 2.0
 _THROUGH = 3.5
 # From the middle of an ellipse to its tip, in columns.
 _TIP = 0.3
@@ -93,6 +93,8 @@ class Traffic(ABC, Generic[Trace]):
 # way is tested by a single `&`. A byte counts level lines, counts upright lines, and marks a node.
 _LEVEL, _UPRIGHT, _NODE = 1, 8, 64
 _ANY_LINE = 63
+# For lines that share a trunk: the corner at which they join it.
+_HUBS = {"parent": -2, "join": -2, "branch": 1}
 
 
 class Way(NamedTuple):
@@ -160,7 +162,7 @@ def _ways(difference: int, stride: int, width: int, kind: str) -> tuple[int, tup
     rows, columns = divmod(difference + stride // 2, stride)
     x, y = 2 * (columns - stride // 2), 2 * rows
     sx, sy = (1 if x > 0 else -1), (1 if y > 0 else -1)
-    trunk = kind in ("parent", "branch", "join")
+    hub = _HUBS.get(kind)
     around = 3.0 if kind in ("flow", "merge") else 1.8
     shapes: list[tuple[float, list[Cell]]]
     if not x:
@@ -171,7 +173,7 @@ def _ways(difference: int, stride: int, width: int, kind: str) -> tuple[int, tup
         between_rows = [[(0, row), (x, row)] for row in dict.fromkeys((y - sy, sy))]
         between_columns = [[(column, 0), (column, y)] for column in dict.fromkeys((x - sx, sx))]
         winding = [[(0, sy), (x - sx, sy), (x - sx, y)], [(sx, 0), (sx, y - sy), (x, y - sy)]]
-        if trunk:
+        if hub:
             shapes = [(0, corners) for corners in between_rows]
         else:
             shapes = [(0, [(x, 0)]), (0, [(0, y)])]
@@ -179,12 +181,13 @@ def _ways(difference: int, stride: int, width: int, kind: str) -> tuple[int, tup
         shapes += [(around + 0.4, corners) for corners in winding]
     origin = 8 * ((min(y, 0) - 1) * width + min(x, 0) - 1)
     return origin, tuple(
-        Way(cost, *_masks([(0, 0), *corners, (x, y)], width, origin, trunk))
+        Way(cost, *_masks([(0, 0), *corners, (x, y)], width, origin, hub))
         for cost, corners in shapes
     )
 
 
-def _masks(path: list[Cell], width: int, origin: int, trunk: bool) -> tuple[int, int, int]:
+def _masks(path: list[Cell], width: int, origin: int, hub: int | None) -> tuple[int, int, int]:
+    trunk = hub is not None
     stamp = nodes = probe = 0
     for (ax, ay), (bx, by) in pairwise(path):
         steps = abs(bx - ax) + abs(by - ay)
@@ -196,7 +199,11 @@ def _masks(path: list[Cell], width: int, origin: int, trunk: bool) -> tuple[int,
             shift = 8 * (y * width + x) - origin
             if (x, y) != path[-1]:
                 nodes |= _NODE << shift
-            if step < steps:
+            if hub and len(path) == 4 and (x, y) == path[hub]:
+                # No other line should leave the node between the arms of its trunk.
+                stamp += _LEVEL << shift
+                probe |= 7 * _UPRIGHT << shift
+            elif step < steps:
                 stamp += own << shift
                 # Lines that share a channel mostly cross as well.
                 in_channels = x % 2 and y % 2 and not trunk

@@ -52,6 +52,8 @@ def _take_sides(left: Node | None, right: Node | None) -> None:
 
 
 def _boundary(id_: str, name: str) -> Node:
+    if not name.strip():
+        return Node(id_, "boundary", 60, 10)
     return boxes.heading(id_, "boundary", [boxes.lines(name, 300, bold=True)])
 
 

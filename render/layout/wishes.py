@@ -8,8 +8,8 @@ from diagram.notice import Notice
 from render.scene import Rect, Scene
 
 # Width to height: what is aimed at, and what will do.
-ASPECTS = {"auto": 1.2, "wide": 2.6, "tall": 0.42}
-_RANGES = {"auto": (0.53, 1.9), "wide": (2.0, math.inf), "tall": (0.0, 0.55)}
+ASPECTS = {"auto": 1.2, "wide": 2.6, "tall": 0.5}
+_RANGES = {"auto": (0.53, 1.9), "wide": (2.0, 4.0), "tall": (0.3, 0.62)}
 # The last version's places are kept while they are at most this much worse than new ones.
 _TOLERATED_SHARE = 1.3
 _TOLERATED_EXTRA = 8

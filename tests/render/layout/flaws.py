@@ -96,7 +96,7 @@ def doubled_lines(scene):
         alike = (a.target_head, a.dashed) == (b.target_head, b.dashed) and a.target_head != "none"
         merge = a.target == b.target and a.source != b.source
         split = a.source == b.source and a.target != b.target and exits[a.source] > 3
-        stem = 20 if alike and a.target == b.target else 4
+        stem = 20 if a.target == b.target and a.target_head == b.target_head != "none" else 4
         if not (alike and (merge or split)):
             for s, t in product(pairwise(a.points), pairwise(b.points)):
                 if _shared_length(s, t) > stem:

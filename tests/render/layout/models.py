@@ -8,6 +8,7 @@ import statistics
 from diagram.base import Position
 from diagram.classes.model import Attribute, ClassDiagram, Relation, UmlClass
 from diagram.linking import link
+from diagram.usecase import model as usecase
 
 _WORDS = ("order", "item", "user", "account", "plan", "route", "price", "status", "owner", "stock")
 _KINDS = ["association"] * 6 + ["inheritance"] * 2 + ["composition"]
@@ -25,6 +26,26 @@ def seeded_classes(count, seed, relations=None):
         ends = f"c{source}", f"c{dice.randrange(source)}"
         diagram.relations.append(_relation(dice, f"r{number}", kind, *ends))
     return diagram
+
+
+def seeded_use_cases(count, seed):
+    """Each primary actor has its own cases and shares a few; a third are included or extend."""
+    dice = random.Random(seed)
+    primary = [usecase.Actor(id=f"a{n}", name=f"Role {n}") for n in range(1 + count // 6)]
+    service = usecase.Actor(id="service", name="Service", primary=False)
+    names = (f"{dice.choice(_WORDS)} {dice.choice(_WORDS)}".capitalize() for _ in range(count))
+    cases = [usecase.UseCase(id=f"u{n}", name=name) for n, name in enumerate(names)]
+    main, others = cases[: 2 * count // 3], cases[2 * count // 3 :]
+    links = [(dice.choice(primary), case, "association") for case in main + main[::5]]
+    links += [(dice.choice(main), case, "include") for case in others[::2] + others[::4]]
+    links += [(case, dice.choice(main), "extend") for case in others[1::2]]
+    links += [(case, service, "association") for case in dice.sample(cases, 2)]
+    distinct = dict.fromkeys((source.id, target.id, kind) for source, target, kind in links)
+    relations = [
+        usecase.Relation(id=f"r{n}", source=source, target=target, kind=kind)
+        for n, (source, target, kind) in enumerate(distinct)
+    ]
+    return usecase.UseCaseDiagram(actors=[*primary, service], use_cases=cases, relations=relations)
 
 
 def edited(diagram, edit, seed):
