@@ -61,7 +61,11 @@ async def detect_type(asker: Asker, text: str) -> Intent:
         return Intent(type_, _because_of(words))
     hints = {type_: _found(_HINTS[type_], text) for type_ in DIAGRAM_TYPES}
     best, second, *_ = sorted(DIAGRAM_TYPES, key=lambda type_: -len(hints[type_]))
-    if not named and len(hints[best]) >= max(_MIN_HINTS, _MIN_LEAD * len(hints[second])):
+    rivals = len(hints[second])
+    # Even a single hint is a better guide than a small model.
+    small = asker.abilities("conversation").small
+    needed = rivals + 1 if small else max(_MIN_HINTS, _MIN_LEAD * rivals)
+    if not named and len(hints[best]) >= needed:
         return Intent(best, _because_of(hints[best]))
     material = {"text": text[:_CHARACTERS_SENT]}
     try:

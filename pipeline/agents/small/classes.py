@@ -14,10 +14,19 @@ from diagram.summary import element_names
 from pipeline.agents.consulting import Answer, Proposed, Task
 from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.passage import Passage, capitalised, same_name, singular, words_of
-from pipeline.agents.small.shapes import NAME, Sieve, one_of, record, room, titled, up_to
+from pipeline.agents.small.shapes import (
+    MAX_QUESTIONS,
+    NAME,
+    Sieve,
+    if_too_many,
+    one_of,
+    record,
+    room,
+    titled,
+    up_to,
+)
 from pipeline.models.base import JsonSchema
 
-_MAX_PAIRS = 30
 _CLASS_NOUN = re.compile(
     r"\b(?:several|many|multiple) (\w{2,}[^\Wsu]s)\b"
     r"|\b(?:An?|Each|Every) (\w{3,}(?: (?!can|may|must|will|also|\w+ly)\w{3,})??)"
@@ -110,7 +119,7 @@ class Relations(Answer):
         pairs = _pairs(names, Passage(task.text).statements())
         questions = {
             f"{source} - {target}": one_of(_verb_choices(source, target, sentences[0], names))
-            for (source, target), sentences in pairs.items()
+            for (source, target), sentences in list(pairs.items())[:MAX_QUESTIONS]
         }
         return titled("SmallClassRelations", verbs=record(**questions))
 
@@ -121,14 +130,15 @@ class Relations(Answer):
             if child not in reachable([parent], lineage):
                 lineage.append((child, parent))
         relations = [AddRelation(source=c, target=p, kind="inheritance") for c, p in lineage]
-        for (source, target), naming in _pairs(names, sentences).items():
+        pairs = _pairs(names, sentences)
+        for (source, target), naming in list(pairs.items())[:MAX_QUESTIONS]:
             verb = self.verbs.get(f"{source} - {target}", "")
             relation = _relation(source, "" if _is_a(verb) else verb, target, naming[0])
             backwards = (_how_many(source, target, sentence) for sentence in naming)
             whole = relation.kind == "composition"
             relation.source_multiplicity = "1" if whole else next(filter(None, backwards), "")
             relations.append(relation)
-        proposed = Proposed(list(relations))
+        proposed = Proposed(list(relations), if_too_many(pairs))
         if unnamed := [name for name in names if not any(s.in_order([name]) for s in sentences)]:
             proposed.notices.append(
                 Notice(
@@ -148,7 +158,7 @@ def _pairs(names: list[str], sentences: list[Passage]) -> dict[Edge, list[Passag
         for other in others:
             if (other, subject) in pairs:
                 pairs[other, subject].append(sentence)
-            elif frozenset((subject, other)) not in kin and len(pairs) < _MAX_PAIRS:
+            elif frozenset((subject, other)) not in kin:
                 pairs.setdefault((subject, other), []).append(sentence)
     return pairs
 

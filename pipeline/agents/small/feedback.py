@@ -45,6 +45,7 @@ _LEADS = (
     r"^(?:(?:ok|okay|but|and|also|then|first|finally|at the end|an?|the|each|every) ?)*$"
     r"|\b(?:from|while)(?: the)?$"
 )
+_LINKING = re.compile(r"(?i)\b(?:while|from|becomes?|goes|gets|again|then|also|can|should)\b")
 _COLOURS = dict(
     zip(
         get_args(Colour),
@@ -161,7 +162,7 @@ class Reading:
         """In "if the door opens, it is paused", the new state is not Door."""
         if self._diagram.type != "state" or not event_in(self._said):
             return PHRASE
-        words = content_words(without_event(self._said).text)
+        words = content_words(_LINKING.sub("", without_event(self._said).text))
         return one_of([capitalised(word) for word in words if not self._known(word)] or [""])
 
     def proposed(self, wishes: list[Wish]) -> Proposed:

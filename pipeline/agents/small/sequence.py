@@ -11,7 +11,18 @@ from pipeline.agents.consulting import Answer, Proposed, Task
 from pipeline.agents.small.conditions import clauses, condition_in, main_clause, stretches
 from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.passage import Passage, capitalised
-from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, one_of, record, room, titled, up_to
+from pipeline.agents.small.shapes import (
+    MAX_QUESTIONS,
+    NAME,
+    PHRASE,
+    Sieve,
+    if_too_many,
+    one_of,
+    record,
+    room,
+    titled,
+    up_to,
+)
 from pipeline.models.base import JsonSchema
 
 _ANSWERS = (
@@ -72,7 +83,7 @@ class Relations(Answer):
             clause.words.text: record(
                 message=PHRASE, **({} if clause.receiver else {"to": one_of(names)})
             )
-            for clause in _clauses(task)
+            for clause in _clauses(task)[:MAX_QUESTIONS]
         }
         return titled("SmallSequenceRelations", messages=record(**questions))
 
@@ -80,7 +91,7 @@ class Relations(Answer):
         guarded: list[tuple[str, NewMessage]] = []
         waiting: list[tuple[str, str]] = []
         theirs = [item for item in task.diagram.items() if isinstance(item, Message)]
-        for clause in _clauses(task):
+        for clause in _clauses(task)[:MAX_QUESTIONS]:
             said, sender = self.messages.get(clause.words.text, Said()), clause.sender
             callers = [caller for caller, called in waiting if called == sender != caller]
             answers = bool(callers) and clause.words.has(_ANSWERS)
@@ -103,7 +114,8 @@ class Relations(Answer):
             else:
                 waiting.append((sender, receiver))
             guarded.append((clause.guard, message))
-        return Proposed([AddSteps(steps=_framed(branches)) for branches in stretches(guarded)])
+        edits: list[Edit] = [AddSteps(steps=_framed(branches)) for branches in stretches(guarded)]
+        return Proposed(edits, if_too_many(_clauses(task)))
 
 
 def _clauses(task: Task) -> list[_Clause]:

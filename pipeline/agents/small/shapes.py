@@ -1,14 +1,17 @@
 """Building blocks of a small model's schemas, and of checking its lists."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 
 from diagram.edits import SetTitle
+from diagram.notice import Notice
 from pipeline.agents.consulting import Proposed, Task
 from pipeline.agents.small.passage import Passage, capitalised, same_name
 from pipeline.models.base import JsonSchema
 
 NAME: JsonSchema = {"type": "string", "minLength": 1, "maxLength": 30}
 PHRASE: JsonSchema = {"type": "string", "minLength": 1, "maxLength": 50}
+# More would not fit into one answer.
+MAX_QUESTIONS = 24
 
 
 def record(**fields: JsonSchema) -> JsonSchema:
@@ -32,6 +35,19 @@ def room(task: Task, per_sentence: float, limit: int) -> int:
     """How many entries a text of this length can support."""
     sentences = max(len(Passage(task.text).sentences()), len(task.text) // 80)
     return min(limit, 3 + round(per_sentence * sentences))
+
+
+def if_too_many(questions: Sized) -> list[Notice]:
+    if len(questions) <= MAX_QUESTIONS:
+        return []
+    return [
+        Notice(
+            "The text is too long for a small model: only the first {limit} of {count} statements "
+            "became lines. Split it, or use a stronger model.",
+            limit=MAX_QUESTIONS,
+            count=len(questions),
+        )
+    ]
 
 
 class Sieve:

@@ -10,7 +10,18 @@ from pipeline.agents.consulting import Answer, Proposed, Task
 from pipeline.agents.small.conditions import clauses, event_in
 from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.passage import Passage, capitalised, same_name
-from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, one_of, record, room, titled, up_to
+from pipeline.agents.small.shapes import (
+    MAX_QUESTIONS,
+    NAME,
+    PHRASE,
+    Sieve,
+    if_too_many,
+    one_of,
+    record,
+    room,
+    titled,
+    up_to,
+)
 from pipeline.models.base import JsonSchema
 
 
@@ -44,7 +55,7 @@ class Relations(Answer):
     def schema_for(cls, task: Task) -> JsonSchema:
         names = element_names(task.diagram)
         questions = {}
-        for clause in _changes(task):
+        for clause in _changes(task)[:MAX_QUESTIONS]:
             named = clause.in_order(names)
             before = named if named[1:] else [name for name in names if name not in named] or named
             questions[clause.text] = record(
@@ -54,12 +65,12 @@ class Relations(Answer):
 
     def proposed(self, task: Task) -> Proposed:
         assert isinstance(task.diagram, StateDiagram)
-        proposed, names = Proposed(), element_names(task.diagram)
+        proposed, names = Proposed(notices=if_too_many(_changes(task))), element_names(task.diagram)
         if not any(state.kind == "initial" for state in task.diagram.states):
             start = "start point" if same_name("start", names) else "start"
             proposed.edits.append(AddState(name=start, kind="initial"))
             proposed.edits.append(AddTransition(source=start, target=names[0]))
-        for clause in _changes(task):
+        for clause in _changes(task)[:MAX_QUESTIONS]:
             if (step := self.transitions.get(clause.text)) is None:
                 continue
             others = [name for name in clause.in_order(names) if name != step.before]

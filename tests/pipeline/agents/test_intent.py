@@ -48,6 +48,11 @@ async def test_the_model_decides_when_the_words_do_not(text):
     assert "states that one thing goes through" in str(intent.reason)
 
 
+async def test_one_hint_outweighs_a_small_model():
+    intent = await detect_type(ScriptedModel(small=True).asker(), "The door becomes stuck.")
+    assert (intent.type, str(intent.reason)) == ("state", "The text says “becomes”.")
+
+
 async def test_a_guess_is_named_as_one():
     intent = await detect_type(ScriptedModel("?", "?", "?").asker(), "The app sends it.")
     assert intent.type == "sequence"

@@ -198,6 +198,14 @@ async def test_transitions_follow_the_clauses():
     ]
 
 
+async def test_what_does_not_fit_into_one_answer_is_reported():
+    text = " ".join(f"The till sends item{number} to the bank." for number in range(30))
+    parties = {"participants": [{"name": "Till"}, {"name": "Bank"}]}
+    diagram, [notice], _ = await drafted("sequence", text, parties, {"messages": {}})
+    assert len(diagram.steps) == 24
+    assert "only the first 24 of 30" in notice
+
+
 def wish(do, **fields):
     return {"do": do, **fields}
 
