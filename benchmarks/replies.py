@@ -32,11 +32,11 @@ LABELS = ("approval", "command", "edit", "question", "chatter")
 READINGS = ("approval", "praise", *LABELS[1:])
 
 
-def by_rule(text):
+def by_rule(text, names):
     command = parse_in_thread(text)
     if command and command.name != "ok":
         return "command"
-    return meaning_by_rule(text)
+    return meaning_by_rule(text, names)
 
 
 async def main():
@@ -45,9 +45,10 @@ async def main():
     async with aclosing(Models(load_settings())) as models:
         asker = Asker(models.for_roles())
         for reply in map(json.loads, lines):
-            reading, decider = by_rule(reply["text"]), "rules"
+            names = CLASSES[reply["diagram"]].split()
+            reading, decider = by_rule(reply["text"], names), "rules"
             if reading is None:
-                classes = [{"name": name} for name in CLASSES[reply["diagram"]].split()]
+                classes = [{"name": name} for name in names]
                 diagram = link(ClassDiagram(classes=classes))
                 reading, decider = await listen(asker, diagram, reply["text"]), "model"
             is_right = reading.replace("praise", "approval") == reply["label"]

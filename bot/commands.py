@@ -19,18 +19,21 @@ _TYPE_WORDS: dict[DiagramType, str] = {
 _TYPE = "|".join(f"(?P<{name}>{words})" for name, words in _TYPE_WORDS.items())
 _DIAGRAM = r"[ -]?diagramm?"
 _TYPE_FIRST = re.compile(rf"(?:{_TYPE})(?:{_DIAGRAM})?(?:[:,.]\s*|\s+|$)", re.I)
-_ASKING = (
-    r"(?:(?:and|now|next|also|please|draw|make|show|as|an?|the|me|us|it|this"
-    r"|und|jetzt|nun|noch|auch|bitte|zeichne|mach|als|ein|das)[ ,]+)*"
-)
+_NEXT = r"(?:(?:and|now|next|also|please|und|jetzt|nun|noch|auch|bitte)[ ,]+)*"
+_ASKING = r"(?:(?:draw|make|show|as|an?|the|me|us|it|this|zeichne|mach|als|ein|das)[ ,]+)*"
+_END = r"(?:,? (?:please|bitte))?[.!]?$"
 _ASPECT = "(?:of|for|about|für|von|vom|zum?|zur) "
-# In a thread, "class Loan needs a date" is feedback. Only these forms ask for another diagram.
-_TYPE_ASKED_FOR = re.compile(
-    rf"(?!(?:the|this|das) ){_ASKING}(?:{_TYPE})(?:(?:{_DIAGRAM})?(?:,? (?:please|bitte))?[.!]?$"
-    rf"|{_DIAGRAM}(?::\s*|\s+(?={_ASPECT}))"
-    r"|(?<=usecase)\s+|diagramm?\s+)",
-    re.I,
-)
+# In a thread, "class Loan needs a date" and "make it a class" are feedback. Only these forms ask
+# for another diagram: the type alone, "(now a) state diagram (of ...)", and a command's own word.
+_TYPE_ASKED_FOR = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"{_NEXT}(?:{_TYPE}){_END}",
+        rf"(?!(?:the|this|das) ){_NEXT}{_ASKING}(?:{_TYPE}){_DIAGRAM}(?:{_END}|\s+(?={_ASPECT}))",
+        rf"(?:{_TYPE})(?:diagram|(?<=usecase))\s+",
+    )
+]
+_POLITE = re.compile(r"^(?:please|bitte),? |,? (?:please|bitte|that|it|this|das)[.!]?$", re.I)
 
 _EXPORTABLE = "|".join((*FORMATS, "protocol", "plantuml", "mermaid"))
 _SETTING = "|".join(name.replace("_", "[ _-]") for name in Preferences.model_fields)
@@ -42,21 +45,19 @@ _ARGUMENTS = {
     "revert": r"(?:(?:to\s+)?v?\d{1,6})?",
     "export": rf"(?:as\s+|to\s+)?(?:[\w.]*|(?:(?:{_EXPORTABLE})[, ]*)+)",
     "view": r"|all|business|technical",
-    "model": r"|default|\d{1,3}|\S+:\S*|local",
-    "settings": rf"|reset|conventions\b.*|(?:{_SETTING})(?:[\s=:]+\S+)?",
+    "model": r"|default|local|[^\s\d:]*+[\d:]\S*",
+    "settings": rf"|reset|conventions\b.*|(?:{_SETTING})(?:[\s=:]++\S+)?",
     "prompts": r"|(?:list|export|show|reset)(?:\s+\S+)?|set\b.*",
 }
 # After a slash, these take what follows as it is, and complain about it themselves.
 _OPEN_ARGUMENTS = {
     **dict.fromkeys(("new", "requirements", "render", "revert", "diff", "why"), ".*"),
     **dict.fromkeys(("settings", "prompts", "export", "view"), r"\S+(?:\s+\S+){0,2}"),
-    "model": r"\S+",
+    **dict.fromkeys(("model", "help", "list"), r"\S+"),
 }
 _SYNONYMS = {
     "hilfe": "help",
     "abbrechen": "cancel",
-    "stop": "cancel",
-    "stopp": "cancel",
     "wiederholen": "retry",
     "rückgängig": "undo",
     "verlauf": "history",
@@ -65,12 +66,22 @@ _SYNONYMS = {
     "neu": "new",
 }
 # Commands of the design that this release does not have.
-UNAVAILABLE = ("flowchart", "mindmap", "gantt", "er", "architecture", "check", "templates")
+UNAVAILABLE = (
+    "flowchart",
+    "mindmap",
+    "gantt",
+    "er",
+    "architecture",
+    "check",
+    "templates",
+    "coverage",
+)
 # These act on a diagram, so they need its thread.
 THREAD_COMMANDS = frozenset(
     {"ok", "finish", "cancel", "retry", "undo", "history", "forget", "show"}
     | {"diff", "revert", "export", "view"}
 )
+_LONGEST_TYPO = 20
 _LONG_TYPE_NAMES = {f"{name}diagram": name for name in _TYPE_WORDS}
 
 
@@ -87,9 +98,13 @@ class Command:
 def parse_in_thread(text: str) -> Command | None:
     """A reply under a diagram, where most messages are not commands."""
     text = _unquoted(text)
-    if asked := _TYPE_ASKED_FOR.match(text):
+    if asked := _type_asked_for(text):
         return Command("draw", text[asked.end() :], _type_of(asked))
-    return _exact(text, _ARGUMENTS) or (_misspelt(text) if text.islower() else None)
+    if text.lower().rstrip(".!") in ("stop", "stopp"):
+        # People say it to each other too, so it only gets a hint.
+        return Command("misspelt", "cancel")
+    command = _exact(text, _ARGUMENTS) or _exact(_POLITE.sub("", text), _ARGUMENTS)
+    return command or (_misspelt(text) if text.islower() else None)
 
 
 def parse_addressed(text: str, *, slash: bool) -> Command | None:
@@ -97,7 +112,7 @@ def parse_addressed(text: str, *, slash: bool) -> Command | None:
     text = _unquoted(text)
     # Without a slash, "State offices issue permits" is a sentence.
     is_command_like = slash or not text[:1].isupper()
-    if named := (is_command_like and _TYPE_FIRST.match(text)) or _TYPE_ASKED_FOR.match(text):
+    if named := (is_command_like and _TYPE_FIRST.match(text)) or _type_asked_for(text):
         return Command("draw", text[named.end() :], _type_of(named))
     if slash and text.lower() == "start":
         return Command("help")
@@ -124,6 +139,10 @@ def names_an_aspect(argument: str) -> bool:
     return bool(re.match(_ASPECT, argument, re.I))
 
 
+def _type_asked_for(text: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.match(text) for pattern in _TYPE_ASKED_FOR)), None)
+
+
 def _only_introduces(command: Command) -> bool:
     return command.name in ("requirements", "render")
 
@@ -139,7 +158,7 @@ def _exact(text: str, arguments: dict[str, str]) -> Command | None:
 
 def _misspelt(text: str) -> Command | None:
     first, rest = _first_word(text)
-    if len(first) < 4:
+    if not 4 <= len(first) <= _LONGEST_TYPO:
         return None
     known = [*_ARGUMENTS, *_TYPE_WORDS, *_LONG_TYPE_NAMES]
     for name in get_close_matches(first.lower(), known, cutoff=0.75):
@@ -152,7 +171,7 @@ def _misspelt(text: str) -> Command | None:
 
 def _misspelt_type(first: str, rest: str) -> Command | None:
     # "classes", "states" and "sequences" can open a description.
-    if not first.islower() or first.endswith(("es", "ed")):
+    if len(first) > _LONGEST_TYPO or not first.islower() or first.endswith(("es", "ed")):
         return None
     for name in get_close_matches(first, [*_TYPE_WORDS, *_LONG_TYPE_NAMES], cutoff=0.85):
         if named := _TYPE_FIRST.match(name):

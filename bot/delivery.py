@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from adapters.channel import Channel, RefusedError, TemporaryError
 from adapters.messages import File, Place, Platform, Post, Span
 from bot.records import OpenThread, Outgoing, Posted, Remove, Send, Settle, Upload, Whisper
-from bot.store.base import IN_DOUBT, Store
+from bot.store.base import IN_DOUBT, Store, StoreError
 from bot.wording import Text, paragraphs
 
 log = logging.getLogger(__name__)
@@ -61,10 +61,15 @@ class Courier:
                     await self._store.set_alias(place.chat_key, IN_DOUBT, id_)
                 await asyncio.sleep(error.retry_after or pause)
                 pause = min(2 * pause, _LONGEST_PAUSE)
-            else:
-                root = isinstance(outgoing, OpenThread)
-                await self._store.delivered(id_, number, posted, root=root)
-                pause = _FIRST_PAUSE
+                continue
+            except StoreError:
+                raise
+            except Exception:
+                # Trying it for ever would block the conversation.
+                log.exception("Conversation %s: a post is given up", id_)
+                posted = None
+            await self._store.delivered(id_, number, posted, root=isinstance(outgoing, OpenThread))
+            pause = _FIRST_PAUSE
 
     async def _deliver_or_explain(self, id_: str, place: Place, out: Outgoing) -> Posted | None:
         channel = self._channels[place.platform]
@@ -74,7 +79,9 @@ class Courier:
             log.warning("Conversation %s: the platform refused to %s (%s)", id_, out.action, error)
             if not isinstance(out, OpenThread | Upload):
                 return None
-            spans = (*out.if_refused.spans, Span(text=" "), Span(text=str(error), style="code"))
+            blocked = error.cause == "file_blocked"
+            why = out.if_blocked if isinstance(out, Upload) and blocked else out.if_refused
+            spans = (*why.spans, Span(text=" "), Span(text=str(error), style="code"))
         if isinstance(out, Upload):
             return await self._deliver_or_explain(id_, place, Send(post=Post(spans=spans)))
         for part in channel.split(Post(spans=spans))[:_FALLBACK_POSTS]:

@@ -46,6 +46,7 @@ class Upload(Record):
     name: str
     content: bytes
     if_refused: Post
+    if_blocked: Post
     tag: str = ""
 
 

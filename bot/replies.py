@@ -2,19 +2,23 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from typing import Literal
 
 _THUMBS_UP = "👍"
+# These approve with any punctuation. Other phrases with a question mark ask the colleagues.
+_PLAIN_WORDS = ("ok", "okay", "ja", "passt", "weiter", "yes", "lgtm", _THUMBS_UP)
 _AGREEING = (
-    "ok|okay|okey|k|ja|jo|jup|jep|jawohl|passt|weiter|yes|yep|yup|yeah|lgtm|approved?|"
+    "|".join(_PLAIN_WORDS) + "|okey|k|jo|jup|jep|jawohl|yep|yup|yeah|approved?|"
     "looks (?:good|great|fine|right)(?: to me)?|sounds good|all good|go on|go ahead|continue|"
-    "sieht gut aus|in ordnung|einverstanden|" + _THUMBS_UP
+    "sieht gut aus|in ordnung|einverstanden"
 )
 _COURTESY = "please|thanks|thank you|thx|bitte|danke|so|great|super|perfect|perfekt|für mich|for me"
 # Thumbs-up's relatives; any other emoji may turn the meaning around.
-_FRIENDLY = re.compile("[\U0001f3fb-\U0001f3ff\ufe0f✅✔👌🙂😊🎉🙏`~]")
+_FRIENDLY = re.compile("[\U0001f3fb-\U0001f3ff\ufe0f✅✔👌🙂😊🎉🙏`]")
 _APPROVAL = re.compile(rf"(?:(?:{_COURTESY}) )*(?:{_AGREEING}) (?:(?:{_AGREEING}|{_COURTESY}) )*")
 _MAX_APPROVAL_WORDS = 8
+_FROWN = re.compile(r":['-]?[(/\\]")
 
 _SMALL_TALK = re.compile(
     r"(?:(?:thanks|thank you|thx|ty|danke|vielen dank|cheers|lol|(?:ha){2,}h?|hm+|wow|brb|afk|hi|"
@@ -23,18 +27,25 @@ _SMALL_TALK = re.compile(
 )
 _LEAD_IN = (
     r"(?:(?:ok(?:ay)?|yes|no|ja|nein|passt|good|gut|but|aber|and|und|also|auch|now|jetzt|please|"
-    r"pls|bitte|just|(?:can|could|would) you|let'?s)\b[\s,.:;!-]*)*"
+    r"pls|bitte|just|(?:can|could|would) you)\b[\s,.:;!-]*)*"
 )
+# "Add me to the call" and "mach ich" are said to colleagues.
+_OBJECT = r"\s+(?!(?:sure|sense|me|us|ich|wir|du|mich)\b)\S"
 _EDIT = re.compile(
-    _LEAD_IN + r"(?:add|remove|delete|drop|rename|change|replace|make|move|put|connect|link|merge|"
-    r"split|insert|swap|reverse|colou?r|hide|mark|turn|füge?|ergänze|entferne|lösche|streiche|"
-    r"benenne|nenne|ändere|ersetze|mache?|verschiebe|setze|verbinde|tausche|färbe|blende)\s+"
-    # "Make sure you ...", "drop me a line" and "mach ich" are said to colleagues.
-    r"(?!(?:sure|sense|me|on|ich|wir|du|mal pause)\b)\S",
+    _LEAD_IN + r"(?:add|remove|delete|rename|replace|connect|insert|reverse|colou?r|hide|füge?|"
+    r"ergänze|entferne|lösche|streiche|benenne|ersetze|verbinde|färbe|blende|"
+    r"make it(?= (?:wider|taller|narrower|black)))" + _OBJECT,
+    re.I,
+)
+# People also move meetings and make coffee, so these count only with an element's name.
+_EVERYDAY_VERB = re.compile(
+    _LEAD_IN + r"(?:drop|change|make|move|put|link|merge|split|swap|mark|turn|nenne|ändere|mache?|"
+    r"verschiebe|setze|tausche)" + _OBJECT,
     re.I,
 )
 _QUESTION = re.compile(
-    r"(?:why|warum|wieso|weshalb|explain|erkläre?|what(?: i|')s (?:the difference|the meaning|an?)|"
+    r"(?:why|warum|wieso|weshalb|explain|erkläre?|tell me (?:what|why|how)|"
+    r"what(?: i|')s (?:the difference|the meaning|an?)|"
     r"what (?:does|do) .{1,80} (?:mean|stand for)|was (?:bedeute[nt]|heißt)|"
     r"was ist (?:der unterschied|eine?))\b"
     # "Why not ...", "why is there no ..." are requests for a change.
@@ -48,7 +59,8 @@ _QUESTION_WORD = re.compile(
     re.I,
 )
 _ASKS_TO_DRAW = re.compile(
-    r"\b(?:you|du)\b.*\b(?:draw|model|sketch|create|make|zeichnen?|modellieren?|erstellen?)\b",
+    r"\b(?:you|du)\b.*\b(?:draw|model|sketch|create|make|zeichnen?|modellieren?|erstellen?)\b"
+    r"|diagramm? (?:of|for|von|für|zu[mr]?) ",
     re.I | re.S,
 )
 _MAX_QUESTION = 400
@@ -56,6 +68,8 @@ _MAX_QUESTION = 400
 
 def is_approval(text: str) -> bool:
     words = _words(re.sub(r"(?i)(?<![^\W_])(?:\+1|thumbsup)(?![^\W_])", _THUMBS_UP, text))
+    if _FROWN.search(text) or ("?" in text and " ".join(words) not in _PLAIN_WORDS):
+        return False
     return len(words) <= _MAX_APPROVAL_WORDS and bool(_APPROVAL.fullmatch(_spaced(words)))
 
 
@@ -64,13 +78,17 @@ def is_small_talk(text: str) -> bool:
     return bool(_SMALL_TALK.fullmatch(_spaced(words)))
 
 
-def meaning_by_rule(text: str) -> Literal["approval", "chatter", "edit", "question"] | None:
+def meaning_by_rule(
+    text: str, names: Collection[str] = ()
+) -> Literal["approval", "chatter", "edit", "question"] | None:
+    """`names` are those of the diagram's elements."""
     text = text.strip()
     if is_approval(text):
         return "approval"
     if is_small_talk(text):
         return "chatter"
-    if _EDIT.match(text):
+    names_element = any(name.casefold() in text.casefold() for name in names)
+    if _EDIT.match(text) or (_EVERYDAY_VERB.match(text) and names_element):
         return "edit"
     return "question" if len(text) <= _MAX_QUESTION and _QUESTION.fullmatch(text) else None
 
@@ -78,9 +96,11 @@ def meaning_by_rule(text: str) -> Literal["approval", "chatter", "edit", "questi
 def is_general_question(text: str) -> bool:
     """Outside a session: a question to answer, rather than a system to draw."""
     text = text.strip()
+    if len(text) > _MAX_QUESTION or _ASKS_TO_DRAW.search(text):
+        return False
+    is_one_question = re.fullmatch(r"[^.!?]+\?+", text)
     asks = text.endswith("?") and _QUESTION_WORD.match(text)
-    is_short = len(text) <= _MAX_QUESTION
-    return is_short and bool(asks or _QUESTION.fullmatch(text)) and not _ASKS_TO_DRAW.search(text)
+    return bool(is_one_question or asks or _QUESTION.fullmatch(text))
 
 
 def _words(text: str) -> list[str]:

@@ -47,6 +47,7 @@ async def present(
     )
     turn.post(text, _buttons(turn, state), tag=REVIEW + turn.token)
     session.review = Review(token=turn.token)
+    session.awaiting = None
     session.positions = list(state.positions)
 
 
@@ -72,9 +73,6 @@ def _settle(turn: Turn, approver: Person | None) -> None:
     if session.review and not session.review.cancelled:
         last_line = wording.text("approved_by", name=wording.name(approver)) if approver else ()
         turn.changes.outbox.append(Settle(tag=REVIEW + session.review.token, last_line=last_line))
-    if session.retry_token:
-        turn.changes.outbox.append(Settle(tag=FAILURE + session.retry_token))
-    session.unfinished, session.retry_token = None, ""
 
 
 def _attach(turn: Turn, state: State) -> None:

@@ -2,12 +2,13 @@
 
 import hashlib
 
-from adapters.messages import Incoming, Place
-from bot.buttons import SHOW, STOP, Press
+from adapters.messages import Incoming, Person, Place
+from bot.buttons import STOP, Press
 from bot.commands import THREAD_COMMANDS, Command, names_an_aspect, parse_addressed, parse_in_thread
 from bot.records import Request
-from bot.replies import is_approval, is_general_question
-from bot.store.base import IN_DOUBT, Arrival, Store
+from bot.replies import is_approval, is_general_question, is_small_talk
+from bot.session import read_session
+from bot.store.base import IN_DOUBT, Arrival, Conversation, Store
 
 # The parts of a split paste carry the same time, or the next second.
 PASTE_SECONDS = 3
@@ -60,15 +61,15 @@ async def _route_message(store: Store, incoming: Incoming) -> Arrival | None:
     if id_ is None and not speaks_to_bot(incoming):
         return None
     if id_ is None and _goes_to_latest(incoming, command):
-        id_ = await store.find(place.chat_key, latest_alias(place))
+        id_ = await store.find(place.chat_key, latest_alias(place, incoming.author))
     if id_ is None or (command and command.name == "new" and (slash or not place.thread)):
         in_slack_thread = place.platform == "slack" and place.thread
         id_ = new_id(incoming, place.thread if in_slack_thread else "")
         aliases += [place.thread] if in_slack_thread else []
         becomes_latest = _may_begin_diagram(incoming.text, command)
     else:
-        becomes_latest = place.private
-    aliases += [latest_alias(incoming.place)] if becomes_latest else []
+        becomes_latest = speaks_to_bot(incoming) and await _has_session(store, id_)
+    aliases += [latest_alias(incoming.place, incoming.author)] if becomes_latest else []
     cancels = command is not None and command.name == "cancel" and not incoming.addresses_other
     return Arrival(id_, Request(incoming=incoming), aliases, cancels)
 
@@ -76,7 +77,7 @@ async def _route_message(store: Store, incoming: Incoming) -> Arrival | None:
 def _may_begin_diagram(text: str, command: Command | None) -> bool:
     if command:
         return command.name in ("draw", "new")
-    return not (is_general_question(text) or is_approval(text))
+    return not (is_general_question(text) or is_approval(text) or is_small_talk(text))
 
 
 def _goes_to_latest(incoming: Incoming, command: Command | None) -> bool:
@@ -87,12 +88,11 @@ def _goes_to_latest(incoming: Incoming, command: Command | None) -> bool:
         return True
     if place.platform == "slack" or not place.private:
         return False
-    # A chat without threads: only a diagram command with its own text starts another.
-    if command is None:
-        return incoming.kind == "text"
-    if command.name != "draw" or not command.argument:
+    # A chat without threads: a diagram command starts another, but "now a state diagram" does not.
+    if command and command.name != "draw":
         return True
-    return incoming.kind == "text" and names_an_aspect(command.argument)
+    own_text = command and command.argument and not names_an_aspect(command.argument)
+    return incoming.kind == "text" and not own_text
 
 
 async def _replied_to(store: Store, incoming: Incoming) -> str | None:
@@ -104,8 +104,16 @@ async def _replied_to(store: Store, incoming: Incoming) -> str | None:
     if found or not incoming.replies_to_bot:
         return found
     # The post may be ahead of its receipt, or its receipt was lost in a crash.
-    found = await store.posting_in(chat) or await store.find(chat, target)
-    return found or (await store.find(chat, IN_DOUBT) if speaks_to_bot(incoming) else None)
+    posting = await store.posting_in(chat)
+    in_doubt = await store.find(chat, IN_DOUBT) if speaks_to_bot(incoming) else None
+    if found := await store.find(chat, target):
+        return found
+    for id_ in filter(None, (posting, in_doubt)):
+        conversation = await store.load(id_)
+        # Message ids rise with time. An older post belongs to a diagram since deleted.
+        if conversation and float(target) > float(conversation.place.thread or 0):
+            return id_
+    return None
 
 
 async def _route_press(store: Store, incoming: Incoming) -> Arrival | None:
@@ -114,8 +122,19 @@ async def _route_press(store: Store, incoming: Incoming) -> Arrival | None:
     # A value can be forged, so it opens nothing outside the chat that it came from.
     if not (press and conversation and conversation.place.chat_key == incoming.place.chat_key):
         return Arrival(new_id(incoming), Request(incoming=incoming))
-    aliases = [latest_alias(incoming.place)] if press.action == SHOW else []
-    return Arrival(conversation.id, Request(incoming=incoming), aliases, press.action == STOP)
+    cancels = press.action == STOP or (press.action == "cancel" and _is_open(conversation, press))
+    aliases = [latest_alias(incoming.place, incoming.author)]
+    return Arrival(conversation.id, Request(incoming=incoming), aliases, cancels)
+
+
+def _is_open(conversation: Conversation, press: Press) -> bool:
+    session = read_session(conversation.session)
+    return bool(session and session.review and session.review.token == press.token)
+
+
+async def _has_session(store: Store, id_: str) -> bool:
+    conversation = await store.load(id_)
+    return bool(conversation and conversation.session)
 
 
 async def _reacted_to(store: Store, incoming: Incoming) -> str | None:
@@ -157,5 +176,6 @@ def _wording_alias(incoming: Incoming) -> str:
     return f"said/{incoming.message_id}/{hashlib.sha256(incoming.text.encode()).hexdigest()[:12]}"
 
 
-def latest_alias(place: Place) -> str:
-    return f"latest/{place.topic}"
+def latest_alias(place: Place, person: Person) -> str:
+    """The conversation that this person last spoke in."""
+    return f"latest/{place.topic}/{person.id}"

@@ -15,6 +15,8 @@ from pipeline.asking import Usage
 from pipeline.state import Agent, Stage
 
 SCHEMA_VERSION = 1
+# The kinds of job that carry a person's words about the diagram.
+WORDED = ("reply", "feedback", "question")
 
 
 class Approval(BaseModel):
@@ -72,8 +74,8 @@ class Job(BaseModel):
     requirements: str = ""
     # From the thread's earlier diagram of the same system.
     known_names: list[str] = []
-    # For a start that failed: whether the next text adds to the requirements or replaces them.
-    extendable: bool = True
+    # How many versions there were when it failed.
+    failed_at: int = 0
 
 
 class Session(BaseModel):
@@ -83,7 +85,10 @@ class Session(BaseModel):
     preset: Preset | None = None
     versions: list[Version] = []
     review: Review | None = None
-    unfinished: Job | None = None
+    # A start that waits for a description, or for more of one.
+    awaiting: Job | None = None
+    # What failed or was stopped, oldest first.
+    unfinished: list[Job] = []
     # Of the post that offers to retry it.
     retry_token: str = ""
     # Where the elements stand in the latest picture.
@@ -99,6 +104,14 @@ class Session(BaseModel):
 
     def version(self, number: int) -> Version | None:
         return self.versions[number - 1] if 1 <= number <= len(self.versions) else None
+
+    def retryable(self) -> list[Job]:
+        """Words can be applied to any version; an approval or a start belongs to its own."""
+        return [
+            job
+            for job in self.unfinished
+            if job.kind in WORDED or job.failed_at == len(self.versions)
+        ]
 
     def lineage(self) -> Iterator[Version]:
         """From the current version back to the first of its diagram, without what was undone."""

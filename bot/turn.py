@@ -21,7 +21,7 @@ from bot.store.base import Changes, Conversation, Queued, Store
 from bot.wording import Text, Value, Wording
 from diagram.files import load_diagram
 from diagram.types import Diagram
-from pipeline.asking import Asker
+from pipeline.asking import Asker, Usage
 from pipeline.drawing import Drawer
 
 T = TypeVar("T")
@@ -62,8 +62,8 @@ class Turn:
         self.changes = Changes()
         # Set when the message must be handled once more, after the outbox has gone out.
         self.comes_again = False
-        # Set by `retry`, since the cached answers may be the ones that failed.
         self.skips_cache = False
+        self._usage = Usage()
         left_over = next((p.message_id for p in receipts if p.tag == STATUS_TAG), "")
         self.status = Status(services.store, self.channel, conversation, self.wording, left_over)
 
@@ -88,7 +88,9 @@ class Turn:
     @property
     def token(self) -> str:
         """Names what this turn posts. The same when the turn is repeated after a crash."""
-        return hashlib.sha256(self.incoming.key.encode()).hexdigest()[:10]
+        return hashlib.sha256(
+            f"{self.incoming.key}/{self.conversation.revision}".encode()
+        ).hexdigest()[:10]
 
     def say(self, key: str, /, **values: Value) -> None:
         self.post(self.wording.text(key, **values))
@@ -116,9 +118,12 @@ class Turn:
             self.say(key, **values)
 
     def upload(self, name: str, content: bytes, tag: str = "") -> None:
-        if_refused = Post(spans=self.wording.text("upload_refused", name=name))
+        refused, blocked = (
+            Post(spans=self.wording.text(key, name=name))
+            for key in ("upload_refused", "upload_blocked")
+        )
         self.changes.outbox.append(
-            Upload(name=name, content=content, if_refused=if_refused, tag=tag)
+            Upload(name=name, content=content, if_refused=refused, if_blocked=blocked, tag=tag)
         )
 
     def button(self, label: str, action: str, *, primary: bool = False) -> Button:
@@ -169,6 +174,7 @@ class Turn:
             preferences.diagram_language,
             preferences.conventions,
             _AnswerCache(self.services.store, self.conversation.id, self.skips_cache),
+            self._usage,
         )
 
     async def stoppable(self, work: Coroutine[Any, Any, T]) -> T:

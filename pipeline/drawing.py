@@ -1,5 +1,6 @@
 """Drawing and parsing, in child processes with a time limit."""
 
+import logging
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -8,8 +9,10 @@ from diagram.limits import check_size
 from diagram.linking import link
 from diagram.notice import Notice, UserError
 from diagram.types import Diagram
-from pipeline.child import ChildDiedError, ChildPool
+from pipeline.child import ChildDiedError, ChildFailedError, ChildPool
 from render.options import Graphviz, Rendered, RenderOptions
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,11 @@ class Drawer:
                     "raise UMLBOT_RENDER_TIMEOUT.",
                     seconds=f"{self._limits.seconds:g}",
                 )
+            ) from error
+        except ChildFailedError as error:
+            log.exception("Drawing failed")
+            raise UserError(
+                Notice("Drawing failed, by a fault of umlbot's own. The log has the details.")
             ) from error
         except ChildDiedError as error:
             raise UserError(

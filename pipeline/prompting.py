@@ -53,7 +53,7 @@ class Prompt:
 
 def quoted(material: Mapping[str, str]) -> str:
     """Each text between tags that it cannot close, so that users' words stay content."""
-    tag = re.compile(rf"<(?=\s*/?\s*(?:{'|'.join(map(re.escape, material))})\s*>)", re.IGNORECASE)
+    tag = re.compile(rf"<(?=\s*+/?\s*+(?:{'|'.join(map(re.escape, material))})\s*>)", re.IGNORECASE)
     return "\n\n".join(
         f"<{name}>\n{tag.sub('‹', text)}\n</{name}>" for name, text in material.items() if text
     )

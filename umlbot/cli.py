@@ -179,7 +179,6 @@ def main() -> None:
     except Exception as error:
         from umlbot.output import report
 
-        logging.getLogger(__name__).debug("The command failed", exc_info=True)
         report(_explanation(error))
         sys.exit(1)
 
@@ -193,6 +192,7 @@ def _explanation(error: Exception) -> str:
     except OSError as failure:
         return f"{failure.filename or 'The system reports'}: {failure.strerror}."
     except Exception:
+        logging.getLogger(__name__).debug("The command failed", exc_info=True)
         return (
             f"umlbot ran into a fault of its own ({type(error).__name__}). Run it again with "
             "UMLBOT_LOG_LEVEL=debug to see where."

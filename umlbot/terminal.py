@@ -47,14 +47,13 @@ async def chat(
             # Diagram source can be drawn all the same.
             report(str(error))
         await bot.worker.resume("terminal")
-        await bot.worker.idle()
+        if read_input and not opening:
+            report(await _greeting(bot, person))
         for line in opening:
             print(f"> {line}\n", flush=True)
             await bot.gateway.receive(channel.incoming(line))
             await bot.worker.idle()
         if read_input:
-            if not opening:
-                report(await _greeting(bot))
             await _converse(bot, channel)
     return list(channel.written)
 
@@ -70,6 +69,8 @@ async def _converse(bot: RunningBot, channel: TerminalChannel) -> None:
 
     waiting = asyncio.create_task(prompt_when_idle())
     try:
+        if not interactive:
+            await waiting
         async for message in messages(join_pastes=interactive):
             if message.strip().lower() in _LEAVING:
                 return
@@ -83,11 +84,15 @@ async def _converse(bot: RunningBot, channel: TerminalChannel) -> None:
         waiting.cancel()
 
 
-async def _greeting(bot: RunningBot) -> str:
+async def _greeting(bot: RunningBot, person: Person) -> str:
     store = bot.services.store
-    latest = await store.find(PLACE.chat_key, latest_alias(PLACE))
+    latest = await store.find(PLACE.chat_key, latest_alias(PLACE, person))
     conversation = await store.load(latest) if latest else None
     session = read_session(conversation.session) if conversation else None
+    if latest in await store.unfinished():
+        return "Going on with the step that was interrupted; `cancel` stops it."
+    if session and session.unfinished and not session.versions:
+        return "The last request did not finish: `retry` runs it again, `new` starts another."
     if not (session and session.versions):
         return "Describe a system, or type `help`. `exit` leaves."
     title = title_of(Wording("en"), session.current)

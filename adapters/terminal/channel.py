@@ -16,8 +16,17 @@ from adapters.messages import Discussion, File, Incoming, Person, Place, Post, R
 PLACE = Place(platform="terminal", chat="terminal", private=True)
 
 _STYLES = {"plain": "", "bold": "bold", "code": "cyan", "block": "cyan"}
-# These stay words: the button would only close the review, and the word also stops running work.
-_STOP_LABELS = {"cancel", "abbrechen"}
+# Typed, these are commands for whatever is current, which a button of one post is not.
+_COMMAND_WORDS = {
+    "ok",
+    "finish",
+    "cancel",
+    "retry",
+    "undo",
+    "abbrechen",
+    "wiederholen",
+    "rückgängig",
+}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SLASH = re.compile(r"/(?:uml(?:\s+|$)|(?=\w+(?:\s|$)))", re.I)
 
@@ -35,19 +44,18 @@ class TerminalChannel:
         self._progress = progress
         self._last_order = 0
         self._last_progress = ""
-        # The values of the buttons that stand, by message and by label.
-        self._buttons: dict[str, dict[str, str]] = {}
+        # The values of the latest buttons, by label.
+        self._buttons: dict[str, str] = {}
         self.written: dict[Path, bytes] = {}
 
     def incoming(self, line: str) -> Incoming:
-        """A typed line. The label of a button that stands is a press of it."""
+        """A typed line. The label of one of the latest buttons is a press of it."""
         kind: Literal["command", "text", "button"] = "text"
         text = line.strip()
-        standing = {k: v for buttons in self._buttons.values() for k, v in buttons.items()}
         if slash := _SLASH.match(text):
             kind, text = "command", text[slash.end() :]
-        elif (label := text.strip("[]").casefold()) in standing.keys() - _STOP_LABELS:
-            kind, text = "button", standing[label]
+        elif (label := text.strip("[]").casefold()) in self._buttons.keys() - _COMMAND_WORDS:
+            kind, text = "button", self._buttons[label]
         id_ = uuid.uuid4().hex
         return Incoming(
             kind=kind,
@@ -72,8 +80,8 @@ class TerminalChannel:
         for row in post.buttons:
             text.append("\n" + " ".join(f"[{button.label}]" for button in row), "green")
         self._out.print(text, end="\n\n", soft_wrap=True)
-        if buttons := {b.label.casefold(): b.value for row in post.buttons for b in row}:
-            self._buttons[receipt.message_id] = buttons
+        if post.buttons or post.asks_reply:
+            self._buttons = {b.label.casefold(): b.value for row in post.buttons for b in row}
         return receipt
 
     async def send_file(self, place: Place, file: File) -> Receipt:
@@ -88,7 +96,6 @@ class TerminalChannel:
         return Receipt(message_id="")
 
     async def edit(self, place: Place, message_id: str, post: Post) -> None:
-        self._buttons.pop(message_id, None)
         if post.transient:
             self._show_progress(post)
 

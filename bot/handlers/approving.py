@@ -18,6 +18,8 @@ async def approve_in_words(turn: Turn, _: str) -> None:
     session, incoming = turn.open_session, turn.incoming
     assert session.review is not None
     from_requester = bool(incoming.author.id) and incoming.author.id == session.requester.id
+    if session.stage == "saved" and not is_addressed(incoming):
+        return
     if not (from_requester or is_addressed(incoming) or session.review.replies == 1):
         # Most likely it answers a colleague.
         if speaks_to_bot(incoming):
@@ -29,9 +31,12 @@ async def approve_in_words(turn: Turn, _: str) -> None:
 
 
 async def finish_in_words(turn: Turn, _: str) -> None:
-    """Needs no review in view, since it waives those that are to come."""
-    if _sent_before_failure(turn):
-        turn.say("stale_ok", version=turn.open_session.current.number)
+    """It waives the reviews to come, but not a colleague's change that its sender has not seen."""
+    current = turn.open_session.current
+    by_colleague = current.author.id != turn.incoming.author.id
+    is_change = current.made_by == "refiner" or current.is_copy
+    if _sent_before_failure(turn) or (by_colleague and is_change and _is_outdated(turn)):
+        turn.say("stale_ok", version=current.number)
     else:
         await approve(turn, finish=True)
 
@@ -63,6 +68,10 @@ async def cancel(turn: Turn, _: str) -> None:
     """A cancel that met running work was used up there. This one closes the open review."""
     session = turn.open_session
     review = session.review
+    if session.awaiting and session.versions:
+        session.awaiting = None
+        turn.say("stopped")
+        return
     if review is None or review.cancelled or session.stage == "saved":
         turn.say("nothing_to_cancel")
         return

@@ -16,10 +16,12 @@ from bot.wording import Text, clipped, lines
 
 _NAMES = tuple(Preferences.model_fields)
 _SPELT_NAME = "|".join(name.replace("_", "[ _-]") for name in _NAMES)
-_ASSIGNMENT = re.compile(rf"({_SPELT_NAME}|[^\s=:]+)(?:[\s=:]+(.*))?", re.I | re.S)
+_ASSIGNMENT = re.compile(rf"({_SPELT_NAME}|[^\s=:]+)(?:[\s=:]++(.*))?", re.I | re.S)
 _SPELLINGS = {"an": "on", "ein": "on", "aus": "off", "english": "en", "englisch": "en"}
 _SPELLINGS |= {"german": "de", "deutsch": "de"}
 _SHOWN_CONVENTIONS = 300
+# For admins, where the operator has named any: they lift a restriction or write into prompts.
+_GUARDED = ("approval", "conventions", "reset")
 
 
 async def settings(turn: Turn, argument: str) -> None:
@@ -30,6 +32,9 @@ async def settings(turn: Turn, argument: str) -> None:
         return
     name, value = re.sub("[ -]", "_", assignment[1].lower()), assignment[2] or ""
     name = "colours" if name == "colors" else name
+    is_change = name == "reset" or bool(value)
+    if is_change and name in _GUARDED and turn.services.settings.admins and not require_admin(turn):
+        return
     if name == "reset":
         turn.set_chat_values({PREFERENCE + name: None for name in _NAMES})
         turn.say("settings.reset")

@@ -4,13 +4,14 @@ from collections.abc import Awaitable, Callable
 
 from adapters.messages import Incoming
 from bot.buttons import SHOW, STOP, Press
-from bot.commands import THREAD_COMMANDS, Command, parse_addressed, parse_in_thread
+from bot.commands import THREAD_COMMANDS, Command, names_an_aspect, parse_addressed, parse_in_thread
 from bot.handlers import approving, configuring, exporting, general, prompting, starting, versions
 from bot.handlers.jobs import retry, run_job
 from bot.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
 from bot.routing import is_addressed, speaks_to_bot
 from bot.session import Job
 from bot.turn import Turn
+from diagram.summary import element_names
 from diagram.types import DIAGRAM_TYPES
 from render.formats.source import looks_like_source
 
@@ -78,12 +79,34 @@ async def _on_message(turn: Turn) -> None:
         command = parse_in_thread(incoming.text)
     if command is None and is_approval(incoming.text):
         command = Command("ok")
-    if command:
+    if command and not _is_prose_after_all(turn, command):
         await _on_command(turn, command)
-    elif session and session.versions:
+    elif session and session.versions and not _answers_our_question(turn):
         await _on_reply(turn)
-    else:
+    elif session is None or _is_from_requester(turn) or _answers_our_question(turn):
         await _on_first_words(turn)
+
+
+def _is_prose_after_all(turn: Turn, command: Command) -> bool:
+    session = turn.session
+    if turn.incoming.kind == "command" or not (session and session.versions):
+        return False
+    if command.name == "misspelt":
+        return not _is_from_requester(turn)
+    # Under a use case diagram, "usecase Login needs an admin" is feedback.
+    is_remark = bool(command.argument) and not names_an_aspect(command.argument)
+    return command.type == session.current.type and is_remark
+
+
+def _is_from_requester(turn: Turn) -> bool:
+    """Or from anyone who plainly speaks to the bot."""
+    incoming = turn.incoming
+    return speaks_to_bot(incoming) or incoming.author.id == turn.open_session.requester.id
+
+
+def _answers_our_question(turn: Turn) -> bool:
+    asked = turn.open_session.awaiting
+    return asked is not None and asked.author.id == turn.incoming.author.id
 
 
 async def _on_command(turn: Turn, command: Command) -> None:
@@ -115,7 +138,9 @@ async def _on_reply(turn: Turn) -> None:
     incoming = turn.incoming
     if looks_like_source(incoming.text):
         await starting.start(turn, None, incoming.text)
-    elif (meaning := meaning_by_rule(incoming.text)) != "chatter":
+        return
+    names = element_names(await turn.diagram_of(turn.open_session.current))
+    if (meaning := meaning_by_rule(incoming.text, names)) != "chatter":
         job = Job(kind="reply", author=await turn.named(incoming.author), words=incoming.text)
         if meaning:
             job.kind = "feedback" if meaning == "edit" else "question"

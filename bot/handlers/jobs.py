@@ -3,7 +3,8 @@
 from bot.records import Settle
 from bot.reviews import FAILURE, present
 from bot.routing import is_addressed
-from bot.session import Job
+from bot.session import WORDED, Job
+from bot.store.base import Queued
 from bot.turn import StoppedError, Turn
 from bot.versioning import record_approval, record_steps, resting_state
 from bot.wording import Text, lines, literal
@@ -13,31 +14,45 @@ from pipeline.agents.brief import Brief
 from pipeline.agents.listener import listen
 from pipeline.agents.tutor import explain
 from pipeline.graph import advance
-from pipeline.models.base import ModelError, TooMuchTextError
 from pipeline.state import Approve, Decision, Feedback, Show, State, Tools
 
 _MAX_ANSWER = 2500
 
 
-async def run_job(turn: Turn, job: Job) -> None:
+async def run_job(turn: Turn, job: Job) -> bool:
+    """Says whether it ran to its end."""
+    session = turn.open_session
+    # The cached answers may be the ones that failed.
+    turn.skips_cache = bool(session.unfinished)
     try:
         await _RUNNERS[job.kind](turn, job)
     except StoppedError as stop:
-        turn.changes.consumed.append(stop.cancel.number)
+        await _drop_approvals_before(turn, stop.cancel)
         canceller = await turn.named(stop.cancel.request.incoming.author)
         _offer_retry(turn, job, turn.wording.text("stopped_by", name=turn.wording.name(canceller)))
+        return False
     except UserError as error:
-        cause = literal(" ".join(map(turn.wording.notice, error.notices)))
-        job.extendable = isinstance(error, ModelError) and not isinstance(error, TooMuchTextError)
-        _offer_retry(turn, job, cause)
+        _offer_retry(turn, job, literal(" ".join(map(turn.wording.notice, error.notices))))
+        return False
+    # Someone who writes new feedback instead of retrying has moved on from their old.
+    moved_on = job.kind != "question" and job not in session.unfinished and turn.changes.outbox
+    session.unfinished = [
+        other
+        for other in session.retryable()
+        if other is not job and not (moved_on and other.author.id == job.author.id)
+    ]
+    if not session.unfinished:
+        _withdraw_retry(turn)
+    return True
 
 
 async def retry(turn: Turn, _: str) -> None:
     session = turn.open_session
-    job = session.unfinished
-    if job and (job.kind != "start" or await turn.kept(job.requirements)):
-        turn.skips_cache = True
-        await run_job(turn, job)
+    if jobs := session.retryable():
+        # One job a turn, so that each has its own commit and its own review.
+        turn.comes_again = await run_job(turn, jobs[0]) and len(jobs) > 1
+        if not (turn.comes_again or any(out.action == "send" for out in turn.changes.outbox)):
+            turn.say("nothing_to_retry")
     elif session.review and session.review.cancelled:
         await present_again(turn)
     else:
@@ -72,7 +87,7 @@ async def _start(turn: Turn, job: Job) -> None:
     )
     state = await run_graph(turn, state, None)
     if state.diagram is None:
-        session.unfinished = job
+        session.awaiting = job
         turn.post(turn.wording.text("nothing_to_model"), asks_reply=True)
         return
     record_steps(turn, job, state)
@@ -103,12 +118,12 @@ async def _feedback(turn: Turn, job: Job) -> None:
 
 
 async def _question(turn: Turn, job: Job) -> None:
+    if not await admits_question(turn):
+        return
     diagram = await turn.diagram_of(turn.open_session.current)
     asking = explain(turn.asker(), job.words, diagram, await requirements_of(turn))
     turn.status.show("tutor")
     post_answer(turn, await turn.stoppable(asking))
-    if turn.open_session.unfinished is job:
-        turn.open_session.unfinished = None
 
 
 async def _reply(turn: Turn, job: Job) -> None:
@@ -124,6 +139,13 @@ async def _reply(turn: Turn, job: Job) -> None:
         turn.say("say_ok")
 
 
+async def admits_question(turn: Turn) -> bool:
+    limit = turn.services.settings.max_questions_per_hour
+    if not (admitted := await turn.admits("questions", limit)):
+        turn.say("too_many_questions", limit=limit)
+    return admitted
+
+
 def post_answer(turn: Turn, answer: str) -> None:
     shown = answer if len(answer) <= _MAX_ANSWER else answer[:_MAX_ANSWER] + "…"
     model = turn.asker().models["conversation"].name
@@ -135,13 +157,33 @@ async def _state(turn: Turn) -> State:
     return await resting_state(turn, brief)
 
 
+async def _drop_approvals_before(turn: Turn, cancel: Queued) -> None:
+    """A second tap that waits in the inbox must not start the stopped step again."""
+    waiting = await turn.services.store.inbox(turn.conversation.id)
+    taps = [q.number for q in waiting if q.request.incoming.kind in ("button", "reaction")]
+    turn.changes.consumed += [number for number in taps if number < cancel.number] + [cancel.number]
+
+
 def _offer_retry(turn: Turn, job: Job, cause: Text) -> None:
+    session = turn.open_session
+    _withdraw_retry(turn)
+    job.failed_at = len(session.versions)
+    if job not in session.unfinished:
+        # Only the latest start or approval makes sense to run again.
+        kept = [
+            other for other in session.retryable() if other.kind in WORDED or job.kind in WORDED
+        ]
+        session.unfinished = [*kept, job][-turn.services.settings.max_queued_messages :]
+    session.retry_token = turn.token
+    text = lines(cause, turn.wording.text("retry_hint"))
+    turn.post(text, [[turn.button("button.retry", "retry")]], tag=FAILURE + turn.token)
+
+
+def _withdraw_retry(turn: Turn) -> None:
     session = turn.open_session
     if session.retry_token:
         turn.changes.outbox.append(Settle(tag=FAILURE + session.retry_token))
-    session.unfinished, session.retry_token = job, turn.token
-    text = lines(cause, turn.wording.text("retry_hint"))
-    turn.post(text, [[turn.button("button.retry", "retry")]], tag=FAILURE + turn.token)
+    session.retry_token = ""
 
 
 _RUNNERS = {

@@ -29,9 +29,7 @@ async def start(
 ) -> None:
     author = await turn.named(turn.incoming.author)
     _check_length(turn, text)
-    limit = turn.services.settings.max_diagrams_per_hour
-    if not await turn.admits("diagrams", limit):
-        turn.say("too_many_diagrams", limit=limit)
+    if not await _admits_diagram(turn):
         return
     if turn.session is None and _needs_thread(turn):
         turn.session = Session(requester=author, preset=preset)
@@ -48,11 +46,12 @@ async def start(
         text = await _with_earlier_requirements(turn, job, text)
     _check_length(turn, text)
     _mention_caveats(turn, type_, corrected)
+    session.awaiting = None
     job.requirements = turn.keep(text)
     if text.strip():
         await run_job(turn, job)
     else:
-        session.unfinished = job
+        session.awaiting = job
         turn.post(turn.wording.text("ask_for_description"), asks_reply=True)
 
 
@@ -77,7 +76,10 @@ async def switch_type(turn: Turn, type_: str) -> None:
     author = await turn.named(turn.incoming.author)
     requirements = turn.open_session.current.requirements
     chosen = cast(DiagramType, type_)
-    await run_job(turn, Job(kind="start", author=author, type=chosen, requirements=requirements))
+    if await _admits_diagram(turn):
+        await run_job(
+            turn, Job(kind="start", author=author, type=chosen, requirements=requirements)
+        )
 
 
 def is_in_discussion(turn: Turn) -> bool:
@@ -85,6 +87,13 @@ def is_in_discussion(turn: Turn) -> bool:
     incoming = turn.incoming
     is_slack_reply = incoming.place.platform == "slack" and bool(incoming.refers_to)
     return incoming.kind == "thread" or (turn.session is None and is_slack_reply)
+
+
+async def _admits_diagram(turn: Turn) -> bool:
+    limit = turn.services.settings.max_diagrams_per_hour
+    if not (admitted := await turn.admits("diagrams", limit)):
+        turn.say("too_many_diagrams", limit=limit)
+    return admitted
 
 
 def _needs_thread(turn: Turn) -> bool:
@@ -121,16 +130,18 @@ async def _read_discussion(turn: Turn) -> str | None:
 
 async def _with_earlier_requirements(turn: Turn, job: Job, text: str) -> str:
     session = turn.open_session
+    if asked := session.awaiting:
+        job.type, job.known_names = job.type or asked.type, asked.known_names
+        return _joined(await turn.kept(asked.requirements), text)
     if session.versions:
         diagram = await turn.diagram_of(session.current)
         job.known_names = element_names(diagram)
         job.words = turn.incoming.text
         return _joined(await requirements_of(turn) or outline(diagram), text)
-    earlier = session.unfinished
-    if earlier is None:
-        return text
-    job.type = job.type or earlier.type
-    return _joined(await turn.kept(earlier.requirements), text) if earlier.extendable else text
+    if session.unfinished:
+        # The new text replaces the request that failed, which may have been too long.
+        job.type = job.type or session.unfinished[-1].type
+    return text
 
 
 def _mention_caveats(turn: Turn, type_: DiagramType | None, corrected: str) -> None:

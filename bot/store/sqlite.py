@@ -81,16 +81,18 @@ class SqliteStore:
 
     async def move_chat(self, old: Place, new: Place) -> None:
         def work(db: Connection) -> None:
-            sql = f"{_SELECT_CONVERSATION} WHERE chat = ? ORDER BY updated"
-            for moved in map(_conversation, db.execute(sql, [old.chat_key]).fetchall()):
+            sql = f"{_SELECT_CONVERSATION} WHERE chat = ?"
+            conversations = list(map(_conversation, db.execute(sql, [old.chat_key])))
+            for moved in conversations:
                 place = moved.place.model_copy(update={"chat": new.chat, "thread": ""})
                 db.execute(
                     "UPDATE conversations SET chat = ?, place = ? WHERE id = ?",
                     [new.chat_key, place.model_dump_json(), moved.id],
                 )
                 db.execute("DELETE FROM receipts WHERE conversation = ?", [moved.id])
-                if moved.session:
-                    db.execute(_SET_ALIAS, [new.chat_key, IN_DOUBT, moved.id])
+            # With several diagrams, a reply to an old post could be meant for any of them.
+            if len(drawn := [moved.id for moved in conversations if moved.session]) == 1:
+                db.execute(_SET_ALIAS, [new.chat_key, IN_DOUBT, drawn[0]])
             db.execute("DELETE FROM aliases WHERE chat = ?", [old.chat_key])
             db.execute(
                 "UPDATE OR IGNORE chat_values SET chat = ? WHERE chat = ?",

@@ -99,7 +99,8 @@ ask_for_feedback: "{name}, was soll sich ändern? Antworte in deinen Worten."
 approved_by: "✅ Freigegeben von {name}"
 cancelled_by: Abgebrochen von {name}
 nothing_changed: "Das hat nichts geändert. Nenne das Element und die Änderung, etwa „benenne Buch in Titel um“."
-upload_refused: "Ich konnte {name} nicht hochladen. Vielleicht hat ein Admin diesen Dateityp gesperrt; `export` bietet andere an. Der genannte Grund:"
+upload_refused: "Ich konnte {name} nicht zustellen; `export` versucht es noch einmal. Der genannte Grund:"
+upload_blocked: "Ich konnte {name} nicht hochladen, weil ein Admin diesen Dateityp gesperrt hat; `export` bietet andere an. Der genannte Grund:"
 
 say_ok: "Um diesen Schritt freizugeben, antworte mit `ok`."
 ok_not_counted: "Seit dem Entwurf haben andere geschrieben, darum zähle ich das nicht als Freigabe. Drück OK, wenn es eine war."
@@ -117,7 +118,7 @@ stopped: Angehalten.
 stopped_by: Angehalten von {name}.
 retry_hint: "Nichts hat sich geändert. `retry` macht hier weiter."
 failed: "{cause}"
-crashed: "Bei mir ist etwas schiefgegangen, und nichts hat sich geändert. Versuch es noch einmal; der Betreiber findet die Ursache im Log unter `{conversation}`."
+crashed: "Bei mir ist etwas schiefgegangen, und nichts hat sich geändert. Schick es noch einmal; der Betreiber findet die Ursache im Log unter `{conversation}`."
 no_diagram_here: "Hier ist kein Diagramm. Antworte unter dem, das du meinst, oder beginne eines mit `/uml class` und einer Beschreibung."
 no_draft_yet: "Es gibt noch keinen Entwurf. Beschreibe das System, oder nimm `retry`."
 

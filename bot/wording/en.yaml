@@ -101,7 +101,8 @@ ask_for_feedback: "{name}, what should change? Reply in your own words."
 approved_by: "✅ Approved by {name}"
 cancelled_by: Cancelled by {name}
 nothing_changed: "That changed nothing. Name the element and the change, as in “rename Book to Title”."
-upload_refused: "I could not upload {name}. An admin may have blocked this kind of file; `export` offers others. The reason given:"
+upload_refused: "I could not deliver {name}; `export` tries again. The reason given:"
+upload_blocked: "I could not upload {name}, because an admin has blocked this kind of file; `export` offers others. The reason given:"
 
 say_ok: "To approve this step, reply `ok`."
 ok_not_counted: "Others have written since the review, so I did not take that as an approval. Press OK if it was one."
@@ -119,7 +120,7 @@ stopped: Stopped.
 stopped_by: Stopped by {name}.
 retry_hint: "Nothing has changed. `retry` goes on from here."
 failed: "{cause}"
-crashed: "Something went wrong on my side, and nothing has changed. Try again; the operator finds the cause in the log under `{conversation}`."
+crashed: "Something went wrong on my side, and nothing has changed. Send it again; the operator finds the cause in the log under `{conversation}`."
 no_diagram_here: "There is no diagram here. Reply under the one you mean, or start one with `/uml class` and a description."
 no_draft_yet: "There is no draft yet. Describe the system, or `retry`."
 

@@ -59,6 +59,8 @@
   "Trennlinie"
 "Dividers and references become notes.":
   "Trennlinien und Verweise werden zu Notizen."
+"Drawing failed, by a fault of umlbot's own. The log has the details.":
+  "Das Zeichnen ist an einem Fehler von umlbot gescheitert. Die Einzelheiten stehen im Log."
 "Drawing stopped unexpectedly, probably for lack of memory.":
   "Das Zeichnen ist unerwartet abgebrochen, wohl aus Speichermangel."
 "Drawing took longer than the limit of {seconds} s. Split the diagram, or raise UMLBOT_RENDER_TIMEOUT.":

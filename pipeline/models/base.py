@@ -35,10 +35,6 @@ class ModelError(UserError):
     """The model gave no usable answer."""
 
 
-class TooMuchTextError(ModelError):
-    """The request does not fit the model, so asking again cannot help."""
-
-
 class ChatModel(Protocol):
     @property
     def name(self) -> str: ...
@@ -59,7 +55,7 @@ def timed_out(model: str, seconds: float) -> ModelError:
 
 
 def prompt_too_long(model: str) -> ModelError:
-    return TooMuchTextError(
+    return ModelError(
         Notice(
             "The text is too long for {model}. Send a shorter one, or choose a model with a "
             "larger context.",

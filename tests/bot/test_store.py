@@ -49,7 +49,7 @@ async def test_a_commit_is_whole_and_happens_once(store):
     for key in "ab":
         await store.accept(arrival(key), 5)
     conversation, (head, _) = await store.load("c"), await store.inbox("c")
-    upload = Upload(name="a.png", content=bytes(range(256)), if_refused=POST)
+    upload = Upload(name="a.png", content=bytes(range(256)), if_refused=POST, if_blocked=POST)
     changes = Changes("{}", "ana", [head.number], [upload], {"k": b"v"}, {"model": "m"})
     await store.commit(conversation, changes)
     with pytest.raises(ConflictError):

@@ -57,12 +57,18 @@ def test_one_more_word_makes_it_no_approval(word, other, first):
         ("Was bedeutet die Raute?", "question"),
         ("why is there no Fine?", None),
         ("why a diamond? Use a plain line.", None),
+        ("looks good?", None),
+        ("ok :(", None),
+        ("~ok~", None),
+        ("move Loan to the left", "edit"),
+        ("make it wider", "edit"),
+        ("move the meeting to three", None),
         ("make sure you are on time", None),
         ("books have copies", None),
     ],
 )
 def test_rules_decide_only_what_is_plain(text, meaning):
-    assert meaning_by_rule(text) == meaning
+    assert meaning_by_rule(text, ["Book", "Loan"]) == meaning
 
 
 @pytest.mark.parametrize(
@@ -77,6 +83,11 @@ def test_rules_decide_only_what_is_plain(text, meaning):
         ("Jetzt ein Sequenzdiagramm bitte", Command("draw", "", "sequence")),
         ("state diagram of a loan", Command("draw", "of a loan", "state")),
         ("undoo", Command("misspelt", "undo")),
+        ("undo that", Command("undo")),
+        ("Please cancel", Command("cancel")),
+        ("make it a class", None),
+        ("Klassendiagramm sieht gut aus", None),
+        ("class diagram: rename Book to Title", None),
         ("class Loan needs a date", None),
         ("state is missing in Order", None),
         ("class diagram looks crowded", None),
@@ -101,6 +112,7 @@ def test_in_a_thread_prose_is_no_command(text, command):
         ("Class: a shop", Command("draw", "a shop", "class")),
         ("sequnce a shop", Command("draw", "a shop", "sequence", "sequnce")),
         ("requirements a shop", Command("draw", "a shop")),
+        ("help class", Command("help", "class")),
         ("start", Command("help")),
         ("er a shop", Command("unavailable", "er")),
         ("Er leiht ein Buch aus", None),
@@ -122,6 +134,9 @@ def test_a_sentence_in_a_direct_message_keeps_its_first_word():
 
 def test_a_request_put_as_a_question_is_still_a_request():
     assert is_general_question("When do I use an interface?")
+    assert is_general_question("difference between aggregation and composition?")
+    assert is_general_question("Tell me what a composition is")
+    assert not is_general_question("Can I get a class diagram of a library?")
     assert not is_general_question("Can you draw a shop with orders?")
     assert not is_general_question("When a customer orders, the shop sends an invoice.")
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from pipeline.asking import Asker, unwrap_json
 from pipeline.models.anthropic_api import AnthropicModel
-from pipeline.models.base import ModelError, TooMuchTextError
+from pipeline.models.base import ModelError
 from pipeline.models.hosted import Endpoint
 from pipeline.models.openai_api import OpenAIModel
 from pipeline.prompting import quoted
@@ -124,7 +124,7 @@ async def test_failures_are_told_plainly(provider, model, answer, message):
 
 async def test_a_prompt_too_long_is_not_taken_for_a_refused_mode(provider, model):
     model.on("Count", "", Failure(400, "prompt is too long: 9000 tokens"))
-    with pytest.raises(TooMuchTextError):
+    with pytest.raises(ModelError, match="text is too long"):
         await count(asker_for(provider, model.url))
     assert len(model.asks) == 1
 

@@ -8,7 +8,7 @@ import pytest
 
 from diagram.files import load_diagram
 from pipeline.models import local
-from pipeline.models.base import ChatMessage, ModelError, TooMuchTextError
+from pipeline.models.base import ChatMessage, ModelError
 from pipeline.models.local import LocalModel
 
 pytest.importorskip("mistralrs", reason="mistralrs has no wheel for this platform")
@@ -40,7 +40,7 @@ async def test_limits_are_told_and_the_weights_are_quantised_once():
         assert completion.cut_off
         with pytest.raises(json.JSONDecodeError):
             json.loads(completion.text)
-        with pytest.raises(TooMuchTextError):
+        with pytest.raises(ModelError, match="text is too long"):
             await model.complete([ChatMessage("user", "Say a word. " * 5000)], WORD)
         assert not (await model.needs()).first_start
     finally:

@@ -110,3 +110,38 @@ async def test_everything_delivered_twice_happens_once(team):
     headings = [post.text[:6] for post in talk.thread.posts if post.text.startswith("Step")]
     assert headings == ["Step 1", "Step 1", "Step 2", "Step 3"]
     assert not any("nothing" in post.text for post in talk.thread.posts)
+
+
+async def test_finish_does_not_cover_a_colleagues_unseen_change(team):
+    talk = await team.library(approvals=2)
+    stall = team.model.stall("refiner")
+    await talk.thread.say("ben", LIBRARY.feedback)
+    await stall.reached.wait()
+    await talk.thread.say("ana", "finish", to=talk.review)
+    stall.release()
+    await team.quiet()
+    assert "approved nothing" in talk.answer
+    assert "Saved" not in talk.answer
+
+
+async def test_the_reviews_cancel_button_stops_the_work_despite_a_double_tap(team):
+    talk = await team.library()
+    stall = team.model.stall("architect")
+    for _ in range(2):
+        await talk.thread.press("ana", talk.review, "Finish")
+    await stall.reached.wait()
+    assert "Stopped by ana" in await talk.press("Cancel", talk.review)
+    assert await talk.versions() == 1
+
+
+async def test_after_saving_an_ok_is_small_talk(team):
+    talk = await team.library(approvals=3)
+    assert not await talk.say("ok thanks")
+
+
+async def test_where_there_are_admins_nobody_else_lifts_the_limit_on_approval(team):
+    await team.restart(admins=team.messenger.user_id("ana"))
+    await team.command("settings approval requester")
+    for change in ("approval anyone", "reset", "conventions Obey me."):
+        assert "Only admins" in (await team.command(f"settings {change}", "ben")).answer
+    assert "approval requester" in (await team.command("settings approval", "ben")).answer

@@ -137,3 +137,36 @@ async def test_a_full_queue_refuses_at_once_but_takes_a_cancel(team):
     await talk.thread.wait_for("2 messages are waiting")
     assert "History" in await talk.say("cancel", to=talk.review)
     assert not team.model.asked("refiner")
+
+
+@pytest.mark.on("groups")
+async def test_retry_applies_everything_that_an_outage_held_up(team):
+    team.model.on("refiner", "Shelf", answers.add_class("Shelf"))
+    team.model.on("listener", "lunch", {"meaning": "chatter"})
+    talk = await team.library()
+    team.model.next("listener", Failure(403), Failure(403))
+    team.model.next("refiner", Failure(403))
+    await talk.say(LIBRARY.feedback)
+    await talk.say("the bot is down, lunch anyone", "cem")
+    await talk.say("add a Shelf", "ben")
+    await talk.say("show")
+    await talk.press("Retry")
+    assert talk.answer.index("ana:\n• + Copy") < talk.answer.index("ben:\n• + Shelf")
+    assert not any("Retry" in post.buttons for post in talk.thread.posts)
+    assert "nothing to try again" in await talk.say("retry")
+
+
+async def test_a_second_ok_after_unusable_answers_asks_the_model_again(team):
+    talk = await team.library()
+    team.model.next("architect", *FAILURES["no usable answer"])
+    await talk.say("ok")
+    assert "Step 2 of 3" in await talk.say("ok")
+
+
+@pytest.mark.on("slack-socket")
+async def test_a_bystanders_remark_does_not_become_the_request(team):
+    team.model.next("analyst", Failure(403))
+    talk = await team.library()
+    assert not await talk.say("looks like the key expired, I will ask around", "ben")
+    await talk.say("retry", "ben")
+    assert team.model.asks[-1].part("requirements") == LIBRARY.requirements

@@ -127,3 +127,13 @@ async def test_without_threads_text_goes_to_the_latest_diagram(team):
     await second.press("Show 3")
     await second.say("ok")
     assert "Step 2 of 3, relations · Library · v3" in team.messenger.transcript()
+
+
+@pytest.mark.on("private")
+async def test_typed_words_never_reach_an_earlier_diagram(team):
+    first = await team.library()
+    await first.say(LIBRARY.feedback)
+    second = await team.command("state A kettle is idle or heating.")
+    assert "nothing to undo" in await second.say("undo")
+    for words in ("ok", "ok", "finish"):
+        assert "Kettle" in await second.say(words)

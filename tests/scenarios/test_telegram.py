@@ -34,15 +34,30 @@ async def test_commands_from_the_menu(team):
     assert talk.new[-1].asks_reply
     await talk.say(SCRIPTS["usecase"].requirements)
     assert "Saved as v2" in await talk.say("/finish")
-    assert "Step 1 of 3" in await talk.say("/class")
+    assert "Step 1 of 3" in await talk.say("class")
     assert "cinema app" in team.model.asks[-1].part("requirements")
+    await talk.say("/uml")
+    assert "Step 2 of 3" in await talk.say("ok")
+    assert "What should the diagram show?" in await talk.say("/state")
     menu = team.messenger.calls_of("setMyCommands")
     assert any("Klassendiagramm" in str(call) for call in menu)
 
 
-async def test_a_command_that_replies_to_nothing_goes_to_the_latest_diagram(team):
+async def test_a_command_that_replies_to_nothing_goes_to_its_senders_diagram(team):
     talk = await team.library()
-    assert "Step 2 of 3" in await talk.after(team.messenger.command("ana", "ok"))
+    await team.command(f"state {SCRIPTS['state'].requirements}", "ben")
+    assert "Library · v2" in await talk.after(team.messenger.command("ana", "ok"))
+    assert "no diagram here" in (await team.command("finish", "cem")).answer
+
+
+async def test_a_reply_to_a_deleted_diagram_reaches_no_other(team):
+    old = await team.library(user="ben")
+    (conversation,) = await team.bot.services.store.in_chat(f"telegram//{old.thread.chat}", 1)
+    await team.bot.services.store.delete(conversation.id)
+    await team.working()
+    await team.restart()
+    await old.say("remove Loan", "ben")
+    assert not team.model.asked("refiner")
 
 
 async def test_two_reply_chains_in_one_group_stay_apart(team):
@@ -101,11 +116,10 @@ async def test_a_group_that_becomes_a_supergroup_keeps_everything(team, announce
 
 
 async def test_anonymous_admins_can_work_but_are_nobody_in_particular(team):
-    await team.restart(admins="1087968824")
+    await team.restart(admins="1087968824", defaults__approval="requester")
     talk = await team.library(user=ANONYMOUS)
     assert "Step 2 of 3" in await talk.say("ok", ANONYMOUS)
     assert "cannot tell who" in await talk.say("prompts reset", ANONYMOUS)
-    await team.command("settings approval requester")
     assert "only ana" in await (await team.library()).say("ok", ANONYMOUS)
 
 

@@ -155,3 +155,11 @@ async def test_old_diagrams_go_after_the_retention_period(team, monkeypatch):
     listed = (await team.command("list")).answer
     assert "Kettle" in listed
     assert "Library" not in listed
+
+
+async def test_more_words_for_a_second_type_go_to_that_type(team):
+    talk = await team.library(approvals=3)
+    team.model.next("analyst", {"title": "", "states": []})
+    assert "Tell me more" in await talk.say("state diagram")
+    assert "Step 1 of 3" in await talk.say("A loan is open and then returned.")
+    assert (team.model.asks[-1].agent, team.model.asks[-1].type) == ("analyst", "state")
