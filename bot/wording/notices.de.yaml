@@ -177,6 +177,8 @@
   "Paket {name}"
 "Packages without classes are left out.":
   "Pakete ohne Klassen entfallen."
+"Packages, systems or states can be drawn inside each other only {limit} deep. Move some of them further out.":
+  "Pakete, Systeme oder Zustände lassen sich nur {limit} Ebenen tief ineinander zeichnen. Rücke einige weiter nach außen."
 "parameters":
   "Parameter"
 "Parts that were only kept from an imported file are left out.":
@@ -317,6 +319,8 @@
   "Der Text nennt {names} nicht; sag mir, wie das zusammenhängt."
 "The text has {size} characters, and the limit is {limit}. Send a shorter one.":
   "Der Text hat {size} Zeichen, und die Grenze ist {limit}. Schick einen kürzeren."
+"The text is too long for a small model: only the first {limit} of {count} statements became lines. Split it, or use a stronger model.":
+  "Der Text ist zu lang für ein kleines Modell: Nur die ersten {limit} von {count} Aussagen wurden zu Linien. Teile ihn auf, oder nimm ein stärkeres Modell."
 "The text is too long for {model}. Send a shorter one, or choose a model with a larger context.":
   "Der Text ist zu lang für {model}. Schick einen kürzeren, oder wähle ein Modell mit größerem Kontext."
 "The text says {words}.":
