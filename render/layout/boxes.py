@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from render.layout.graph import Node, NodeKind, Text, round_up
 from render.scene import GRID, LINE_HEIGHT, Line
-from render.text import text_width, wrap
+from render.text import clean, text_width, wrap
 
 NAME_WIDTH = 220
 MEMBER_WIDTH = 380
@@ -86,7 +86,7 @@ def diamond(id_: str, caption: str = "") -> Node:
 def _wrap_evenly(text: str, width: float, bold: bool) -> list[str]:
     """As few lines as `width` allows, of similar length where that breaks no further word."""
     best = wrap(text, width, bold)
-    if len(best) > 1:
+    if len(best) > len(clean(text).strip("\n").split("\n")):
         words = sum(len(line.split()) for line in best)
         for share in (0.88, 0.76, 0.64):
             narrower = wrap(text, width * share, bold)

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from diagram.base import BaseDiagram
+from diagram.notice import Notice, UserError
 from render.layout import boxes
 from render.layout.graph import DOWN, END_ROLES, RIGHT, SIDES, Edge, Graph, Node, Text, Trunk
 from render.scene import LabelRole
 
-_NOTE_WIDTH = 240
+# A note that has line breaks of its own keeps them, if it can.
+_NOTE_WIDTHS = (240, 460)
+_DEEPEST = 20
 
 
 def forward_side(diagram: BaseDiagram) -> int:
@@ -19,6 +22,14 @@ def nest(nodes: Mapping[str, Node], parents: Iterable[tuple[str, str | None]]) -
     for child, parent in parents:
         if parent is not None:
             nodes[parent].adopt(nodes[child])
+    if any(len(node.lineage()) > _DEEPEST + 1 for node in nodes.values()):
+        raise UserError(
+            Notice(
+                "Packages, systems or states can be drawn inside each other only {limit} deep. "
+                "Move some of them further out.",
+                limit=_DEEPEST,
+            )
+        )
 
 
 def texts(**given: str | None) -> dict[LabelRole, Text]:
@@ -64,7 +75,7 @@ def _degree(graph: Graph, node: Node) -> int:
 def add_notes(graph: Graph, diagram: BaseDiagram) -> None:
     nodes = {node.id: node for node in graph.nodes if node.kind != "junction"}
     for note in diagram.notes:
-        text = boxes.lines(note.text, _NOTE_WIDTH)
+        text = boxes.lines(note.text, _NOTE_WIDTHS["\n" in note.text.strip()])
         nodes[note.id] = boxes.box(note.id, "note", [text], least=(60, 40), padding=30)
         graph.nodes.append(nodes[note.id])
     for note in diagram.notes:

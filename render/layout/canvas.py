@@ -44,6 +44,8 @@ class Stroke:
 
 class Canvas:
     def __init__(self, drawing: Drawing, headings: dict[Node, Rect], area: Rect) -> None:
+        # How many things were looked at so far.
+        self.work = 0
         self._bucket = max(160, area.w / _BUCKETS, area.h / _BUCKETS)
         self._things: dict[tuple[int, int], list[Obstacle | Stroke]] = defaultdict(list)
         self._owned: dict[Node | Edge, list[tuple[Obstacle | Stroke, Rect]]] = defaultdict(list)
@@ -131,7 +133,9 @@ class Canvas:
         return product(columns, range(int(y // size), int((y + h) // size) + 1))
 
     def _near(self, box: Rect) -> dict[Obstacle | Stroke, None]:
-        return {thing: None for key in self._keys(box) for thing in self._things.get(key, ())}
+        near = {thing: None for key in self._keys(box) for thing in self._things.get(key, ())}
+        self.work += len(near)
+        return near
 
 
 def _same_trunk(other: Node | Edge, edge: Edge) -> bool:

@@ -26,9 +26,10 @@ _SQUARE = (400, 70, 160)
 _STRAIGHT = (0, 600, 320)
 _STUB = 20
 _LABEL_GAP = 4
-# Steps of the maze search: for one line, and for all.
 _MAZE_STEPS = 5_000
-_ALL_MAZE_STEPS = 150_000
+# For all lines together, in things looked at on the canvas.
+_WORK = 1_000_000
+_MANY_EDGES = 100
 
 Path = list[Point]
 
@@ -55,9 +56,9 @@ class _Connector:
         }
         self.canvas = Canvas(drawing, headings, bounds(drawing.boxes.values()))
         self.slant, self.bend, self.crossing = _STRAIGHT if graph.style == "star" else _SQUARE
-        self.maze_steps = 0 if graph.style == "star" else _ALL_MAZE_STEPS
-        # How many of the simple ways are looked at for each line.
-        self.patience = max(40, 12_000 // max(len(graph.edges), 1))
+        self.work_share = 2 * _WORK / max(len(graph.edges), 1)
+        self.work_limit = 0.0
+        self.most_ports = 24 if len(graph.edges) <= _MANY_EDGES else 7
 
     def run(self) -> Outcome:
         places, paths, outcome = self.drawing.boxes, self.drawing.paths, Outcome()
@@ -88,11 +89,21 @@ class _Connector:
 
     def _ports(self, edge: Edge) -> tuple[list[Port], list[Port]]:
         places = self.drawing.boxes
-        return ports_of(*edge.ends, places), ports_of(edge.target, edge.source, places)
+
+        def best(node: Node, other: Node) -> list[Port]:
+            ports, there = ports_of(node, other, places), places[other].centre
+            return sorted(ports, key=lambda p: p.cost + math.dist(p.point, there))[
+                : self.most_ports
+            ]
+
+        return best(*edge.ends), best(edge.target, edge.source)
 
     def _route(self, edge: Edge, labelled: bool) -> tuple[float, Path] | None:
+        if self.canvas.work > _WORK:
+            return None
         pairs = [(a, b) for a, b in product(*self._ports(edge)) if math.dist(a.point, b.point) > 15]
         best: tuple[float, Path] | None = None
+        self.work_limit = self.canvas.work + self.work_share
         shortest = min((math.dist(a.point, b.point) + a.cost + b.cost for a, b in pairs), default=0)
         for bends, ways in enumerate((_straight, _one_bend, _two_bends)):
             if best and best[0] <= shortest + bends * self.bend:
@@ -102,14 +113,14 @@ class _Connector:
                 for a, b in pairs
                 for path in ways(a, b)
             )
-            for cost, path in options[: self.patience]:
-                if best and cost >= best[0]:
+            for cost, path in options:
+                if (best and cost >= best[0]) or self.canvas.work > self.work_limit:
                     break
                 cost += self.crossing * self._crossings(edge, path)
                 better = cost < (best[0] if best else math.inf)
                 if better and (not labelled or self._labels(edge, path) is not None):
                     best = cost, path
-        return best or (self._through_maze(edge, labelled) if self.maze_steps > 0 else None)
+        return best or (None if self.graph.style == "star" else self._through_maze(edge, labelled))
 
     def _slant(self, path: Path) -> float:
         return self.slant if path[0].x != path[1].x and path[0].y != path[1].y else 0
@@ -137,7 +148,11 @@ class _Connector:
         target, order = bounds(Rect(x, y, 0, 0) for x, y in goals).centre, count()
         heap = [(0.0, next(order), p.cost, p.side, [p.point, at]) for at, p in starts.items()]
         seen: set[tuple[Point, int]] = set()
-        while heap and len(seen) < min(_MAZE_STEPS, self.maze_steps):
+        while (
+            heap
+            and len(seen) < _MAZE_STEPS
+            and self.canvas.work < self.work_limit + self.work_share
+        ):
             _, _, cost, heading, path = heappop(heap)
             at = path[-1]
             if (at, heading) in seen:
@@ -148,7 +163,6 @@ class _Connector:
                 if self._crossings(edge, whole) < math.inf and (
                     not labelled or self._labels(edge, whole) is not None
                 ):
-                    self.maze_steps -= len(seen)
                     return cost + 3 * self.bend, whole
             for side in (side for side in SIDES if side != heading ^ 2):
                 axis = side % 2
@@ -160,7 +174,6 @@ class _Connector:
                         total += self.bend * (side != heading)
                         rest = 2 * (abs(to.x - target.x) + abs(to.y - target.y))
                         heappush(heap, (total + rest, next(order), total, side, [*path, to]))
-        self.maze_steps -= len(seen)
         return None
 
     def _is_free(self, edge: Edge, port: Port) -> bool:
@@ -189,7 +202,7 @@ class _Connector:
             spots = list(_spots(edge, role, path))
             free = (
                 box
-                for box in spots
+                for box in (spots if self.canvas.work < 2 * _WORK else ())
                 if min(box.x, box.y) >= self.origin
                 and any(cuts(part, grown(box, 2 * _LABEL_GAP + 0.5)) for part in pairwise(path))
                 and self.canvas.has_room_for_label(edge, box)

@@ -24,6 +24,8 @@ _FURTHER = ((2, 0), (-2, 0), (0, 2), (0, -2))
 _HOPS = _NEIGHBOURS * 4 + _DIAGONALS * 2 + _FURTHER
 _DICE = 4999
 _REFRESH = 8
+# In cells. Keeping track of the traffic takes time in step with the board's size.
+_LARGEST_AREA = 1500
 _SLIDE_ROUNDS = 6
 # How much more tension a slide may bring and still be tried, for the sake of troubled lines.
 _MOST_HOPE = 1.5
@@ -58,6 +60,7 @@ class Puzzle:
         self._tenants = [-1] * (rows * self._stride)
         for node in range(self._count):
             self._tenants[self._places[node]] = node
+        self._area = math.prod(max(cell[axis] for cell in everywhere) + 1 for axis in (0, 1))
         self._arrows = [(a, b) for a, b, kind in ties if kind in costs.DRAWN and kind != "return"]
         self._new_traffic = partial(
             traffic, self._places, len(cells), ties, self._stride, max(x for x, _ in everywhere) + 1
@@ -86,7 +89,7 @@ class Puzzle:
         movable = [node for node in range(self._count) if self._ties[node]]
         dice = cycle(_dice(self._stride))
         next(islice(dice, seed * 1237 % _DICE, None))
-        traffic = self._new_traffic() if careful else None
+        traffic = self._new_traffic() if careful and self._area <= _LARGEST_AREA else None
         for sweep in range(sweeps):
             if traffic and sweep % _REFRESH == 0:
                 traffic.refresh()

@@ -1,6 +1,8 @@
 """The cheapest way for each edge through the lattice: short, few bends, few crossings."""
 
+import math
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise, product
@@ -29,6 +31,9 @@ _SIDE_COSTS: dict[Pull, tuple[tuple[float, float, float], tuple[float, float, fl
 }
 # Above this many edges the search hurries, and no edge gets a second try.
 _MANY_EDGES = 60
+_GREATEST_HASTE = 4.0
+# For all edges together, in wires looked at; a step of the search counts as five.
+_WORK = 2_400_000
 
 # A point and a heading.
 Port = tuple[int, int]
@@ -185,9 +190,25 @@ class _Router:
     def _search(
         self, edge: Edge, starts: dict[Port, float], goals: dict[Port, float]
     ) -> tuple[float, list[int]]:
-        """A*. An entry is (estimate, order, cost, point, heading, company, entry before)."""
-        width, steps, haste = self.lattice.width, self.lattice.steps, self.haste
-        blocked, may_turn, tolls, wires = self.blocked, self.may_turn, self.tolls, self.wires
+        """With care while its share of the work lasts, else heading straight for the goal."""
+        share = _WORK / len(self.lattice.graph.edges)
+        found = self._a_star(edge, starts, goals, self.wires, self.haste, share)
+        found = found or self._a_star(edge, starts, goals, {}, _GREATEST_HASTE, math.inf)
+        assert found, "the channels connect everything"
+        return found
+
+    def _a_star(
+        self,
+        edge: Edge,
+        starts: dict[Port, float],
+        goals: dict[Port, float],
+        wires: Mapping[int, list[tuple[Edge, int, int]]],
+        haste: float,
+        work: float,
+    ) -> tuple[float, list[int]] | None:
+        """An entry is a point, the heading (-1 on arrival), the company and the entry before."""
+        width, steps = self.lattice.width, self.lattice.steps
+        blocked, may_turn, tolls = self.blocked, self.may_turn, self.tolls
         arrivals = {point * 4 + opposite(side): cost for (point, side), cost in goals.items()}
         xs, ys = [point % width for point, _ in goals], [point // width for point, _ in goals]
         left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
@@ -221,7 +242,7 @@ class _Router:
         for (point, side), cost in starts.items():
             entries.append((point, side, _ALONE, -1))
             go(point, side, cost, _ALONE, len(entries) - 1)
-        while True:
+        while heap and work > 0:
             _, cost, index = heappop(heap)
             cost = -cost
             point, heading, company, _ = entries[index]
@@ -229,7 +250,8 @@ class _Router:
                 return cost, _trace(entries, index)
             if best[point * 4 + heading] < cost:
                 continue
-            others = wires.get(point)
+            others = wires.get(point, ())
+            work -= 5 + len(others)
             for ahead in _TURNS[heading] if may_turn[point] else (heading,):
                 total = cost if ahead == heading else cost + _BEND
                 if others:
@@ -237,6 +259,7 @@ class _Router:
                     go(point, ahead, total + crossed * _CROSSING + toll, along, index)
                 else:
                     go(point, ahead, total, _ALONE, index)
+        return None
 
 
 _TURNS = [(side, (side + 1) % 4, (side + 3) % 4) for side in SIDES]
@@ -264,7 +287,7 @@ def _crowding(edge: Edge, end: int, users: list[tuple[Edge, int]]) -> float:
 
 
 def _meet(
-    edge: Edge, wires: list[tuple[Edge, int, int]], back: int, ahead: int, company: Company
+    edge: Edge, wires: Sequence[tuple[Edge, int, int]], back: int, ahead: int, company: Company
 ) -> tuple[int, float, Company]:
     """What passing a point costs: crossings, a toll for company, and the company from there on.
 

@@ -24,6 +24,7 @@ from render.scene import Point
 # Attempts times nodes: small diagrams get several, large ones a single one.
 _EFFORT = 44
 _MOST_ATTEMPTS = 4
+_MANY_EDGES = 200
 _VIOLATION = 1000
 # So that the shape counts in a diagram without lines too.
 _BASE = 10
@@ -114,7 +115,7 @@ def draw_on_table(
 def _best_anew(placer: Placer, layout: Layout) -> _Candidate:
     attempts = min(max(_EFFORT // len(placer.leaves), 1), _MOST_ATTEMPTS)
     best = last = _Candidate(placer, layout, placer.place(0))
-    for attempt in range(1, attempts + 1):
+    for attempt in range(1, attempts + (len(placer.graph.edges) <= _MANY_EDGES)):
         # A mere detour is worth one more attempt; a wrong shape or order is worth an extra one.
         wanted = (
             attempts if best.routes.crossings else min(attempts, 2) if best.routes.detours else 0

@@ -156,7 +156,7 @@ class LatticeTraffic(Traffic[tuple[Way, int]]):
         return False
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def _ways(difference: int, stride: int, width: int, kind: str) -> tuple[int, tuple[Way, ...]]:
     """The shift from a line's start to the origin of its ways, and those, the cheapest first."""
     rows, columns = divmod(difference + stride // 2, stride)

@@ -107,6 +107,15 @@ def test_an_inheritance_cycle_is_still_drawn():
     assert len(Drawn(ClassDiagram(classes=named("A B C"), relations=relations)).lines) == 3
 
 
+def test_packages_nested_too_deep_are_refused():
+    packages = [
+        {"id": f"p{n}", "name": "p", "parent": f"p{n - 1}" if n else None} for n in range(22)
+    ]
+    assert len(Drawn(ClassDiagram(packages=packages[:-1])).shapes) == 21
+    with pytest.raises(UserError, match="only 20 deep"):
+        lay_out(ClassDiagram(packages=packages))
+
+
 def test_a_tree_has_no_crossing():
     for seed in range(12):
         scene = lay_out(models.seeded_classes(11, seed, relations=10), "wasi")
