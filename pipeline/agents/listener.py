@@ -1,5 +1,6 @@
 """Decides what a reply is meant as, when the conversation's rules cannot."""
 
+import re
 from typing import Literal
 
 from pydantic import BaseModel
@@ -10,11 +11,37 @@ from pipeline.asking import Asker
 
 Meaning = Literal["edit", "question", "praise", "chatter"]
 
+# Beginnings of words for a diagram's parts, and words of objection.
+_ABOUT_THE_DIAGRAM = re.compile(
+    r"\b(?:class|klasse|attribut|method|relation|beziehung|asso[cz]iation|aggregation|"
+    r"[ck]omposition|inherit|vererb|erb[te]|multipli[cz]it|kardinalit|cardinalit|enum|abstra[ck]t|"
+    r"interface|arrow|pfeil|diamond|raute|layout|colou?r|farbe|actor|akteur|"
+    r"(?:but|except|missing|wrong|aber|außer|fehlt|fehlen|falsch)\b)",
+    re.I,
+)
+
 
 class ReplyMeaning(BaseModel):
     meaning: Meaning
 
 
 async def listen(asker: Asker, diagram: Diagram, reply: str) -> Meaning:
-    material = {"elements": ", ".join(element_names(diagram)), "reply": reply}
-    return (await asker.ask("listener", material, ReplyMeaning, role="conversation")).meaning
+    names = element_names(diagram)
+    schema = ReplyMeaning.model_json_schema()
+    if asker.abilities("conversation").small:
+        possible = _possible_meanings(reply, names)
+        if len(possible) == 1:
+            return possible[0]
+        schema["properties"]["meaning"]["enum"] = possible
+    material = {"elements": ", ".join(names), "reply": reply}
+    said = await asker.ask("listener", material, ReplyMeaning, role="conversation", schema=schema)
+    return said.meaning
+
+
+def _possible_meanings(reply: str, names: list[str]) -> list[Meaning]:
+    """Left to itself, a small model takes complaints for questions or chatter, and loses them."""
+    possible: list[Meaning] = ["edit", "question"] if "?" in reply else ["edit"]
+    names_element = any(name.casefold() in reply.casefold() for name in names)
+    if not (names_element or _ABOUT_THE_DIAGRAM.search(reply)):
+        possible += ["praise", "chatter"]
+    return possible
