@@ -11,7 +11,7 @@ from render.layout.graph import END_ROLES, RIGHT, Drawing, Edge, Graph, round_up
 from render.scene import GRID, LINE_HEIGHT, Connector, Label, Line, Point, Rect, Scene, Shape
 
 MARGIN = 20
-_LABEL_REACH = 150
+_LABEL_REACH = 170
 
 
 def extent_of(drawing: Drawing) -> Rect:
@@ -21,6 +21,12 @@ def extent_of(drawing: Drawing) -> Rect:
     area = bounds((*rects, *points))
     x, y = math.floor(area.x / GRID) * GRID, math.floor(area.y / GRID) * GRID
     return Rect(x, y, round_up(area.right - x), round_up(area.bottom - y))
+
+
+def aspect_of(drawing: Drawing) -> float:
+    """Width to height, with the margins."""
+    area = extent_of(drawing)
+    return (area.w + 2 * MARGIN) / (area.h + 2 * MARGIN)
 
 
 def shifted(drawing: Drawing, dx: float, dy: float) -> Drawing:
@@ -87,7 +93,10 @@ def _shapes(diagram: BaseDiagram, graph: Graph, drawing: Drawing) -> list[Shape]
 
 def _within_reach(label: Label, edge: Edge, points: list[Point]) -> Label:
     """A guard on a long line becomes a label of its end, since UMLet shifts none further."""
-    if edge.text_end is None or math.dist(label.box.centre, halfway(points)) < _LABEL_REACH:
+    if edge.text_end is None:
+        return label
+    at, end = label.box.centre, points[-edge.text_end]
+    if not math.dist(at, end) < _LABEL_REACH < math.dist(at, halfway(points)):
         return label
     return replace(label, role=END_ROLES[edge.text_end][1])
 

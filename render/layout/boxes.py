@@ -7,7 +7,7 @@ from render.scene import GRID, LINE_HEIGHT, Line
 from render.text import clean, text_width, wrap
 
 NAME_WIDTH = 220
-MEMBER_WIDTH = 380
+MEMBER_WIDTH = 420
 LABEL_WIDTH = 150
 _PADDING = 20
 _RULE = 5

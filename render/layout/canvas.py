@@ -150,7 +150,7 @@ def _blocks(obstacle: Obstacle, edge: Edge, segment: Segment) -> bool:
         return cuts(segment, grown(box, 1))
     margin = -1 if owner in edge.ends else _CLEARANCE
     if owner.kind == "usecase":
-        return cuts_ellipse(segment, grown(box, min(margin, 3)))
+        return cuts_ellipse(segment, grown(box, margin))
     if owner.kind == "actor" and owner in edge.ends:
         box = Rect(box.centre.x - 30, box.y, 60, 70)
     return cuts(segment, grown(box, margin))

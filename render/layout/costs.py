@@ -14,7 +14,7 @@ Kind = Literal[
     # Lines, by the part that they play in a flow or a use case diagram.
     "branch", "join", "merge", "handover", "spoke", "link",
     # No lines: further preferences, wishes, and the place in the last version.
-    "onward", "past", "in_line", "before", "beside", "anchor",
+    "onward", "past", "then", "in_line", "before", "beside", "anchor",
 ]  # fmt: skip
 # Above the cost of anything that is merely ugly.
 FORBIDDEN = 40.0
@@ -70,6 +70,7 @@ _COSTS: dict[Kind, Callable[[int, int], float]] = {
     "past": lambda across, along: 0 if along > 0 else 4,
     # To another lane, whose distance is given.
     "handover": lambda across, along: _flow(1, along) + 0.1 * abs(across),
+    "then": lambda across, along: 0 if along >= 0 else 0.6,
     "flow": lambda across, along: _flow(abs(across), along),
     "return": lambda across, along: 0.25 * (abs(across) + abs(along)),
     "spoke": lambda across, along: (

@@ -11,6 +11,8 @@ from render.layout.ties import Bond
 
 # The first and last column, and the first and last row.
 Area = tuple[tuple[int, int], tuple[int, int]]
+# What a violation adds to a drawing's score: more than all else.
+VIOLATION = 1000
 _ALL_ROWS = (-(10**6), 10**6)
 
 

@@ -52,7 +52,12 @@ class Puzzle:
         self._places = [self._place(cell) for cell in (*cells, *anchors.values())]
         ties = [*ties, *(Tie(node, len(cells) + i, "anchor") for i, node in enumerate(anchors))]
         self._ties: list[list[tuple[int, list[float]]]] = [[] for _ in self._places]
+        self._parts: list[list[tuple[int, str, int]]] = [[] for _ in self._places]
         for a, b, kind in ties:
+            if kind != "then":
+                # The two ends of a plain line play the same part.
+                self._parts[a].append((b, kind, 0))
+                self._parts[b].append((a, kind, kind not in ("near", "spoke", "link")))
             self._ties[a].append((b, costs.table(kind, columns, rows, 1)))
             self._ties[b].append((a, costs.table(kind, columns, rows, -1)))
         prices = {key: self._prices(ground, rows) for key, ground in distinct.items()}
@@ -70,8 +75,8 @@ class Puzzle:
         """Nodes with the very same ties stand in the order in which they were given."""
         twins: dict[object, list[int]] = defaultdict(list)
         for node, ground in enumerate(self._grounds):
-            ties = frozenset((mate, id(table)) for mate, table in self._ties[node])
-            twins[(ties, id(ground)) if ties else node].append(node)
+            parts = self._parts[node]
+            twins[(frozenset(parts), id(ground)) if parts else node].append(node)
         places = self._places[: self._count]
         for nodes in twins.values():
             for node, place in zip(nodes, sorted(places[n] for n in nodes), strict=True):

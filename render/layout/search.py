@@ -7,12 +7,12 @@ from statistics import fmean
 
 from diagram.base import Layout
 from render.layout import costs
-from render.layout.assembly import extent_of
+from render.layout.assembly import aspect_of
 from render.layout.costs import Kind
 from render.layout.graph import Drawing, Graph, Node
 from render.layout.lattice import Cell, Lattice
 from render.layout.memory import place_as_before
-from render.layout.nesting import violations
+from render.layout.nesting import VIOLATION, violations
 from render.layout.orthogonal import draw_orthogonal
 from render.layout.packing import compress
 from render.layout.placement import Placer
@@ -25,7 +25,6 @@ from render.scene import Point
 _EFFORT = 44
 _MOST_ATTEMPTS = 4
 _MANY_EDGES = 200
-_VIOLATION = 1000
 # So that the shape counts in a diagram without lines too.
 _BASE = 10
 # The most that a short line costs.
@@ -55,8 +54,7 @@ class _Candidate:
 
     @cached_property
     def aspect(self) -> float:
-        area = extent_of(self.drawing)
-        return (area.w + 40) / (area.h + 40)
+        return aspect_of(self.drawing)
 
     @property
     def misshapen(self) -> float:
@@ -75,7 +73,7 @@ class _Candidate:
     def effort(self) -> float:
         """The part of the score that needs no drawing."""
         tension = sum(costs.cost(*line) for line in self.lines)
-        return _BASE + self.routes.cost + tension + _VIOLATION * self.violations
+        return _BASE + self.routes.cost + tension + VIOLATION * self.violations
 
     @property
     def score(self) -> float:

@@ -30,8 +30,10 @@ class Spacing:
         self._distances: list[dict[int, int]] = [{} for _ in self.kinds]
         # For each line along the axis: what crosses it, by the line that it lies on.
         self.obstacles: dict[int, dict[int, Extent]] = defaultdict(dict)
+        # By line: shapes and tracks; with fans and captions; and the tracks' labels.
         self._solid: dict[int, Extent] = {}
         self._written: dict[int, Extent] = {}
+        self._labelled: dict[int, Extent] = {}
         self._add_tracks(tracks)
         self._add_stops(lattice, stops)
         self._keep_lines_apart()
@@ -64,7 +66,7 @@ class Spacing:
             if track.axis != self.axis:
                 extent = (track.room[0] - track.offset, track.room[1] + track.offset)
                 _widen(self._solid, track.line, (-track.offset, track.offset))
-                _widen(self._written, track.line, extent)
+                _widen(self._labelled, track.line, extent)
                 for crossed in range(track.low, track.high + 1):
                     _widen(self.obstacles[crossed], track.line, extent)
 
@@ -89,7 +91,18 @@ class Spacing:
             gap = _LINE_GAP if kinds == {"cell", "channel"} else _BORDER_GAP
             gap = _BOX_GAPS[self.axis] if kinds == {"cell"} else gap
             self.require(a, b, self._solid[a][1] + gap + self._solid[b][0])
-            self.require(a, b, self._written[a][1] + _LABEL_GAP + self._written[b][0])
+        written = self._written.copy()
+        for line, extent in self._solid.items():
+            _widen(written, line, extent)
+        self._keep_clear(written)
+        # A label may reach past a border's line where the container is not: `obstacles` has that.
+        for line, extent in self._labelled.items():
+            _widen(written, line, extent)
+        self._keep_clear({n: e for n, e in written.items() if self.kinds[n] in ("cell", "channel")})
+
+    def _keep_clear(self, extents: dict[int, Extent]) -> None:
+        for a, b in pairwise(sorted(extents)):
+            self.require(a, b, extents[a][1] + _LABEL_GAP + extents[b][0])
 
     def _fit_headings(self, lattice: Lattice, tracks: Tracks) -> None:
         """A container is as wide as its name, and lines enter it to the right of that."""

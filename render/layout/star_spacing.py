@@ -19,7 +19,7 @@ _PADDING = (30, 20)
 _ACTOR_GAP = 50
 _WIDEST_FAN = 420
 # Pixels sideways for each pixel that a line from an actor rises or falls.
-_FAN = 0.3
+_FAN = 0.42
 
 
 def place_boxes(

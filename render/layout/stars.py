@@ -5,17 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise
 from statistics import fmean
 
 from diagram.base import Layout
 from render.layout import engines
-from render.layout.assembly import extent_of
+from render.layout.assembly import aspect_of, extent_of
 from render.layout.costs import DRAWN, Kind, Tie
 from render.layout.freehand import connect
 from render.layout.graph import LEFT, RIGHT, Drawing, Graph, Node
 from render.layout.lattice import Cell, Lattice
 from render.layout.memory import recover_cells
-from render.layout.nesting import violations
+from render.layout.nesting import VIOLATION, violations
 from render.layout.orthogonal import draw_orthogonal
 from render.layout.packing import nearest_free, ranks
 from render.layout.puzzle import Ground, Puzzle
@@ -23,7 +24,7 @@ from render.layout.routing import route
 from render.layout.star_spacing import place_boxes
 from render.layout.ties import bonds_of, in_wished_order, ties_among
 from render.layout.traffic import StraightTraffic
-from render.layout.wishes import is_worth_keeping, shape_error
+from render.layout.wishes import ASPECTS, is_worth_keeping, shape_error
 from render.options import Graphviz
 from render.scene import Point
 
@@ -32,6 +33,7 @@ _MOST_STRAIGHT_LINES = 90
 _LOOSENESS = (1.0, 1.6, 2.6)
 # In pixels of line.
 _THREADING = 500
+_DISORDER = 80
 _MOVES = 2_500
 # Up to so many nodes, the search starts several times.
 _FEW = 30
@@ -57,7 +59,7 @@ def draw_star(
     for other in others:
         best = min(best, star.judge(other, best), key=lambda c: (c.flawed, c.score))
     if (cells := star.as_before(previous)) and not (old := star.judge(cells)).flawed:
-        wished = layout.shape != "auto" and shape_error(layout, _aspect(old.drawing))
+        wished = layout.shape != "auto" and shape_error(layout, aspect_of(old.drawing))
         if old.score <= best.score or (not wished and is_worth_keeping(old.score, best.score)):
             return old.drawing
     if best.flawed:
@@ -73,10 +75,17 @@ class _Star:
         self.graph, self.layout, self.graphviz = graph, layout, graphviz
         self.leaves, self.bonds = graph.leaves(), bonds_of(graph, layout)
         self.ties = [self._starred(tie) for tie in ties_among(self.leaves, self.bonds)]
+        self.order: list[Tie] = []
         self.mates: dict[Node, list[Node]] = defaultdict(list)
         for a, b, _ in self.ties:
             self.mates[self.leaves[a]].append(self.leaves[b])
             self.mates[self.leaves[b]].append(self.leaves[a])
+        for actor in (node for node in self.leaves if node.flank == LEFT):
+            # Where nothing speaks against it, an actor's use cases keep their order.
+            own = sorted(
+                {self.leaves.index(m) for m in self.mates.get(actor, ()) if m.flank is None}
+            )
+            self.order += [Tie(a, b, "then") for a, b in pairwise(own)]
         self.inner = [node for node in self.leaves if node.flank is None]
         self.bands = list(self._bands([node for node in graph.nodes if not node.parent]))
 
@@ -116,15 +125,13 @@ class _Star:
             cost, flawed = outcome.cost, bool(outcome.flaws)
             if not flawed or (rival and not rival.flawed and cost / _PIXELS > rival.score):
                 break
-        area = extent_of(drawing)
-        score = (
-            cost + _THREADING * self._threaded(cells) + 2 * max(area.w / 1.2, area.h)
-        ) / _PIXELS
-        score *= 1 + (1 if self.layout.shape == "auto" else 4) * shape_error(
-            self.layout, _aspect(drawing)
-        )
+        area, rows = extent_of(drawing), [cells[leaf][1] for leaf in self.leaves]
+        cost += _DISORDER * sum(rows[a] > rows[b] for a, b, _ in self.order)
+        cost += _THREADING * self._threaded(cells) + 2 * max(area.w / ASPECTS["auto"], area.h)
+        firmness = 1 if self.layout.shape == "auto" else 4
+        score = cost / _PIXELS * (1 + firmness * shape_error(self.layout, aspect_of(drawing)))
         return _Candidate(
-            cells, drawing, score + 1000 * violations(self.graph, self.bonds, cells), flawed
+            cells, drawing, score + VIOLATION * violations(self.graph, self.bonds, cells), flawed
         )
 
     def _threaded(self, cells: Mapping[Node, Cell]) -> int:
@@ -216,7 +223,12 @@ class _Star:
         start = [cells[node] for node in self.leaves]
         anchors = {self.leaves.index(node): cells[node] for node in kept}
         board = partial(
-            Puzzle, start, self.ties, [grounds[n] for n in self.leaves], anchors, StraightTraffic
+            Puzzle,
+            start,
+            self.ties + self.order,
+            [grounds[n] for n in self.leaves],
+            anchors,
+            StraightTraffic,
         )
         puzzles = [board() for _ in range(1 if kept or len(start) > _FEW else _RESTARTS)]
         for seed, puzzle in enumerate(puzzles):
@@ -245,8 +257,3 @@ class _Star:
 
 def _ground(columns: Sequence[int], rows: range) -> Ground:
     return {(x, y): 0.0 for y in rows for x in columns}
-
-
-def _aspect(drawing: Drawing) -> float:
-    area = extent_of(drawing)
-    return (area.w + 40) / (area.h + 40)

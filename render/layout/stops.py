@@ -34,6 +34,7 @@ LABEL_GAP = 4
 _FAN_DEPTH = 40
 # A box this close to the widest of its column is made as wide.
 _SIMILAR_WIDTH = 0.7
+_MOST_WIDENING = 40
 
 
 def _four() -> list[float]:
@@ -127,9 +128,12 @@ def _size_shapes(lattice: Lattice, stops: dict[int, Stop]) -> None:
     for column in columns.values():
         widest = max(stop.half[LEFT] for stop in column)
         # Without lines, the column is a list, which heads tidiest with one width.
-        similar = _SIMILAR_WIDTH if any(any(stop.tracks) for stop in column) else _SIMILAR_WIDTH / 2
+        listed = not any(any(stop.tracks) for stop in column)
+        similar = _SIMILAR_WIDTH / (1 + listed)
         for stop in column:
-            if stop.half[LEFT] >= widest * similar:
+            if stop.half[LEFT] >= widest * similar and (
+                listed or widest - stop.half[LEFT] <= _MOST_WIDENING
+            ):
                 stop.half[LEFT] = stop.half[RIGHT] = widest
     for row in rows.values():
         _align_tops(row)

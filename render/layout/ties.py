@@ -60,7 +60,7 @@ def _line_bonds(graph: Graph) -> Iterator[Bond]:
                 main = first_exits[source] is edge is first_entries[target]
                 if main and source.parent is target.parent:
                     yield Bond(source, target, "onward")
-                if "bar" in (source.kind, target.kind):
+                if "bar" in (source.kind, target.kind) or (source.kind == "initial" and main):
                     yield Bond(source, target, "past")
         yield Bond(source, target, kind)
 

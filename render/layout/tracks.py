@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations, groupby, pairwise, product
 
-from render.layout.graph import POINTED, Edge, Text, round_up, sign_of
+from render.layout.graph import POINTED, Edge, Node, Text, round_up, sign_of
 from render.layout.lattice import Lattice
 from render.scene import GRID, LabelRole
 
@@ -232,15 +232,16 @@ def _sign(value: int) -> int:
     return (value > 0) - (value < 0)
 
 
-def _at_tip(track: Track) -> bool:
-    return any(run.edge.ends[end].kind in POINTED for run in track.runs for end in run.ends())
+def _tips(track: Track) -> set[Node]:
+    ends = (run.edge.ends[end] for run in track.runs for end in run.ends())
+    return {node for node in ends if node.kind in POINTED}
 
 
 def _claim(track: Track) -> int:
     """How much a track wants the very middle of its line."""
     ends = [list(run.ends()) for run in track.runs]
     straight = [0, 1] in ends
-    if _at_tip(track):
+    if _tips(track):
         # Arrows get it first, since those that meet there share a stem.
         headed = any(run.edge.heads[end] != "none" for run in track.runs for end in run.ends())
         return 3 + straight + 2 * headed
@@ -252,7 +253,7 @@ def _claim(track: Track) -> int:
 
 def _separation(a: Track, b: Track) -> int:
     at_boxes = all(any(list(run.ends()) for run in track.runs) for track in (a, b))
-    pitch = _WIDE_PITCH if at_boxes and (a.axis or _at_tip(a) or _at_tip(b)) else _PITCH
+    pitch = _WIDE_PITCH if at_boxes and (a.axis or _tips(a) & _tips(b)) else _PITCH
     needed = max(pitch, a.room[1] + b.room[0] + _LABEL_MARGIN)
     return round_up(needed)
 
