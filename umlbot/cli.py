@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that `--help` is quick."""
 
 import asyncio
+import io
 import logging
 import signal
 import sys
@@ -174,6 +175,9 @@ def reset_prompts(names: PromptNames = None) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe may have a code page without arrows or umlauts.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="umlbot")
     except Exception as error:

@@ -1,5 +1,6 @@
 """Text files in any common encoding, within the limits."""
 
+import contextlib
 import re
 from pathlib import Path
 
@@ -35,13 +36,22 @@ def read_text(path: Path, max_megabytes: float) -> str:
 
 
 def decode(content: bytes, name: str) -> str:
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
-    match = next((m for m in matches if m.encoding != "cp1251" or not _MIXED.search(str(m))), None)
-    if match is None or content.startswith(_DOCUMENT_SIGNATURES) or "\0" in str(match):
+    text = None if content.startswith(_DOCUMENT_SIGNATURES) else _as_text(content)
+    if text is None or "\0" in text:
         raise UserError(
             Notice("{name} is not a text file. Save its text as UTF-8 and use that.", name=name)
         )
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _as_text(content: bytes) -> str | None:
+    # What is valid UTF-8 is UTF-8, however unusual its characters look to a guesser.
+    with contextlib.suppress(UnicodeDecodeError):
+        if b"\0" not in content:
+            return content.decode()
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    likely = (str(m) for m in matches if m.encoding != "cp1251" or not _MIXED.search(str(m)))
+    return next(likely, None)
 
 
 def check_length(text: str, limit: int) -> None:

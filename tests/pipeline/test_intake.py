@@ -15,6 +15,7 @@ RUSSIAN = "Библиотека выдаёт книги читателям.\nУ 
         ("class Café\n", "cp1252"),
         ("class Café\n", "utf-8"),
         ("class 図書館\n", "utf-8"),
+        ("A member has a name and an email. Vita 👩‍🔧 ✅ A member can take loans.\n", "utf-8"),
         (RUSSIAN, "cp1251"),
         (RUSSIAN, "utf-8"),
         ("", "utf-8"),

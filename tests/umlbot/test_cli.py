@@ -141,7 +141,7 @@ async def test_render_scales_and_takes_what_it_wrote(umlbot):
 
 async def test_chat_reads_piped_lines_one_per_turn_and_goes_on_next_time(umlbot):
     lines = f"/uml classdiagram {LIBRARY.requirements}\n{LIBRARY.feedback}\nok\n"
-    done = await umlbot("chat", "--out", "out", stdin=lines)
+    done = await umlbot("chat", "--out", "out", stdin=lines, PYTHONIOENCODING="ascii")
     assert done.code == 0
     assert done.out.index("+ Copy") < done.out.index("Step 2 of 3")
     assert "Finding the elements" not in done.out
