@@ -99,6 +99,8 @@ def draw_on_table(
     if cells is None:
         return _best_anew(placer, layout).drawing
     old = _Candidate(placer, layout, cells)
+    if len(layout.pinned) >= sum(leaf.kind != "junction" for leaf in placer.leaves):
+        return old.drawing
     outdated = old.misshapen > _MISSHAPEN or old.violations > 0
     if not outdated and min(old.closeness, old.heading) > _GOOD and not old.routes.crossings:
         return old.drawing

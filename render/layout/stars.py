@@ -58,9 +58,11 @@ def draw_star(
     best = star.judge(first)
     for other in others:
         best = min(best, star.judge(other, best), key=lambda c: (c.flawed, c.score))
-    if (cells := star.as_before(previous)) and not (old := star.judge(cells)).flawed:
+    for versions in star.as_before(previous):
+        old = min(map(star.judge, versions), key=lambda c: (c.flawed, c.score))
         wished = layout.shape != "auto" and shape_error(layout, aspect_of(old.drawing))
-        if old.score <= best.score or (not wished and is_worth_keeping(old.score, best.score)):
+        worthy = old.score <= best.score or (not wished and is_worth_keeping(old.score, best.score))
+        if worthy and not old.flawed:
             return old.drawing
     if best.flawed:
         lattice = Lattice(graph, best.cells)
@@ -146,20 +148,33 @@ class _Star:
             )
         return total
 
-    def as_before(self, previous: Mapping[Node, Point]) -> dict[Node, Cell] | None:
+    def as_before(self, previous: Mapping[Node, Point]) -> Iterator[list[dict[Node, Cell]]]:
+        """First versions in which no known use case moves, then those in which a few may."""
         known = recover_cells({node: previous[node] for node in self.inner if node in previous})
-        if not known or 2 * len(known) < len(self.inner):
-            return None
-        columns = max(x for x, _ in known.values()) + 1
+        if known and 2 * len(known) >= len(self.inner):
+            orders = [self._order(known, side) for side in (1, -1)]
+            for frozen in (True, False):
+                yield [self._refit(order, known, previous, frozen) for order in orders]
+
+    def _order(self, known: Mapping[Node, Cell], side: int) -> dict[Node, tuple[float, float]]:
+        """A new node gets a row of its own, after (1) or before (-1) those that it belongs with."""
         order = {node: (x + 1.0, float(y)) for node, (x, y) in known.items()}
-        for node in self.inner:
-            if node not in known:
-                # In a row of its own, after the last of the nodes that it belongs with.
-                near = self.mates.get(node, [])
-                if not any(mate in known for mate in near):
-                    near = [second for mate in near for second in self.mates[mate]]
-                after = max((order[mate][1] for mate in near if mate in known), default=math.inf)
-                order[node] = (1, min(after, len(known)) + 1 - 1 / (len(order) + 2))
+        for node in (node for node in self.inner if node not in known):
+            near = self.mates.get(node, [])
+            if not any(mate in known for mate in near):
+                near = [second for mate in near for second in self.mates[mate]]
+            rows = (side * known[mate][1] for mate in near if mate in known)
+            order[node] = (1, side * (max(rows, default=len(known)) + 0.9 - 1 / (len(order) + 2)))
+        return order
+
+    def _refit(
+        self,
+        order: Mapping[Node, tuple[float, float]],
+        known: Mapping[Node, Cell],
+        previous: Mapping[Node, Point],
+        frozen: bool,
+    ) -> dict[Node, Cell]:
+        columns = max(x for x, _ in known.values()) + 1
         wanted: dict[Node, tuple[float, float]] = {}
         grounds: dict[Node, Ground] = {}
         top = 0
@@ -174,6 +189,8 @@ class _Star:
                 y = previous[node].y if node in previous else math.inf
                 nearest = min(known, key=lambda other: abs(previous[other].y - min(y, 1e9)))
                 wanted[node] = (0, wanted[nearest][1] + (0.3 if y > previous[nearest].y else -0.3))
+        if frozen:
+            grounds |= {node: {(int(wanted[node][0]), int(wanted[node][1])): 0} for node in known}
         kept = [*known, *(n for n in self.leaves if n.flank is not None and n in previous)]
         return self._search(wanted, grounds, columns + 1, top, kept)[0]
 
@@ -225,7 +242,7 @@ class _Star:
         board = partial(
             Puzzle,
             start,
-            self.ties + self.order,
+            self.ties if kept else self.ties + self.order,
             [grounds[n] for n in self.leaves],
             anchors,
             StraightTraffic,
