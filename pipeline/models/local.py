@@ -23,6 +23,11 @@ from pipeline.models.weights import Needs
 
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _MAX_TOKENS = 1500
+# On a CPU, mistralrs never frees the prompts that it caches: 0.2 MB a token for the default model,
+# in steps of 512 tokens. The cache saves most of a repeated prompt's time, so we keep it, and
+# start a new process when it has grown to about 1 GB.
+_CACHE_STEP = 512
+_MAX_CACHED_TOKENS = 5000
 _HUB_ENVIRONMENT = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_VERBOSITY": "error"}
 _CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -45,6 +50,7 @@ class LocalModel:
         self._engine = ChildPool(1, quiet=True)
         self._preparing = asyncio.Lock()
         self._folder: Path | None = None
+        self._cached_tokens = 0
 
     async def needs(self) -> Needs:
         if importlib.util.find_spec("mistralrs") is None:
@@ -83,6 +89,10 @@ class LocalModel:
                 *(folder, self.name, list(messages), strict(schema), self._max_tokens),
                 timeout=self._timeout,
             )
+        self._cached_tokens += completion.input_tokens + completion.output_tokens + _CACHE_STEP
+        if self._cached_tokens > _MAX_CACHED_TOKENS:
+            self._cached_tokens = 0
+            await self._engine.close()
         return completion
 
     async def close(self) -> None:

@@ -16,8 +16,6 @@ from pipeline.models.weights import quantised_folder
 
 # Without this, a small model can pad its JSON with white space until the token limit.
 _ONE_LINE = {"whitespace_flexible": False, "key_separator": ": ", "item_separator": ", "}
-# Each cached prefix holds its keys and values: hundreds of MB for a long prompt.
-_CACHED_PREFIXES = 2
 
 
 def quantise(weights: Path) -> Path:
@@ -67,4 +65,4 @@ def complete(
 def _runner(folder: Path) -> Runner:
     shards = sorted(file.name for file in folder.glob("*.uqff"))
     which = Which.Plain(model_id=str(folder), from_uqff=shards)
-    return Runner(cast(Which, which), max_seqs=1, prefix_cache_n=_CACHED_PREFIXES)
+    return Runner(cast(Which, which), max_seqs=1)

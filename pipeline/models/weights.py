@@ -11,7 +11,7 @@ from pipeline.models.base import ModelError
 
 # Peak memory as multiples of the 16-bit weights, from measurements of the default model.
 _MEMORY_TO_QUANTISE = 2.2
-_MEMORY_TO_RUN = 1.0
+_MEMORY_TO_RUN = 1.6
 _WANTED = ["*.json", "*.safetensors", "*.jinja", "tokenizer.model"]
 
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from diagram.files import load_diagram
@@ -45,6 +46,18 @@ async def test_limits_are_told_and_the_weights_are_quantised_once():
         assert not (await model.needs()).first_start
     finally:
         await model.close()
+
+
+@pytest.mark.timeout(1200)
+async def test_the_process_is_replaced_before_its_prompt_cache_grows_large(monkeypatch):
+    monkeypatch.setattr(local, "_MAX_CACHED_TOKENS", 1000)
+    model, others = LocalModel(SMALLEST, max_tokens=1), set(psutil.Process().children())
+    running = []
+    for _ in range(3):
+        await model.complete([ChatMessage("user", "Say a word.")], WORD)
+        running.append(len(set(psutil.Process().children()) - others))
+    await model.close()
+    assert running == [1, 0, 1]
 
 
 @pytest.fixture
