@@ -10,6 +10,7 @@ from diagram.base import BaseDiagram, Element, Item, Link, Part
 from diagram.classes.model import NaryAssociation
 from diagram.integrity import Sorts, allowed_sorts, inside_themselves, without_containers
 from diagram.linking import new_id, reference_fields, references
+from diagram.naming import is_pseudo
 from diagram.sequence.model import Fragment, Message
 from diagram.state.model import State
 
@@ -19,6 +20,15 @@ T = TypeVar("T", bound=Item)
 
 class EditError(Exception):
     """Why an edit cannot apply, in words for the model that proposed it."""
+
+
+class NamingError(EditError):
+    """A name is `missing`, or is taken by its `holder`. A later edit may change that."""
+
+    def __init__(self, reason: str, *, missing: str = "", holder: Item | None = None) -> None:
+        super().__init__(reason)
+        self.missing = missing
+        self.holder = holder
 
 
 def name_key(name: str) -> str:
@@ -32,6 +42,11 @@ class Editor(Generic[D_co]):
         self._items = {item.id: item for item in self.diagram.items()}
         self._removed: dict[str, Item] = {}
         self._former_names: dict[str, Item] = {}
+        self._original_ids = set(self._items)
+        # The names that later edits of the batch will give.
+        self.coming: list[str] = []
+        # What the batch last put at each place, so that the next one goes behind it.
+        self.last_placed: dict[tuple[str, str], Item] = {}
 
     def find(self, ref: str, sort: type[T]) -> T:
         item = self.find_among(ref, (sort,))
@@ -41,8 +56,21 @@ class Editor(Generic[D_co]):
     def find_among(self, ref: str, sorts: Sorts) -> Item:
         """By id, by name, or by the name it had before an earlier edit of the same batch."""
         named = self._named(ref, self._items)
-        if not named and (renamed := self._former_names.get(ref)) and renamed.id in self._items:
-            named = [renamed]
+        if ref in self.coming:
+            named = [item for item in named if ref in (item.id, getattr(item, "name", ""))]
+        renamed = self._former_names.get(ref)
+        if not named and renamed and name_key(ref) not in map(name_key, self.coming):
+            named = [renamed] if renamed.id in self._items else []
+        return self._only(ref, named, sorts, missing=ref)
+
+    def find_to_remove(self, ref: str, sort: type[T]) -> T:
+        """Never by a former or a coming name, which would remove what the batch means to keep."""
+        named = self._named(ref, self._items)
+        item = self._only(ref, [i for i in named if i.id in self._original_ids] or named, (sort,))
+        assert isinstance(item, sort)
+        return item
+
+    def _only(self, ref: str, named: list[Item], sorts: Sorts, missing: str = "") -> Item:
         fitting = without_containers([item for item in named if isinstance(item, sorts)])
         if len(fitting) == 1:
             return fitting[0]
@@ -51,18 +79,21 @@ class Editor(Generic[D_co]):
             raise EditError(f"several elements are named {ref!r}; use one of the ids {ids}")
         if named:
             wanted = " or ".join(sort.__name__ for sort in sorts)
-            raise EditError(f"{ref!r} is a {type(named[0]).__name__}, but a {wanted} is needed")
+            reason = f"{ref!r} is a {type(named[0]).__name__}, but a {wanted} is needed"
+            raise NamingError(reason, missing=missing)
         names = [getattr(i, "name", "") for i in self._items.values() if isinstance(i, sorts)]
         near = get_close_matches(ref, names, n=1)
         hint = f"; did you mean {near[0]!r}?" if near and near[0] else ""
-        raise EditError(f"nothing in the diagram has the name or id {ref!r}{hint}")
+        raise NamingError(
+            f"nothing in the diagram has the name or id {ref!r}{hint}", missing=missing
+        )
 
     def was_removed(self, ref: str) -> bool:
         return not self._named(ref, self._items) and bool(self._named(ref, self._removed))
 
-    def add(self, item: T, home: list[Any], index: int | None = None) -> T:
+    def add(self, item: T, home: list[Any], index: int | None = None, *, unique: bool = True) -> T:
         """Put a new item into one of the diagram's lists. Its references may be names."""
-        if isinstance(item, Element):
+        if unique and isinstance(item, Element):
             self._check_name(item, item.name)
         for part in item.parts():
             for field in reference_fields(type(part)):
@@ -151,9 +182,15 @@ class Editor(Generic[D_co]):
         if not name.strip() and (name or getattr(element, "kind", "") in ("action", "state")):
             raise EditError("the name is empty")
         for other in self._named(name, self._items):
+            # The handle `start` may stand beside a state "Start".
+            if (is_pseudo(element) or is_pseudo(other)) and name not in (
+                other.id,
+                getattr(other, "name", ""),
+            ):
+                continue
             # A package, system or lane may be named like something that it holds.
             if other is not element and len(without_containers([element, other])) == 2:
-                raise EditError(f"the name {name!r} is taken")
+                raise NamingError(f"the name {name!r} is taken", holder=other)
 
     @staticmethod
     def _named(ref: str, items: dict[str, Item]) -> list[Item]:

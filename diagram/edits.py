@@ -5,13 +5,14 @@ A model writes these, so their docstrings and descriptions are addressed to it.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from diagram.base import BaseDiagram, Colour, Element, Fill, Item, Layout, Note, Placement
-from diagram.editor import EditError, Editor
+from diagram.editor import EditError, Editor, NamingError, name_key
 from diagram.graphs import reachable
+from diagram.naming import bare_guard
 
 D = TypeVar("D", bound=BaseDiagram)
 
@@ -33,6 +34,8 @@ class Proposal(BaseModel):
 
 class Edit(Proposal):
     op: str
+    # Whether the name of its `target` is free afterwards.
+    frees_name: ClassVar[bool] = False
 
     def apply(self, editor: Editor[Any]) -> None:
         """Change the editor's diagram, or raise `EditError` and leave it as it is."""
@@ -57,40 +60,69 @@ class Edited(Generic[D]):
 def apply_edits(diagram: D, edits: Sequence[Edit]) -> Edited[D]:
     """A copy with the edits applied in order, apart from those that cannot apply."""
     editor = Editor(diagram)
-    refusals = _attempt(editor, edits)
-    # An edit may name what a later one adds.
-    while refusals and len(again := _attempt(editor, [r.edit for r in refusals])) < len(refusals):
-        refusals = again
-    return Edited(editor.diagram, tuple(refusals))
+    failed = _attempt(editor, edits)
+    # A later edit may have cleared the way. Names are settled: by now one may mean another element.
+    while waiting := [edit for edit, error in failed if not isinstance(error, NamingError)]:
+        again = _attempt(editor, waiting)
+        failed = [entry for entry in failed if isinstance(entry[1], NamingError)] + again
+        if len(again) == len(waiting):
+            break
+    return Edited(editor.diagram, tuple(Refusal(edit, str(error)) for edit, error in failed))
 
 
-def _attempt(editor: Editor[Any], edits: Sequence[Edit]) -> list[Refusal]:
-    refusals = []
-    for edit in edits:
+def _attempt(editor: Editor[Any], edits: Sequence[Edit]) -> list[tuple[Edit, EditError]]:
+    """An edit that gives or frees a name moves ahead of one that needs it. The rest keep order."""
+    failed: list[tuple[Edit, EditError]] = []
+    queue, moved = list(range(len(edits))), set[int]()
+    while queue:
+        current, *queue = queue
+        edit = edits[current]
+        later = {index: edits[index] for index in queue if index not in moved}
+        editor.coming = [name for other in later.values() if (name := _name_given(other))]
         try:
             edit.apply(editor)
         except EditError as error:
-            refusals.append(Refusal(edit, str(error)))
+            if ahead := _needed_first(edit, error, later):
+                moved |= {current, *ahead}
+                queue = [*ahead, current, *(index for index in queue if index not in ahead)]
+            else:
+                failed.append((edit, error))
         except ValidationError as error:
             fault = error.errors()[0]
-            refusals.append(Refusal(edit, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"))
-    return refusals
+            failed.append((edit, EditError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}")))
+    return failed
 
 
-def bare_guard(guard: str) -> str:
-    enclosed = guard.startswith("[") and guard.endswith("]") and "]" not in guard[:-1]
-    return guard[1:-1].strip() if enclosed else guard
+def _name_given(edit: Edit) -> str:
+    return getattr(edit, "name", "")
+
+
+def _needed_first(edit: Edit, error: EditError, later: dict[int, Edit]) -> list[int]:
+    if not isinstance(error, NamingError):
+        return []
+    if holder := error.holder:
+        refs = (holder.id, name_key(getattr(holder, "name", "")))
+        targets = {i: getattr(e, "target", "") for i, e in later.items() if e.frees_name}
+        return [i for i, ref in targets.items() if name_key(ref.strip("[]")) in refs][:1]
+    for index, giver in later.items():
+        if error.missing and name_key(_name_given(giver)) == name_key(error.missing):
+            if giver.frees_name or giver.op == edit.op:
+                return [index]
+            # Elements of one sort stand in the order in which they were added.
+            return [i for i, other in later.items() if i <= index and other.op == giver.op]
+    return []
 
 
 class Remove(Edit):
     """Remove an element, relation, step or note, and whatever hangs on it."""
 
     op: Literal["remove"] = "remove"
+    frees_name = True
     target: str
 
     def apply(self, editor: Editor[Any]) -> None:
         if not editor.was_removed(self.target):
-            for item in self.doomed(editor, editor.find(self.target, Item)):
+            for item in self.doomed(editor, editor.find_to_remove(self.target, Item)):
                 editor.remove(item)
 
     def doomed(self, editor: Editor[Any], item: Item) -> list[Item]:
@@ -101,13 +133,14 @@ class Rename(Edit):
     """Give an element a new name, or a relation, step or note a new text. Lines stay attached."""
 
     op: Literal["rename"] = "rename"
+    frees_name = True
     target: str
     name: str
 
     def apply(self, editor: Editor[Any]) -> None:
         item = editor.find(self.target, Item)
         field = next((name for name in _TEXT_FIELDS if name in type(item).model_fields), "name")
-        editor.set(item, field, self.name)
+        editor.set(item, field, bare_guard(self.name) if field == "guard" else self.name)
 
 
 class Change(Edit):

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from diagram.base import BaseDiagram, Item, Part
-from diagram.classes.model import Relation, UmlClass
+from diagram.classes.model import Method, Relation, UmlClass
 from diagram.linking import by_names
+from diagram.naming import bracketed, is_bracketed
 from diagram.notice import Notice, UserError
 from diagram.reading import Reader, excerpt
 from diagram.types import MODELS, Diagram
@@ -46,7 +47,7 @@ def load_diagram(text: str) -> Loaded:
     except RecursionError:
         raise UserError(Notice("The JSON is nested too deeply.")) from None
     if diagram is None or reader.faults:
-        raise UserError(*_first(reader.faults))
+        raise UserError(*_first(reader.faults + reader.unknown_keys))
     return Loaded(diagram, _first(reader.warnings))
 
 
@@ -55,11 +56,16 @@ def plain_data(part: Part) -> dict[str, Any]:
     fields = type(part).model_fields
     always = {name for sort, names in _ALWAYS.items() if isinstance(part, sort) for name in names}
     names = sorted(fields, key=lambda name: _LAST.index(name) if name in _LAST else -1)
-    data = {}
+    data: dict[str, Any] = {}
     for name in names:
         value = getattr(part, name)
         if name in always or value != fields[name].default:
             data[name] = [_plain(v) for v in value] if isinstance(value, list) else _plain(value)
+    # Reading takes these brackets for notation, unless they are written so.
+    if is_bracketed(data.get("guard", "")):
+        data["guard"] = bracketed(data["guard"])
+    if isinstance(part, Method) and "(" in part.name:
+        data.setdefault("parameters", [])
     return data
 
 

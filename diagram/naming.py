@@ -1,8 +1,9 @@
 """What users are shown as an item's name, and small pieces of the lines that describe items."""
 
 from collections.abc import Iterable, Mapping
+from itertools import accumulate
 
-from diagram.base import BaseDiagram, Element
+from diagram.base import BaseDiagram, Element, Item
 from diagram.notice import Notice
 
 Text = str | Notice
@@ -60,6 +61,11 @@ def arrow(source: Text, target: Text, label: str = "") -> Notice:
     return labelled(Notice("{source} → {target}", source=source, target=target), label)
 
 
+def is_pseudo(item: Item) -> bool:
+    """Whether it is a control node or a pseudo-state."""
+    return getattr(item, "kind", "") in _UNNAMED
+
+
 def kind_of_pseudo(element: Element) -> Text:
     """The kind of a control node or pseudo-state, where its name does not already say it."""
     kind = _UNNAMED.get(getattr(element, "kind", ""), "")
@@ -76,6 +82,16 @@ def guillemets(stereotype: str) -> str:
 
 def bracketed(guard: str) -> str:
     return guard and f"[{guard}]"
+
+
+def is_bracketed(guard: str) -> bool:
+    """True for `[a[0] > 1]`, and false for `[a] or [b]`."""
+    depths = list(accumulate((char == "[") - (char == "]") for char in guard))
+    return len(depths) > 1 and depths[-1] == 0 and min(depths[:-1]) > 0
+
+
+def bare_guard(guard: str) -> str:
+    return guard[1:-1].strip() if is_bracketed(guard) else guard
 
 
 def one_line(text: str) -> str:

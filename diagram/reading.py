@@ -1,6 +1,7 @@
 """From parsed JSON to a linked diagram, going on after a fault so that all are found."""
 
 import json
+from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
 from typing import Any, TypeVar, get_args, get_type_hints
@@ -8,18 +9,31 @@ from typing import Any, TypeVar, get_args, get_type_hints
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from diagram.base import BaseDiagram, Item, Part
-from diagram.classes.model import Named
-from diagram.classes.notation import is_multiplicity
+from diagram.base import BaseDiagram, Element, Item, Part
+from diagram.classes.model import Attribute, Method, Parameter
+from diagram.classes.notation import (
+    attribute_fields,
+    is_multiplicity,
+    method_fields,
+    parameter_fields,
+)
 from diagram.integrity import Directory, allowed_sorts, inside_themselves, without_containers
 from diagram.linking import link, reference_fields
+from diagram.naming import bare_guard
 from diagram.notice import Notice
+from diagram.sequence.model import Message
 
 D = TypeVar("D", bound=BaseDiagram)
 P = TypeVar("P", bound=Part)
 
 # Far beyond any picture, and within what image libraries can count.
 _MAX_COORDINATE = 1_000_000
+_NOTATIONS: dict[type[Part], Callable[[str], dict[str, Any]]] = {
+    Attribute: attribute_fields,
+    Method: method_fields,
+    Parameter: parameter_fields,
+}
+_USUAL_MISTAKES = {"from": "source", "sender": "source", "to": "target", "receiver": "target"}
 
 
 def excerpt(value: Any) -> str:
@@ -31,6 +45,8 @@ class Reader:
     def __init__(self) -> None:
         self.faults: list[Notice] = []
         self.warnings: list[Notice] = []
+        # The warnings that may explain a fault.
+        self.unknown_keys: list[Notice] = []
         # Where each part stood in the JSON, by the part's identity.
         self._places: dict[int, str] = {}
         # Names and ids of faulty items: a reference to one is no further fault.
@@ -64,9 +80,13 @@ class Reader:
         values = {}
         for key, value in data.items():
             if key not in model.model_fields:
-                self._warn_of_key(key, model, _joined(place, key))
+                self.unknown_keys.append(_unknown_key(key, model, _joined(place, key)))
+                self.warnings.append(self.unknown_keys[-1])
             elif value is not None or model.model_fields[key].is_required():
                 values[key] = self._value(value, model, key, _joined(place, key))
+        endless = model is Message and not (values.get("source") or values.get("target"))
+        if endless and data.keys() - model.model_fields.keys():
+            self.faults.append(Notice("{place} needs a “source” or a “target”.", place=place))
         part = self._validated(values, model, place)
         if part is None:
             self._unread |= {str(data[key]) for key in ("name", "id") if key in data}
@@ -93,6 +113,8 @@ class Reader:
             if abs(value) > _MAX_COORDINATE:
                 self.faults.append(_wrong_value(place, value))
             return round(value)
+        if key == "guard" and isinstance(value, str):
+            return bare_guard(value)
         if key == "default" and isinstance(value, int | float):
             return json.dumps(value)
         if value == "" and model.model_fields[key].default is None:
@@ -107,8 +129,15 @@ class Reader:
         return [child for child in children if child is not None]
 
     def _child(self, data: Any, sorts: tuple[type[Part], ...], place: str) -> Part | None:
-        if isinstance(data, str) and issubclass(sorts[0], Named):
+        if isinstance(data, str) and sorts[0] in _NOTATIONS:
+            data = _NOTATIONS[sorts[0]](data)
+        elif isinstance(data, str) and issubclass(sorts[0], Element):
             data = {"name": data}
+        elif sorts[0] is Method and isinstance(data, dict) and "parameters" not in data:
+            name = data.get("name")
+            if isinstance(name, str):
+                in_name = method_fields(name)
+                data = in_name | data | {"name": in_name["name"]}
         if not isinstance(data, dict):
             self.faults.append(
                 Notice("{place} must be an object, not {value}.", place=place, value=excerpt(data))
@@ -135,18 +164,6 @@ class Reader:
                 )
             )
         return value
-
-    def _warn_of_key(self, key: str, model: type[Part], place: str) -> None:
-        if near := get_close_matches(key[:60], model.model_fields, n=1, cutoff=0.75):
-            self.warnings.append(
-                Notice(
-                    "{place} is an unknown key and was skipped. Did you mean “{key}”?",
-                    place=place,
-                    key=near[0],
-                )
-            )
-        else:
-            self.warnings.append(Notice("{place} is an unknown key and was skipped.", place=place))
 
     def _check_ids(self, diagram: BaseDiagram) -> None:
         first: dict[str, Item] = {}
@@ -192,6 +209,17 @@ class Reader:
                 Notice("{place}: nothing has the name or id {name}.", place=place, name=name)
             )
         return ref
+
+
+def _unknown_key(key: str, model: type[Part], place: str) -> Notice:
+    meant = _USUAL_MISTAKES.get(key, key[:60])
+    if near := get_close_matches(meant, model.model_fields, n=1, cutoff=0.75):
+        return Notice(
+            "{place} is an unknown key and was skipped. Did you mean “{key}”?",
+            place=place,
+            key=near[0],
+        )
+    return Notice("{place} is an unknown key and was skipped.", place=place)
 
 
 def _as_choice(value: Any, annotation: Any) -> Any:

@@ -7,8 +7,9 @@ from pydantic import Field
 from diagram import edits
 from diagram.activity.model import ActivityDiagram, Flow, Lane, Node, NodeKind
 from diagram.base import Item
-from diagram.editor import EditError, Editor
-from diagram.edits import Edit, bare_guard
+from diagram.editor import EditError, Editor, name_key
+from diagram.edits import Edit
+from diagram.naming import bare_guard
 
 ActivityEditor = Editor[ActivityDiagram]
 
@@ -63,7 +64,19 @@ class InsertAction(Edit):
         if anchor.kind in barred:
             raise EditError(f"no single place lies {self.where} this {anchor.kind} node")
         new = Node(name=self.name, lane=self.lane or anchor.lane)
-        editor.add(new, diagram.nodes, diagram.nodes.index(anchor) + after)
+        place = (self.where, anchor.id)
+        if after:
+            anchor = next((n for n in diagram.nodes if n is editor.last_placed.get(place)), anchor)
+        # An action may recur elsewhere in the flow, but not directly beside itself.
+        ends = [(f.source, f.target) if after else (f.target, f.source) for f in diagram.flows]
+        beside = {anchor.id, *(far for near, far in ends if near == anchor.id)}
+        repeats = any(
+            n.id in beside and name_key(n.name) == name_key(new.name) for n in diagram.nodes
+        )
+        editor.add(
+            new, diagram.nodes, diagram.nodes.index(anchor) + after, unique=repeats or not ends
+        )
+        editor.last_placed[place] = new
         if not diagram.flows:
             return
         end = "source" if after else "target"
@@ -78,10 +91,11 @@ class SkipNode(Edit):
     """Remove a node and close the gap: what led to it leads to the node after it."""
 
     op: Literal["skip_node"] = "skip_node"
+    frees_name = True
     target: str
 
     def apply(self, editor: ActivityEditor) -> None:
-        node, flows = editor.find(self.target, Node), editor.diagram.flows
+        node, flows = editor.find_to_remove(self.target, Node), editor.diagram.flows
         onward = {flow.target for flow in flows if flow.source == node.id} - {node.id}
         if len(onward) > 1:
             raise EditError("several flows leave it; remove all but one of them first")

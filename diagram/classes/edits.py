@@ -22,7 +22,7 @@ from diagram.classes.model import (
     UmlClass,
     Visibility,
 )
-from diagram.classes.notation import PRESETS, is_multiplicity
+from diagram.classes.notation import PRESETS, attribute_fields, is_multiplicity, method_fields
 from diagram.editor import EditError, Editor, name_key
 from diagram.edits import Edit, Proposal
 
@@ -44,7 +44,7 @@ class NewAttribute(NewMember):
     static: bool = False
 
     def built(self) -> Attribute:
-        return Attribute.model_validate(_specified(self))
+        return Attribute.model_validate(_specified(self, attribute_fields(self.name)))
 
 
 class NewMethod(NewMember):
@@ -55,11 +55,12 @@ class NewMethod(NewMember):
     abstract: bool = False
 
     def built(self) -> Method:
-        return Method.model_validate(_specified(self) | {"name": self.name.removesuffix("()")})
+        return Method.model_validate(_specified(self, method_fields(self.name)))
 
 
-def _specified(member: NewMember) -> dict[str, Any]:
-    return member.model_dump(exclude_defaults=True)
+def _specified(member: NewMember, in_name: dict[str, Any]) -> dict[str, Any]:
+    """A model may write a whole signature as the name. What it gives in own fields wins."""
+    return in_name | member.model_dump(exclude_defaults=True, exclude={"name"})
 
 
 def _multiplicity(text: str) -> str | None:
@@ -110,7 +111,7 @@ class AddMembers(Edit):
         if self.literals and owner.kind != "enum":
             raise EditError(f"{owner.name} is not an enum, so it cannot have literals")
         for attribute in self.attributes:
-            _check_free(owner, owner.attributes, attribute.name)
+            _check_free(owner, owner.attributes, attribute.built().name)
         methods = [method.built() for method in self.methods]
         owner.attributes += [attribute.built() for attribute in self.attributes]
         owner.methods += [method for method in methods if method not in owner.methods]
@@ -185,6 +186,10 @@ class ChangeMember(MemberEdit):
             if self.field != "name" or not self.value:
                 raise EditError("a literal has only a name, which cannot be empty")
             home[index] = self.value
+        elif self.field == "name" and isinstance(member, Method):
+            for field, value in method_fields(self.value).items():
+                if value or field == "name":
+                    editor.set(member, field, value)
         else:
             unspecified = self.field == "visibility" and self.value == "unspecified"
             editor.set(member, self.field, "" if unspecified else self.value)

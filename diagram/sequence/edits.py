@@ -12,7 +12,8 @@ from pydantic import Field
 from diagram import edits
 from diagram.base import Item
 from diagram.editor import EditError, Editor
-from diagram.edits import Edit, Proposal, bare_guard
+from diagram.edits import Edit, Proposal
+from diagram.naming import bare_guard
 from diagram.sequence.calls import answered_calls
 from diagram.sequence.model import (
     Divider,
@@ -144,6 +145,16 @@ class Positioned(Edit):
     )
 
     def position(self, editor: SequenceEditor) -> tuple[list[Any], int]:
+        """Behind what earlier edits of the batch have put at the same place."""
+        home, index = self._named_position(editor)
+        last = editor.last_placed.get((self.where, self.anchor))
+        return home, next((i + 1 for i in range(index, len(home)) if home[i] is last), index)
+
+    def put(self, editor: SequenceEditor, step: Item) -> None:
+        if self.where in ("start", "after"):
+            editor.last_placed[self.where, self.anchor] = step
+
+    def _named_position(self, editor: SequenceEditor) -> tuple[list[Any], int]:
         if self.where in ("before", "after"):
             home, index = editor.home_of(editor.find_among(self.anchor, _STEPS))
             return home, index + (self.where == "after")
@@ -163,7 +174,7 @@ class AddSteps(Positioned):
     def apply(self, editor: SequenceEditor) -> None:
         home, index = self.position(editor)
         for offset, step in enumerate(nested(self.steps, editor)):
-            editor.add(step, home, index + offset)
+            self.put(editor, editor.add(step, home, index + offset))
 
 
 class MoveStep(Positioned):
@@ -178,6 +189,7 @@ class MoveStep(Positioned):
         old_home, old_index = editor.home_of(step)
         del old_home[old_index]
         home.insert(index - (old_home is home and old_index < index), step)
+        self.put(editor, step)
 
 
 class Wrap(Edit):

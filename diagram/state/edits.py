@@ -6,7 +6,8 @@ from pydantic import Field
 
 from diagram import edits
 from diagram.editor import Editor
-from diagram.edits import Edit, bare_guard
+from diagram.edits import Edit
+from diagram.naming import bare_guard
 from diagram.state.model import State, StateDiagram, StateKind, Transition
 
 

@@ -193,3 +193,26 @@ def test_a_limit_is_named_and_exact(type_, limits, fault):
         check_size(sample(type_), *limits)
     assert len(error.value.notices) == 1
     check_size(sample(type_), *(limit + 1 for limit in limits))
+
+
+@pytest.mark.parametrize(
+    ("type_", "keys"),
+    [
+        ("class", ["packages", "classes"]),
+        ("usecase", ["systems", "actors", "use_cases"]),
+        ("sequence", ["participants"]),
+        ("activity", ["lanes", "nodes"]),
+        ("state", ["states"]),
+    ],
+)
+def test_an_element_may_be_just_its_name(type_, keys):
+    bare = loaded(type_, **{key: [key] for key in keys})
+    assert bare == loaded(type_, **{key: [{"name": key}] for key in keys})
+
+
+def test_a_message_with_the_wrong_keys_is_told_the_right_ones():
+    assert faults({"type": "sequence", "steps": [{"from": "A", "to": "B"}]}) == [
+        "steps[0] needs a “source” or a “target”.",
+        "steps[0].from is an unknown key and was skipped. Did you mean “source”?",
+        "steps[0].to is an unknown key and was skipped. Did you mean “target”?",
+    ]

@@ -15,7 +15,7 @@ from pipeline.agents.small.conditions import (
 )
 from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.passage import Passage, capitalised, same_name
-from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, record, room, titled, up_to
+from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, if_full, record, room, titled, up_to
 from pipeline.models.base import JsonSchema
 
 _AT_ONCE = r"at the same time|in parallel|meanwhile|simultaneously|while|gleichzeitig|parallel"
@@ -26,17 +26,22 @@ class Deed(Proposal):
     does: str
 
 
+def _room(task: Task) -> int:
+    return room(task, 1.3, 20)
+
+
 class Elements(Answer):
     title: str = ""
     actions: list[Deed]
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        deeds = up_to(room(task, 1.3, 20), record(who=NAME, does=PHRASE))
+        deeds = up_to(_room(task), record(who=NAME, does=PHRASE))
         return titled("SmallActivityElements", title=NAME, actions=deeds)
 
     def proposed(self, task: Task) -> Proposed:
         sieve = Sieve(task, self.title)
+        sieve.proposed.notices += if_full([deed.does for deed in self.actions], _room(task))
         sentences = sieve.passage.sentences()
         deeds = {}
         for deed in sorted(self.actions, key=lambda deed: source_of(deed.does, sentences)):

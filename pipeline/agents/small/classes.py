@@ -18,6 +18,7 @@ from pipeline.agents.small.shapes import (
     MAX_QUESTIONS,
     NAME,
     Sieve,
+    if_full,
     if_too_many,
     one_of,
     record,
@@ -27,6 +28,7 @@ from pipeline.agents.small.shapes import (
 )
 from pipeline.models.base import JsonSchema
 
+_MAX_ATTRIBUTES = 5
 _CLASS_NOUN = re.compile(
     r"\b(?:several|many|multiple) (\w{2,}[^\Wsu]s)\b"
     r"|\b(?:An?|Each|Every) (\w{3,}(?: (?!can|may|must|will|also|\w+ly)\w{3,})??)"
@@ -60,17 +62,22 @@ class Thing(Proposal):
     attributes: list[str] = []
 
 
+def _room(task: Task) -> int:
+    return room(task, 1, 16)
+
+
 class Elements(Answer):
     title: str = ""
     classes: list[Thing]
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        thing = record(name=NAME, attributes=up_to(5, NAME))
-        return titled("SmallClassElements", title=NAME, classes=up_to(room(task, 1, 16), thing))
+        thing = record(name=NAME, attributes=up_to(_MAX_ATTRIBUTES, NAME))
+        return titled("SmallClassElements", title=NAME, classes=up_to(_room(task), thing))
 
     def proposed(self, task: Task) -> Proposed:
         sieve = Sieve(task, self.title)
+        sieve.proposed.notices += if_full([thing.name for thing in self.classes], _room(task))
         things = {name: t for t in self.classes if (name := sieve.admit(class_name(t.name)))}
         # What the text counts or defines is a class, though the model often overlooks it.
         values = [attribute for thing in self.classes for attribute in thing.attributes]
@@ -84,6 +91,7 @@ class Elements(Answer):
             return Proposed()
         for name, thing in things.items():
             about = _about(name, list(things), sieve.passage)
+            sieve.proposed.notices += if_full(thing.attributes, _MAX_ATTRIBUTES)
             attributes = []
             for attribute in dict.fromkeys(filter(None, map(member_name, thing.attributes))):
                 # One that ends in a class's name is a relation, which the next step draws.

@@ -19,7 +19,7 @@ from pipeline.agents.small import classes
 from pipeline.agents.small.conditions import event_in, without_event
 from pipeline.agents.small.dialect import Dialect
 from pipeline.agents.small.passage import Passage, capitalised, content_words, same_name, words_of
-from pipeline.agents.small.shapes import NAME, PHRASE, one_of, record, titled, up_to
+from pipeline.agents.small.shapes import NAME, PHRASE, if_full, one_of, record, titled, up_to
 from pipeline.models.base import JsonSchema
 
 Wish = dict[str, str]
@@ -86,7 +86,10 @@ class Wishes(Answer):
         return titled("SmallEdits", edits=up_to(_MAX_EDITS, {"anyOf": options}))
 
     def proposed(self, task: Task) -> Proposed:
-        return Reading(task, self.dialect).proposed(self.edits)
+        proposed = Reading(task, self.dialect).proposed(self.edits)
+        subjects = [" ".join(v for key, v in wish.items() if key != "do") for wish in self.edits]
+        proposed.notices += if_full(subjects, _MAX_EDITS)
+        return proposed
 
 
 def answer_in(dialect: Dialect) -> type[Answer]:

@@ -16,6 +16,7 @@ from pipeline.agents.small.shapes import (
     NAME,
     PHRASE,
     Sieve,
+    if_full,
     if_too_many,
     one_of,
     record,
@@ -40,17 +41,22 @@ class Party(Proposal):
     kind: str = "system"
 
 
+def _room(task: Task) -> int:
+    return room(task, 0.5, 8)
+
+
 class Elements(Answer):
     title: str = ""
     participants: list[Party]
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        parties = up_to(room(task, 0.5, 8), record(name=NAME, kind=one_of(["person", "system"])))
+        parties = up_to(_room(task), record(name=NAME, kind=one_of(["person", "system"])))
         return titled("SmallSequenceElements", title=NAME, participants=parties)
 
     def proposed(self, task: Task) -> Proposed:
         sieve = Sieve(task, self.title)
+        sieve.proposed.notices += if_full([party.name for party in self.participants], _room(task))
         for party in self.participants:
             if not _is_payload(party.name, sieve.passage) and (name := sieve.admit(party.name)):
                 sieve.proposed.edits.append(_participant(name, person=party.kind == "person"))

@@ -1,6 +1,6 @@
 """Building blocks of a small model's schemas, and of checking its lists."""
 
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Sequence, Sized
 
 from diagram.edits import SetTitle
 from diagram.notice import Notice
@@ -46,6 +46,20 @@ def if_too_many(questions: Sized) -> list[Notice]:
             "became lines. Split it, or use a stronger model.",
             limit=MAX_QUESTIONS,
             count=len(questions),
+        )
+    ]
+
+
+def if_full(names: Sequence[str], limit: int) -> list[Notice]:
+    """A list that ends in a repeat was only filled up; one that ends in a new name was cut off."""
+    if len(names) < limit or names[-1] in names[:-1]:
+        return []
+    return [
+        Notice(
+            "A small model's list ends after {limit} entries, so what follows “{name}” may be "
+            "missing. Add it as feedback, or use a stronger model.",
+            limit=limit,
+            name=names[-1],
         )
     ]
 

@@ -15,6 +15,7 @@ from pipeline.agents.small.shapes import (
     NAME,
     PHRASE,
     Sieve,
+    if_full,
     if_too_many,
     one_of,
     record,
@@ -25,16 +26,21 @@ from pipeline.agents.small.shapes import (
 from pipeline.models.base import JsonSchema
 
 
+def _room(task: Task) -> int:
+    return room(task, 1, 12)
+
+
 class Elements(Answer):
     title: str = ""
     states: list[str]
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        return titled("SmallStateElements", title=NAME, states=up_to(room(task, 1, 12), NAME))
+        return titled("SmallStateElements", title=NAME, states=up_to(_room(task), NAME))
 
     def proposed(self, task: Task) -> Proposed:
         sieve = Sieve(task, self.title)
+        sieve.proposed.notices += if_full(self.states, _room(task))
         states = [state for state in self.states if not same_name(state, [self.title])]
         sieve.proposed.edits += [AddState(name=n) for s in states if (n := sieve.admit(s))]
         return sieve.proposed

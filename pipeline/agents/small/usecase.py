@@ -9,9 +9,20 @@ from diagram.usecase.model import RelationKind, UseCaseDiagram
 from pipeline.agents.consulting import Answer, Proposed, Task
 from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.passage import Passage, capitalised, same_name, singular
-from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, one_of, record, room, titled, up_to
+from pipeline.agents.small.shapes import (
+    NAME,
+    PHRASE,
+    Sieve,
+    if_full,
+    one_of,
+    record,
+    room,
+    titled,
+    up_to,
+)
 from pipeline.models.base import JsonSchema
 
+_MAX_DEEDS = 6
 _CAN = r"can|may|should|must|kann|können"
 _KINDS: dict[RelationKind, str] = {
     "include": r"includes?|beinhaltet|umfasst",
@@ -24,20 +35,26 @@ class Role(Proposal):
     does: list[str] = []
 
 
+def _room(task: Task) -> int:
+    return room(task, 0.5, 8)
+
+
 class Elements(Answer):
     system: str = ""
     actors: list[Role]
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        role = record(name=NAME, does=up_to(6, PHRASE))
-        return titled("SmallUseCaseElements", system=NAME, actors=up_to(room(task, 0.5, 8), role))
+        role = record(name=NAME, does=up_to(_MAX_DEEDS, PHRASE))
+        return titled("SmallUseCaseElements", system=NAME, actors=up_to(_room(task), role))
 
     def proposed(self, task: Task) -> Proposed:
         sieve = Sieve(task, self.system)
+        sieve.proposed.notices += if_full([role.name for role in self.actors], _room(task))
         for role in self.actors:
             if not same_name(role.name, [self.system]) and (name := sieve.admit(role.name)):
                 sieve.proposed.edits.append(AddActor(name=name))
+            sieve.proposed.notices += if_full(role.does, _MAX_DEEDS)
             names = filter(None, (sieve.admit(deed, phrase=True) for deed in role.does))
             sieve.proposed.edits += [AddUseCase(name=name) for name in names]
         return sieve.proposed

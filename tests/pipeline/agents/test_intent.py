@@ -22,6 +22,12 @@ from tests.pipeline.agents.scripted import ScriptedModel
         ("Zuerst wird gemahlen, dann gebrüht, schließlich serviert.", "activity"),
         ("The fan is initially idle, switches to running and goes back to idle.", "state"),
         ("Actors: a guest can book, and a clerk is able to cancel.", "usecase"),
+        ("Draw the use cases: first he logs in, then he searches, finally he pays.", "usecase"),
+        ("Zeichne die Zustände einer Ampel: zuerst rot, dann grün, danach gelb.", "state"),
+        ("Please draw a data model: the app sends, calls and replies.", "class"),
+        ("Data model for a kiosk", "class"),
+        ("It sends a request, checks the data model, replies and then calls us.", "sequence"),
+        ("It sends, calls and replies. Draw a flow chart.", "activity"),
     ],
 )
 async def test_clear_trigger_words_need_no_model(text, type_):
@@ -38,6 +44,10 @@ async def test_clear_trigger_words_need_no_model(text, type_):
         "Not a class diagram, a state diagram please.",
         "First the app sends a request, then the server responds, and finally it logs.",
         "The estate's classroom statement",
+        "A guest has a name and sends requests. A request has many messages and a response.",
+        "The parcel is first Packed, then Sent, finally Delivered; otherwise it is Lost.",
+        "One state, two states, three STATES, and a transition.",
+        "Users can log in. Admins can export the data model and view a flow chart.",
     ],
 )
 async def test_the_model_decides_when_the_words_do_not(text):

@@ -356,3 +356,37 @@ async def test_whatever_the_model_writes_gives_a_loadable_diagram(type_, data):
         diagram = (await refine(Babbler(data, feedback).asker(), diagram, feedback, brief)).diagram
         diagram = (await relate(asker, diagram, brief)).diagram
     assert load_diagram(dump_diagram(diagram)).diagram == diagram
+
+
+@pytest.mark.parametrize(
+    ("type_", "limit", "answer"),
+    [
+        ("class", 16, lambda names: {"classes": [thing(name) for name in names]}),
+        ("class", 5, lambda names: {"classes": [thing("Part0", *names)]}),
+        ("usecase", 8, lambda names: {"actors": [{"name": name} for name in names]}),
+        ("usecase", 6, lambda names: {"actors": [{"name": "Part29", "does": names}]}),
+        ("sequence", 8, lambda names: {"participants": [{"name": name} for name in names]}),
+        ("activity", 20, lambda names: {"actions": [{"does": name} for name in names]}),
+        ("state", 12, lambda names: {"states": names}),
+    ],
+)
+async def test_a_list_that_its_limit_cut_off_is_reported(type_, limit, answer):
+    names = [f"Part{number}" for number in range(30)]
+
+    async def reports(listed):
+        model = ScriptedModel(answer(listed), small=True)
+        draft = await analyse(model.asker(), type_, Brief(". ".join(names)))
+        assert f'"maxItems": {limit}' in json.dumps(model.last_schema)
+        return [text for text in texts(draft.notices) if "list ends" in text]
+
+    [report] = await reports(names[:limit])
+    assert f"after {limit} entries, so what follows “Part{limit - 1}” may be missing" in report
+    assert await reports(names[: limit - 1]) == []
+    assert await reports([*names[: limit - 1], names[0]]) == []
+
+
+async def test_feedback_that_its_limit_cut_off_is_reported():
+    names = ["Bell", "Lamp", "Pump", "Seat", "Chain"]
+    model = ScriptedModel({"edits": [{"do": "add", "name": n} for n in names[:4]]}, small=True)
+    draft = await refine(model.asker(), sample("class"), f"add {', '.join(names)}", Brief(""))
+    assert "after 4 entries, so what follows “Seat” may be missing" in str(*draft.notices)
