@@ -1,5 +1,6 @@
 """PlantUML and Mermaid source, to and from the typed diagrams."""
 
+import re
 from dataclasses import dataclass
 
 from diagram.linking import link
@@ -23,6 +24,7 @@ __all__ = [
 ]
 
 _READERS = {"plantuml": plantuml.read, "mermaid": mermaid.read}
+_XML = re.compile(r"[\s\ufeff]*+<(\?xml|!|(?!style>)[A-Za-z][\w:.-]*+[\s/>])")
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,13 @@ def read_source(text: str) -> list[Imported]:
 
 def _unmarked(text: str) -> Block:
     """PlantUML's servers take source without `@startuml`, so people leave it out."""
+    if _XML.match(text):
+        raise UserError(
+            Notice(
+                "I cannot read UMLet files or other XML. Send PlantUML, Mermaid or a diagram's "
+                "JSON file."
+            )
+        )
     lines = [line for line in split_lines(text) if not line.text.startswith(("```", "@enduml"))]
     return Block("plantuml", (lines or split_lines(""))[0], lines, closed=True)
 

@@ -18,6 +18,8 @@ from diagram.sequence.model import (
 )
 from render.text import clean
 
+_BAR_CHANGES = {"activate": 1, "deactivate": -1, "destroy": 0}
+
 
 class Timeline:
     """In `steps`, labels carry their numbers, bars are explicit and all notes are steps."""
@@ -116,14 +118,29 @@ class _Expansion:
             elif isinstance(step, LifelineEvent):
                 yield from self._event(step)
             elif isinstance(step, Fragment):
-                operands = [
-                    Operand(guard=part.guard, steps=list(self._expand(part.steps)))
-                    for part in step.operands
-                ]
-                yield step.model_copy(update={"operands": operands})
+                yield step.model_copy(update={"operands": list(self._operands(step))})
             else:
                 yield step
             yield from self._as_steps(self._notes.get(step.id, ()), references(step))
+
+    def _operands(self, fragment: Fragment) -> Iterator[Operand]:
+        on_entry = self._open_bars.copy()
+        for part in fragment.operands:
+            resumed = list(self._resume(on_entry, part)) if fragment.operator == "alt" else []
+            yield Operand(guard=part.guard, steps=[*resumed, *self._expand(part.steps)])
+
+    def _resume(self, on_entry: Counter[str], alternative: Operand) -> Iterator[Step]:
+        """Reopens the bars that an earlier alternative has ended and this one ends too."""
+        closed = on_entry - self._open_bars
+        own: Counter[str] = Counter()
+        for step in walk(alternative.steps):
+            if isinstance(step, LifelineEvent):
+                who = step.participant
+                own[who] += _BAR_CHANGES[step.step]
+                if own[who] < 0 < closed[who]:
+                    own[who] += 1
+                    closed[who] -= 1
+                    yield from self._event(LifelineEvent(step="activate", participant=who))
 
     def _message(self, message: Message) -> Iterator[Step]:
         self._messages += 1
@@ -146,7 +163,7 @@ class _Expansion:
 
     def _event(self, event: LifelineEvent) -> Iterator[Step]:
         """Leaves out the end of a bar that is not there."""
-        change = {"activate": 1, "deactivate": -1, "destroy": 0}[event.step]
+        change = _BAR_CHANGES[event.step]
         if self._open_bars[event.participant] + change >= 0:
             self._open_bars[event.participant] += change
             yield event

@@ -1,11 +1,19 @@
 """Mermaid class diagrams."""
 
 import re
+from collections.abc import Container
 
 from diagram.classes.model import ClassDiagram, Package, UmlClass
 from render.formats.mermaid.reader import MermaidReader
 from render.formats.mermaid.text import BREAK, with_plain_breaks
-from render.formats.textual.classes import KINDS, ClassDraft, End, Head, read_end
+from render.formats.textual.classes import (
+    KINDS,
+    ClassDraft,
+    End,
+    Head,
+    read_end,
+    split_reading_mark,
+)
 from render.formats.textual.lines import Line, Unclosed, unquote
 from render.formats.textual.log import Log, Nesting
 from render.formats.textual.members import Decode, Member, read_members
@@ -33,14 +41,16 @@ def with_angles(text: str) -> str:
     return opened[0] + opened[1:].replace("~", ">") if opened != text else text
 
 
-def read_member(text: str, decode: Decode, *, in_enum: bool) -> list[Member]:
+def read_member(
+    text: str, decode: Decode, classes: Container[str], *, in_enum: bool
+) -> list[Member]:
     flag = ""
     if classifier := re.search(r"(?<=\))[$*](?= |$)|\$$|(?<=\w)\$(?= ?:)", text):
         flag = _CLASSIFIERS[classifier[0]]
         text = text[: classifier.start()] + text[classifier.end() :]
     elif text.endswith("*") and ")" in text:
         flag, text = _CLASSIFIERS["*"], text[:-1]
-    return read_members(flag + with_angles(text), decode, in_enum=in_enum)
+    return read_members(flag + with_angles(text), decode, classes, in_enum=in_enum)
 
 
 class ClassReader(MermaidReader):
@@ -122,11 +132,13 @@ class ClassReader(MermaidReader):
         left, right = re.split(r"[-.]+", arrow)
         if "()" in arrow:
             self.log.simplified(arrow)
+        mark, label = split_reading_mark(statement["LABEL"][1:].strip())
         self.draft.relate(
             self._end("SOURCE", left, statement),
             self._end("TARGET", right, statement),
             dashed="." in arrow or "()" in arrow,
-            label=self.name(statement["LABEL"][1:]),
+            label=self.name(label),
+            mark=mark,
         )
 
     def _end(self, side: str, head: str, statement: Statement) -> End:
@@ -137,4 +149,6 @@ class ClassReader(MermaidReader):
     def finish(self) -> ClassDiagram:
         self._namespaces.finish()
         self.apply_fills()
-        return self.draft.finish(lambda text, enum: read_member(text, self.text, in_enum=enum))
+        return self.draft.finish(
+            lambda text, classes, enum: read_member(text, self.text, classes, in_enum=enum)
+        )

@@ -32,6 +32,7 @@ _SHAPE_NAMES: dict[NodeKind, str] = {
 _KINDS = {shape: kind for kind, shapes in _SHAPE_NAMES.items() for shape in shapes.split()}
 _PLAIN_SHAPES = {"rect", "rounded", "rectangle", "proc", "process"}
 _ROUND_SHAPES = {"stadium", "circle", "dbl-circ", "pill", "terminal", "circ"}
+_OVAL_SHAPES = {"stadium", "pill", "terminal", "rounded"}
 _NOTE_SHAPES = {"brace", "brace-l", "brace-r", "braces", "comment"}
 START = re.compile("start|begin|beginn|anfang|●|", re.IGNORECASE)
 STOP = re.compile("end|stop|done|finish|ende|stopp|◉|", re.IGNORECASE)
@@ -41,6 +42,8 @@ class FlowchartReader(GraphReader):
     def __init__(self, lines: list[Line], log: Log) -> None:
         super().__init__(lines, log)
         self._ids: dict[str, str] = {}
+        # The keys of circles that stand for actors.
+        self._circles: set[str] = set()
 
     def element_id(self, key: str) -> str | None:
         return self._ids.get(key)
@@ -50,7 +53,9 @@ class FlowchartReader(GraphReader):
 
     def _is_actor(self, vertex: Vertex) -> bool:
         marked = vertex.label.lower().startswith((ACTOR, "<<actor>>", "👤", "fa:fa-user "))
-        return marked or self._has_class(vertex, "actor", "secondary")
+        return (
+            marked or vertex.key in self._circles or self._has_class(vertex, "actor", "secondary")
+        )
 
     def interpret(self) -> Diagram:
         notes = {
@@ -61,7 +66,8 @@ class FlowchartReader(GraphReader):
         for key in self.subgraphs:
             self.vertices.pop(key, None)
         edges = [edge for edge in self.edges if self._is_relation(edge, notes)]
-        if self._is_use_case_diagram(edges):
+        self._circles = self._actor_circles(edges)
+        if self._circles or self._is_use_case_diagram(edges):
             self.draft = use_cases = self._like(UseCaseDraft(self.log))
             self._use_cases(use_cases, edges)
             self._decorate(notes)
@@ -94,6 +100,27 @@ class FlowchartReader(GraphReader):
                 ),
             )
 
+    def _actor_circles(self, edges: list[Edge]) -> set[str]:
+        """Circles that are joined to ovals, where nothing runs from step to step."""
+        vertices = self.vertices.values()
+        if any(
+            self._is_actor(v) or START.fullmatch(v.label) or STOP.fullmatch(v.label)
+            for v in vertices
+        ):
+            return set()
+        circles = {vertex.key for vertex in vertices if vertex.shape in ("circle", "circ")}
+        if any(v.key not in circles and v.shape not in _OVAL_SHAPES for v in vertices):
+            return set()
+        lines = [e for e in edges if not split_keyword(e.label)[0]]
+        if any((e.source in circles) == (e.target in circles) for e in lines):
+            return set()
+        arrows = [e for e in lines if e.arrow.endswith(">")]
+        starts = [e.source for e in arrows if e.source in circles]
+        ends = {e.target for e in arrows} & circles
+        # An arrow into a circle may end a flow, unless another circle fans out as an actor does.
+        like_flow = ends and (ends & set(starts) or len(set(starts)) == len(starts))
+        return circles if lines and not like_flow else set()
+
     def _is_use_case_diagram(self, edges: list[Edge]) -> bool:
         vertices = self.vertices.values()
         if any(self._has_class(v, "usecase") or v.label.startswith(ACTOR) for v in vertices):
@@ -116,10 +143,15 @@ class FlowchartReader(GraphReader):
         self.apply_fills()
 
     def _activity(self, draft: ActivityDraft, edges: list[Edge]) -> None:
+        wrappers = {subgraph.parent for subgraph in self.subgraphs.values()}
+        wrappers -= {vertex.subgraph for vertex in self.vertices.values()}
         for key, subgraph in self.subgraphs.items():
             self.log.line = subgraph.line
+            if key in wrappers:
+                self.log.simplified(f"subgraph {subgraph.name}")
+                continue
             self._ids[key] = draft.enter_lane(key, subgraph.name).id
-            if subgraph.parent:
+            if subgraph.parent and subgraph.parent not in wrappers:
                 self.log.simplified("subgraph")
         sources, targets = {edge.source for edge in edges}, {edge.target for edge in edges}
         for key, vertex in self.vertices.items():

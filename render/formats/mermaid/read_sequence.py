@@ -12,7 +12,7 @@ from diagram.sequence.model import (
     StepNote,
 )
 from render.formats.mermaid.reader import MermaidReader, split_at_semicolons
-from render.formats.textual.lines import Line, unquote
+from render.formats.textual.lines import Line, unquote, unreadable
 from render.formats.textual.log import Log
 from render.formats.textual.reader import Grammar, Statement
 from render.formats.textual.sequence import EVENTS, OPERATORS, SequenceDraft, unbracket
@@ -62,6 +62,9 @@ class SequenceReader(MermaidReader):
 
     def on_message(self, statement: Statement) -> None:
         arrow, label = statement["ARROW"], statement["LABEL"][1:].strip()
+        receiver = unquote(statement["TARGET"].strip())
+        if not statement["LABEL"] and " " in receiver and receiver not in self.draft.participants:
+            raise unreadable(self.log.line)  # the colon before the text is missing
         source, target = (self._participant(statement[end]) for end in ("SOURCE", "TARGET"))
         kind: MessageKind = "sync" if arrow.endswith((">", "x")) else "async"
         if "--" in arrow and kind == "sync":

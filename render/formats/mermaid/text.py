@@ -49,13 +49,20 @@ def decode(raw: str, log: Log) -> str:
 
 def _unescape(match: re.Match[str]) -> str:
     if match[1]:
+        # In "issue #12; then", nobody means a form feed. Our own control codes start with a zero.
+        if _is_control(int(match[1])) and not match[0].startswith(("&", "#0")):
+            return match[0]
         return character(int(match[1])) if int(match[1]) <= sys.maxunicode else match[0]
     known = html.entities.html5.get(f"{match[2]};")
     return known or match[0]
 
 
+def _is_control(number: int) -> bool:
+    return number < 0x20 or 0x7F <= number <= 0x9F
+
+
 def code(char: str) -> str:
-    return f"#{ord(char)};"
+    return f"#{'0' * _is_control(ord(char))}{ord(char)};"
 
 
 def escape(text: str, also: str = "") -> str:

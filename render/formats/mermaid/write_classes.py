@@ -17,7 +17,7 @@ from diagram.notice import Notice
 from render.formats.mermaid.read_classes import NARY, read_member
 from render.formats.mermaid.text import BREAK, code, decode, escape, quote
 from render.formats.mermaid.writer import MermaidWriter
-from render.formats.textual.classes import KINDS
+from render.formats.textual.classes import KINDS, split_reading_mark
 from render.formats.textual.log import Log
 from render.formats.textual.members import Member
 from render.formats.textual.write_members import (
@@ -104,7 +104,7 @@ class ClassWriter(MermaidWriter[ClassDiagram]):
                 self.lose(Notice("A static method is no longer marked as abstract."), each.id)
                 member = member.model_copy(update={"abstract": False})
             in_enum = each.kind == "enum" or isinstance(member, str)
-            read = partial(read_member, decode=_decode, in_enum=in_enum)
+            read = partial(read_member, decode=_decode, classes=self.names, in_enum=in_enum)
             rows.append(plainest(member, _spellings(member), read))
         if not rows:
             self.line("class", self._declared(each))
@@ -119,13 +119,14 @@ class ClassWriter(MermaidWriter[ClassDiagram]):
             self.lose(Notice("Relations of packages are left out."), *ids)
             return
         left, arrow, right = left_to_right(relation, self)
+        syntax = ":" + ">" * bool(split_reading_mark(relation.label)[0])
         self.line(
             self.alias(left.element),
             _end(left.multiplicity, left.role),
             arrow,
             _end(right.multiplicity, right.role),
             self.alias(right.element),
-            relation.label and f": {escape(relation.label, also=':')}",
+            relation.label and f": {escape(relation.label, also=syntax)}",
         )
         if tied := relation.association_class:
             self.lose(Notice("An association class is tied to both ends by dashed lines."), tied)

@@ -37,6 +37,8 @@ _OTHER_KINDS = {
     "nwdiag": r"nwdiag ?\{",
     "ditaa": r"ditaa\b",
 }
+# An apostrophe after a space, outside quotes and labels, that does not open a 'quoted name'.
+_TRAILING_COMMENT = re.compile(r"""(?:"[^"]*+"|[^"':])++(?<= )'(?!\S[^']*+'(?!\w))""")
 
 
 def read(block: Block) -> tuple[Diagram, list[Notice]]:
@@ -75,4 +77,11 @@ def _likeliest(failures: list[tuple[int, SourceError]]) -> SourceError:
     for kind, pattern in _OTHER_KINDS.items():
         if re.match(pattern, error.line.text) and type(error) is SourceError:
             return Unsupported(error.line, kind)
+    if _TRAILING_COMMENT.match(error.line.text) and type(error) is SourceError:
+        notice = Notice(
+            "Line {number} ends in a comment: “{line}”. In PlantUML, a comment needs its own line.",
+            number=error.line.number,
+            line=error.line.quoted,
+        )
+        return SourceError(error.line, notice)
     return error

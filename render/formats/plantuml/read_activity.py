@@ -149,7 +149,9 @@ class ActivityReader(PlantUmlReader):
     def on_elseif(self, statement: Statement) -> None:
         self.on_else(statement)
         block = self._inside("if")
-        block.head = self._step("decision", self._bracketed(statement["TEST"]))
+        decision = self._step("decision", self._bracketed(statement["TEST"]))
+        decision.lane = block.head.lane
+        block.head = decision
         self._loose = [(block.head.id, self._guard(statement["GUARD"]))]
 
     def on_endif(self, _: Statement) -> None:

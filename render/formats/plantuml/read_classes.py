@@ -4,7 +4,14 @@ import re
 
 from diagram.classes.model import ClassDiagram, Package, Relation, UmlClass
 from render.formats.plantuml.reader import PlantUmlReader, is_dashed
-from render.formats.textual.classes import KINDS, ClassDraft, End, Head, read_end
+from render.formats.textual.classes import (
+    KINDS,
+    ClassDraft,
+    End,
+    Head,
+    read_end,
+    split_reading_mark,
+)
 from render.formats.textual.lines import Line, Unclosed, unquote, unreadable
 from render.formats.textual.log import Log, Nesting
 from render.formats.textual.members import read_members
@@ -254,13 +261,10 @@ class ClassReader(PlantUmlReader):
             self._end(left, heads[0], mirrored, "SOURCE", statement),
             self._end(right, heads[-1], heads[-1], "TARGET", statement),
         )
-        label = statement["LABEL"][1:].strip()
-        if reading := re.search("^[<>] | [<>]$|^[<>]$", label):
-            self.log.styling(reading[0].strip())
-            label = label[: reading.start()] + label[reading.end() :]
+        mark, label = split_reading_mark(statement["LABEL"][1:].strip())
         # Between crow's feet, a dashed line is still an association.
         dashed = is_dashed(arrow) and not _CROWS_FEET.keys() & {mirrored, heads[-1]}
-        self.draft.relate(*ends, dashed=dashed, label=self.name(label))
+        self.draft.relate(*ends, dashed=dashed, label=self.name(label), mark=mark)
         self._last_ends = [end.element for end in ends]
         if not dashed and "triangle" not in (ends[0].head, ends[1].head):
             self._untied.setdefault(frozenset(self._last_ends), []).append(self.draft.relations[-1])
@@ -285,5 +289,5 @@ class ClassReader(PlantUmlReader):
                 relation = Relation(source=first, target=second, association_class=tied)
                 self.draft.relations.append(relation)
         return self.draft.finish(
-            lambda text, in_enum: read_members(text, self.text, in_enum=in_enum)
+            lambda text, classes, in_enum: read_members(text, self.text, classes, in_enum=in_enum)
         )

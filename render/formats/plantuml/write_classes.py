@@ -1,6 +1,7 @@
 """Class diagrams as PlantUML."""
 
 import re
+from collections.abc import Container
 from functools import partial
 
 from diagram.classes.model import (
@@ -35,7 +36,7 @@ _KEYWORDS = {
 _decode = partial(decode, log=Log())
 
 
-def _member(member: Member, *, in_enum: bool) -> str:
+def _member(member: Member, classes: Container[str], *, in_enum: bool) -> str:
     flags = ""
     if not isinstance(member, str):
         flags = "{static} " * member.static
@@ -46,7 +47,9 @@ def _member(member: Member, *, in_enum: bool) -> str:
     spellings = (
         flags + "{field} " * (is_field and bool({*"()"} & {*text})) + text for text in texts
     )
-    return plainest(member, spellings, partial(read_members, decode=_decode, in_enum=in_enum))
+    return plainest(
+        member, spellings, partial(read_members, decode=_decode, classes=classes, in_enum=in_enum)
+    )
 
 
 def _end(multiplicity: str | None, role: str) -> str:
@@ -91,7 +94,11 @@ class ClassWriter(PlantUmlWriter[ClassDiagram]):
             return
         with self.block(*head, "{"):
             for member in members:
-                self.line(_member(member, in_enum=each.kind == "enum" or isinstance(member, str)))
+                self.line(
+                    _member(
+                        member, self.names, in_enum=each.kind == "enum" or isinstance(member, str)
+                    )
+                )
 
     def _relation(self, relation: Relation) -> None:
         left, arrow, right = left_to_right(relation, self)

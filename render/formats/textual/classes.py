@@ -1,7 +1,7 @@
 """A class diagram while it is being read."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,6 +32,11 @@ KINDS: dict[str, ClassKind] = {
 }
 _BOUND = r"(?:\d++|\*|[nNmM]|[Mm]any|one)"
 _MULTIPLICITY = re.compile(rf"\[?{_BOUND}(?: ?(?:\.++|[-,…]) ?{_BOUND})*+[*+]?\]?")
+_READING_MARK = re.compile("^[<>] | [<>]$|^[<>]$")
+_SAID_OF_A_PART = re.compile(
+    r"\b(part of|member of|belongs? to|(contained|included) in|owned by|teil von|gehört zu)$",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -56,6 +61,14 @@ def read_end(text: str, line_break: str, decode: Decode) -> tuple[str | None, st
     return decode(multiplicity) or None, decode(role.strip())
 
 
+def split_reading_mark(label: str) -> tuple[str, str]:
+    """The `<` or `>` that says which way a still encoded label reads, and the rest of it."""
+    mark = _READING_MARK.search(label)
+    if not mark:
+        return "", label
+    return mark[0].strip(), label[: mark.start()] + label[mark.end() :]
+
+
 class ClassDraft(Draft):
     def __init__(self, log: Log) -> None:
         super().__init__(log)
@@ -68,6 +81,8 @@ class ClassDraft(Draft):
         self._diamond_classes: dict[str, str] = {}
         # Read last, because a later line may still make the class an enumeration.
         self._bodies: list[tuple[UmlClass, Line, str]] = []
+        # Those whose label reads from the target to the source.
+        self._read_backwards: list[Relation] = []
 
     def add_class(self, key: str, name: str, package: str | None) -> UmlClass:
         self.classes[key] = UmlClass(id=self.new_id(key), name=name or key, package=package)
@@ -83,10 +98,17 @@ class ClassDraft(Draft):
         elif text := decode(raw):
             owner.stereotype = ", ".join(filter(None, (owner.stereotype, text)))
 
-    def relate(self, left: End, right: End, *, dashed: bool, label: str = "") -> None:
+    def relate(
+        self, left: End, right: End, *, dashed: bool, label: str = "", mark: str = ""
+    ) -> None:
         if dashed and self._tie_to_diamond(left, right):
             return
         kind, source, target = _kind_and_direction(left, right, dashed=dashed)
+        if kind in ("aggregation", "composition") and _SAID_OF_A_PART.search(label):
+            mark = mark or (">" if target is left else "")
+        backwards = target is {">": left, "<": right}.get(mark)
+        if backwards and kind == "association" and source.head == target.head:
+            source, target, backwards = target, source, False
         relation = Relation(
             kind=kind,
             source=source.element,
@@ -106,6 +128,8 @@ class ClassDraft(Draft):
         if not exact:
             self.log.simplified(self.log.line.text)
         self.relations.append(relation)
+        if backwards and label:
+            self._read_backwards.append(relation)
 
     def _tie_to_diamond(self, left: End, right: End) -> bool:
         for diamond, other in ((left, right), (right, left)):
@@ -114,16 +138,21 @@ class ClassDraft(Draft):
                 return True
         return False
 
-    def finish(self, read: Callable[[str, bool], list[Member]]) -> ClassDiagram:
+    def finish(self, read: Callable[[str, Container[str], bool], list[Member]]) -> ClassDiagram:
+        class_names = {each.name for each in self.classes.values()}
         for owner, line, text in self._bodies:
             self.log.line = line
-            members = read(text, owner.kind == "enum")
+            members = read(text, class_names, owner.kind == "enum")
             if not members:
                 raise unreadable(self.log.line)
             owner.attributes += [member for member in members if isinstance(member, Attribute)]
             owner.methods += [member for member in members if isinstance(member, Method)]
             owner.literals += [member for member in members if isinstance(member, str)]
         nary = self._nary_associations()
+        # A bare pointer would be right or wrong by where the boxes land, so the end is named.
+        names = {each.id: each.name for each in (*self.classes.values(), *self.packages.values())}
+        for relation in self._read_backwards:
+            relation.label += f" → {names[relation.source]}"
         return ClassDiagram(
             packages=list(self.packages.values()),
             classes=[each for each in self.classes.values() if each.id not in nary],

@@ -4,7 +4,7 @@ A member is taken apart before its text is decoded, so an escaped character is n
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from diagram.classes.model import Attribute, Method, Parameter, Visibility
 from diagram.classes.notation import VISIBILITY_SIGNS
@@ -28,12 +28,22 @@ _PRIMITIVE = re.compile(
     r"|str(ing)?|text|date(time)?|time(stamp)?|list|dict|map|set|tuple|object|any|uuid|varchar"
     r"|const|final|unsigned|enum|\w+_t"
 )
+# Unlike "date" or "number", these are seldom a word of a name.
+_SURE_TYPE = re.compile(
+    r"(?i:void|bool(ean)?|byte|char|u?int(eger|\d+)?|float(\d+)?|double|decimal|str(ing)?|dict"
+    r"|datetime|tuple|uuid|guid|varchar|\w+_t)|long|Long|[TKV]"
+)
+_IDENTIFIER = re.compile(r"[a-z\d][A-Z]|_|^I[A-Z][a-z]")
 _QUALIFIERS = ("const", "final", "unsigned", "long", "enum")
+# "Date due" is Java's order, while "due Date" may be a name.
+_LEADING_TYPES = ("Date", "Timestamp", "Instant", "Duration", "Object")
 _NO_TYPES = ("const", "final", "class", "interface")
 _OPENERS, _CLOSERS = "([{<", ")]}>"
 
 
-def read_members(text: str, decode: Decode, *, in_enum: bool = False) -> list[Member]:
+def read_members(
+    text: str, decode: Decode, classes: Container[str], *, in_enum: bool = False
+) -> list[Member]:
     """The members on one line; a string is a literal. Empty if the line names none."""
     flags = {flag.lower() for flag in _MODIFIER.findall(text)}
     text = _MODIFIER.sub("", text).strip()
@@ -49,8 +59,10 @@ def read_members(text: str, decode: Decode, *, in_enum: bool = False) -> list[Me
         return [literal for part in _split(text, ",") if (literal := decode(part))]
     text = text if text.endswith("::") else text.removesuffix(":")
     static = bool(flags & {"static", "classifier"})
-    method = None if "field" in flags else _method(text, decode, forced="method" in flags)
-    members: list[Attribute | Method] = [method] if method else [*_attributes(text, decode)]
+    method = None if "field" in flags else _method(text, decode, classes, forced="method" in flags)
+    members: list[Attribute | Method] = (
+        [method] if method else [*_attributes(text, decode, classes)]
+    )
     for member in members:
         member.visibility, member.static = visibility, static
     if method:
@@ -89,7 +101,7 @@ def _cut(text: str, separator: str) -> tuple[str, str]:
     return first, text.strip()[len(first) :].strip()[1:].strip()
 
 
-def _name_and_type(text: str) -> tuple[str, str]:
+def _name_and_type(text: str, classes: Container[str]) -> tuple[str, str]:
     if len(_split(text, ":")) > 1:
         return _cut(text, ":")
     *front, last = [word for word in _split(text, " ") if word] or [""]
@@ -100,6 +112,10 @@ def _name_and_type(text: str) -> tuple[str, str]:
     several = len(front) > 1 and front[0] not in _QUALIFIERS and front[-1].isalpha()
     if several or type_ in _NO_TYPES or "/" in front or text.startswith("<<"):
         return text, ""
+    if re.fullmatch(r"\w++\.? \w++", text):
+        if _is_type_of(last, type_, classes) or type_ in _LEADING_TYPES:
+            return last, type_
+        return (type_, last) if _is_type_of(type_, last, classes) else (text, "")
     if _PRIMITIVE.fullmatch(front[0]) or re.search(r"^[A-Z]|[<\[&*?.]|::", type_):
         return name, type_ + last[: len(last) - len(name)]
     if len(front) == 1 and (_PRIMITIVE.fullmatch(last) or last[0].isupper()):
@@ -107,22 +123,51 @@ def _name_and_type(text: str) -> tuple[str, str]:
     return text, ""
 
 
-def _attributes(text: str, decode: Decode) -> list[Attribute]:
+def _is_type_of(name: str, word: str, classes: Container[str]) -> bool:
+    """Two plain words are one name, as in "due date", unless something shows a type."""
+    if "." in word + name:
+        return False
+    if _SURE_TYPE.fullmatch(word):
+        return True
+    if _SURE_TYPE.fullmatch(name) and not word[0].isupper():
+        return False
+    # A member is often named after its type: "Seat seat", "Seat FreeSeat", "SeatRow Row".
+    echoes = name.lower().startswith(word.lower()) or name.endswith(word)
+    if (
+        word[0].isupper()
+        and len(word) > 2
+        and (echoes or (name[0].isupper() and word.endswith(name)))
+    ):
+        return True
+    if _IDENTIFIER.search(word) and word in classes:
+        return True
+    if _IDENTIFIER.search(name):
+        known = word in classes or bool(_PRIMITIVE.fullmatch(word.lower()))
+        return known or (word[0].isupper() and not name[0].isupper())
+    if not word[0].isupper() or name[0].isupper():
+        return False
+    if _IDENTIFIER.search(word):
+        return True
+    # "Customer name" and "Order date" say whose it is.
+    return word in classes and not (name in ("name", "id") or _PRIMITIVE.fullmatch(name))
+
+
+def _attributes(text: str, decode: Decode, classes: Container[str]) -> list[Attribute]:
     parts = _split(text, ",")
     # "String name, int age" and "host, port" are lists; "size: 1, 2 or 3" is not.
-    typed = [bool(_name_and_type(_cut(part, "=")[0])[1]) for part in parts]
+    typed = [bool(_name_and_type(_cut(part, "=")[0], classes)[1]) for part in parts]
     if not all(typed) and (any(typed) or any(" " in part for part in parts)):
         parts = [text]
     attributes = []
     for part in parts:
         declaration, default = _cut(part, "=")
-        raw_name, type_ = _name_and_type(declaration)
+        raw_name, type_ = _name_and_type(declaration, classes)
         if name := decode(raw_name):
             attributes.append(Attribute(name=name, type=decode(type_), default=decode(default)))
     return attributes
 
 
-def _method(text: str, decode: Decode, *, forced: bool) -> Method | None:
+def _method(text: str, decode: Decode, classes: Container[str], *, forced: bool) -> Method | None:
     head, parenthesis, rest = text.partition("(")
     if not (parenthesis or forced) or len(_split(head, ":")) > 1 or " = " in head:
         return None
@@ -137,16 +182,18 @@ def _method(text: str, decode: Decode, *, forced: bool) -> Method | None:
     returns = re.sub(r"^(\(\))? ?(:|->)?", "", rest[end + 1 :].strip()).strip()
     raw_name = head.strip()
     if parenthesis and not returns:
-        raw_name, returns = _name_and_type(raw_name)
+        raw_name, returns = _name_and_type(raw_name, classes)
     if not (name := decode(raw_name)):
         return None
-    parameters = [_parameter(part, decode) for part in _split(rest[:end], ",")]
+    parameters = [_parameter(part, decode, classes) for part in _split(rest[:end], ",")]
     return Method(name=name, parameters=[p for p in parameters if p], return_type=decode(returns))
 
 
-def _parameter(text: str, decode: Decode) -> Parameter | None:
+def _parameter(text: str, decode: Decode, classes: Container[str]) -> Parameter | None:
     declaration, default = _cut(text, "=")
-    raw_name, type_ = _name_and_type(declaration)
+    raw_name, type_ = _name_and_type(declaration, classes)
+    if not type_:  # between parentheses, a capital is evidence enough
+        raw_name, type_ = _name_and_type(declaration, declaration.split()[:1])
     if not (type_ and raw_name):
         raw_name, type_ = text, ""
     elif default:

@@ -40,10 +40,15 @@ def oriented(diagram: UseCaseDiagram) -> list[Relation]:
 
 
 def actors_on_the_right(relations: list[Relation], actors: list[Actor]) -> set[str]:
-    """Authors put a secondary actor at the end of its lines to use cases, never at the start."""
+    """Authors put a secondary actor at the end of its lines to use cases, never at the start.
+
+    Without an arrow, that only counts where something else sets the use case off.
+    """
     ids = {actor.id for actor in actors}
     associations = [r for r in relations if r.kind == "association" and {r.source, r.target} - ids]
-    return {each.target for each in associations} - {each.source for each in associations}
+    set_off = {r.source if r.kind in ("extend", "inheritance") else r.target for r in relations}
+    primary = {r.target for r in associations if not r.directed and r.source not in set_off}
+    return {r.target for r in associations} - {r.source for r in associations} - primary
 
 
 class UseCaseDraft(Draft):

@@ -44,6 +44,7 @@ class Writer(ABC, Generic[D]):
     def __init__(self, diagram: D) -> None:
         self.diagram = diagram
         self.elements = {element.id: element for element in diagram.elements()}
+        self.names = {element.name for element in self.elements.values()}
         self.lines: list[str] = []
         self._depth = 0
         self._fills = {fill.element: HEX[fill.colour] for fill in diagram.style.fills}

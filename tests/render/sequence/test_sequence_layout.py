@@ -4,7 +4,9 @@ from hypothesis import given, settings
 
 from diagram.base import Note
 from diagram.sequence.model import Divider, Fragment, Reference, StepNote
+from render.api import render
 from render.formats.source import read_source
+from render.options import RenderOptions
 from render.picture.primitives import Box, Path
 from render.picture.sequence import draw_sequence
 from render.scene import Point, Rect
@@ -220,3 +222,12 @@ def test_long_labels_wrap_but_keep_the_authors_lines_and_whole_names():
     wrapped, kept, whole = (a.label.lines for a in lay_out_sequence(sequence(*steps)).arrows)
     assert len(wrapped) == 2
     assert (kept, whole) == ((line, "and more"), (name,))
+
+
+def test_each_alternative_that_ends_a_bar_has_one():
+    ways = [(g, message("B", "A", g, "reply"), event("deactivate", "B")) for g in "xyz"]
+    diagram = sequence(message("A", "B"), event("activate", "B"), fragment("alt", *ways))
+    scene = lay_out_sequence(diagram)
+    assert [bar.bottom for bar in lifeline(scene, "B").bars] == heights(scene)[1:]
+    assert flaws(diagram) == []
+    assert render(diagram, RenderOptions(("uxf",))).uxf_faults == ()

@@ -206,3 +206,19 @@ def test_fuzz_gives_a_valid_diagram_or_a_refusal(sample):
             load_diagram(dump_diagram(each.diagram))  # refuses dangling references and cycles
             assert write_plantuml(each.diagram).text and write_mermaid(each.diagram).text
     assert 10 < read < 150
+
+
+def test_a_mermaid_message_without_its_colon_is_refused():
+    assert "line 2: “A->>B pay now”" in refusal("sequenceDiagram\nA->>B pay now")
+    (imported,) = read_source("sequenceDiagram\nparticipant Front desk\nA->>Front desk")
+    assert [each.name for each in imported.diagram.participants] == ["Front desk", "A"]
+
+
+@pytest.mark.parametrize("start", ["", '\ufeff<?xml version="1.0"?>\n'])
+def test_xml_is_refused_by_name(start):
+    assert "UMLet files or other XML" in refusal(start + '<diagram program="umlet"></diagram>')
+
+
+def test_a_comment_after_a_statement_is_explained():
+    assert "comment needs its own line" in refusal(plantuml("class A\nA --> B ' it's new"))
+    assert "comment" not in refusal(plantuml("class A\nA --> 'Big B'"))

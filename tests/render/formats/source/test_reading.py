@@ -329,3 +329,102 @@ def test_a_flowchart_with_actors_is_a_use_case_diagram():
         ("Guest", "association", "Book trip"),
         ("Book trip", "include", "Pay"),
     ]
+
+
+def classes_in_both_languages(body):
+    return [read(plantuml(body)), read(f"classDiagram\n{body}")]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("Last Name", "Last name", "return date", "seat Number", "Trip Date", "Max. speed"),
+        *("Time slot", "number plate", "short title", "Port name", "Book Trip()", "go(start time)"),
+    ],
+)
+def test_two_plain_words_stay_one_name(written):
+    for diagram in classes_in_both_languages(f"class A {{\n{written}\n}}\nclass Port"):
+        assert members(diagram.classes[0]) == [written]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("String Name", "Name: String"),
+        ("name String", "name: String"),
+        ("long id", "id: long"),
+        ("Seat Seat", "Seat: Seat"),
+        ("SeatRow Row", "Row: SeatRow"),
+        ("Date due", "due: Date"),
+        ("LocalDate due", "due: LocalDate"),
+        ("Money unitPrice", "unitPrice: Money"),
+        ("sold_on date", "sold_on: date"),
+        ("Port home", "home: Port"),
+        ("home Port", "home: Port"),
+        ("Port next(Port from)", "next(from: Port): Port"),
+    ],
+)
+def test_two_words_are_split_where_one_is_evidently_a_type(written, meant):
+    for diagram in classes_in_both_languages(f"class A {{\n{written}\n}}\nclass Port"):
+        assert members(diagram.classes[0]) == [meant]
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ('A "1" -- "*" B : < made by', ("B", "*", "A", "made by")),
+        ('A "1" -- "*" B : makes >', ("A", "1", "B", "makes")),
+        ("A <-- B : < uses", ("B", None, "A", "uses")),
+        ("A --> B : < serves", ("A", None, "B", "serves → A")),
+        ("A --* B : drives >", ("B", None, "A", "drives → B")),
+        ("A --o B : belongs to", ("B", None, "A", "belongs to → B")),
+        ("A --* B : contains", ("B", None, "A", "contains")),
+    ],
+)
+def test_a_label_keeps_its_reading_direction(line, meant):
+    for diagram in classes_in_both_languages(f"class A\n{line}"):
+        fields = "source", "source_multiplicity", "target", "label"
+        assert rows(diagram.relations, *fields) == [meant]
+
+
+def test_an_elseif_stands_in_the_lane_of_its_if():
+    diagram = read(plantuml("|A|\nif (x) then\n|B|\n:one;\nelseif (y) then\n:two;\nendif"))
+    assert [node.lane for node in diagram.nodes if node.kind != "action"] == ["A"] * 3
+
+
+def test_the_number_of_a_control_character_stays_as_written():
+    diagram = read("sequenceDiagram\nA->>B: close #7; then #130; #9829;")
+    assert diagram.steps[0].label == "close #7; then #130; ♥"
+
+
+def test_circles_joined_to_ovals_are_actors():
+    diagram = read(
+        "graph LR\ng((Guest)) --> b([Book]) & p([Pay])\np --> k((Bank))\nb -.->|include| p"
+    )
+    assert rows(diagram.actors, "name", "primary") == [("Guest", True), ("Bank", False)]
+    assert rows(diagram.use_cases, "name") == [("Book",), ("Pay",)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "a((Start)) --> b([Pay])",
+        "a((Order)) --> b([Pay]) --> c([Ship])",
+        "a((Order)) --> b([Pay]) --> c((Paid))",
+        "a((Order)) --> b[Pay]",
+    ],
+)
+def test_a_flow_with_circles_stays_an_activity(body):
+    assert read(f"graph LR\n{body}").type == "activity"
+
+
+def test_the_only_actor_of_a_use_case_is_primary_on_either_side():
+    diagram = read(plantuml("(Book) -- Guest\n(Book) .> (Pay) : include\n(Pay) -- Bank"))
+    assert rows(diagram.actors, "name", "primary") == [("Guest", True), ("Bank", False)]
+
+
+def test_a_subgraph_of_subgraphs_is_no_lane():
+    text = "graph TD\nsubgraph Port\nsubgraph Desk\na\nend\nsubgraph Ramp\nb\nend\nend\na --> b"
+    (imported,) = read_source(text + "\nstyle Port fill:#f00")
+    assert rows(imported.diagram.lanes, "name") == [("Desk",), ("Ramp",)]
+    assert "subgraph Port (2)" in " ".join(map(str, imported.warnings))
