@@ -168,8 +168,10 @@ def _give_everything_a_lane(graph: Graph) -> None:
     if unnamed.children:
         graph.lanes.append(unnamed)
         graph.nodes.append(unnamed)
-    # No line then has to cross an empty lane, which would look like a box in its way.
-    graph.lanes.sort(key=lambda lane: not lane.children)
+    # In the UMLet file an empty lane is a plain box, and no line may run through one.
+    spans = [sorted(graph.lanes.index(n.lineage()[-1]) for n in edge.ends) for edge in graph.edges]
+    crossed = {lane for first, last in spans for lane in graph.lanes[first + 1 : last]}
+    graph.lanes.sort(key=lambda lane: lane in crossed and not lane.children)
     for lane in graph.lanes:
         if not lane.children:
             lane.adopt(Node(f"{lane.id}/room", "junction", 60, 40))

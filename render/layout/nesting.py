@@ -34,12 +34,33 @@ def is_nested(graph: Graph, cells: Mapping[Node, Cell]) -> bool:
     for node in found:
         siblings[node.parent].append(node)
     return not any(
-        all(a[0] <= b[1] and b[0] <= a[1] for a, b in zip(found[node], found[other], strict=True))
+        _overlap(found[node], found[other])
         for node in found
         if node.children
         for other in siblings[node.parent]
         if other is not node
     )
+
+
+def set_apart(graph: Graph, cells: Mapping[Node, Cell]) -> dict[Node, Cell]:
+    """Nested cells in the same rows: what is in a container's way moves aside, as a whole."""
+    moved = dict(cells)
+    inside_out = sorted(graph.containers(), key=Node.nesting)
+    for level in (*(c.children for c in inside_out), [n for n in graph.nodes if not n.parent]):
+        found = areas(graph, moved)
+        settled: list[Area] = []
+        for node in sorted(level, key=found.__getitem__):
+            (left, right), rows = found[node]
+            shift = 0
+            while any(_overlap(((left + shift, right + shift), rows), area) for area in settled):
+                shift += 1
+            settled.append(((left + shift, right + shift), rows))
+            moved |= {leaf: (moved[leaf][0] + shift, moved[leaf][1]) for leaf in node.leaves()}
+    return moved
+
+
+def _overlap(first: Area, second: Area) -> bool:
+    return all(a[0] <= b[1] and b[0] <= a[1] for a, b in zip(first, second, strict=True))
 
 
 def grounds_of(

@@ -14,7 +14,7 @@ from render.layout import engines
 from render.layout.costs import DRAWN, Tie
 from render.layout.graph import DOWN, Graph, Node
 from render.layout.lattice import Cell
-from render.layout.nesting import is_nested, violations
+from render.layout.nesting import grounds_of, is_nested, set_apart, violations
 from render.layout.packing import Size, compress, extent, nearest_free, pack, part_of, ranks
 from render.layout.puzzle import Ground, Puzzle
 from render.layout.ties import bonds_of, depth, enforce, in_wished_order, reachable, ties_among
@@ -88,7 +88,18 @@ class Placer:
         grounds: dict[Node | None, dict[Cell, float]] = defaultdict(dict)
         for cell in product(range(block.span(0)), range(block.span(1))):
             grounds[block.owners.get(cell)][cell[0], cell[1]] = 0
-        return self.refine(block.cells, grounds, 0.9, attempt)
+        return self._side_by_side(self.refine(block.cells, grounds, 0.9, attempt), attempt)
+
+    def _side_by_side(self, cells: dict[Node, Cell], attempt: int) -> dict[Node, Cell]:
+        """Inheritance that leaves a container and comes back needs the two to share rows."""
+        if not (broken := violations(self.graph, self.bonds, cells)):
+            return cells
+        moved = enforce([cells[leaf] for leaf in self.leaves], self.ties)
+        apart = set_apart(self.graph, dict(zip(self.leaves, moved, strict=True)))
+        if violations(self.graph, self.bonds, apart) >= broken:
+            return cells
+        columns, rows = (1 + max(cell[axis] for cell in apart.values()) for axis in (0, 1))
+        return self.refine(apart, grounds_of(self.graph, apart, columns, rows), 0.9, attempt)
 
     def refine(
         self,

@@ -157,7 +157,7 @@ class _Router:
 
     def _ports(self, edge: Edge, end: int) -> dict[Port, float]:
         lattice, node = self.lattice, edge.ends[end]
-        front, flank, back = _SIDE_COSTS[edge.pull][end]
+        front, flank, back = _SIDE_COSTS["near" if self._is_upturned(edge) else edge.pull][end]
         by_turn = (front, flank, back, flank)
         costs = {}
         for point, side in lattice.exits(node, edge.ends[1 - end]):
@@ -180,6 +180,15 @@ class _Router:
                 cost += _MIXED_TIP
             costs[point, side] = cost
         return costs
+
+    def _is_upturned(self, edge: Edge) -> bool:
+        """Whether a parent does not stand above its child, so that the facing sides serve best."""
+        if edge.pull != "parent" or edge.source is edge.target:
+            return False
+        lattice = self.lattice
+        homes = (lattice.homes[node.leaves()[0]] for node in edge.ends)
+        child, parent = (lattice.line(home, lattice.graph.forward) for home in homes)
+        return parent >= child
 
     def _is_reserved(self, node: Node, head: Head) -> bool:
         """Whether the node's free tips are needed for lines that cannot share one yet."""

@@ -14,7 +14,7 @@ from render.layout.pinning import keep_pins
 from render.layout.search import draw_on_table
 from render.layout.stars import draw_star
 from render.layout.usecases import BOUNDARY_ID, use_case_graph
-from render.layout.wishes import unmet_wishes
+from render.layout.wishes import misplaced_parents, unmet_wishes
 from render.options import Graphviz
 from render.scene import Point, Scene
 
@@ -47,7 +47,8 @@ def lay_out(diagram: BaseDiagram, graphviz: Graphviz = "auto") -> Scene:
     # The boundary that stands in for a system bears the title already.
     title = "" if any(node.id == BOUNDARY_ID for node in graph.nodes) else diagram.title
     scene = assemble(diagram, graph, drawing, title, in_place=bool(pins))
-    return replace(scene, warnings=(*warnings, *unmet_wishes(diagram, scene)))
+    warnings += [*unmet_wishes(diagram, scene), *misplaced_parents(diagram, graph, scene)]
+    return replace(scene, warnings=tuple(warnings))
 
 
 def _by_node(graph: Graph, positions: Iterable[Position]) -> dict[Node, Point]:

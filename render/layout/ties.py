@@ -60,7 +60,8 @@ def _line_bonds(graph: Graph) -> Iterator[Bond]:
                 main = first_exits[source] is edge is first_entries[target]
                 if main and source.parent is target.parent:
                     yield Bond(source, target, "onward")
-                if "bar" in (source.kind, target.kind) or (source.kind == "initial" and main):
+                starts = source.kind == "initial" or not (entries[source] or graph.lanes)
+                if "bar" in (source.kind, target.kind) or (starts and main):
                     yield Bond(source, target, "past")
         yield Bond(source, target, kind)
 

@@ -30,6 +30,7 @@ def use_case_graph(diagram: UseCaseDiagram) -> Graph:
     edges = [_edge(relation, nodes) for relation in diagram.relations]
     share_trunks(edge for edge in edges if edge.pull == "parent")
     graph = Graph("star", DOWN, list(nodes.values()), edges)
+    _join_families(edges)
     add_notes(graph, diagram)
     for wish in diagram.layout.placements:
         pair = nodes.get(wish.element), nodes.get(wish.of)
@@ -39,6 +40,18 @@ def use_case_graph(diagram: UseCaseDiagram) -> Graph:
         if edge.source.kind == "note" and not edge.source.parent:
             edge.source.flank = edge.target.flank
     return graph
+
+
+def _join_families(edges: list[Edge]) -> None:
+    """An actor with no lines but generalisations takes the side of its nearest kin with some."""
+    settled = {node for edge in edges if edge.pull != "parent" for node in edge.ends}
+    kin = [
+        e.ends for e in edges if e.pull == "parent" and e.source.kind == e.target.kind == "actor"
+    ]
+    kin += [(parent, child) for child, parent in kin]
+    while pair := next(((a, b) for a, b in kin if a not in settled and b in settled), None):
+        pair[0].flank = pair[1].flank
+        settled.add(pair[0])
 
 
 def _take_sides(left: Node | None, right: Node | None) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from diagram.base import BaseDiagram, Layout
 from diagram.notice import Notice
+from render.layout.graph import DOWN, Graph
 from render.scene import Rect, Scene
 
 # Width to height: what is aimed at, and what will do.
@@ -47,6 +48,32 @@ def unmet_wishes(diagram: BaseDiagram, scene: Scene) -> Iterator[Notice]:
         yield Notice("The diagram could not be made tall.")
     if layout.direction == "down" and diagram.type == "usecase":
         yield Notice("A use case diagram always runs from left to right.")
+
+
+def misplaced_parents(diagram: BaseDiagram, graph: Graph, scene: Scene) -> Iterator[Notice]:
+    """Names a class that is not below its parent, unless the user chose the place of either."""
+    layout = diagram.layout
+    chosen = {pin.element for pin in layout.pinned}
+    chosen.update(id_ for wish in layout.placements for id_ in (wish.element, wish.of))
+    boxes = {shape.id: shape.box for shape in scene.shapes}
+    side = "above" if graph.forward == DOWN else "left"
+    for edge in graph.edges:
+        child, parent = edge.ends
+        if (
+            edge.pull == "parent"
+            and child is not parent
+            and child.kind == parent.kind == "class"
+            and chosen.isdisjoint(node.id for end in edge.ends for node in end.lineage())
+            and not _stands(boxes[parent.id], side, boxes[child.id])
+        ):
+            names = {element.id: element.name for element in diagram.elements()}
+            yield Notice(
+                "{parent} could not be put before its subclass {child}: the inheritance runs in a "
+                "circle, or a wish or a pinned position stands against that.",
+                parent=names[parent.id],
+                child=names[child.id],
+            )
+            return
 
 
 def _stands(box: Rect | None, side: str, other: Rect | None) -> bool:

@@ -1,6 +1,7 @@
 """Random diagrams, seeded ones and the reference models draw without a flaw."""
 
 import os
+import random
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from diagram.base import Position
+from diagram.classes.model import Package, Relation
 from diagram.linking import link
 from render.api import render
 from render.formats.source import read_source
@@ -85,6 +87,21 @@ def test_parents_stand_above_children(count):
     for seed in range(3):
         diagram = models.seeded_classes(count, seed)
         assert children_above_parents(diagram, lay_out(diagram, "wasi")) == []
+
+
+def test_parents_stand_above_children_across_packages():
+    for seed in range(12):
+        diagram, dice = models.seeded_classes(9, seed, relations=8), random.Random(seed)
+        diagram.packages = [Package(id=n, name=n, parent="P" if n == "R" else None) for n in "PQR"]
+        for uml_class in diagram.classes:
+            uml_class.package = dice.choice((*"PQR", None))
+        diagram.relations = [
+            Relation(id=r.id, kind="inheritance", source=r.source, target=r.target)
+            for r in diagram.relations
+        ]
+        scene = lay_out(diagram, "wasi")
+        assert children_above_parents(diagram, scene) == flaws.flaws(scene) == [], seed
+        assert_complete(diagram, scene)
 
 
 def test_a_large_dense_diagram_has_no_flaw():

@@ -102,9 +102,24 @@ def test_children_share_one_triangle():
     assert drawn["B"].x < drawn["C"].x == drawn["A"].x < drawn["D"].x
 
 
-def test_an_inheritance_cycle_is_still_drawn():
+def test_an_inheritance_cycle_is_still_drawn_and_named():
     relations = links("A>B B>C C>A", kind="inheritance")
-    assert len(Drawn(ClassDiagram(classes=named("A B C"), relations=relations)).lines) == 3
+    drawn = Drawn(ClassDiagram(classes=named("A B C"), relations=relations))
+    assert len(drawn.lines) == 3
+    assert len(drawn.warnings) == 1 and "before its subclass" in drawn.warnings[0]
+
+
+@pytest.mark.parametrize("between", [None, "Q"])
+def test_inheritance_may_leave_a_package_and_come_back(between):
+    drawn = Drawn(
+        ClassDiagram(
+            packages=named("P Q"),
+            classes=named("A C", package="P") + named("B", package=between),
+            relations=links("B>A C>B", kind="inheritance"),
+        )
+    )
+    assert drawn["A"].bottom < drawn["B"].y and drawn["B"].bottom < drawn["C"].y
+    assert drawn.warnings == []
 
 
 def test_packages_nested_too_deep_are_refused():
@@ -151,6 +166,32 @@ def test_actors_stand_on_their_sides_of_the_boundary(build):
     assert drawn.shapes["/system"].compartments == ((Line("Shop", bold=True),),)
     assert [label.lines for label in drawn.lines["Order>Pay"].labels] == [("«include»",)]
     assert all(len(line.points) == 2 for line in drawn.scene.connectors)
+
+
+def test_an_actor_without_lines_of_its_own_joins_its_kin():
+    drawn = Drawn(
+        UseCaseDiagram(
+            actors=named("Buyer Branch Desk Firm") + named("Bank", primary=False),
+            use_cases=named("Pay"),
+            relations=links("Buyer>Pay Pay>Bank")
+            + links("Desk>Branch Branch>Bank Bank>Firm", kind="inheritance"),
+        )
+    )
+    assert drawn["Buyer"].right < drawn["/system"].x
+    assert all(drawn[id_].x > drawn["/system"].right for id_ in ("Bank", "Branch", "Desk", "Firm"))
+
+
+@pytest.mark.parametrize(("flows", "order"), [("", "ELFM"), ("A>B", "ELFM"), ("B>C", "ELMF")])
+def test_an_empty_lane_keeps_its_place_unless_a_line_would_cross_it(flows, order):
+    nodes = named("A B", lane="L") + named("C", lane="M")
+    drawn = Drawn(ActivityDiagram(lanes=named("E L F M"), nodes=nodes, flows=links(flows)))
+    assert sorted("ELFM", key=lambda id_: drawn[id_].x) == list(order)
+
+
+def test_a_flow_without_an_initial_node_sets_out_in_its_direction(build):
+    flows, layout = links("A>B B>C B>D C>E D>E E>D A>D"), {"direction": "right"}
+    drawn = Drawn(ActivityDiagram(nodes=named("A B C D E"), flows=flows, layout=layout), build)
+    assert all(drawn["A"].right < drawn[id_].x for id_ in "BCDE")
 
 
 def test_lanes_touch_and_the_flow_runs_down_through_them():

@@ -98,6 +98,14 @@ def test_a_placement_takes_effect(wishing, diagram, element, side, of):
     assert drawn.warnings == []
 
 
+@pytest.mark.parametrize("side", SIDES)
+def test_inheritance_joins_the_facing_sides_wherever_the_child_is_put(side):
+    diagram = ClassDiagram(classes=named("A B"), relations=links("B>A", kind="inheritance"))
+    diagram.layout.placements = [Placement(element="B", side=side, of="A")]
+    drawn = Drawn(diagram)
+    assert len(drawn.lines["B>A"].points) <= (2 if side in ("above", "below") else 4)
+
+
 def test_a_placement_moves_packages_lanes_and_actors(wishing):
     packaged = ClassDiagram(
         packages=named("P Q"), classes=named("A B", package="P") + named("C", package="Q")
