@@ -28,6 +28,7 @@ async def announce_local_models(
             sentences.append(f"It is a download of {needs.download / 1e9:.1f} GB, once.")
         else:
             sentences.append(f"Its {needs.weights / 1e9:.1f} GB are downloaded already.")
-        sentences.append(f"It needs {needs.memory / 1e9:.1f} GB of memory")
-        sentences[-1] += " while its first start prepares it." if needs.first_start else "."
+        sentences.append(f"It needs {needs.memory / 1e9:.1f} GB of memory.")
+        if needs.first_start:
+            sentences.append("The first step takes some minutes longer, to prepare it.")
         report(" ".join(sentences))

@@ -11,6 +11,8 @@
   "Eine benannte Gruppe wird zu einer getönten Fläche mit einer Notiz."
 "A newer umlbot saved this diagram. It is untouched; the operator must upgrade.":
   "Ein neuerer umlbot hat dieses Diagramm gespeichert. Es ist unverändert; der Betreiber muss aktualisieren."
+"A small model's list ends after {limit} entries, so what follows “{name}” may be missing. Add it as feedback, or use a stronger model.":
+  "Die Liste eines kleinen Modells endet nach {limit} Einträgen, daher fehlt vielleicht, was auf „{name}“ folgt. Ergänze es als Feedback oder nimm ein stärkeres Modell."
 "A static method is no longer marked as abstract.":
   "Eine statische Methode ist nicht mehr als abstrakt gekennzeichnet."
 "A stereotype is not drawn beside the kind of a class.":
@@ -89,6 +91,8 @@
   "Historienzustände und weitere Start- und Endzustände werden zu Kästen."
 "I cannot read line {number}: “{line}”. Correct or remove it and try again.":
   "Zeile {number} kann ich nicht lesen: „{line}“. Korrigiere oder entferne sie und versuch es noch einmal."
+"I cannot read UMLet files or other XML. Send PlantUML, Mermaid or a diagram's JSON file.":
+  "UMLet-Dateien und anderes XML kann ich nicht lesen. Schick PlantUML, Mermaid oder die JSON-Datei eines Diagramms."
 "I open no files or links, so these were left out (lines in brackets): {parts}.":
   "Ich öffne keine Dateien oder Links, darum fehlen diese (Zeilen in Klammern): {parts}."
 "I read these typographic characters as plain ones (lines in brackets): {parts}.":
@@ -139,6 +143,8 @@
   "Zeile {number} gehört zu einem Diagramm der Art „{kind}“. Ich lese Klassen-, Anwendungsfall-, Sequenz-, Aktivitäts- und Zustandsdiagramme."
 "Line {number} connects a whole subgraph: “{line}”. Connect one of its nodes instead.":
   "Zeile {number} verbindet einen ganzen Teilgraphen: „{line}“. Verbinde stattdessen einen seiner Knoten."
+"Line {number} ends in a comment: “{line}”. In PlantUML, a comment needs its own line.":
+  "Zeile {number} endet mit einem Kommentar: „{line}“. In PlantUML braucht ein Kommentar eine eigene Zeile."
 "Line {number} is nested more than {limit} levels deep: “{line}”. Flatten the diagram.":
   "Zeile {number} ist mehr als {limit} Ebenen tief verschachtelt: „{line}“. Mach das Diagramm flacher."
 "Line {number} opens a block that is never closed: “{line}”. Add its end.":
@@ -427,6 +433,8 @@
   "{name} sendet und empfängt keine Nachricht."
 "{now}, instead of {was}":
   "{now}, statt {was}"
+"{parent} could not be put before its subclass {child}: the inheritance runs in a circle, or a wish or a pinned position stands against that.":
+  "{parent} ließ sich nicht vor die Unterklasse {child} setzen: Die Vererbung läuft im Kreis, oder ein Wunsch oder eine feste Position steht dem entgegen."
 "{place} cannot be {value}.":
   "{place} kann nicht {value} sein."
 "{place} cannot be {value}. Use one of: {choices}.":
@@ -445,6 +453,8 @@
   "{place} muss ein Objekt sein, nicht {value}."
 "{place} must be text in quotation marks.":
   "{place} muss ein Text in Anführungszeichen sein."
+"{place} needs a “source” or a “target”.":
+  "{place} braucht „source“ oder „target“."
 "{place} needs {count} or more entries.":
   "{place} braucht mindestens {count} Einträge."
 "{place}: nothing has the name or id {name}.":
