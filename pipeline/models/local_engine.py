@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from filelock import FileLock
-from mistralrs import ChatCompletionRequest, ChatCompletionResponse, Runner, Which
+from mistralrs import ChatCompletionRequest, ChatCompletionResponse, ModelDType, Runner, Which
 
 from pipeline.models.base import ChatMessage, Completion, JsonSchema, prompt_too_long
 from pipeline.models.weights import quantised_folder
@@ -27,7 +27,10 @@ def quantise(weights: Path) -> Path:
             partial = folder.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir()
-            which = Which.Plain(model_id=str(weights), write_uqff=str(partial / "model.uqff"))
+            # Left to itself, it widens all weights to 32 bits first, in twice the memory.
+            which = Which.Plain(
+                model_id=str(weights), write_uqff=str(partial / "model.uqff"), dtype=ModelDType.BF16
+            )
             Runner(cast(Which, which), in_situ_quant="Q4K")
             partial.rename(folder)
     return folder

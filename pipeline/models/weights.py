@@ -9,9 +9,8 @@ from platformdirs import user_cache_path
 from diagram.notice import Notice
 from pipeline.models.base import ModelError
 
-# Peak memory as multiples of the 16-bit weights, from measurements of the default model.
-_MEMORY_TO_QUANTISE = 2.2
-_MEMORY_TO_RUN = 1.6
+# As a multiple of the 16-bit weights, from measurements of the default model with a full cache.
+_MEMORY_FACTOR = 1.5
 _WANTED = ["*.json", "*.safetensors", "*.jinja", "tokenizer.model"]
 
 
@@ -30,7 +29,7 @@ class Needs:
 
     @property
     def memory(self) -> int:
-        return int(self.weights * (_MEMORY_TO_QUANTISE if self.first_start else _MEMORY_TO_RUN))
+        return int(self.weights * _MEMORY_FACTOR)
 
 
 def needs(source: str) -> Needs:
