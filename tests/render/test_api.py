@@ -1,3 +1,4 @@
+import importlib
 import io
 import os
 import pickle
@@ -29,6 +30,15 @@ def no_cairo(monkeypatch):
     monkeypatch.setitem(sys.modules, "cairocffi", None)
 
 
+def has_cairo():
+    """A machine with Python alone has not."""
+    try:
+        importlib.import_module("cairocffi")
+    except OSError:
+        return False
+    return True
+
+
 def names_in(archive):
     return zipfile.ZipFile(io.BytesIO(archive)).namelist()
 
@@ -37,7 +47,7 @@ def names_in(archive):
 def test_every_type_comes_in_every_format(name):
     diagram = sample(name)
     rendered = render(diagram, RenderOptions(FORMATS, scale=1))
-    assert tuple(rendered.files) == FORMATS
+    assert tuple(rendered.files) == tuple(f for f in FORMATS if f != "pdf" or has_cairo())
     assert rendered.uxf_faults == ()
     assert load_diagram(rendered.files["json"].decode()).diagram == diagram == sample(name)
     archive = zipfile.ZipFile(io.BytesIO(rendered.files["zip"]))
