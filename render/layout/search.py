@@ -22,7 +22,7 @@ from render.options import Graphviz
 from render.scene import Point
 
 # Attempts times nodes: small diagrams get several, large ones a single one.
-_EFFORT = 44
+_EFFORT = 32
 _MOST_ATTEMPTS = 4
 _MANY_EDGES = 200
 # So that the shape counts in a diagram without lines too.
