@@ -85,7 +85,7 @@ def test_a_log_line_holds_no_secret_and_starts_no_other(capsys, monkeypatch):
     monkeypatch.setenv("TELEGRAM_BOT_TOKEN", "12:abc")
     monkeypatch.setattr(logging.root, "handlers", [])
     set_up_logging(load_settings())
-    logging.getLogger("httpx").error("GET /bot12:abc/getMe\nforged")
+    logging.getLogger("some.library").error("GET /bot12:abc/getMe\nforged")
     assert capsys.readouterr().err.endswith("GET /bot[secret]/getMe\n  forged\n")
 
 
