@@ -33,9 +33,10 @@ async def test_a_failing_model_leaves_the_session_where_it_was(team, cause):
 
 async def test_a_timeout_is_paid_once_and_the_request_is_kept(team):
     await team.restart(model_timeout=1)
-    team.model.stall("analyst")
+    stall = team.model.stall("analyst")
     talk = await team.library()
     assert "did not answer within 1 s" in talk.answer
+    stall.release()
     await team.restart(model_timeout=60)
     assert "Step 1 of 3" in await talk.press("Retry")
     assert team.model.asks[-1].part("requirements") == LIBRARY.requirements
