@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection
 from typing import Literal
 
+from diagram.naming import mentions_any
+
 _THUMBS_UP = "👍"
 # These approve with any punctuation. Other phrases with a question mark ask the colleagues.
 _PLAIN_WORDS = ("ok", "okay", "ja", "passt", "weiter", "yes", "lgtm", _THUMBS_UP)
@@ -87,8 +89,7 @@ def meaning_by_rule(
         return "approval"
     if is_small_talk(text):
         return "chatter"
-    names_element = any(name.casefold() in text.casefold() for name in names)
-    if _EDIT.match(text) or (_EVERYDAY_VERB.match(text) and names_element):
+    if _EDIT.match(text) or (_EVERYDAY_VERB.match(text) and mentions_any(text, names)):
         return "edit"
     return "question" if len(text) <= _MAX_QUESTION and _QUESTION.fullmatch(text) else None
 

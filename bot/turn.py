@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 from collections.abc import Coroutine, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from adapters.channel import Channel
 from adapters.messages import Button, Incoming, Person, Platform, Post
@@ -154,12 +154,20 @@ class Turn:
             return person
         return Person(id=person.id, name=await self.channel.display_name(person))
 
-    async def admits(self, what: str, limit: int) -> bool:
-        """Counts this message against its author's hourly limit."""
-        place = self.incoming.place
+    async def admits(self, what: Literal["diagrams", "questions"]) -> bool:
+        """Counts this message against its author's hourly limit, and says so if that is reached."""
+        place, settings = self.incoming.place, self.services.settings
+        if place.platform == "terminal":
+            return True
+        limit = (
+            settings.max_diagrams_per_hour
+            if what == "diagrams"
+            else settings.max_questions_per_hour
+        )
         counter = f"{what}/{person_key(place, self.incoming.author)}"
-        store = self.services.store
-        return place.platform == "terminal" or await store.admit(counter, self.incoming.key, limit)
+        if not (admitted := await self.services.store.admit(counter, self.incoming.key, limit)):
+            self.say(f"too_many_{what}", limit=limit)
+        return admitted
 
     def set_chat_values(self, values: Mapping[str, str | None]) -> None:
         self.changes.chat_values |= values

@@ -126,7 +126,7 @@ class Worker:
             turn.say("stopped")
         except UserError as error:
             _roll_back(turn)
-            turn.say("failed", cause=" ".join(map(turn.wording.notice, error.notices)))
+            turn.post(turn.wording.error(error))
         except Exception:
             log.exception("Conversation %s: a turn failed", turn.conversation.id)
             _roll_back(turn)

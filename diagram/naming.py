@@ -97,3 +97,8 @@ def bare_guard(guard: str) -> str:
 def one_line(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= _LINE_LENGTH else line[: _LINE_LENGTH - 1] + "…"
+
+
+def mentions_any(text: str, names: Iterable[str]) -> bool:
+    folded = text.casefold()
+    return any(name.casefold() in folded for name in names)

@@ -3,7 +3,7 @@
 from adapters.messages import Button
 from bot.access import is_admin
 from bot.buttons import SHOW, Press
-from bot.handlers.jobs import admits_question, post_answer, run_job
+from bot.handlers.jobs import post_answer, run_job
 from bot.listing import diagram_lines
 from bot.session import Job
 from bot.store.base import Changes
@@ -57,7 +57,7 @@ async def answer_why(turn: Turn, argument: str) -> None:
 
 
 async def answer(turn: Turn, question: str) -> None:
-    if await admits_question(turn):
+    if await turn.admits("questions"):
         post_answer(turn, await turn.stoppable(explain(turn.asker(), question)))
 
 

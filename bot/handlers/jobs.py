@@ -32,7 +32,7 @@ async def run_job(turn: Turn, job: Job) -> bool:
         _offer_retry(turn, job, turn.wording.text("stopped_by", name=turn.wording.name(canceller)))
         return False
     except UserError as error:
-        _offer_retry(turn, job, literal(" ".join(map(turn.wording.notice, error.notices))))
+        _offer_retry(turn, job, turn.wording.error(error))
         return False
     # Someone who writes new feedback instead of retrying has moved on from their old.
     moved_on = job.kind != "question" and job not in session.unfinished and turn.changes.outbox
@@ -118,7 +118,7 @@ async def _feedback(turn: Turn, job: Job) -> None:
 
 
 async def _question(turn: Turn, job: Job) -> None:
-    if not await admits_question(turn):
+    if not await turn.admits("questions"):
         return
     diagram = await turn.diagram_of(turn.open_session.current)
     asking = explain(turn.asker(), job.words, diagram, await requirements_of(turn))
@@ -137,13 +137,6 @@ async def _reply(turn: Turn, job: Job) -> None:
     elif meaning == "praise" and turn.open_session.stage != "saved":
         # A model's guess never approves.
         turn.say("say_ok")
-
-
-async def admits_question(turn: Turn) -> bool:
-    limit = turn.services.settings.max_questions_per_hour
-    if not (admitted := await turn.admits("questions", limit)):
-        turn.say("too_many_questions", limit=limit)
-    return admitted
 
 
 def post_answer(turn: Turn, answer: str) -> None:

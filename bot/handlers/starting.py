@@ -29,7 +29,7 @@ async def start(
 ) -> None:
     author = await turn.named(turn.incoming.author)
     _check_length(turn, text)
-    if not await _admits_diagram(turn):
+    if not await turn.admits("diagrams"):
         return
     if turn.session is None and _needs_thread(turn):
         turn.session = Session(requester=author, preset=preset)
@@ -76,7 +76,7 @@ async def switch_type(turn: Turn, type_: str) -> None:
     author = await turn.named(turn.incoming.author)
     requirements = turn.open_session.current.requirements
     chosen = cast(DiagramType, type_)
-    if await _admits_diagram(turn):
+    if await turn.admits("diagrams"):
         await run_job(
             turn, Job(kind="start", author=author, type=chosen, requirements=requirements)
         )
@@ -87,13 +87,6 @@ def is_in_discussion(turn: Turn) -> bool:
     incoming = turn.incoming
     is_slack_reply = incoming.place.platform == "slack" and bool(incoming.refers_to)
     return incoming.kind == "thread" or (turn.session is None and is_slack_reply)
-
-
-async def _admits_diagram(turn: Turn) -> bool:
-    limit = turn.services.settings.max_diagrams_per_hour
-    if not (admitted := await turn.admits("diagrams", limit)):
-        turn.say("too_many_diagrams", limit=limit)
-    return admitted
 
 
 def _needs_thread(turn: Turn) -> bool:

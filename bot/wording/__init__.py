@@ -15,7 +15,7 @@ import yaml
 
 from adapters.messages import Person, Span
 from bot.preferences import Language
-from diagram.notice import Notice
+from diagram.notice import Notice, UserError
 
 Text = tuple[Span, ...]
 # A list becomes one line for each entry.
@@ -57,6 +57,9 @@ class Wording:
         translations = catalogue("notices.de") if self.language == "de" else {}
         values = {k: self.notice(v) if isinstance(v, Notice) else v for k, v in notice.values}
         return translations.get(notice.template, notice.template).format(**values)
+
+    def error(self, error: UserError) -> Text:
+        return literal(" ".join(map(self.notice, error.notices)))
 
     def name(self, person: Person) -> str:
         return person.name or person.id or self.plain("someone")

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from diagram.naming import mentions_any
 from diagram.summary import element_names
 from diagram.types import Diagram
 from pipeline.asking import Asker
@@ -41,7 +42,6 @@ async def listen(asker: Asker, diagram: Diagram, reply: str) -> Meaning:
 def _possible_meanings(reply: str, names: list[str]) -> list[Meaning]:
     """Left to itself, a small model takes complaints for questions or chatter, and loses them."""
     possible: list[Meaning] = ["edit", "question"] if "?" in reply else ["edit"]
-    names_element = any(name.casefold() in reply.casefold() for name in names)
-    if not (names_element or _ABOUT_THE_DIAGRAM.search(reply)):
+    if not (mentions_any(reply, names) or _ABOUT_THE_DIAGRAM.search(reply)):
         possible += ["praise", "chatter"]
     return possible
