@@ -1,7 +1,7 @@
 """Everything the bot says, in English and German.
 
-`en.yaml` and `de.yaml` hold the conversation's own sentences by key. `notices.de.yaml`
-translates the `Notice` templates of the packages below.
+`en/` and `de/` hold the conversation's own sentences by key. `notices.de/` translates the
+`Notice` templates of the packages below. Each has a file for each topic.
 """
 
 import re
@@ -27,8 +27,9 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 @cache
 def catalogue(name: str) -> dict[str, str]:
-    text = files(__name__).joinpath(f"{name}.yaml").read_text(encoding="utf-8")
-    entries: dict[str, str] = yaml.load(text, yaml.BaseLoader)
+    entries: dict[str, str] = {}
+    for topic in sorted(files(__name__).joinpath(name).iterdir(), key=lambda file: file.name):
+        entries |= yaml.load(topic.read_text(encoding="utf-8"), yaml.BaseLoader)
     return entries
 
 
