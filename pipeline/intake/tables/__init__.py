@@ -1,0 +1,1 @@
+"""Tables of tasks, people or steps, turned into a plan with no language model."""
