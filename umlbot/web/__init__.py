@@ -1,0 +1,1 @@
+"""The one HTTP listener: the messengers' routes, health, metrics and the admin console."""
