@@ -3,10 +3,12 @@
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import yaml
 from platformdirs import user_data_path
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -45,6 +47,20 @@ def _as_names(value: Any) -> Any:
 
 
 Names = Annotated[list[str], NoDecode, BeforeValidator(_as_names)]
+
+
+def _as_public_url(url: str) -> str:
+    parts = urlsplit(url)
+    plain = parts.hostname and re.fullmatch(r"https?://[^\s/?#@]+[\w.~/-]*", url, re.ASCII)
+    if url and not plain:
+        raise ValueError("write it like https://example.org or https://example.org/umlbot")
+    return url.rstrip("/")
+
+
+def _as_admin_token(token: SecretStr) -> SecretStr:
+    if 0 < len(token) < 16:
+        raise ValueError("it needs 16 characters or more, as `openssl rand -hex 16` gives")
+    return token
 
 
 def _usual_name(variable: str) -> Any:
@@ -102,6 +118,12 @@ class Settings(BaseSettings):
     retention_days: PositiveFloat | None = None
     host: str = "127.0.0.1"
     port: int = Field(default=3000, ge=0, le=65535)
+    # Where the listener is reached from outside, with any sub-path and no slash at the end.
+    public_url: Annotated[str, AfterValidator(_as_public_url)] = ""
+    admin_token: Annotated[SecretStr, AfterValidator(_as_admin_token)] = SecretStr("")
+    admin_write: bool = False
+    log_format: Literal["plain", "json"] = "plain"
+    log_text: bool = False
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], BeforeValidator(lambda v: str(v).lower())
     ] = "info"
