@@ -42,6 +42,8 @@ class Item(Part):
 
     id: str = ""
     evidence: list[Evidence] = []
+    # It comes from a template, and the team has not confirmed it.
+    suggested: bool = False
     # Imported parts that are kept but not modelled.
     opaque: dict[str, JsonValue] = {}
 

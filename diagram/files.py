@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, NoReturn
 
 from diagram.base import BaseDiagram, Item, Part
@@ -25,7 +26,7 @@ _ALWAYS: dict[type[Part], set[str]] = {
     UmlClass: {"attributes", "literals"},
     Relation: {"source_multiplicity", "target_multiplicity", "label"},
 }
-_LAST = ("notes", "layout", "style", "id", "evidence", "opaque")
+_LAST = ("notes", "layout", "style", "suggested", "id", "evidence", "opaque")
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def plain_data(part: Part) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, date):
+        return value.isoformat()
     return plain_data(value) if isinstance(value, Part) else value
 
 

@@ -4,8 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from diagram.activity.model import Flow, Lane, Node
+from diagram.architecture.model import Connection, Group, Service
 from diagram.base import BaseDiagram, Element, Item, Part
 from diagram.classes import model as classes
+from diagram.er.model import Entity, Relationship
+from diagram.gantt.model import Dependency, Section, Task
+from diagram.mindmap.model import Topic
 from diagram.sequence.model import LifelineEvent, Message, Participant, Reference, StepNote
 from diagram.state.model import State, Transition
 from diagram.usecase import model as usecase
@@ -29,8 +33,15 @@ _SORTS: dict[type[Part], Sorts] = {
     Flow: (Node,),
     State: (State,),
     Transition: (State,),
+    Topic: (Topic,),
+    Task: (Section,),
+    Dependency: (Task,),
+    Relationship: (Entity,),
+    Group: (Group,),
+    Service: (Group,),
+    Connection: (Service, Group),
 }
-_CONTAINERS = (classes.Package, usecase.System, Lane)
+_CONTAINERS = (classes.Package, usecase.System, Lane, Section, Group)
 
 
 def allowed_sorts(part: Part, field: str) -> Sorts:

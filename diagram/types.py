@@ -3,18 +3,38 @@
 from typing import Literal, get_args
 
 from diagram.activity.model import ActivityDiagram
+from diagram.architecture.model import ArchitectureDiagram
 from diagram.classes.model import ClassDiagram
+from diagram.er.model import ErDiagram
+from diagram.flowchart.model import FlowchartDiagram
+from diagram.gantt.model import GanttDiagram
+from diagram.mindmap.model import MindmapDiagram
 from diagram.sequence.model import SequenceDiagram
 from diagram.state.model import StateDiagram
 from diagram.usecase.model import UseCaseDiagram
 
-DiagramType = Literal["class", "usecase", "sequence", "activity", "state"]
-DIAGRAM_TYPES: tuple[DiagramType, ...] = get_args(DiagramType)
-Diagram = ClassDiagram | UseCaseDiagram | SequenceDiagram | ActivityDiagram | StateDiagram
+UmlType = Literal["class", "usecase", "sequence", "activity", "state"]
+UmlDiagram = ClassDiagram | UseCaseDiagram | SequenceDiagram | ActivityDiagram | StateDiagram
+UML_TYPES: tuple[UmlType, ...] = get_args(UmlType)
+
+# Plans are not UML: their own notation is Mermaid, and they have no UMLet or PlantUML file.
+PlanType = Literal["flowchart", "mindmap", "gantt", "er", "architecture"]
+PlanDiagram = FlowchartDiagram | MindmapDiagram | GanttDiagram | ErDiagram | ArchitectureDiagram
+PLAN_TYPES: tuple[PlanType, ...] = get_args(PlanType)
+
+DiagramType = Literal[UmlType, PlanType]
+Diagram = UmlDiagram | PlanDiagram
+# The types that can be drafted from words.
+DIAGRAM_TYPES: tuple[DiagramType, ...] = UML_TYPES
 MODELS: dict[DiagramType, type[Diagram]] = {
     "class": ClassDiagram,
     "usecase": UseCaseDiagram,
     "sequence": SequenceDiagram,
     "activity": ActivityDiagram,
     "state": StateDiagram,
+    "flowchart": FlowchartDiagram,
+    "mindmap": MindmapDiagram,
+    "gantt": GanttDiagram,
+    "er": ErDiagram,
+    "architecture": ArchitectureDiagram,
 }

@@ -5,13 +5,13 @@ from typing import Any, Literal
 from pydantic import Field
 
 from diagram import edits
-from diagram.activity.model import ActivityDiagram, Flow, Lane, Node, NodeKind
+from diagram.activity.model import Flow, Lane, Node, NodeKind, Process
 from diagram.base import Item
 from diagram.editor import EditError, Editor, name_key
 from diagram.edits import Edit
 from diagram.naming import bare_guard
 
-ActivityEditor = Editor[ActivityDiagram]
+ActivityEditor = Editor[Process]
 
 
 class AddLane(Edit):

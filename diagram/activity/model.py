@@ -23,8 +23,13 @@ class Flow(Link):
     guard: str = ""
 
 
-class ActivityDiagram(BaseDiagram):
-    type: Literal["activity"] = "activity"
+class Process(BaseDiagram):
+    """What an activity diagram and a flowchart are made of."""
+
     lanes: list[Lane] = []
     nodes: list[Node] = []
     flows: list[Flow] = []
+
+
+class ActivityDiagram(Process):
+    type: Literal["activity"] = "activity"

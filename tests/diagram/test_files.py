@@ -97,7 +97,7 @@ def test_all_faults_are_named_at_once_with_their_places():
         ('{"type": "class",\n "classes": [}', "line 2, column 14"),
         ("[]", "JSON object"),
         ('{"classes": []}', "class, usecase, sequence, activity, state"),
-        ('{"type": "gantt"}', '"gantt" is no diagram type'),
+        ('{"type": "pie"}', '"pie" is no diagram type'),
         ('{"type": "gantt", "version": 2}', "Update umlbot"),
         ('{"type": "class", "version": 0}', "version cannot be 0"),
         ('{"type": "class", "title": "\\ud800"}', "surrogate"),

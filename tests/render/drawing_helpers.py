@@ -14,13 +14,13 @@ from diagram.base import Fill, Note, Style
 from diagram.files import load_diagram
 from diagram.linking import link
 from diagram.sequence import model
-from diagram.types import DIAGRAM_TYPES
+from diagram.types import UML_TYPES
 from render.api import render
 from render.formats.source import read_source
 from render.options import RenderOptions
 from tests.strategies import AWKWARD, PLAIN
 
-SAMPLES = (*DIAGRAM_TYPES, "checkout")
+SAMPLES = (*UML_TYPES, "checkout")
 _TESTS = Path(__file__).parent.parent
 _SCRIPT_MARKUP = (
     "a;b",

@@ -1,0 +1,1 @@
+"""Mind maps, hierarchies and organisation charts."""
