@@ -17,6 +17,7 @@ from pipeline.agents.intent import detect_type
 from pipeline.agents.refiner import refine
 from pipeline.agents.validator import repair
 from pipeline.asking import UnusableAnswerError
+from pipeline.metrics import timed_stage
 from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
 from render.formats.source import looks_like_source
 from render.options import RenderOptions
@@ -26,6 +27,7 @@ MAX_REPAIR_ROUNDS = 3
 ALL_REVIEWS: tuple[Stage, ...] = ("elements", "relations", "final")
 
 
+@timed_stage
 async def intent(state: State, runtime: Runtime[Tools]) -> Update:
     tools, text = runtime.context, state.brief.requirements
     if looks_like_source(text):
@@ -47,6 +49,7 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
     return {"type": detected.type, "type_reason": detected.reason}
 
 
+@timed_stage
 async def analyst(state: State, runtime: Runtime[Tools]) -> Update:
     tools = runtime.context
     assert state.type is not None
@@ -57,6 +60,7 @@ async def analyst(state: State, runtime: Runtime[Tools]) -> Update:
     return _step(state, tools, "analyst", "elements", _styled(draft.diagram, state), draft.notices)
 
 
+@timed_stage
 async def architect(state: State, runtime: Runtime[Tools]) -> Update:
     tools = runtime.context
     tools.on_progress("architect")
@@ -69,6 +73,7 @@ async def architect(state: State, runtime: Runtime[Tools]) -> Update:
     return _step(state, tools, "architect", "relations", diagram, notices) | {"positions": ()}
 
 
+@timed_stage
 async def refiner(state: State, runtime: Runtime[Tools]) -> Update:
     tools = runtime.context
     assert isinstance(state.decision, Feedback)
@@ -82,6 +87,7 @@ async def refiner(state: State, runtime: Runtime[Tools]) -> Update:
     return _step(state, tools, "refiner", state.stage, diagram, draft.notices)
 
 
+@timed_stage
 async def generator(state: State, runtime: Runtime[Tools]) -> Update:
     tools = runtime.context
     tools.on_progress("generator")
@@ -92,6 +98,7 @@ async def generator(state: State, runtime: Runtime[Tools]) -> Update:
     return {"rendered": rendered, "positions": rendered.positions, "changed": False}
 
 
+@timed_stage
 async def validator(state: State, runtime: Runtime[Tools]) -> Update:
     """Checks, and makes one round of repairs while some are left.
 
