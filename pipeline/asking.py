@@ -10,6 +10,7 @@ from typing import Literal, Protocol, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from diagram.notice import Notice, UserError
+from pipeline.metrics import looked_up, measured_call
 from pipeline.models.base import (
     Abilities,
     ChatMessage,
@@ -148,9 +149,9 @@ class Asker:
         key = hashlib.sha256(request.encode()).hexdigest()
         if model.name not in self.usage.models:
             self.usage.models.append(model.name)
-        if self.cache and (cached := await self.cache.get(key)) is not None:
+        if self.cache and (cached := looked_up("answers", await self.cache.get(key))):
             return Completion(**json.loads(cached))
-        completion = await model.complete(messages, schema)
+        completion = await measured_call(model.name, model.complete(messages, schema))
         self.usage.calls += 1
         self.usage.input_tokens += completion.input_tokens
         self.usage.output_tokens += completion.output_tokens
