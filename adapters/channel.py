@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from adapters.messages import Discussion, File, Form, Incoming, Person, Place, Post, Receipt
+from adapters.messages import (
+    Attachment,
+    Discussion,
+    File,
+    Form,
+    Incoming,
+    Person,
+    Place,
+    Post,
+    Receipt,
+)
 
 
 class TemporaryError(Exception):
@@ -22,6 +32,30 @@ class RefusedError(Exception):
     ) -> None:
         super().__init__(reason)
         self.cause = cause
+
+
+class DownloadError(Exception):
+    """Why a file cannot be had. The text is the platform's short reason; it holds no secret.
+
+    too_large: it has more than `limit` bytes, which is the caller's limit or the platform's.
+    no_access: the bot may not read it. Slack's sign-in page in its place counts as this.
+    gone:      it was deleted, or never there.
+    external:  it is only a link to another service.
+    temporary: several attempts failed; a later one can work.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        cause: Literal["too_large", "no_access", "gone", "external", "temporary"],
+        reason: str = "",
+        *,
+        limit: int = 0,
+    ) -> None:
+        super().__init__(reason or cause)
+        self.name = name
+        self.cause = cause
+        self.limit = limit
 
 
 class SetupError(Exception):
@@ -67,7 +101,10 @@ class Channel(Protocol):
     async def read_discussion(self, place: Place) -> Discussion:
         """The messages under `place.thread`. Pages through them and waits out rate limits."""
 
-    async def display_name(self, person: Person) -> str:
+    async def download(self, place: Place, attachment: Attachment, max_bytes: int) -> File:
+        """Raises only `DownloadError`. The name can be a better one than the attachment had."""
+
+    async def display_name(self, person: Person, place: Place | None = None) -> str:
         """Best effort; never raises."""
 
 

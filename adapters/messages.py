@@ -1,5 +1,6 @@
 """Messages in no platform's shape. Incoming ones and posts are stored, so fields only get added."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -37,6 +38,23 @@ class Place(Frozen):
         return f"{self.platform}/{self.workspace}/{self.chat}"
 
 
+class Attachment(Frozen):
+    """A file that `Channel.download` fetches. Its name, size and type are the sender's claims."""
+
+    # The platform's id of the file; in the terminal, its absolute path.
+    id: str
+    # Never empty, on one line, and without folders.
+    name: str
+    size: int | None = None
+    media_type: str = ""
+    # Where Slack keeps it. Empty when that has to be asked for.
+    url: str = ""
+    # Only linked, from a service such as Google Drive.
+    external: bool = False
+    # Only in the terminal. A folder is read from the disk, at `id`, and not downloaded.
+    is_folder: bool = False
+
+
 class Incoming(Frozen):
     """What someone did, with the platform's markup resolved to plain text.
 
@@ -70,8 +88,17 @@ class Incoming(Frozen):
     addresses_other: bool = False
     # So long that the client has probably split it, with more to follow.
     may_continue: bool = False
+    # With a Telegram command or mention, also the file of the person's message that it replies to.
+    attachments: tuple[Attachment, ...] = ()
+    # True without `attachments` in a record from before they were kept.
     has_attachments: bool = False
+    # Shared by the messages of a Telegram album, which has one for each file.
+    album: str = ""
     fields: dict[str, str] = {}
+
+    def with_attachments(self, attachments: Iterable[Attachment]) -> "Incoming":
+        unique = tuple({attachment.id: attachment for attachment in attachments}.values())
+        return self.model_copy(update={"attachments": unique, "has_attachments": bool(unique)})
 
 
 class Span(Frozen):
@@ -118,7 +145,9 @@ class Remark(Frozen):
     """One message of a discussion."""
 
     author: Person
+    # Empty for a message that is only files.
     text: str
+    attachments: tuple[Attachment, ...] = ()
 
 
 class Discussion(Frozen):
@@ -140,6 +169,9 @@ class FormField(Frozen):
     label: str
     choices: tuple[Choice, ...] = ()
     hint: str = ""
+    optional: bool = False
+    # A place to drop files instead. They arrive as the form's `attachments`.
+    takes_files: bool = False
 
 
 class Form(Frozen):

@@ -8,11 +8,19 @@ from itertools import accumulate
 from adapters.messages import Post, Span
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_NOT_IN_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+_MAX_NAME = 255
 
 
 def encodable(text: str) -> str:
     """JSON can carry half an emoji, which neither a request nor a store could hold."""
     return _LONE_SURROGATE.sub("\ufffd", text)
+
+
+def file_name(claimed: str) -> str:
+    """Without folders, line breaks, and the characters that turn a name's direction around."""
+    name = _NOT_IN_NAME.sub(" ", re.split(r"[/\\]", claimed)[-1]).strip()
+    return encodable(name[-_MAX_NAME:]) if name.strip(".") else "file"
 
 
 def utf16_length(text: str) -> int:

@@ -58,6 +58,7 @@ class SlackApi:
             retry_handlers=[],
             logger=library_log,
         )
+        self.token = token
         self.url = self._client.base_url
         self.proxy = self._client.proxy
 
@@ -88,7 +89,7 @@ class SlackApi:
                 "POST", url, timeout=timeout, proxy=self.proxy, **content
             ) as response:
                 if not response.ok:
-                    raise _failure(response.status, response.headers, "")
+                    raise failure(response.status, response.headers)
         except (aiohttp.ClientError, TimeoutError) as error:
             raise unreachable(error) from None
 
@@ -106,10 +107,10 @@ def _api_failure(response: object) -> Exception:
     if not isinstance(response, AsyncSlackResponse):
         return TemporaryError("Slack's answer was not JSON")
     code = response.data.get("error", "") if isinstance(response.data, dict) else ""
-    return _failure(response.status_code, response.headers, str(code))
+    return failure(response.status_code, response.headers, str(code))
 
 
-def _failure(status: int, headers: Mapping[str, str], code: str) -> Exception:
+def failure(status: int, headers: Mapping[str, str], code: str = "") -> Exception:
     reason = code or f"HTTP {status}"
     if status == 429 or status >= 500 or code in TEMPORARY:
         seconds = headers.get("Retry-After", "")

@@ -2,8 +2,9 @@
 
 from itertools import groupby
 
-from adapters.messages import Button, Form, FormField, Place, Post, Span
+from adapters.messages import Attachment, Button, Form, FormField, Place, Post, Span
 from adapters.slack.api import Json
+from adapters.slack.attachments import attachments_in
 from adapters.slack.markup import escape
 from adapters.text import encodable, shorten, split_post
 
@@ -18,6 +19,7 @@ MAX_OPTIONS = 100
 MAX_VIEW_BLOCKS = 100
 MAX_VIEW_TITLE = 24
 MAX_FIELD_LABEL = 2000
+MAX_FILES = 10
 
 
 def split(post: Post) -> list[Post]:
@@ -56,7 +58,13 @@ def submitted_fields(view: Json) -> dict[str, str]:
     return {
         name: encodable((state.get("selected_option") or state).get("value") or "")
         for name, state in inputs.items()
+        if state.get("type") != "file_input"
     }
+
+
+def submitted_files(view: Json) -> list[Attachment]:
+    blocks = view["state"]["values"].values()
+    return [file for block in blocks for file in attachments_in(block["input"])]
 
 
 def _carrying(place: Place) -> Json:
@@ -104,20 +112,24 @@ def _button(button: Button, position: int) -> Json:
     }
 
 
-def _input(field: FormField) -> Json:
+def _element(field: FormField) -> Json:
+    if field.takes_files:
+        return {"type": "file_input", "max_files": MAX_FILES}
     options = [
         {"text": _plain(choice.label, MAX_LABEL), "value": choice.value}
         for choice in field.choices[:MAX_OPTIONS]
     ]
-    element: Json = (
-        {"type": "static_select", "options": options, "initial_option": options[0]}
-        if options
-        else {"type": "plain_text_input", "multiline": True}
-    )
+    if options:
+        return {"type": "static_select", "options": options, "initial_option": options[0]}
+    return {"type": "plain_text_input", "multiline": True}
+
+
+def _input(field: FormField) -> Json:
     return {
         "type": "input",
         "block_id": field.name,
         "label": _plain(field.label, MAX_FIELD_LABEL),
-        "element": {"action_id": "input", **element},
+        "element": {"action_id": "input", **_element(field)},
+        "optional": field.optional,
         **({"hint": _plain(field.hint, MAX_FIELD_LABEL)} if field.hint else {}),
     }

@@ -11,8 +11,8 @@ from starlette.routing import Route
 
 from adapters.channel import Finding, Receiver, RefusedError, SetupError, TemporaryError
 from adapters.listening import MAX_EVENT_BYTES, UNREADABLE, wait_until_cancelled
-from adapters.messages import Discussion, File, Person, Place, Post, Receipt
-from adapters.slack import blocks, credentials, uploads
+from adapters.messages import Attachment, Discussion, File, Person, Place, Post, Receipt
+from adapters.slack import blocks, credentials, downloads, uploads
 from adapters.slack.api import SlackApi
 from adapters.slack.discussion import read_discussion
 from adapters.slack.events import Events
@@ -137,7 +137,10 @@ class SlackChannel:
         assert self._bot, "connect comes first"
         return await read_discussion(self._api, self._users, self._bot, place)
 
-    async def display_name(self, person: Person) -> str:
+    async def download(self, place: Place, attachment: Attachment, max_bytes: int) -> File:
+        return await downloads.download(self._api, attachment, max_bytes)
+
+    async def display_name(self, person: Person, place: Place | None = None) -> str:
         if person.name or not person.id:
             return person.name
         return (await self._users.names([person.id], NAME_SECONDS)).get(person.id, person.id)

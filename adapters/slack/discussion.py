@@ -6,6 +6,7 @@ from adapters.channel import TemporaryError
 from adapters.messages import Discussion, Person, Place, Remark
 from adapters.slack import markup
 from adapters.slack.api import Json, SlackApi
+from adapters.slack.attachments import attachments_in
 from adapters.slack.incoming import Identity, is_from_person
 from adapters.slack.users import Users
 
@@ -19,13 +20,19 @@ NAME_SECONDS = 10
 
 async def read_discussion(api: SlackApi, users: Users, bot: Identity, place: Place) -> Discussion:
     messages, complete = await _read_pages(api, place)
-    written = [(m["user"], m.get("text") or "") for m in messages if is_from_person(m, bot)]
-    named = {user for author, text in written for user in (author, *markup.mentioned_users(text))}
+    written = [
+        (m["user"], m.get("text") or "", attachments_in(m))
+        for m in messages
+        if is_from_person(m, bot)
+    ]
+    named = {
+        user for author, text, _ in written for user in (author, *markup.mentioned_users(text))
+    }
     known = await users.names(named - {bot.user}, NAME_SECONDS)
     remarks = (
-        Remark(author=Person(id=author, name=known.get(author, "")), text=plain)
-        for author, text in written
-        if (plain := markup.plain_text(text, bot.user, known))
+        Remark(author=Person(id=author, name=known.get(author, "")), text=plain, attachments=files)
+        for author, text, files in written
+        if (plain := markup.plain_text(text, bot.user, known)) or files
     )
     return Discussion(remarks=tuple(remarks), complete=complete)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from adapters.messages import Incoming, Person, Place
 from adapters.slack import blocks, markup
 from adapters.slack.api import Json
+from adapters.slack.attachments import attachments_in
 
 # Every other subtype is an edit, a link preview, a bot's post or a notice such as "joined".
 WRITTEN_BY_HAND = {None, "file_share", "thread_broadcast", "me_message"}
@@ -64,8 +65,7 @@ def from_message(event: Json, bot: Identity, names: Mapping[str, str]) -> Incomi
         mentions_bot=bot.user in markup.mentioned_users(text),
         replies_to_bot=bot.user in (event.get("parent_user_id"), event.get("root", {}).get("user")),
         addresses_other=markup.opens_with_other(text, bot.user),
-        has_attachments=bool(event.get("files")),
-    )
+    ).with_attachments(attachments_in(event))
 
 
 def from_reaction(event: Json, bot: Identity) -> Incoming:
@@ -128,8 +128,7 @@ def from_shortcut(body: Json, bot: Identity) -> Incoming:
         refers_to=root,
         order=order_of(body["action_ts"]),
         sent_at=float(body["action_ts"]),
-        has_attachments=bool(message.get("files")),
-    )
+    ).with_attachments(attachments_in(message))
 
 
 def from_form(body: Json, bot: Identity) -> Incoming:
@@ -141,4 +140,4 @@ def from_form(body: Json, bot: Identity) -> Incoming:
         author=Person(id=body["user"]["id"]),
         sent_at=time.time(),
         fields=blocks.submitted_fields(view),
-    )
+    ).with_attachments(blocks.submitted_files(view))

@@ -14,8 +14,8 @@ from telegram.request import HTTPXRequest
 
 from adapters.channel import Finding, Receiver, RefusedError, SetupError, TemporaryError
 from adapters.listening import MAX_EVENT_BYTES, Backoff, wait_until_cancelled
-from adapters.messages import Discussion, File, Person, Place, Post, Receipt
-from adapters.telegram import diagnosis, outgoing
+from adapters.messages import Attachment, Discussion, File, Person, Place, Post, Receipt
+from adapters.telegram import attachments, diagnosis, outgoing
 from adapters.telegram.api import (
     NO_API,
     ChatMovedError,
@@ -171,7 +171,10 @@ class TelegramChannel:
         """Bots cannot read a chat's history."""
         return Discussion(remarks=(), complete=False)
 
-    async def display_name(self, person: Person) -> str:
+    async def download(self, place: Place, attachment: Attachment, max_bytes: int) -> File:
+        return await attachments.download(self._bot, attachment, max_bytes)
+
+    async def display_name(self, person: Person, place: Place | None = None) -> str:
         return person.name or person.id
 
     async def _identify(self) -> User:

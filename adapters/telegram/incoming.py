@@ -17,6 +17,7 @@ from telegram import (
 )
 
 from adapters.messages import Incoming, Person, Place
+from adapters.telegram.attachments import attachments_in
 from adapters.text import encodable, utf16_length
 
 COMMAND = "uml"
@@ -63,8 +64,10 @@ class Reader:
         text = self._text(message)
         if command and command != COMMAND:
             text = command + text
-        has_attachments = bool(message.effective_attachment) and not message.sticker
-        if author is None or not (text.strip() or command or mentions_bot or has_attachments):
+        attachments = attachments_in(message)
+        if parent and not replies_to_bot and (command or mentions_bot):
+            attachments = attachments_in(parent) + attachments
+        if author is None or not (text.strip() or command or mentions_bot or attachments):
             return None
         opens_with_other = (
             opening is not None
@@ -88,8 +91,8 @@ class Reader:
             replies_to_bot=replies_to_bot,
             addresses_other=opens_with_other or replies_to_other,
             may_continue=utf16_length(message.text or "") >= PROBABLY_SPLIT,
-            has_attachments=has_attachments,
-        )
+            album=message.media_group_id or "",
+        ).with_attachments(attachments)
 
     def _command(self, message: Message, entity: MessageEntity, replies_to_bot: bool) -> str | None:
         """Its name, or None if it is another bot's."""
@@ -145,8 +148,8 @@ class Reader:
         at = message.edit_date.timestamp()
         # Two edits can fall in one second.
         key = f"{edited.key}/edit/{at:.0f}/{crc32(edited.text.encode())}"
-        changes = {"kind": "edit", "key": key, "sent_at": at, "may_continue": False}
-        return edited.model_copy(update=changes)
+        changes = {"kind": "edit", "key": key, "sent_at": at, "may_continue": False, "album": ""}
+        return edited.model_copy(update=changes).with_attachments(())
 
     def _button(self, query: CallbackQuery) -> Incoming | None:
         message = query.message

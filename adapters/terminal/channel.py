@@ -1,5 +1,6 @@
 """Posts go to the screen and files to a folder."""
 
+import asyncio
 import itertools
 import re
 import time
@@ -11,7 +12,8 @@ from rich.console import Console
 from rich.text import Text
 
 from adapters.channel import RefusedError
-from adapters.messages import Discussion, File, Incoming, Person, Place, Post, Receipt
+from adapters.messages import Attachment, Discussion, File, Incoming, Person, Place, Post, Receipt
+from adapters.terminal import attachments
 
 PLACE = Place(platform="terminal", chat="terminal", private=True)
 
@@ -51,10 +53,13 @@ class TerminalChannel:
     def incoming(self, line: str) -> Incoming:
         """A typed line. The label of one of the latest buttons is a press of it."""
         kind: Literal["command", "text", "button"] = "text"
-        text = line.strip()
+        text, files = attachments.take_attachments(line.strip())
         if slash := _SLASH.match(text):
             kind, text = "command", text[slash.end() :]
-        elif (label := text.strip("[]").casefold()) in self._buttons.keys() - _COMMAND_WORDS:
+        elif (
+            not files
+            and (label := text.strip("[]").casefold()) in self._buttons.keys() - _COMMAND_WORDS
+        ):
             kind, text = "button", self._buttons[label]
         id_ = uuid.uuid4().hex
         return Incoming(
@@ -66,7 +71,7 @@ class TerminalChannel:
             message_id=id_,
             order=self._next_order(),
             sent_at=time.time(),
-        )
+        ).with_attachments(files)
 
     def split(self, post: Post) -> list[Post]:
         return [post]
@@ -108,7 +113,10 @@ class TerminalChannel:
     async def read_discussion(self, place: Place) -> Discussion:
         return Discussion(remarks=())
 
-    async def display_name(self, person: Person) -> str:
+    async def download(self, place: Place, attachment: Attachment, max_bytes: int) -> File:
+        return await asyncio.to_thread(attachments.read, attachment, max_bytes)
+
+    async def display_name(self, person: Person, place: Place | None = None) -> str:
         return person.name
 
     def _show_progress(self, post: Post) -> None:

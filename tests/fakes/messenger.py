@@ -12,6 +12,10 @@ People and chats are plain names, made on first use. An action returns once the 
 acknowledged it, or at once with `wait=False`; whatever is not acknowledged comes again. With
 `twice=True` the platform delivers it two times. `fail`, `hold`, `calls_of` and `until` are in
 `FakeServer`. Leaving the `async with` fails the test if the bot broke a rule of the platform.
+
+`command`, `mention`, `direct`, `talk` and `say` take `files={"spec.pdf": content}`, with bytes or
+an `Attached` (tests.fakes.files). Several are an album on Telegram. A Slack command cannot carry
+files, so with them it is a mention. `fail`, `hold` and `calls_of` know them as "download".
 """
 
 from abc import ABC, abstractmethod
@@ -101,9 +105,9 @@ class Thread:
     def files(self) -> list[Message]:
         return [post for post in self.posts if post.file_name]
 
-    async def say(self, user, text, *, to=None, wait=True, twice=False) -> Message:
+    async def say(self, user, text, *, to=None, files=None, wait=True, twice=False) -> Message:
         """Replies in the thread; in a Telegram group to the bot's last message, or to `to`."""
-        message, events = self.messenger._say(self, user, text, to)
+        message, events = self.messenger._say(self, user, text, to, files)
         await self.messenger._act(self, events, wait, twice)
         return message
 
@@ -163,27 +167,27 @@ class Messenger(FakeServer, ABC):
         """The bot is a member of every chat until this is called."""
 
     @abstractmethod
-    async def command(self, user, text, *, chat=CHAT, wait=True, twice=False) -> Thread:
+    async def command(self, user, text, *, chat=CHAT, files=None, wait=True, twice=False) -> Thread:
         """`/uml <text>`."""
 
     @abstractmethod
-    async def mention(self, user, text, *, chat=CHAT, wait=True, twice=False) -> Thread:
+    async def mention(self, user, text, *, chat=CHAT, files=None, wait=True, twice=False) -> Thread:
         """`@bot <text>`. In a Telegram group it arrives only after `hear_everything`."""
 
     @abstractmethod
-    async def direct(self, user, text, *, wait=True, twice=False) -> Thread:
+    async def direct(self, user, text, *, files=None, wait=True, twice=False) -> Thread:
         """A message in the person's private chat with the bot."""
 
     @abstractmethod
-    async def talk(self, user, text, *, chat=CHAT, wait=True) -> Thread:
+    async def talk(self, user, text, *, chat=CHAT, files=None, wait=True) -> Thread:
         """A message that is not meant for the bot. `say` carries the discussion on."""
 
     @abstractmethod
     async def other_bot_says(self, thread, text): ...
 
-    @abstractmethod
     async def attach(self, thread, user, file_name, text=""):
-        """Like `say`, with a file."""
+        """Like `say`, with a file whose content does not matter."""
+        return await thread.say(user, text, files={file_name: b"Some text"})
 
     @abstractmethod
     async def edit(self, message, text):
@@ -207,7 +211,7 @@ class Messenger(FakeServer, ABC):
         return "\n".join(lines + self.violations)
 
     @abstractmethod
-    def _say(self, thread, user, text, to) -> tuple[Message, list[dict]]: ...
+    def _say(self, thread, user, text, to, files) -> tuple[Message, list[dict]]: ...
 
     @abstractmethod
     def _press(self, user, post, label) -> list[dict]: ...

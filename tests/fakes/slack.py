@@ -29,7 +29,9 @@ class FakeSlack(SlackDelivery):
     def at(self, user):
         return f"<@{self.user_id(user)}>"
 
-    async def command(self, user, text, *, chat=CHAT, wait=True, twice=False):
+    async def command(self, user, text, *, chat=CHAT, files=None, wait=True, twice=False):
+        if files:
+            return await self.mention(user, text, chat=chat, files=files, wait=wait, twice=twice)
         thread = Thread(self, self.chat_id(chat))
         self._unanswered[thread] = text
         payload = {
@@ -46,22 +48,18 @@ class FakeSlack(SlackDelivery):
         }
         return await self._act(thread, [payload], wait, twice)
 
-    async def mention(self, user, text, *, chat=CHAT, wait=True, twice=False):
-        return await self._start(user, f"{self.at(BOT)} {text}", chat, wait, twice)
+    async def mention(self, user, text, *, chat=CHAT, files=None, wait=True, twice=False):
+        return await self._start(user, f"{self.at(BOT)} {text}", chat, files, wait, twice)
 
-    async def direct(self, user, text, *, wait=True, twice=False):
-        return await self._start(user, text, f"@{user}", wait, twice)
+    async def direct(self, user, text, *, files=None, wait=True, twice=False):
+        return await self._start(user, text, f"@{user}", files, wait, twice)
 
-    async def talk(self, user, text, *, chat=CHAT, wait=True):
-        return await self._start(user, text, chat, wait, False)
+    async def talk(self, user, text, *, chat=CHAT, files=None, wait=True):
+        return await self._start(user, text, chat, files, wait, False)
 
     async def other_bot_says(self, thread, text, *, classic=False):
         marks = {"subtype": "bot_message"} if classic else {}
         await self._reply(thread, "otherbot", text, bot_id="B0OTHER", **marks)
-
-    async def attach(self, thread, user, file_name, text=""):
-        files = [{"id": f"F{next(self._numbers):04}", "name": file_name}]
-        return await self._reply(thread, user, text, subtype="file_share", files=files)
 
     async def broadcast(self, thread, user, text):
         """A reply that is also sent to the channel."""
@@ -88,13 +86,17 @@ class FakeSlack(SlackDelivery):
     async def submit(self, thread, values, *, wait=True, twice=False) -> Thread:
         """Fills in the latest modal, which the bare command behind `thread` opened.
 
-        `values` are by field name; a choice that is left out keeps its preselection.
+        `values` are by field name; a choice that is left out keeps its preselection. A file
+        input takes what `files` takes elsewhere.
         """
         modal = await self.until(lambda: self.modals and self.modals[-1], "a modal")
         inputs = {block["block_id"]: block["element"] for block in modal.raw["blocks"]}
         assert set(values) <= set(inputs), f"The modal has only {list(inputs)}"
+        for block in modal.raw["blocks"]:
+            is_set = values.get(block["block_id"]) or "initial_option" in block["element"]
+            assert is_set or block.get("optional"), f"{block['block_id']} must be filled in"
         state = {
-            name: {element["action_id"]: _filled(element, values.get(name))}
+            name: {element["action_id"]: self._filled(element, values.get(name))}
             for name, element in inputs.items()
         }
         view = modal.raw | {"state": {"values": state}, "team_id": TEAM}
@@ -118,21 +120,23 @@ class FakeSlack(SlackDelivery):
         """Any event of the Events API, as it is."""
         await self._act(None, [self._callback(event)])
 
-    async def _start(self, user, text, chat, wait, twice):
+    async def _start(self, user, text, chat, files, wait, twice):
         thread = Thread(self, self.chat_id(chat))
-        _, events = self._type(thread, user, text, under="")
+        _, events = self._type(thread, user, text, "", files)
         return await self._act(thread, events, wait, twice)
 
     async def _reply(self, thread, user, text, **raw):
-        message, events = self._say(thread, user, text, None, **raw)
+        message, events = self._say(thread, user, text, None, None, **raw)
         await self._act(thread, events)
         return message
 
-    def _say(self, thread, user, text, to, **raw):
+    def _say(self, thread, user, text, to, files, **raw):
         assert thread.root, f"There is no thread to reply in yet.\n{self.transcript()}"
-        return self._type(thread, user, text, thread.root.id, **raw)
+        return self._type(thread, user, text, thread.root.id, files, **raw)
 
-    def _type(self, thread, user, text, under, **raw):
+    def _type(self, thread, user, text, under, files, **raw):
+        if files:
+            raw |= {"subtype": "file_share", "files": self._file_objects(files)}
         message = Message(self._ts(), thread.chat, user, text, under, thread=thread)
         return message, self._write(message, text=as_sent(text), **raw)
 
@@ -183,10 +187,11 @@ class FakeSlack(SlackDelivery):
         self._response_urls[key] = ResponseUrl(user, chat, thread, source)
         return f"{self.url}/response/{key}"
 
-
-def _filled(element, value):
-    if element["type"] == "plain_text_input":
-        return {"type": element["type"], "value": value}
-    options = {option["value"]: option for option in element["options"]}
-    chosen = element["initial_option"] if value is None else options[value]
-    return {"type": element["type"], "selected_option": chosen}
+    def _filled(self, element, value):
+        if element["type"] == "plain_text_input":
+            return {"type": element["type"], "value": value}
+        if element["type"] == "file_input":
+            return {"type": element["type"], "files": self._file_objects(value)}
+        options = {option["value"]: option for option in element["options"]}
+        chosen = element["initial_option"] if value is None else options[value]
+        return {"type": element["type"], "selected_option": chosen}

@@ -146,8 +146,7 @@ class SlackWorkspace(Messenger):
         }
 
         async def perform():
-            token = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
-            if request.headers.get("Authorization") != f"Bearer {token}":
+            if not self._is_authorized(request, method):
                 raise ApiError("invalid_auth")
             handler = getattr(self, "_api_" + method.replace(".", "_").lower(), None)
             require(handler, "there is no such method", "unknown_method")
@@ -158,6 +157,10 @@ class SlackWorkspace(Messenger):
             return handler(args)
 
         return await self._answer(request, Call(method, args), perform)
+
+    def _is_authorized(self, request, method=""):
+        token = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
+        return request.headers.get("Authorization") == f"Bearer {token}"
 
     def _api_auth_test(self, args):
         return {

@@ -90,6 +90,8 @@ def _input(block):
     element = block["element"]
     if "hint" in block:
         _plain(block["hint"], 2000)
+    if element["type"] == "file_input":
+        require(0 < element.get("max_files", 10) <= 10, "a file input takes 1 to 10 files")
     if element["type"] == "static_select":
         options = element["options"]
         require(0 < len(options) <= 100, "a select takes 1 to 100 options")

@@ -11,7 +11,8 @@ from urllib.parse import urlencode
 from aiohttp import ClientError, web
 
 from tests.fakes.server import REDELIVERY_PAUSE, ApiError, Call
-from tests.fakes.slack_api import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, SlackWorkspace
+from tests.fakes.slack_api import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET
+from tests.fakes.slack_files import SlackFiles
 
 
 def signed_headers(body: bytes, secret=SIGNING_SECRET, timestamp=None):
@@ -26,7 +27,7 @@ def _kind(payload):
     return "events_api" if payload.get("type") == "event_callback" else "interactive"
 
 
-class SlackDelivery(SlackWorkspace):
+class SlackDelivery(SlackFiles):
     def __init__(self, socket_mode):
         super().__init__()
         self.socket_mode = socket_mode

@@ -4,6 +4,7 @@ import itertools
 import time
 
 from tests.fakes import specs
+from tests.fakes.files import Attached, attached, media_type
 from tests.fakes.messenger import BOT, CHAT, Message, Thread
 from tests.fakes.telegram_api import BOT_USER, DEFAULT_UPDATES, TOKEN, Chat, TelegramServer
 from tests.fakes.telegram_text import COMMAND, as_sent
@@ -25,6 +26,11 @@ class FakeTelegram(TelegramServer):
         self.use_webhook = use_webhook
         # An admin hears everything, reactions included, whatever its privacy mode.
         self.bot_is_admin = False
+        # Whether a command in a caption gets its file, or its album, past privacy mode.
+        # Telegram does not say.
+        self.hears_captions = True
+        # Which file of an album has the caption, as an index.
+        self.caption_on = 0
         self._users: dict[str, int] = {BOT: BOT_USER["id"]}
         self._chat_ids: dict[str, str] = {}
         self._numbers = itertools.count(1)
@@ -67,32 +73,26 @@ class FakeTelegram(TelegramServer):
     def at(self, user):
         return f"@{BOT_USER['username']}" if user == BOT else f"@{user}"
 
-    async def command(self, user, text, *, chat=CHAT, topic="", wait=True, twice=False):
+    async def command(self, user, text, **how):
         """Names the bot in a group, as picking from the menu does. Long text goes in parts."""
         name = "/uml" + (self.at(BOT) if self.has_groups else "")
         typed = f"{name} {text}".strip()
-        return await self.talk(user, typed, chat=chat, topic=topic, wait=wait, twice=twice)
+        return await self.talk(user, typed, **how)
 
-    async def mention(self, user, text, *, chat=CHAT, topic="", wait=True, twice=False):
-        typed = f"{self.at(BOT)} {text}"
-        return await self.talk(user, typed, chat=chat, topic=topic, wait=wait, twice=twice)
+    async def mention(self, user, text, **how):
+        return await self.talk(user, f"{self.at(BOT)} {text}", **how)
 
-    async def direct(self, user, text, *, wait=True, twice=False):
-        return await self.talk(user, text, chat=f"@{user}", wait=wait, twice=twice)
+    async def direct(self, user, text, **how):
+        return await self.talk(user, text, chat=f"@{user}", **how)
 
-    async def talk(self, user, text, *, chat=CHAT, topic="", wait=True, twice=False):
+    async def talk(self, user, text, *, chat=CHAT, topic="", files=None, wait=True, twice=False):
         """Any message that replies to nothing, such as "/help"."""
         thread = Thread(self, self.chat_id(chat if self.has_groups else f"@{user}"), topic=topic)
-        _, updates = self._type(thread, user, text, None)
+        _, updates = self._type(thread, user, text, None, files)
         return await self._act(thread, updates, wait, twice)
 
     async def other_bot_says(self, thread, text):
         await self._reply(thread, OTHER_BOT, text, {"text": text})
-
-    async def attach(self, thread, user, file_name, text=""):
-        document = {"file_id": "f", "file_unique_id": "f", "file_name": file_name}
-        caption = _text_fields(text, "caption", "caption_entities") if text else {}
-        return await self._reply(thread, user, text, {"document": document, **caption})
 
     async def sticker(self, thread, user, emoji="👍"):
         sticker = {"file_id": "s", "file_unique_id": "s", "type": "regular", "emoji": emoji}
@@ -167,16 +167,45 @@ class FakeTelegram(TelegramServer):
         here = [m for m in thread.messages if m.chat == thread.chat and not m.deleted]
         return next((m for m in reversed(here) if m.author == BOT), here[-1] if here else None)
 
-    def _say(self, thread, user, text, to):
-        return self._type(thread, user, text, self._target(thread, to))
+    def _say(self, thread, user, text, to, files):
+        return self._type(thread, user, text, self._target(thread, to), files)
 
     async def _reply(self, thread, user, text, content):
         message = self._write(thread, user, text, content, self._target(thread, None))
         await self._act(thread, self._updates_of(message))
         return message
 
-    def _type(self, thread, user, text, parent):
+    def _share(self, thread, user, text, parent, files):
+        """A message for each file. Gives the one with the caption."""
+        contents = [self._file_fields(name, file) for name, file in attached(files).items()]
+        captioned = contents[self.caption_on if len(contents) > 1 else 0]
+        captioned |= _text_fields(text, "caption", "caption_entities") if text else {}
+        album = {"media_group_id": str(next(self._numbers))} if len(contents) > 1 else {}
+        messages = [
+            self._write(thread, user, content.get("caption", ""), content | album, parent)
+            for content in contents
+        ]
+        updates = [update for message in messages for update in self._updates_of(message)]
+        return messages[contents.index(captioned)], updates
+
+    def _file_fields(self, name, file):
+        if not file.photo:
+            described = {"file_name": name, "mime_type": media_type(name)}
+            return {"document": self._stored(name, file) | described}
+        small = Attached(b"a thumbnail")
+        sizes = [(small, 90), (file, 1280), (small, 320)]
+        return {"photo": [self._stored(name, f) | {"width": w, "height": w} for f, w in sizes]}
+
+    def _stored(self, name, file):
+        file_id = f"file-{next(self._numbers)}"
+        self._files[file_id] = name, file
+        size = {"file_size": len(file.content)} if file.sized else {}
+        return {"file_id": file_id, "file_unique_id": file_id, **size}
+
+    def _type(self, thread, user, text, parent, files):
         """Like a client, cuts a long text at line breaks; only the first part is a reply."""
+        if files:
+            return self._share(thread, user, text, parent, files)
         parts = []
         while len(text) > MAX_TEXT:
             cut = max(text.rfind("\n", 0, MAX_TEXT), 0)
@@ -208,7 +237,10 @@ class FakeTelegram(TelegramServer):
             return True
         if message.raw.get("reply_to_message", {}).get("from") == BOT_USER:
             return True
-        command = COMMAND.match(message.raw.get("text", ""))
+        album = message.raw.get("media_group_id")
+        members = [m for m in self.messages if album and m.raw.get("media_group_id") == album]
+        typed = max((m.text for m in members or [message]), key=len)
+        command = COMMAND.match(typed if self.hears_captions else message.raw.get("text", ""))
         if command and "@" in command[0]:
             return command[0].lower().endswith(self.at(BOT).lower())
         bots = [

@@ -11,13 +11,15 @@ from dataclasses import dataclass, field
 from aiohttp import ClientError, web
 
 from tests.fakes import specs
+from tests.fakes.files import Attached, stream
 from tests.fakes.messenger import BOT, Message, Messenger
 from tests.fakes.server import REDELIVERY_PAUSE, ApiError, Call
 from tests.fakes.telegram_text import check_photo, read_buttons, read_text, require
 
 TOKEN = "7000001:fake-telegram-token_AAAAAAAAAAAAAAA"
 BOT_USER = {"id": 7000001, "is_bot": True, "first_name": "UML", "username": "Uml_Bot"}
-STRINGS = {"text", "url", "secret_token", "language_code", "callback_query_id"}
+STRINGS = {"text", "url", "secret_token", "language_code", "callback_query_id", "file_id"}
+MAX_DOWNLOAD = 20 * 2**20
 DEFAULT_UPDATES = ["message", "edited_message", "callback_query"]
 
 
@@ -51,13 +53,17 @@ class TelegramServer(Messenger):
         self.spinning: set[str] = set()
         self.update_ids = itertools.count(500_000)
         self._chats: dict[str, Chat] = {}
+        self._files: dict[str, tuple[str, Attached]] = {}
         self._allowed_updates = None
         self._poller = None
         self._webhook_error = {}
         self._queue = asyncio.Lock()
 
     def _routes(self):
-        return [web.post("/bot{token}/{method}", self._api)]
+        return [
+            web.post("/bot{token}/{method}", self._api),
+            web.get("/file/bot{token}/documents/{file}", self._download),
+        ]
 
     def _fault(self, error, retry_after):
         if error == 429:
@@ -93,6 +99,29 @@ class TelegramServer(Messenger):
 
     def _api_getme(self, args):
         return BOT_USER | {"can_join_groups": True, "can_read_all_group_messages": not self.privacy}
+
+    def _api_getfile(self, args):
+        _, file = self._files[args["file_id"]]
+        if file.trouble == "gone":
+            raise ApiError("Bad Request: wrong file_id or the file is temporarily unavailable", 400)
+        if len(file.content) > MAX_DOWNLOAD:
+            raise ApiError("Bad Request: file is too big", 400)
+        ids = {"file_id": args["file_id"], "file_unique_id": args["file_id"]}
+        return ids | {"file_path": f"documents/{args['file_id']}"}
+
+    async def _download(self, request):
+        name, file = self._files[request.match_info["file"]]
+
+        async def perform():
+            if request.match_info["token"] != TOKEN or file.trouble == "no_access":
+                raise ApiError("Forbidden", 403)
+            return await stream(request, file)
+
+        try:
+            return await self._serve(request, Call("download", {"name": name}), perform)
+        except ApiError as error:
+            # As a proxy's error page does, it quotes the URL.
+            return web.Response(status=error.status, text=f"{error.error}: {request.url}")
 
     def _api_setmycommands(self, args):
         require(len(args["commands"]) <= 100, "BOT_COMMANDS_TOO_MUCH")

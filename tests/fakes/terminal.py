@@ -1,11 +1,13 @@
 """The real terminal channel with a recording screen, driven like the fake messengers."""
 
+import itertools
 from pathlib import Path
 
 from rich.console import Console
 
 from adapters.messages import Person
 from adapters.terminal.channel import TerminalChannel
+from tests.fakes.files import attached
 from tests.fakes.messenger import BOT, Message, Thread
 from tests.fakes.server import FakeServer
 
@@ -28,12 +30,13 @@ class FakeTerminal(FakeServer):
         self.progress = []
         self.gateway = None
         self._folder = folder
+        self._numbers = itertools.count(1)
         self._thread = Thread(self, "terminal")
         out, progress = (Console(file=_Screen(f)) for f in (self._show, self.progress.append))
         self.channel = TerminalChannel(folder, Person(id="terminal", name="ana"), out, progress)
 
-    async def command(self, user, text, **_):
-        return await self._act(self._thread, [f"/uml {text}"])
+    async def command(self, user, text, *, files=None, **_):
+        return await self._act(self._thread, [f"/uml {text}{self._dropped(files)}"])
 
     async def settled(self):
         pass
@@ -44,9 +47,19 @@ class FakeTerminal(FakeServer):
     def _routes(self):
         return []
 
-    def _say(self, thread, user, text, to):
+    def _say(self, thread, user, text, to, files):
         self.messages.append(Message("", "", user, text, thread=thread))
-        return self.messages[-1], [text]
+        return self.messages[-1], [text + self._dropped(files)]
+
+    def _dropped(self, files):
+        """Writes the files, and gives their paths as typed. "src/a.py" attaches the folder src."""
+        folder = self._folder.parent / f"attached-{next(self._numbers)}"
+        for name, file in attached(files).items():
+            if file.trouble != "gone":
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(file.content)
+        tops = dict.fromkeys(name.partition("/")[0] for name in files or ())
+        return "".join(f' @"{folder / top}"' for top in tops)
 
     def _press(self, user, post, label):
         return [label]
