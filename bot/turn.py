@@ -152,7 +152,8 @@ class Turn:
     async def named(self, person: Person) -> Person:
         if person.name or not person.id:
             return person
-        return Person(id=person.id, name=await self.channel.display_name(person))
+        name = await self.channel.display_name(person, self.incoming.place)
+        return Person(id=person.id, name=name)
 
     async def admits(self, what: Literal["diagrams", "questions"]) -> bool:
         """Counts this message against its author's hourly limit, and says so if that is reached."""
