@@ -1,5 +1,6 @@
 """The model as an untrusted, typed function: ask, validate, and send the faults back."""
 
+import asyncio
 import hashlib
 import json
 import re
@@ -27,6 +28,7 @@ DiagramLanguage = Literal["auto", "en", "de"]
 
 MAX_ATTEMPTS = 3
 _MAX_FAULTS_SENT = 12
+_CHARACTERS_PER_TOKEN = 4
 _CUT_OFF = "The answer was cut off before its end. Give a shorter one, as compact JSON."
 _LANGUAGE_RULES: dict[DiagramLanguage, str] = {
     "auto": "Write the diagram's names and labels in the language of the requirements.",
@@ -45,11 +47,28 @@ class AnswerCache(Protocol):
     async def put(self, key: str, answer: str) -> None: ...
 
 
+class Budget(Protocol):
+    async def check(self) -> None:
+        """Raises a `UserError` if it is used up."""
+
+    async def charge(self, input_tokens: int, output_tokens: int) -> None:
+        """For one call."""
+
+
 class Usage(BaseModel):
+    """What the answers behind a result cost, also those that came from the cache."""
+
     models: list[str] = []
     calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+
+    def add(self, model: str, completion: Completion) -> None:
+        if model not in self.models:
+            self.models.append(model)
+        self.calls += 1
+        self.input_tokens += completion.input_tokens
+        self.output_tokens += completion.output_tokens
 
 
 @dataclass
@@ -62,6 +81,9 @@ class Asker:
     conventions: str = ""
     cache: AnswerCache | None = None
     usage: Usage = field(default_factory=Usage)
+    budget: Budget | None = None
+    # Unlike `usage`, it is never taken.
+    total: Usage = field(default_factory=Usage)
 
     def abilities(self, role: Role = "diagram") -> Abilities:
         return self.models[role].abilities
@@ -91,7 +113,7 @@ class Asker:
         opening = self._opening(prompt, material, model.abilities)
         messages, faults = opening, [""]
         for _ in range(MAX_ATTEMPTS):
-            completion = await self._complete(model, messages, schema)
+            completion = await self.complete(model, messages, schema)
             result, faults = _read(completion, answer, check)
             if result is not None:
                 return result
@@ -142,22 +164,47 @@ class Asker:
             ChatMessage("user", quoted(material)),
         ]
 
-    async def _complete(
+    async def complete(
         self, model: ChatModel, messages: Sequence[ChatMessage], schema: JsonSchema
     ) -> Completion:
+        """One answer, unchecked, from the cache if it is there."""
         request = json.dumps([model.name, [asdict(m) for m in messages], schema])
         key = hashlib.sha256(request.encode()).hexdigest()
-        if model.name not in self.usage.models:
-            self.usage.models.append(model.name)
         if self.cache and (cached := looked_up("answers", await self.cache.get(key))):
-            return Completion(**json.loads(cached))
-        completion = await measured_call(model.name, model.complete(messages, schema))
-        self.usage.calls += 1
-        self.usage.input_tokens += completion.input_tokens
-        self.usage.output_tokens += completion.output_tokens
-        if self.cache:
-            await self.cache.put(key, json.dumps(asdict(completion)))
+            completion = Completion(**json.loads(cached))
+        else:
+            completion = await self._call(model, messages, schema, key)
+        self.usage.add(model.name, completion)
+        self.total.add(model.name, completion)
         return completion
+
+    async def _call(
+        self, model: ChatModel, messages: Sequence[ChatMessage], schema: JsonSchema, key: str
+    ) -> Completion:
+        if self.budget:
+            await self.budget.check()
+        # For a call that is given up, which a provider still bills, or whose server counts nothing.
+        sent, received = _tokens(*(message.content for message in messages)), 0
+        try:
+            completion = await measured_call(model.name, model.complete(messages, schema))
+            sent = completion.input_tokens if completion.input_tokens > 0 else sent
+            received = completion.output_tokens
+            received = received if received > 0 else _tokens(completion.text)
+            if self.cache:
+                await self.cache.put(key, json.dumps(asdict(completion)))
+        except asyncio.CancelledError:
+            await self._charge(sent, received)
+            raise
+        await self._charge(sent, received)
+        return completion
+
+    async def _charge(self, sent: int, received: int) -> None:
+        if self.budget:
+            await asyncio.shield(self.budget.charge(sent, received))
+
+
+def _tokens(*texts: str) -> int:
+    return sum(map(len, texts)) // _CHARACTERS_PER_TOKEN
 
 
 def _read(
