@@ -10,6 +10,7 @@ from diagram.linking import link
 from diagram.notice import Notice, UserError
 from diagram.types import Diagram
 from pipeline.child import ChildDiedError, ChildFailedError, ChildPool
+from pipeline.metrics import measured_render
 from render.options import Graphviz, Rendered, RenderOptions
 
 log = logging.getLogger(__name__)
@@ -73,7 +74,8 @@ class Drawer:
 
     async def _call(self, function: str, *arguments: object) -> Any:
         try:
-            return await self._children.call(function, *arguments, timeout=self._limits.seconds)
+            call = self._children.call(function, *arguments, timeout=self._limits.seconds)
+            return await measured_render(function.partition(":")[2], call)
         except TimeoutError as error:
             raise UserError(
                 Notice(

@@ -7,8 +7,11 @@ from typing import Literal, get_args
 from diagram.base import Mark, Position
 from diagram.notice import Notice
 
-Format = Literal["png", "uxf", "json", "svg", "pdf", "puml", "mmd", "drawio", "zip"]
-FORMATS: tuple[Format, ...] = get_args(Format)
+Format = Literal["png", "uxf", "json", "svg", "pdf", "puml", "mmd", "drawio", "zip", "jpeg"]
+ALL_FORMATS: tuple[Format, ...] = get_args(Format)
+# A JPEG is a worse PNG, so it is made only when it is asked for by name.
+FORMATS: tuple[Format, ...] = tuple(name for name in ALL_FORMATS if name != "jpeg")
+PICTURE_FORMATS: tuple[Format, ...] = ("png", "svg", "pdf", "jpeg")
 DEFAULT_FORMATS: tuple[Format, ...] = ("png", "uxf", "json")
 
 # `auto` is the system's Graphviz if there is one, else the bundled WebAssembly build.

@@ -30,7 +30,7 @@ def draw(text: str, *, type: str | None = None, formats: Sequence[str] | None = 
 def render(source: str, *, formats: Sequence[str] | None = None, scale: float = 2) -> list[Result]:
     """Draws each diagram in diagram JSON, PlantUML or Mermaid, with no language model."""
     from bot.settings import load_settings
-    from umlbot.batch import open_drawer, render_source
+    from umlbot.rendering import open_drawer, render_source
 
     async def run() -> list[Result]:
         async with open_drawer(load_settings()) as drawer:

@@ -1,0 +1,1 @@
+"""Other people's renderers: diagram source in, a cleaned picture out."""

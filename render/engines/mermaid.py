@@ -1,0 +1,130 @@
+"""Mermaid without a browser: merman, or mermaid.js in QuickJS where merman has no wheel."""
+
+import atexit
+import json
+import re
+from datetime import date
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+from diagram.notice import Notice
+from render.engines.base import Engine, EngineError, SourceError
+from render.engines.svg.cleaning import clean
+from render.engines.svg.files import write_files
+from render.engines.svg.labels import LINE_HEIGHT, wrapped
+from render.engines.svg.lettering import Font, Span
+from render.engines.versions import package_version
+from render.options import Rendered, RenderOptions
+
+_FONT = "Inter, sans-serif"
+# Mermaid leaves the page to its host, and the light text of these themes needs a dark one.
+_DARK_THEME = re.compile(r"""theme["']?\s*:\s*["']?[\w-]*dark""")
+_DARK_PAGE = "#1f2020"
+MARGIN = 8
+
+
+def draw_mermaid(source: str, options: RenderOptions, theme: str | None = None) -> Rendered:
+    """The SVG, PNG, JPEG and PDF among `options.formats`. Raises `UserError`."""
+    engine = Merman() if find_spec("merman") else Mermaidx()
+    svg = clean(engine.svg(source, "mermaid", theme), page_colour(source, theme), MARGIN)
+    return write_files(svg, options)
+
+
+def page_colour(source: str, theme: str | None) -> str:
+    return _DARK_PAGE if "dark" in (theme or "") or _DARK_THEME.search(source) else "#ffffff"
+
+
+def _configuration(theme: str | None) -> dict[str, Any]:
+    # The default look loses the box of a sequence diagram's note.
+    return {
+        "theme": theme or "default",
+        "look": "classic",
+        "securityLevel": "strict",
+        "flowchart": {"wrappingWidth": 200},
+    }
+
+
+class Merman(Engine):
+    def version(self) -> str | None:
+        return package_version("merman")
+
+    def svg(self, source: str, type: str, theme: str | None) -> str:
+        import merman
+
+        fonts = {"fontFamily": _FONT, "themeVariables": {"fontFamily": _FONT}}
+        # merman has no clock, and a Gantt chart without dates starts today.
+        options = {"site_config": _configuration(theme) | fonts, "fixed_today": str(date.today())}
+        try:
+            return str(_merman().render_svg(source, json.dumps(options)))
+        except merman.MermanError.Binding as error:
+            self.check(source, type)
+            raise EngineError(Notice("{reason}", reason=error.message)) from None
+
+    def check(self, source: str, type: str) -> None:
+        for found in json.loads(_merman().analyze_json(source, None))["diagnostics"]:
+            if found["severity"] == "error":
+                raise SourceError(found["message"], (found.get("span") or {}).get("line"))
+
+
+class Mermaidx(Engine):
+    def version(self) -> str | None:
+        return package_version("mermaidx")
+
+    def svg(self, source: str, type: str, theme: str | None) -> str:
+        import mermaidx
+
+        # It measures with this font, whichever is named.
+        configuration = _configuration(theme) | {"fontFamily": "DejaVu Sans"}
+        try:
+            return str(mermaidx.render(source, config=configuration).svg())
+        except RuntimeError as error:
+            line = re.search(r"on line (\d+)", str(error))
+            reason = str(error).strip().splitlines()[-1].rpartition("Error: ")[2]
+            raise SourceError(reason, int(line[1]) if line else None) from None
+
+
+@cache
+def _merman() -> Any:
+    import merman
+
+    class Measurer(merman.MermanTextMeasurer):  # type: ignore[misc]
+        def measure(self, request: Any) -> Any:
+            return _measure(request, merman)
+
+    # Left to the interpreter's shutdown, the engine prints an error as it goes.
+    atexit.register(_merman.cache_clear)
+    return merman.MermanEngine(None, merman.MermanEngineServices().with_text_measurer(Measurer()))
+
+
+def _measure(request: Any, merman: Any) -> Any:
+    """Widths in the font that will be drawn. Heights and offsets are left to merman (None)."""
+    operation, kinds = request.operation.name, merman.MermanTextMeasurementResultKind
+    if operation.endswith(("HEIGHT", "OFFSET")):
+        return None
+    font = Font.of(request.font_size, request.font_family, request.font_weight, request.font_style)
+    text = re.sub(r"<br\s*/?>", "\n", request.text, flags=re.IGNORECASE)
+    raw = max(map(font.width, text.split("\n")))
+    room = request.max_width if operation.startswith("WRAPPED") else None
+    width, count = raw, text.count("\n") + 1
+    is_html = request.wrap_mode.name == "HTML_LIKE"
+    if room and raw > room:
+        lines = wrapped([Span(text, font, "")], room)
+        width, count = max(room * is_html, *(line.width for line in lines)), len(lines)
+    height = font.size * (LINE_HEIGHT * count if is_html else 1.1 * count + 0.09)
+    if operation.endswith("RAW_WIDTH"):
+        kind = kinds.WRAPPED_WITH_RAW_WIDTH
+    elif operation.endswith(("WIDTH", "LENGTH")):
+        kind = kinds.LENGTH
+    else:
+        kind = kinds.HORIZONTAL_EXTENTS if "BOX_X" in operation else kinds.METRICS
+    return merman.MermanTextMeasureResult(
+        result_kind=kind,
+        width=width,
+        height=height,
+        length=width,
+        line_count=count,
+        bbox_left=width / 2 if kind == kinds.HORIZONTAL_EXTENTS else None,
+        bbox_right=width / 2 if kind == kinds.HORIZONTAL_EXTENTS else None,
+        raw_width=raw if kind == kinds.WRAPPED_WITH_RAW_WIDTH else None,
+    )

@@ -1,0 +1,1 @@
+"""Foreign SVG made safe and self-contained, and turned into PNG, JPEG or PDF."""

@@ -1,0 +1,71 @@
+"""From a cleaned SVG to the files that were asked for."""
+
+import io
+import math
+from collections.abc import Callable
+
+import resvg_py
+from PIL import Image
+
+from diagram.notice import Notice, UserError
+from render.engines.svg.cleaning import CleanSvg
+from render.formats.pdf import load_cairo
+from render.options import Format, Rendered, RenderOptions
+
+# JPEG and many viewers count pixels in 16 bits.
+_LONGEST_SIDE = 32_000
+# PDF viewers refuse a page of more than 200 inches.
+_LONGEST_PAGE = 200 * 96
+# Below this, text is under 10 pixels high.
+_SMALLEST_READABLE_SCALE = 0.7
+
+
+def write_files(svg: CleanSvg, options: RenderOptions) -> Rendered:
+    """Those of the formats that are pictures. One that fails is left out, with a warning."""
+    by_area = math.sqrt(options.max_megapixels * 1e6 / (svg.width * svg.height))
+    scale = min(options.scale, by_area, _LONGEST_SIDE / max(svg.width, svg.height))
+    writers: dict[Format, Callable[[], bytes]] = {
+        "svg": svg.text.encode,
+        "png": lambda: _png(svg, scale),
+        "jpeg": lambda: as_jpeg(files.get("png") or _png(svg, scale)),
+        "pdf": lambda: _pdf(svg),
+    }
+    files: dict[Format, bytes] = {}
+    warnings: list[Notice] = []
+    for name in options.formats:
+        try:
+            files |= {name: writers[name]()} if name in writers else {}
+        except UserError as error:
+            warnings += error.notices
+    if warnings and not files:
+        raise UserError(*warnings)
+    if files.keys() & {"png", "jpeg"} and scale < min(options.scale, _SMALLEST_READABLE_SCALE):
+        files["svg"] = svg.text.encode()
+        warnings.append(
+            Notice("The diagram is too large for a sharp PNG, so an SVG comes with it.")
+        )
+    if svg.missing:
+        from render.api import _no_font_for
+
+        warnings.append(_no_font_for(sorted(svg.missing)))
+    if svg.lost_images:
+        warnings.append(Notice("Images that the source names by path or address are left out."))
+    return Rendered(files, tuple(warnings))
+
+
+def as_jpeg(png: bytes) -> bytes:
+    output = io.BytesIO()
+    # Without subsampling, thin coloured lines and small text stay sharp.
+    Image.open(io.BytesIO(png)).convert("RGB").save(output, "JPEG", quality=90, subsampling=0)
+    return output.getvalue()
+
+
+def _png(svg: CleanSvg, scale: float) -> bytes:
+    scale = max(scale, 1 / min(svg.width, svg.height))
+    return resvg_py.svg_to_bytes(svg.text, zoom=scale, skip_system_fonts=True, dpi=96)
+
+
+def _pdf(svg: CleanSvg) -> bytes:
+    cairosvg, _ = load_cairo()
+    scale = min(1, _LONGEST_PAGE / max(svg.width, svg.height))
+    return bytes(cairosvg.svg2pdf(svg.text.encode(), scale=scale))
