@@ -19,6 +19,15 @@ class Request(Record):
     refusal: Literal["stranger", "queue_full"] | None = None
 
 
+class Failure(Record):
+    """A message that was set aside."""
+
+    request: Request
+    # For the operator. It holds nothing that people wrote.
+    reason: str
+    at: float
+
+
 class Send(Record):
     action: Literal["send"] = "send"
     post: Post

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from adapters.messages import Place
-from bot.records import Outgoing, Posted, Request
+from bot.records import Failure, Outgoing, Posted, Request
 
 # An alias for whichever conversation may have a post in the chat whose id we never learned.
 IN_DOUBT = "in-doubt"
@@ -48,6 +48,30 @@ class Conversation:
     session: str
 
 
+@dataclass(frozen=True)
+class SetAside:
+    conversation: str
+    number: int
+    failure: Failure
+
+
+@dataclass(frozen=True)
+class Backlog:
+    messages: int
+    # How long the oldest of them has been in its inbox.
+    oldest_seconds: float
+    posts: int
+    set_aside: int
+
+
+@dataclass(frozen=True)
+class CacheBounds:
+    seconds: float
+    count: int
+    # In bytes, of all entries together.
+    size: int
+
+
 @dataclass
 class Changes:
     """All that one turn writes."""
@@ -61,11 +85,49 @@ class Changes:
     blobs: dict[str, bytes] = field(default_factory=dict)
     # The chat's own settings; None deletes one.
     chat_values: dict[str, str | None] = field(default_factory=dict)
-    # First deletes the conversation's texts, versions and cached answers.
+    # First deletes the conversation's texts, versions, failures and all that is cached for it.
     erase: bool = False
+    set_aside: Failure | None = None
+
+
+class Shared(Protocol):
+    """What all processes see beside the conversations. `forget` reaches only the cache, so the
+    rest is no place for what people wrote."""
+
+    async def get(self, space: str, key: str) -> str | None: ...
+
+    async def put(self, space: str, key: str, value: str, seconds: float | None = None) -> None: ...
+
+    async def delete(self, space: str, key: str) -> str | None:
+        """Gives the value, to one caller only."""
+
+    async def items(self, space: str) -> dict[str, str]: ...
+
+    async def claim(self, space: str, key: str, holder: str, seconds: float) -> bool:
+        """Puts `holder` there, unless another value is."""
+
+    async def add(self, space: str, key: str, amount: int, seconds: float) -> int:
+        """Adds to a value and gives the sum, which expires `seconds` after the first addition."""
+
+    async def append(self, name: str, entries: Sequence[str], keep: int) -> None:
+        """Adds to a list, of which the last `keep` entries stay."""
+
+    async def entries(self, name: str, after: int = 0) -> list[tuple[int, str]]:
+        """Oldest first, each with a rising number to pass as `after`."""
+
+    async def cached(self, key: str, conversation: str = "") -> bytes | None:
+        """An entry is deleted with any conversation that read or wrote it."""
+
+    async def cache(
+        self, key: str, content: bytes, bounds: CacheBounds, conversation: str = ""
+    ) -> None:
+        """The oldest entries make room."""
 
 
 class Store(Protocol):
+    @property
+    def shared(self) -> Shared: ...
+
     async def accept(
         self, arrival: Arrival, max_queued: int
     ) -> Literal["accepted", "duplicate", "full"]:
@@ -88,6 +150,12 @@ class Store(Protocol):
     async def cancellation(self, conversation: str) -> Queued:
         """Waits until a cancel is in the inbox."""
 
+    async def attempt(self, conversation: str, token: str) -> int:
+        """Notes that a turn begins, and says how many have since the last commit."""
+
+    async def withdraw(self, conversation: str, token: str) -> None:
+        """The attempt ended through no fault of its message."""
+
     async def commit(self, conversation: Conversation, changes: Changes) -> None:
         """Raises `ConflictError` unless the revision is still the one that was loaded."""
 
@@ -108,12 +176,18 @@ class Store(Protocol):
 
     async def blob(self, conversation: str, key: str) -> bytes | None: ...
 
-    async def put_blob(self, conversation: str, key: str, content: bytes) -> None: ...
+    async def put_blob(
+        self, conversation: str, key: str, content: bytes, *, beside: str = ""
+    ) -> None:
+        """With `beside`, only if the blob of that key is still there."""
 
     async def chat_values(self, chat: str) -> Mapping[str, str]: ...
 
     async def admit(self, counter: str, event: str, limit: int) -> bool:
         """Counts the event unless the last hour has `limit` others. An event counts once."""
+
+    async def admitted(self) -> dict[str, int]:
+        """The last hour's events, by counter."""
 
     async def in_chat(self, chat: str, count: int) -> list[Conversation]:
         """Those with a session, the latest first."""
@@ -124,5 +198,22 @@ class Store(Protocol):
 
     async def sweep(self, sessions_before: float, others_before: float) -> None:
         """Deletes idle conversations, with and without a session, last used before these times."""
+
+    async def backlog(self) -> Backlog: ...
+
+    async def set_aside(self, count: int) -> list[SetAside]:
+        """The latest first."""
+
+    async def retry(self, conversation: str, number: int) -> bool:
+        """Moves a message that was set aside to the end of its inbox. False if it is gone."""
+
+    async def discard(self, conversation: str, number: int) -> bool:
+        """Deletes a message that was set aside. False if it is gone."""
+
+    async def ping(self) -> None:
+        """Raises `StoreError` unless the store takes a write."""
+
+    async def warnings(self) -> list[str]:
+        """How the store's own settings could lose data, and how to mend each."""
 
     async def close(self) -> None: ...

@@ -13,7 +13,9 @@ from filelock import FileLock, Timeout
 from bot.store.base import StoreError
 
 T = TypeVar("T")
-FORMAT_VERSION = 1
+# Each script leads from the format before it to the next.
+_FORMATS = ("schema.sql", "format-2.sql")
+FORMAT_VERSION = len(_FORMATS)
 
 
 class InUseError(StoreError):
@@ -21,17 +23,13 @@ class InUseError(StoreError):
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, guest: bool = False) -> None:
         self._path = path
         self._lock = FileLock(path.with_suffix(".lock"), blocking=False, thread_local=False)
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._lock.acquire()
-        except Timeout:
-            raise InUseError(
-                f"Another umlbot is using {path}. Stop it, or give this one its own "
-                "UMLBOT_DATA_DIR."
-            ) from None
+            if not guest:
+                self._hold()
         except OSError as error:
             raise self._failure(error) from error
         try:
@@ -39,11 +37,21 @@ class Database:
         except BaseException:
             self._lock.release()
             raise
+        if guest:
+            self._lock.release()
+        self._synced = True
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
 
-    async def transaction(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    async def transaction(
+        self, work: Callable[[sqlite3.Connection], T], *, synced: bool = True
+    ) -> T:
+        """What is not synced outlasts a crash of the process, but maybe not a power cut."""
+
         def run() -> T:
             try:
+                if synced != self._synced:
+                    self._connection.execute(f"PRAGMA synchronous={'FULL' if synced else 'NORMAL'}")
+                    self._synced = synced
                 with self._connection as connection:
                     return work(connection)
             except sqlite3.Error as error:
@@ -63,6 +71,15 @@ class Database:
         self._thread.shutdown()
         self._lock.release()
 
+    def _hold(self) -> None:
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise InUseError(
+                f"Another umlbot is using {self._path}. Stop it, or give this one its own "
+                "UMLBOT_DATA_DIR."
+            ) from None
+
     def _connect(self) -> sqlite3.Connection:
         try:
             connection = sqlite3.connect(self._path, check_same_thread=False)
@@ -77,8 +94,11 @@ class Database:
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
                 "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
             )
-            if version == 0:
-                schema = files("bot.store").joinpath("schema.sql").read_text(encoding="utf-8")
+            if version < FORMAT_VERSION:
+                if not self._lock.is_locked:
+                    self._hold()
+                folder = files("bot.store")
+                schema = "".join((folder / name).read_text("utf-8") for name in _FORMATS[version:])
                 connection.executescript(
                     f"BEGIN; {schema} PRAGMA user_version={FORMAT_VERSION}; COMMIT;"
                 )

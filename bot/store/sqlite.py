@@ -9,28 +9,33 @@ from typing import Literal
 from weakref import WeakValueDictionary
 
 from adapters.messages import Place
-from bot.records import OUTGOING, Outgoing, Posted, Request
+from bot.records import OUTGOING, Failure, Outgoing, Posted, Request
 from bot.store.base import (
     DUPLICATE_WINDOW,
     IN_DOUBT,
     MOVED_FROM,
     RATE_WINDOW,
     Arrival,
+    Backlog,
     Changes,
     ConflictError,
     Conversation,
     Queued,
+    SetAside,
 )
 from bot.store.database import Database
+from bot.store.sqlite_shared import SqliteShared
 
 _SELECT_CONVERSATION = "SELECT id, place, revision, session FROM conversations"
 _SET_ALIAS = "INSERT OR REPLACE INTO aliases SELECT ?, ?, id FROM conversations WHERE id = ?"
+_ENQUEUE = "INSERT INTO inbox (conversation, request, cancels, at) VALUES (?, ?, ?, ?)"
 _UNFINISHED = "SELECT conversation FROM inbox UNION SELECT conversation FROM outbox"
 
 
 class SqliteStore:
-    def __init__(self, path: Path) -> None:
-        self._db = Database(path)
+    def __init__(self, path: Path, *, guest: bool = False) -> None:
+        self._db = Database(path, guest=guest)
+        self.shared = SqliteShared(self._db)
         self._cancel_signals: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
     async def accept(
@@ -50,10 +55,8 @@ class SqliteStore:
                 "INSERT OR IGNORE INTO conversations (id, chat, place, updated) VALUES (?,?,?,?)",
                 [id_, place.chat_key, place.model_dump_json(), time.time()],
             )
-            db.execute(
-                "INSERT INTO inbox (conversation, request, cancels) VALUES (?, ?, ?)",
-                [id_, arrival.request.model_dump_json(), arrival.cancels],
-            )
+            request = arrival.request.model_dump_json()
+            db.execute(_ENQUEUE, [id_, request, arrival.cancels, time.time()])
             db.executemany(_SET_ALIAS, [(place.chat_key, alias, id_) for alias in arrival.aliases])
             return "accepted"
 
@@ -117,6 +120,19 @@ class SqliteStore:
                 return cancels[0]
             await signal.wait()
 
+    async def attempt(self, conversation: str, token: str) -> int:
+        def work(db: Connection) -> int:
+            sql = "INSERT OR IGNORE INTO attempts SELECT id, ? FROM conversations WHERE id = ?"
+            db.execute(sql, [token, conversation])
+            sql = "SELECT count(*) FROM attempts WHERE conversation = ?"
+            return int(db.execute(sql, [conversation]).fetchone()[0])
+
+        return await self._db.transaction(work, synced=False)
+
+    async def withdraw(self, conversation: str, token: str) -> None:
+        sql = "DELETE FROM attempts WHERE conversation = ? AND token = ?"
+        await self._db.rows(sql, conversation, token)
+
     async def commit(self, conversation: Conversation, changes: Changes) -> None:
         id_ = conversation.id
 
@@ -129,9 +145,15 @@ class SqliteStore:
             )
             if not updated.rowcount:
                 raise ConflictError
+            db.execute("DELETE FROM attempts WHERE conversation = ?", [id_])
             if changes.erase:
-                db.execute("DELETE FROM blobs WHERE conversation = ?", [id_])
-                db.execute("DELETE FROM receipts WHERE conversation = ?", [id_])
+                for table in ("blobs", "receipts", "set_aside", "cache_users"):
+                    db.execute(f"DELETE FROM {table} WHERE conversation = ?", [id_])
+            if changes.set_aside:
+                db.execute(
+                    "INSERT INTO set_aside (conversation, failure) VALUES (?, ?)",
+                    [id_, changes.set_aside.model_dump_json()],
+                )
             db.executemany("DELETE FROM inbox WHERE number = ?", [[n] for n in changes.consumed])
             db.executemany(
                 "INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)",
@@ -194,9 +216,14 @@ class SqliteStore:
         content: bytes | None = await self._db.value(sql, conversation, key)
         return content
 
-    async def put_blob(self, conversation: str, key: str, content: bytes) -> None:
-        sql = "INSERT OR REPLACE INTO blobs SELECT id, ?, ? FROM conversations WHERE id = ?"
-        await self._db.rows(sql, key, content, conversation)
+    async def put_blob(
+        self, conversation: str, key: str, content: bytes, *, beside: str = ""
+    ) -> None:
+        sql = (
+            "INSERT OR REPLACE INTO blobs SELECT id, ?, ? FROM conversations WHERE id = ? "
+            "AND (? = '' OR EXISTS (SELECT 1 FROM blobs WHERE conversation = id AND key = ?))"
+        )
+        await self._db.rows(sql, key, content, conversation, beside, beside)
 
     async def chat_values(self, chat: str) -> Mapping[str, str]:
         return dict(await self._db.rows("SELECT name, value FROM chat_values WHERE chat = ?", chat))
@@ -213,6 +240,10 @@ class SqliteStore:
 
         return await self._db.transaction(work)
 
+    async def admitted(self) -> dict[str, int]:
+        sql = "SELECT counter, count(*) FROM counted WHERE at > ? GROUP BY counter"
+        return dict(await self._db.rows(sql, time.time() - RATE_WINDOW))
+
     async def in_chat(self, chat: str, count: int) -> list[Conversation]:
         return await self._latest("chat", chat, count)
 
@@ -224,16 +255,56 @@ class SqliteStore:
 
     async def sweep(self, sessions_before: float, others_before: float) -> None:
         def work(db: Connection) -> None:
-            db.execute(
-                "DELETE FROM conversations WHERE updated < "
-                f"CASE session WHEN '' THEN ? ELSE ? END AND id NOT IN ({_UNFINISHED})",
-                [others_before, sessions_before],
+            db.executemany(
+                "DELETE FROM conversations WHERE (session = '') = ? AND updated < ? "
+                f"AND id NOT IN ({_UNFINISHED})",
+                [(True, others_before), (False, sessions_before)],
             )
+            for table in ("shared_values", "cache"):
+                db.execute(f"DELETE FROM {table} WHERE expires < ?", [time.time()])
             db.execute("DELETE FROM seen WHERE at < ?", [time.time() - DUPLICATE_WINDOW])
             db.execute("DELETE FROM counted WHERE at < ?", [time.time() - RATE_WINDOW])
 
         await self._db.transaction(work)
         await self._empty_the_log()
+
+    async def backlog(self) -> Backlog:
+        ((messages, oldest, posts, set_aside),) = await self._db.rows(
+            "SELECT count(*), min(at), (SELECT count(*) FROM outbox), "
+            "(SELECT count(*) FROM set_aside) FROM inbox"
+        )
+        return Backlog(messages, time.time() - oldest if messages else 0, posts, set_aside)
+
+    async def set_aside(self, count: int) -> list[SetAside]:
+        sql = "SELECT conversation, number, failure FROM set_aside ORDER BY number DESC LIMIT ?"
+        rows = await self._db.rows(sql, count)
+        return [SetAside(id_, number, Failure.model_validate_json(f)) for id_, number, f in rows]
+
+    async def retry(self, conversation: str, number: int) -> bool:
+        def work(db: Connection) -> bool:
+            where, values = (
+                "FROM set_aside WHERE conversation = ? AND number = ?",
+                (conversation, number),
+            )
+            if row := db.execute(f"SELECT failure {where}", values).fetchone():
+                db.execute(f"DELETE {where}", values)
+                request = Failure.model_validate_json(row[0]).request.model_dump_json()
+                db.execute(_ENQUEUE, [conversation, request, False, time.time()])
+            return row is not None
+
+        return await self._db.transaction(work)
+
+    async def discard(self, conversation: str, number: int) -> bool:
+        sql = "DELETE FROM set_aside WHERE conversation = ? AND number = ?"
+        return await self._db.transaction(
+            lambda db: db.execute(sql, [conversation, number]).rowcount > 0
+        )
+
+    async def ping(self) -> None:
+        await self.shared.claim("store", "ping", "", 1)
+
+    async def warnings(self) -> list[str]:
+        return []
 
     async def close(self) -> None:
         await self._db.close()

@@ -7,8 +7,8 @@ import time
 import pytest
 
 from adapters.messages import Incoming, Person, Place, Post, Span
-from bot.records import Posted, Request, Send, Upload
-from bot.store.base import Arrival, Changes, ConflictError, StoreError
+from bot.records import Failure, Posted, Request, Send, Upload
+from bot.store.base import Arrival, Backlog, CacheBounds, Changes, ConflictError, StoreError
 from bot.store.sqlite import SqliteStore
 
 PLACE = Place(platform="slack", workspace="T1", chat="C1")
@@ -78,6 +78,7 @@ async def test_aliases_and_blobs_stay_within_their_chat_and_conversation(store):
 async def test_an_event_counts_once_against_a_limit(store):
     assert [await store.admit("ana", event, 2) for event in "aabca"] == [True] * 3 + [False, True]
     assert await store.admit("ben", "c", 2)
+    assert await store.admitted() == {"ana": 2, "ben": 1}
 
 
 async def test_a_sweep_spares_unfinished_work(store):
@@ -107,3 +108,111 @@ def test_a_file_that_is_no_database_is_named(tmp_path):
     (tmp_path / "db.sqlite3").write_text("These are my notes. " * 20)
     with pytest.raises(StoreError, match=r"db\.sqlite3 cannot be used"):
         SqliteStore(tmp_path / "db.sqlite3")
+
+
+async def test_values_expire_and_stay_in_their_space(store):
+    shared = store.shared
+    await shared.put("a", "kept", "1")
+    await shared.put("a", "brief", "2", seconds=60)
+    await shared.put("a", "over", "3", seconds=-1)
+    await shared.put("a:kept", "", "4")
+    assert await shared.items("a") == {"kept": "1", "brief": "2"}
+    assert [await shared.get("a", key) for key in ("kept", "over", "")] == ["1", None, None]
+    taken = await asyncio.gather(*(shared.delete("a", "brief") for _ in range(3)))
+    assert [value for value in taken if value] == ["2"]
+    assert await shared.delete("a", "over") is None
+
+
+async def test_a_claim_holds_until_it_expires(store):
+    claim = store.shared.claim
+    assert [await claim("s", "k", holder, 60) for holder in "aba"] == [True, False, True]
+    assert await claim("s", "k", "a", -1)
+    assert await claim("s", "k", "b", 60)
+
+
+async def test_counters_add_up_until_they_expire(store):
+    await asyncio.gather(*(store.shared.add("s", "k", 5, 60) for _ in range(4)))
+    assert await store.shared.add("s", "k", 10**15, -1) == 10**15 + 20
+    assert [await store.shared.add("s", "over", 3, -1) for _ in range(2)] == [3, 3]
+    assert await store.shared.items("s") == {"k": str(10**15 + 20)}
+
+
+async def test_a_list_keeps_its_last_entries_and_their_numbers(store):
+    await store.shared.append("log", ["a", "b", "b"], 3)
+    await store.shared.append("log", ["c"], 3)
+    await store.shared.append("log", [], 3)
+    assert await store.shared.entries("log") == [(2, "b"), (3, "b"), (4, "c")]
+    assert await store.shared.entries("log", 3) == [(4, "c")]
+    assert await store.shared.entries("other") == []
+
+
+async def test_the_cache_is_bounded_in_count_size_and_age(store):
+    async def kept():
+        return "".join([key for key in "abcdefg" if await store.shared.cached(key)])
+
+    bounds = CacheBounds(seconds=60, count=3, size=10)
+    for key in "abcdd":
+        await store.shared.cache(key, b"\xff\x00", bounds)
+    assert await kept() == "bcd"
+    await store.shared.cache("e", b"x" * 8, bounds)
+    await store.shared.cache("f", b"x" * 11, bounds)
+    assert await kept() == "de"
+    await store.shared.cache("g", b"x", CacheBounds(seconds=-1, count=9, size=99))
+    assert await kept() == "de"
+    assert await store.shared.cached("d") == b"\xff\x00"
+
+
+async def test_cached_bytes_go_with_a_conversation_that_used_them(store):
+    bounds = CacheBounds(seconds=60, count=9, size=99)
+    for id_ in "ab":
+        await store.accept(arrival(id_, id_), 5)
+    await store.shared.cache("written", b"x", bounds, "a")
+    for key in ("read", "other"):
+        await store.shared.cache(key, b"x", bounds, "b")
+    await store.shared.cached("read", "a")
+    await store.commit(await store.load("a"), Changes(erase=True))
+    assert [await store.shared.cached(k) for k in ("written", "read", "other")] == [
+        None,
+        None,
+        b"x",
+    ]
+    await store.delete("b")
+    assert await store.shared.cached("other") is None
+
+
+async def test_attempts_count_until_withdrawn_or_committed(store):
+    await store.accept(arrival("a"), 5)
+    assert [await store.attempt("c", token) for token in "xxy"] == [1, 1, 2]
+    await store.withdraw("c", "x")
+    assert await store.attempt("c", "z") == 2
+    await store.commit(await store.load("c"), Changes())
+    assert await store.attempt("c", "w") == 1
+
+
+async def test_a_message_set_aside_is_listed_and_retried_once(store):
+    assert await store.backlog() == Backlog(0, 0, 0, 0)
+    for key in "ab":
+        await store.accept(arrival(key), 5)
+    head, _ = await store.inbox("c")
+    failure = Failure(request=head.request, reason="KeyError", at=1)
+    changes = Changes(consumed=[head.number], outbox=[Send(post=POST)] * 2, set_aside=failure)
+    await store.commit(await store.load("c"), changes)
+    backlog = await store.backlog()
+    assert (backlog.messages, backlog.posts, backlog.set_aside) == (1, 2, 1)
+    assert 0 < backlog.oldest_seconds < 60
+    (aside,) = await store.set_aside(5)
+    assert (aside.conversation, aside.failure) == ("c", failure)
+    assert [await store.retry(id_, aside.number) for id_ in "xcc"] == [False, True, False]
+    assert await texts(store) == ["b", "a"]
+    assert await store.set_aside(5) == []
+    await store.ping()
+
+
+async def test_a_blob_beside_another_is_not_written_once_that_is_erased(store):
+    await store.accept(arrival("a"), 5)
+    await store.put_blob("c", "text", b"")
+    await store.put_blob("c", "answer", b"1", beside="text")
+    assert await store.blob("c", "answer") == b"1"
+    await store.commit(await store.load("c"), Changes(erase=True))
+    await store.put_blob("c", "answer", b"2", beside="text")
+    assert await store.blob("c", "answer") is None
