@@ -1,5 +1,6 @@
 """Work that needs a model. When it fails or is cancelled, the session stays where it was."""
 
+from bot.observing import note_outcome
 from bot.records import Settle
 from bot.reviews import FAILURE, present
 from bot.routing import is_addressed
@@ -27,11 +28,13 @@ async def run_job(turn: Turn, job: Job) -> bool:
     try:
         await _RUNNERS[job.kind](turn, job)
     except StoppedError as stop:
+        note_outcome("stopped")
         await _drop_approvals_before(turn, stop.cancel)
         canceller = await turn.named(stop.cancel.request.incoming.author)
         _offer_retry(turn, job, turn.wording.text("stopped_by", name=turn.wording.name(canceller)))
         return False
     except UserError as error:
+        note_outcome("refused", error)
         _offer_retry(turn, job, turn.wording.error(error))
         return False
     # Someone who writes new feedback instead of retrying has moved on from their old.
