@@ -7,6 +7,7 @@ import re
 import socket
 
 from bot.settings import load_settings
+from bot.store.opening import DATABASE
 from bot.store.sqlite import SqliteStore
 from tests.answers import SCRIPTS
 from umlbot import running, server
@@ -96,7 +97,7 @@ class Team:
 
     async def _start_terminal(self):
         settings = load_settings()
-        store = SqliteStore(settings.data_dir / server.DATABASE)
+        store = SqliteStore(settings.data_dir / DATABASE)
         self._stack.push_async_callback(store.close)
         bot = running.running_bot(settings, store, {"terminal": self.messenger.channel})
         self.bot = await self._stack.enter_async_context(bot)
