@@ -1,4 +1,4 @@
-"""Warm child processes for work that must be stoppable: drawing and the embedded model."""
+"""Warm child processes for work that must be stoppable: drawing, reading, the embedded model."""
 
 import asyncio
 import contextlib
@@ -11,7 +11,7 @@ import sys
 import threading
 import traceback
 from asyncio.subprocess import DEVNULL, PIPE, Process
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from typing import IO, Any
 
 import psutil
@@ -19,10 +19,15 @@ import psutil
 from diagram.notice import UserError
 
 _LENGTH = struct.Struct("!Q")
+_MEMORY_CHECK_SECONDS = 0.05
 
 
 class ChildDiedError(Exception):
     """The process ended without an answer; most often the system ran out of memory."""
+
+
+class ChildTooLargeError(ChildDiedError):
+    """The process was ended for taking more memory than its pool allows."""
 
 
 class ChildFailedError(Exception):
@@ -33,12 +38,18 @@ class ChildPool:
     """Calls functions in up to `size` processes, killing one when its call is given up."""
 
     def __init__(
-        self, size: int, *, quiet: bool = False, environment: Mapping[str, str] | None = None
+        self,
+        size: int,
+        *,
+        quiet: bool = False,
+        environment: Mapping[str, str] | None = None,
+        memory_mb: int | None = None,
     ) -> None:
         self._slots = asyncio.Semaphore(size)
         self._idle: list[Process] = []
         self._quiet = quiet
         self._environment = environment or {}
+        self._memory_mb = memory_mb
 
     async def call(self, function: str, *arguments: object, timeout: float | None) -> Any:
         """`function` is "module:name", so that only the child has to import it."""
@@ -46,7 +57,7 @@ class ChildPool:
             self._idle = [child for child in self._idle if child.returncode is None]
             child = self._idle.pop() if self._idle else await self._start()
             try:
-                async with asyncio.timeout(timeout):
+                async with asyncio.timeout(timeout), _capped(child, self._memory_mb):
                     result = await _exchange(child, (function, arguments))
             except BaseException:
                 await _kill(child)
@@ -70,6 +81,29 @@ class ChildPool:
             env={**os.environ, **self._environment},
             start_new_session=True,
         )
+
+
+@contextlib.asynccontextmanager
+async def _capped(child: Process, megabytes: int | None) -> AsyncIterator[None]:
+    # Watched from outside, because only Linux enforces a process's own limits.
+    async def outgrows() -> bool:
+        with contextlib.suppress(psutil.Error):
+            while megabytes:
+                if (process := psutil.Process(child.pid)).memory_info().rss > megabytes * 1_000_000:
+                    process.kill()
+                    return True
+                await asyncio.sleep(_MEMORY_CHECK_SECONDS)
+        return False
+
+    watch = asyncio.create_task(outgrows())
+    try:
+        yield
+    except ChildDiedError:
+        if watch.done() and watch.result():
+            raise ChildTooLargeError from None
+        raise
+    finally:
+        watch.cancel()
 
 
 async def _exchange(child: Process, request: object) -> Any:

@@ -4,9 +4,10 @@ from typing import cast
 
 from adapters.channel import RefusedError, TemporaryError
 from adapters.messages import Post, Span
-from bot.handlers.jobs import requirements_of, run_job
+from bot.handlers.jobs import run_job
 from bot.preferences import Preset
 from bot.records import OpenThread
+from bot.requirements import current_requirements
 from bot.session import Job, Session
 from bot.turn import Turn
 from bot.wording import lines, paragraphs
@@ -130,7 +131,7 @@ async def _with_earlier_requirements(turn: Turn, job: Job, text: str) -> str:
         diagram = await turn.diagram_of(session.current)
         job.known_names = element_names(diagram)
         job.words = turn.incoming.text
-        return _joined(await requirements_of(turn) or outline(diagram), text)
+        return _joined((await current_requirements(turn)).text or outline(diagram), text)
     if session.unfinished:
         # The new text replaces the request that failed, which may have been too long.
         job.type = job.type or session.unfinished[-1].type

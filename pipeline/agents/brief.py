@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from diagram.notice import Notice
 from diagram.types import Diagram
+from pipeline.intake.origins import Origin
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,8 @@ class Brief:
     technical: bool = False
     # Names from an earlier diagram of the same system, which carry over.
     known_names: tuple[str, ...] = ()
+    # Where each stretch of `requirements` stood, as far as that is known.
+    origins: tuple[Origin, ...] = ()
 
     @property
     def detail(self) -> str:

@@ -13,6 +13,10 @@ JsonSchema = dict[str, Any]
 class ChatMessage:
     role: Literal["system", "user", "assistant"]
     content: str
+    # A JPEG in Base64, for a model that sees.
+    picture: str = ""
+    # How many of its first characters recur in later calls, for the provider's prompt cache.
+    stable: int = 0
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,9 @@ class Abilities:
 
     # Gets short prompts and tightly bounded schemas, and its answers are checked against the text.
     small: bool = False
+    sees: bool = False
+    # For the prompt and the answer together.
+    context_tokens: int = 128_000
 
 
 class ModelError(UserError):

@@ -3,7 +3,6 @@
 import json
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import cast
@@ -41,7 +40,7 @@ def complete(
 ) -> Completion:
     request = ChatCompletionRequest(
         model="default",
-        messages=[asdict(message) for message in messages],
+        messages=[{"role": message.role, "content": message.content} for message in messages],
         max_tokens=max_tokens,
         temperature=0,
         grammar_type="json_schema",

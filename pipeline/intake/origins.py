@@ -1,0 +1,67 @@
+"""Requirements that know where each stretch of them came from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from diagram.notice import Notice
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where `text[start:end]` stood. It is stored, so fields only get added."""
+
+    start: int = 0
+    end: int = 0
+    file: str = ""
+    # From 1; 0 in a file without pages.
+    page: int = 0
+    author: str = ""
+    # The message's place in a discussion, from 1; 0 for a request or feedback.
+    message: int = 0
+    # The version that this feedback led to.
+    version: int = 0
+
+    @property
+    def label(self) -> Notice:
+        if self.file and self.page:
+            return Notice("{file}, page {page}", file=self.file, page=self.page)
+        if self.file:
+            return Notice("the file {file}", file=self.file)
+        if self.message:
+            return Notice("message {number}, by {name}", number=self.message, name=self.author)
+        if self.version:
+            return Notice(
+                "feedback for v{number}, by {name}", number=self.version, name=self.author
+            )
+        if self.author:
+            return Notice("the request by {name}", name=self.author)
+        return Notice("the request")
+
+
+@dataclass(frozen=True)
+class Requirements:
+    text: str = ""
+    # In order, without overlap. Text outside all of them is of unknown origin.
+    origins: tuple[Origin, ...] = ()
+
+    @classmethod
+    def of(cls, text: str, origin: Origin) -> "Requirements":
+        return cls(text, (replace(origin, start=0, end=len(text)),) if text else ())
+
+
+def joined(parts: Iterable[Requirements], separator: str = "\n\n") -> Requirements:
+    texts: list[str] = []
+    origins: list[Origin] = []
+    offset = 0
+    for part in parts:
+        if part.text:
+            texts.append(part.text)
+            origins += [
+                replace(o, start=o.start + offset, end=o.end + offset) for o in part.origins
+            ]
+            offset += len(part.text) + len(separator)
+    return Requirements(separator.join(texts), tuple(origins))
+
+
+def origin_at(origins: Sequence[Origin], offset: int) -> Origin | None:
+    return next((origin for origin in origins if origin.start <= offset < origin.end), None)

@@ -1,0 +1,134 @@
+"""What a text file holds: a web page, data, source code, a diagram or prose."""
+
+import email
+import email.policy
+import json
+import re
+
+from bs4.dammit import EncodingDetector
+
+from diagram.notice import Notice, UserError
+from diagram.types import MODELS
+from pipeline.intake import refusals
+from pipeline.intake.documents import Kind
+from pipeline.intake.markup import html_as_text, parse_xml
+from pipeline.intake.office import is_office_xml, xml_as_text
+from pipeline.intake.text import decode
+from render.formats.source import looks_like_source
+from render.formats.textual.blocks import find_blocks
+
+_PROLOGUE = r"\s*+(?:(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
+_WEB_PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body|meta)\b", re.I | re.S)
+_FRAGMENT = re.compile(r"\s*<(?:h[1-6]|p|div|table|[ou]l|section|article|main|title)[\s>]", re.I)
+_MARKDOWN = re.compile(r"^(?:#{1,6} |```)", re.MULTILINE)
+_XML = re.compile(_PROLOGUE + r"<(?:!DOCTYPE|[A-Za-z_][\w:.-]*+[\s/>])", re.S)
+_MAIL = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?MIME-Version:", re.IGNORECASE)
+_SLACK_TITLE = re.compile(r"<title>\s*(?:[^<]{0,80}\| |Sign in (?:to|-) )?Slack\s*</title>", re.I)
+_SIGN_IN = re.compile(r"sign.?in|log.?in|redir=|slack-edge", re.IGNORECASE)
+_JSON = re.compile(r'\s*(?:\[\s*)*\{\s*"|\s*\[\s*"')
+_ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
+_CODE_LINE = re.compile(
+    r"[{}]\s*$|[\w)\]];$|^\s*(?:(?:async )?def \w+\(|class \w+.*:$|(?:from [\w.]+ )?import \w"
+    r"|#include|package [\w.]+|func |fn |@\w+|return\b|end$|self\.|[\w.]+(?:: [\w\[\], |.]+)? :?= "
+    r"|CREATE TABLE|\w+: (?:str|int|float|bool|list|dict)\b)"
+)
+# With more words than this around them, diagrams only illustrate a document.
+_CAPTION_WORDS = 60
+
+
+def read_textual(content: bytes, name: str) -> tuple[Kind, str]:
+    declared = EncodingDetector.find_declared_encoding(content, is_html=True)
+    text = decode(content, name, declared)
+    if _MAIL.match(text[:5000]):
+        return "prose", _mail_as_text(text, name)
+    if _WEB_PAGE.match(text) or _is_html_fragment(text):
+        return "prose", _page_as_text(text, name)
+    if _XML.match(text) and (text.lstrip().startswith(("<?xml", "<!D")) or _is_closed(text)):
+        return _read_xml(text, name)
+    if _is_diagram_json(text) or _is_diagram_source(text):
+        return "diagram", text
+    if _JSON.match(text):
+        return "code", _readable_json(text, name)
+    lines = [line for line in text.splitlines() if line.strip()]
+    is_code = sum(bool(_CODE_LINE.search(line[-200:])) for line in lines) > len(lines) / 4
+    return "code" if is_code else "prose", text
+
+
+def _is_html_fragment(text: str) -> bool:
+    return (
+        bool(_FRAGMENT.match(text)) and text.rstrip().endswith(">") and not _MARKDOWN.search(text)
+    )
+
+
+def _is_closed(text: str) -> bool:
+    return bool(re.search(r"(?:</[\w:.-]+|/)>$", text.rstrip()[-200:])) and not _MARKDOWN.search(
+        text
+    )
+
+
+def _page_as_text(html: str, name: str) -> str:
+    if _SLACK_TITLE.search(html) and _SIGN_IN.search(html):
+        raise UserError(
+            Notice(
+                "{name} is Slack's sign-in page, not the file. The app needs the files:read "
+                "scope; or download the file yourself and send that.",
+                name=name,
+            )
+        )
+    if "<!ENTITY" in html[:5000]:
+        raise refusals.entities(name)
+    return html_as_text(html)
+
+
+def _mail_as_text(text: str, name: str) -> str:
+    """Also a "single file web page", as Word and browsers save it."""
+    message = email.message_from_bytes(text.encode(), policy=email.policy.default)
+    body = message.get_body(("html", "plain"))
+    payload = body.get_payload(decode=True) if body else None
+    if body is None or not isinstance(payload, bytes):
+        raise refusals.damaged(name)
+    inner = decode(payload, name, body.get_content_charset())
+    return html_as_text(inner) if body.get_content_subtype() == "html" else inner
+
+
+def _read_xml(text: str, name: str) -> tuple[Kind, str]:
+    root = parse_xml(text, name)
+    if is_office_xml(root):
+        return "prose", xml_as_text(root)
+    is_umlet = root.tag in ("diagram", "umlet_diagram") and looks_like_source(text)
+    return "diagram" if is_umlet else "code", text
+
+
+def _is_diagram_json(text: str) -> bool:
+    """Also a faulty one, whose reader then names the faults."""
+    if not text.lstrip().startswith("{"):
+        return False
+    try:
+        data = json.loads(text)
+        types, keys = [data.get("type")], set(data)
+    except (ValueError, RecursionError):
+        types = re.findall(r'"type"\s*:\s*"(\w+)"', text)[:1]
+        keys = set(re.findall(r'"(\w+)"\s*:', text))
+    return any(
+        name in types and keys & (model.model_fields.keys() - {"type", "title"})
+        for name, model in MODELS.items()
+    )
+
+
+def _is_diagram_source(text: str) -> bool:
+    blocks = find_blocks(text)
+    inside = sum(len(line.text.split()) for block in blocks for line in block.lines)
+    return bool(blocks) and len(text.split()) - inside <= _CAPTION_WORDS + 8 * len(blocks)
+
+
+def _readable_json(text: str, name: str) -> str:
+    # Comments, trailing commas and one value a line are common, and a model reads them well.
+    bare = re.sub(r'"(?:[^"\\\n]|\\.)*+"|//.*', "", text)
+    if bare.count("{") + bare.count("[") > bare.count("}") + bare.count("]"):
+        raise refusals.malformed(name, text.rstrip().count("\n") + 1)
+    return _ESCAPES.sub(_unescaped, text)
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    text: str = json.loads(f'"{escape[0]}"')
+    return text if text != "\\" and text.isprintable() else escape[0]
