@@ -30,6 +30,7 @@ from pydantic_settings import (
 from bot.preferences import Preferences
 from pipeline.asking import Role
 from pipeline.drawing import DrawingLimits
+from pipeline.intake.documents import ReadingLimits
 from render.options import Graphviz
 
 YAML_FILE = "umlbot.yaml"
@@ -77,6 +78,10 @@ class RoleSettings(BaseModel):
     timeout: PositiveFloat | None = None
     # Unset: true for the embedded model only.
     small: bool | None = None
+    # Unset: true for a hosted model that is not small.
+    sees: bool | None = None
+    # Unset: as docs/documents.md says for each provider.
+    context_tokens: int | None = Field(default=None, ge=2048)
 
 
 class Settings(BaseSettings):
@@ -131,8 +136,13 @@ class Settings(BaseSettings):
     render_processes: PositiveInt = 2
     defaults: Preferences = Preferences()
 
-    max_file_mb: PositiveFloat = 20
-    max_text_characters: PositiveInt = 1_000_000
+    max_file_mb: PositiveFloat = ReadingLimits.file_mb
+    max_files: PositiveInt = ReadingLimits.files
+    max_unpacked_mb: PositiveFloat = ReadingLimits.unpacked_mb
+    max_pictures: PositiveInt = ReadingLimits.pictures
+    reading_timeout: PositiveFloat = ReadingLimits.seconds
+    reading_memory_mb: PositiveInt = ReadingLimits.memory_mb
+    max_text_characters: PositiveInt = ReadingLimits.characters
     max_source_characters: PositiveInt = DrawingLimits.source_characters
     max_elements: PositiveInt = DrawingLimits.elements
     max_relations: PositiveInt = DrawingLimits.relations
@@ -173,6 +183,18 @@ class Settings(BaseSettings):
             fragment_depth=self.max_fragment_depth,
             source_characters=self.max_source_characters,
             megapixels=self.max_megapixels,
+        )
+
+    @property
+    def reading_limits(self) -> ReadingLimits:
+        return ReadingLimits(
+            file_mb=self.max_file_mb,
+            files=self.max_files,
+            unpacked_mb=self.max_unpacked_mb,
+            characters=self.max_text_characters,
+            pictures=self.max_pictures,
+            seconds=self.reading_timeout,
+            memory_mb=self.reading_memory_mb,
         )
 
     def secrets(self) -> list[str]:

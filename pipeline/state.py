@@ -85,4 +85,4 @@ class Tools:
     drawer: Drawer
     # Of the final diagram; a draft is only a PNG.
     formats: tuple[Format, ...] = ("png", "uxf")
-    on_progress: Callable[[Agent], None] = lambda _: None
+    on_progress: Callable[[Agent | Notice], None] = lambda _: None

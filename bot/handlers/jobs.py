@@ -2,6 +2,7 @@
 
 from bot.observing import note_outcome
 from bot.records import Settle
+from bot.requirements import current_brief, current_requirements, kept_requirements
 from bot.reviews import FAILURE, present
 from bot.routing import is_addressed
 from bot.session import WORDED, Job
@@ -72,18 +73,11 @@ async def run_graph(turn: Turn, state: State, decision: Decision | None) -> Stat
     return await turn.stoppable(advance(state, tools, decision))
 
 
-async def requirements_of(turn: Turn) -> str:
-    """The request, and the feedback that has shaped the diagram since."""
-    session = turn.open_session
-    request = await turn.kept(session.current.requirements)
-    return "\n".join(filter(None, (request, *session.standing_feedback())))
-
-
 async def _start(turn: Turn, job: Job) -> None:
     session, preferences = turn.open_session, turn.preferences
-    text = await turn.kept(job.requirements)
+    given = await kept_requirements(turn, job.requirements)
     state = State(
-        Brief(text, preferences.preset == "technical", tuple(job.known_names)),
+        Brief(given.text, preferences.preset == "technical", tuple(job.known_names), given.origins),
         type=job.type,
         style=preferences.style,
         skipped_reviews=("elements", "relations") if preferences.review == "final" else (),
@@ -124,7 +118,8 @@ async def _question(turn: Turn, job: Job) -> None:
     if not await turn.admits("questions"):
         return
     diagram = await turn.diagram_of(turn.open_session.current)
-    asking = explain(turn.asker(), job.words, diagram, await requirements_of(turn))
+    requirements = await current_requirements(turn)
+    asking = explain(turn.asker(), job.words, diagram, requirements.text)
     turn.status.show("tutor")
     post_answer(turn, await turn.stoppable(asking))
 
@@ -149,8 +144,7 @@ def post_answer(turn: Turn, answer: str) -> None:
 
 
 async def _state(turn: Turn) -> State:
-    brief = Brief(await requirements_of(turn), turn.preferences.preset == "technical")
-    return await resting_state(turn, brief)
+    return await resting_state(turn, await current_brief(turn))
 
 
 async def _drop_approvals_before(turn: Turn, cancel: Queued) -> None:
