@@ -122,9 +122,6 @@ class Session(BaseModel):
                 return
             version = self.version(version.restores or version.parent or 0)
 
-    def standing_feedback(self) -> list[str]:
-        return [version.words for version in self.lineage() if version.made_by == "refiner"][::-1]
-
     def before_last_change(self) -> Version | None:
         """What `undo` brings back. Undoing again goes further back, not to and fro."""
         version = self.current
