@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from adapters.channel import Channel, RefusedError, TemporaryError
 from adapters.messages import File, Place, Platform, Post, Span
+from bot.observing import observed_post
 from bot.records import OpenThread, Outgoing, Posted, Remove, Send, Settle, Upload, Whisper
 from bot.store.base import IN_DOUBT, Store, StoreError
 from bot.wording import Text, paragraphs
@@ -74,7 +75,8 @@ class Courier:
     async def _deliver_or_explain(self, id_: str, place: Place, out: Outgoing) -> Posted | None:
         channel = self._channels[place.platform]
         try:
-            return await self._deliver(id_, channel, place, out)
+            with observed_post(place.platform):
+                return await self._deliver(id_, channel, place, out)
         except RefusedError as error:
             log.warning("Conversation %s: the platform refused to %s (%s)", id_, out.action, error)
             if not isinstance(out, OpenThread | Upload):

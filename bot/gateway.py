@@ -7,6 +7,7 @@ from adapters.messages import Choice, Form, FormField, Incoming, Person, Place, 
 from bot.access import may_use, person_key
 from bot.chat_settings import ChatSettings
 from bot.listing import diagram_lines
+from bot.observing import count_message
 from bot.records import Request
 from bot.routing import new_id, route, speaks_to_bot
 from bot.settings import Settings
@@ -32,6 +33,7 @@ class Gateway:
             return
         if not await may_use(self._settings, self._store, incoming.place, incoming.author):
             if speaks_to_bot(incoming):
+                count_message(incoming.place.platform, "stranger")
                 await self._refuse(incoming, "stranger")
         elif not await self._accept(arrival):
             await self._refuse(incoming, "queue_full")
@@ -69,6 +71,8 @@ class Gateway:
 
     async def _accept(self, arrival: Arrival) -> bool:
         outcome = await self._store.accept(arrival, self._settings.max_queued_messages)
+        if not arrival.request.refusal:
+            count_message(arrival.request.incoming.place.platform, outcome)
         # Also for a duplicate: the first delivery may have been given up right after storing.
         self._wake(arrival.conversation)
         return outcome != "full"

@@ -9,6 +9,7 @@ from bot.access import person_key
 from bot.chat_settings import ChatSettings
 from bot.delivery import Courier, Pace
 from bot.handlers.dispatch import dispatch
+from bot.observing import in_session, note_outcome, observed_turn
 from bot.records import STATUS_TAG, Remove
 from bot.routing import continues
 from bot.session import read_session
@@ -48,7 +49,8 @@ class Worker:
     def wake(self, conversation: str) -> None:
         self._woken.add(conversation)
         if conversation not in self._draining:
-            self._draining[conversation] = asyncio.create_task(self._drain(conversation))
+            with in_session(conversation):
+                self._draining[conversation] = asyncio.create_task(self._drain(conversation))
 
     async def idle(self) -> None:
         while self._draining:
@@ -100,7 +102,8 @@ class Worker:
         receipts = await self._store.receipts(id_)
         turn = Turn(self._services, conversation, _joined(parts), chat, receipts)
         try:
-            await self._handle(turn, parts[0])
+            with observed_turn(id_, turn.incoming):
+                await self._handle(turn, parts[0])
         finally:
             status_stands = await turn.status.close()
         changes = turn.changes
@@ -121,13 +124,16 @@ class Worker:
         except StoreError:
             raise
         except StoppedError as stop:
+            note_outcome("stopped")
             _roll_back(turn)
             turn.changes.consumed.append(stop.cancel.number)
             turn.say("stopped")
         except UserError as error:
+            note_outcome("refused", error)
             _roll_back(turn)
             turn.post(turn.wording.error(error))
-        except Exception:
+        except Exception as error:
+            note_outcome("crashed", error)
             log.exception("Conversation %s: a turn failed", turn.conversation.id)
             _roll_back(turn)
             turn.say("crashed", conversation=turn.conversation.id)
