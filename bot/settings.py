@@ -109,6 +109,11 @@ class Settings(BaseSettings):
     slack_signing_secret: SecretStr = _usual_name("SLACK_SIGNING_SECRET")
     slack_api_url: str = "https://slack.com/api/"
     slack_allow: Names = ["*"]
+    slack_client_id: str = _usual_name("SLACK_CLIENT_ID")
+    slack_client_secret: SecretStr = _usual_name("SLACK_CLIENT_SECRET")
+    slack_token_keys: SecretStr = SecretStr("")
+    slack_drop_unreadable: bool = False
+    slack_workspaces: Names = []
     telegram_bot_token: SecretStr = _usual_name("TELEGRAM_BOT_TOKEN")
     telegram_api_url: str = "https://api.telegram.org"
     telegram_webhook_url: str = ""
