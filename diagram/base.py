@@ -119,6 +119,8 @@ class BaseDiagram(Part):
     notes: list[Note] = []
     layout: Layout = Layout()
     style: Style = Style()
+    # How the picture explains its mark on suggested items, in the language of their template.
+    suggestion_legend: str = "suggested"
     evidence: list[Evidence] = []
     opaque: dict[str, JsonValue] = {}
 

@@ -1,15 +1,33 @@
 """The one table that joins each diagram type's edits, rules and wording."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from diagram.activity import edits as activity_edits
 from diagram.activity import lines as activity_lines
 from diagram.activity import rules as activity_rules
+from diagram.architecture import edits as architecture_edits
+from diagram.architecture import lines as architecture_lines
+from diagram.architecture import rules as architecture_rules
 from diagram.classes import edits as class_edits
 from diagram.classes import lines as class_lines
 from diagram.classes import rules as class_rules
 from diagram.edits import Edit
+from diagram.er import edits as er_edits
+from diagram.er import lines as er_lines
+from diagram.er import rules as er_rules
 from diagram.faults import Describe, Rule
+from diagram.flowchart import edits as flowchart_edits
+from diagram.flowchart import lines as flowchart_lines
+from diagram.flowchart import rules as flowchart_rules
+from diagram.gantt import edits as gantt_edits
+from diagram.gantt import lines as gantt_lines
+from diagram.gantt import rules as gantt_rules
+from diagram.mindmap import edits as mindmap_edits
+from diagram.mindmap import lines as mindmap_lines
+from diagram.mindmap import rules as mindmap_rules
+from diagram.notice import Notice
 from diagram.sequence import edits as sequence_edits
 from diagram.sequence import lines as sequence_lines
 from diagram.sequence import rules as sequence_rules
@@ -22,11 +40,19 @@ from diagram.usecase import lines as usecase_lines
 from diagram.usecase import rules as usecase_rules
 
 
+def _no_lines(diagram: Any) -> list[Notice]:
+    return []
+
+
 @dataclass(frozen=True)
 class Entry:
     edits: tuple[type[Edit], ...]
     rules: tuple[Rule, ...]
     describe: Describe
+    # Lines for what is set on the diagram as a whole.
+    settings: Callable[[Any], list[Notice]] = _no_lines
+    # Lines for the relations that are no items of their own.
+    relations: Callable[[Any], list[Notice]] = _no_lines
 
 
 CATALOGUE: dict[DiagramType, Entry] = {
@@ -35,4 +61,19 @@ CATALOGUE: dict[DiagramType, Entry] = {
     "sequence": Entry(sequence_edits.EDITS, sequence_rules.RULES, sequence_lines.describe),
     "activity": Entry(activity_edits.EDITS, activity_rules.RULES, activity_lines.describe),
     "state": Entry(state_edits.EDITS, state_rules.RULES, state_lines.describe),
+    "flowchart": Entry(flowchart_edits.EDITS, flowchart_rules.RULES, flowchart_lines.describe),
+    "mindmap": Entry(
+        mindmap_edits.EDITS,
+        mindmap_rules.RULES,
+        mindmap_lines.describe,
+        mindmap_lines.settings,
+        mindmap_lines.branches,
+    ),
+    "gantt": Entry(
+        gantt_edits.EDITS, gantt_rules.RULES, gantt_lines.describe, gantt_lines.settings
+    ),
+    "er": Entry(er_edits.EDITS, er_rules.RULES, er_lines.describe),
+    "architecture": Entry(
+        architecture_edits.EDITS, architecture_rules.RULES, architecture_lines.describe
+    ),
 }

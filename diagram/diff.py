@@ -5,9 +5,12 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from diagram.base import Colour, Element, Item, Mark, Part, Placement, View
+from diagram.catalogue import CATALOGUE
 from diagram.classes.edits import member_name
 from diagram.classes.model import Attribute, Method, UmlClass
 from diagram.classes.notation import attribute_text, method_text
+from diagram.er.lines import column_text
+from diagram.er.model import Column, Entity
 from diagram.naming import Names, Text, names_in
 from diagram.notice import Notice
 from diagram.sequence.model import Fragment, Operand
@@ -43,7 +46,7 @@ _DETAILS = {
 
 
 def changes(old: Diagram, new: Diagram) -> list[Notice]:
-    """Empty exactly when the two are equal apart from `layout.previous`."""
+    """Empty exactly when the two are equal apart from `layout.previous` and items' evidence."""
     if _comparable(old) == _comparable(new):
         return []
     before, after = _by_id(old), _by_id(new)
@@ -52,6 +55,7 @@ def changes(old: Diagram, new: Diagram) -> list[Notice]:
     lines = []
     if old.title != new.title:
         lines.append(Notice("Title: {title}", title=new.title or "—"))
+    lines += _setting_changes(old, new)
     for key, item in after.items():
         if key not in before:
             lines.append(_added(describe(new, item, names)))
@@ -83,7 +87,10 @@ def overlay(old: Diagram, new: Diagram) -> tuple[Diagram, dict[str, Mark]]:
 
 
 def _comparable(diagram: Diagram) -> dict[str, Any]:
-    return diagram.model_dump(exclude={"layout": {"previous"}})
+    bare = diagram.model_copy(deep=True)
+    for item in bare.items():
+        item.evidence = []
+    return bare.model_dump(exclude={"layout": {"previous"}})
 
 
 def _by_id(diagram: Diagram) -> dict[tuple[type, str], Item]:
@@ -91,8 +98,8 @@ def _by_id(diagram: Diagram) -> dict[tuple[type, str], Item]:
 
 
 def _own(item: Item) -> dict[str, Any]:
-    """The item without the items inside it."""
-    return item.model_dump(exclude={"operands": {"__all__": {"steps"}}})
+    """The item without its evidence and the items inside it."""
+    return item.model_dump(exclude={"evidence": True, "operands": {"__all__": {"steps"}}})
 
 
 def _added(what: Text) -> Notice:
@@ -107,14 +114,26 @@ def _replaced(old: Text, new: Text) -> Notice:
     return Notice("{old} → {new}", old=old, new=new)
 
 
+def _setting_changes(old: Diagram, new: Diagram) -> list[Notice]:
+    was, now = (CATALOGUE[diagram.type].settings(diagram) for diagram in (old, new))
+    fresh, gone = [line for line in now if line not in was], [s for s in was if s not in now]
+    if len(fresh) == len(gone) == 1:
+        return [Notice("{now}, instead of {was}", now=fresh[0], was=gone[0])]
+    return fresh + [_removed(line) for line in gone]
+
+
 def _item_changes(diagram: Diagram, old: Item, new: Item, names: Names) -> Iterator[Notice]:
+    if old.suggested and not new.suggested:
+        old = old.model_copy(update={"suggested": False})
+        if _own(old) == _own(new):
+            yield Notice("Kept: {what}", what=describe(diagram, new, names))
     if isinstance(old, Element) and isinstance(new, Element) and old.name != new.name:
         yield _replaced(old.name or "—", new.name or "—")
         old = old.model_copy(update={"name": new.name})
-    if isinstance(old, UmlClass) and isinstance(new, UmlClass):
-        for field in _MEMBERS:
+    if isinstance(new, UmlClass | Entity):
+        bare: dict[str, list[Any]] = {field: [] for field in _MEMBERS if hasattr(new, field)}
+        for field in bare:
             yield from _member_changes(new.name, getattr(old, field), getattr(new, field))
-        bare: dict[str, list[Any]] = {field: [] for field in _MEMBERS}
         old, new = old.model_copy(update=bare), new.model_copy(update=bare)
     if _own(old) != _own(new):
         was, now = describe(diagram, old, names), describe(diagram, new, names)
@@ -143,9 +162,11 @@ def _member_changes(owner: str, old: list[Any], new: list[Any]) -> Iterator[Noti
     yield from (_removed(text(member)) for member in gone)
 
 
-def _member_text(member: Attribute | Method | str) -> str:
+def _member_text(member: Attribute | Method | Column | str) -> str:
     if isinstance(member, str):
         return member
+    if isinstance(member, Column):
+        return column_text(member)
     view = View(visibility=False)
     text = method_text(member, view) if isinstance(member, Method) else attribute_text(member, view)
     flags = [member.visibility, *(f for f in ("static", "abstract") if getattr(member, f, False))]

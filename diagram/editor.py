@@ -133,6 +133,8 @@ class Editor(Generic[D_co]):
         if field == "parent" and inside_themselves(self.diagram):
             setattr(part, field, before)
             raise EditError("that would put the element inside itself")
+        if field == "name" and isinstance(part, Item):
+            part.suggested = False
 
     def remove(self, item: Part) -> None:
         """Remove it and all that hangs on it. What a mere container held stays."""

@@ -255,8 +255,11 @@ class Place(Edit):
         """For elements that stand side by side in the order of their list."""
         if self.side not in ("left", "right"):
             raise EditError("these stand side by side, so the side must be left or right")
+        self.put_in_order(row, moved, anchor)
+
+    def put_in_order(self, row: list[Any], moved: Item, anchor: Item) -> None:
         row.remove(moved)
-        row.insert(row.index(anchor) + (self.side == "right"), moved)
+        row.insert(row.index(anchor) + (self.side in ("right", "below")), moved)
 
 
 def _order(wish: Placement) -> tuple[str, str]:
@@ -283,4 +286,22 @@ class Arrange(Edit):
         layout.previous = []
 
 
+class Turn(Arrange):
+    """Change the direction of the whole picture. Single elements cannot be placed."""
+
+    how: Literal["left_to_right", "top_to_bottom", "reset"]
+
+
+class Confirm(Edit):
+    """Keep what is marked `suggested`, and take the mark off. No targets means all of it."""
+
+    op: Literal["confirm"] = "confirm"
+    targets: list[str] = []
+
+    def apply(self, editor: Editor[BaseDiagram]) -> None:
+        for item in [editor.find(ref, Item) for ref in self.targets] or editor.diagram.items():
+            item.suggested = False
+
+
 COMMON_EDITS: tuple[type[Edit], ...] = (Reverse, SetTitle, Paint, BlackAndWhite)
+PLAN_EDITS: tuple[type[Edit], ...] = (SetTitle, BlackAndWhite, Confirm)

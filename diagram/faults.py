@@ -8,7 +8,7 @@ from typing import Any
 
 from diagram.base import BaseDiagram, Element, Item, Link
 from diagram.editor import Editor
-from diagram.graphs import cycles
+from diagram.graphs import Edge, cycles
 from diagram.naming import Names, listed
 from diagram.notice import Notice
 
@@ -55,6 +55,20 @@ def repeated_links(
                 Remedy(Notice("One was removed."), partial(editor.remove, link)),
             )
         seen.add(content)
+
+
+def loops(
+    editor: Editor[BaseDiagram], links: Sequence[Link], names: Names, describe: Describe
+) -> Iterator[Fault]:
+    for link in [link for link in links if link.source == link.target]:
+        notice = Notice("“{what}” joins an element to itself.", what=describe(link, names))
+        yield Fault(notice, removal(editor, link))
+
+
+def unconnected(elements: Sequence[Element], edges: Iterable[Edge]) -> Iterator[Fault]:
+    ends = {end for edge in edges for end in edge}
+    if len(elements) > 1 and (alone := [e.name for e in elements if e.id not in ends]):
+        yield Fault(Notice("Nothing is connected to {names}.", names=listed(alone)))
 
 
 def inheritance_cycles(

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from diagram.base import BaseDiagram, Item, Part
 from diagram.classes.model import Method, Relation, UmlClass
+from diagram.er.model import Relationship
 from diagram.linking import by_names
 from diagram.naming import bracketed, is_bracketed
 from diagram.notice import Notice, UserError
@@ -21,9 +22,12 @@ _MAX_NOTICES = 20
 # Outside scripts rely on these keys, so they are written even when they hold their default.
 _ALWAYS: dict[type[Part], set[str]] = {
     BaseDiagram: {"version", "type", "classes", "actors", "use_cases", "relations"}
-    | {"participants", "steps", "nodes", "flows", "states", "transitions"},
+    | {"participants", "steps", "nodes", "flows", "states", "transitions"}
+    | {"form", "topics", "tasks", "dependencies", "entities", "relationships"}
+    | {"services", "connections"},
     Item: {"step", "kind"},
     UmlClass: {"attributes", "literals"},
+    Relationship: {"source_multiplicity", "target_multiplicity"},
     Relation: {"source_multiplicity", "target_multiplicity", "label"},
 }
 _LAST = ("notes", "layout", "style", "suggested", "id", "evidence", "opaque")

@@ -17,6 +17,7 @@ from diagram.classes.notation import (
     method_fields,
     parameter_fields,
 )
+from diagram.er.model import Column
 from diagram.integrity import Directory, allowed_sorts, inside_themselves, without_containers
 from diagram.linking import link, reference_fields
 from diagram.naming import bare_guard
@@ -32,6 +33,7 @@ _NOTATIONS: dict[type[Part], Callable[[str], dict[str, Any]]] = {
     Attribute: attribute_fields,
     Method: method_fields,
     Parameter: parameter_fields,
+    Column: lambda name: {"name": name},
 }
 _USUAL_MISTAKES = {"from": "source", "sender": "source", "to": "target", "receiver": "target"}
 
@@ -262,6 +264,8 @@ def _field_fault(error: ErrorDetails, place: str) -> Notice:
         case "literal_error":
             choices = context["expected"].replace("'", "").replace(" or ", ", ")
             return _not_among(place, value, choices)
+        case kind if kind.startswith("date_"):
+            return Notice("{place} must be a date such as 2030-01-31.", place=place)
         case "list_type":
             return Notice("{place} must be a list.", place=place)
         case "string_type":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from diagram.base import Element, Item, Note, Part, View
+from diagram.base import BaseDiagram, Element, Item, Note, Part, View
 from diagram.catalogue import CATALOGUE
 from diagram.classes.model import Attribute, Method, NaryAssociation
 from diagram.classes.notation import attribute_text, method_text
@@ -16,23 +16,26 @@ from diagram.types import Diagram
 # Kinds whose elements only route the flow; they show in the lines that join them.
 _ROUTING = {"initial", "final", "flow_final", "merge", "fork", "join", "choice"}
 _NOT_OUTLINED = {"id", "name", "evidence", "opaque", "previous", "pinned", "version", "step"}
+_NOT_OUTLINED |= {"suggestion_legend"}
 
 
 def describe(diagram: Diagram, item: Item, names: Names) -> Notice:
     if isinstance(item, Note):
         targets = (names[id_] for id_ in item.targets if id_ in names)
         return detailed(labelled(Notice("note"), item.text), *targets)
-    return CATALOGUE[diagram.type].describe(item, names)
+    line = CATALOGUE[diagram.type].describe(item, names)
+    return Notice("{what} – suggested", what=line) if item.suggested else line
 
 
 def summarise_elements(diagram: Diagram) -> list[Notice]:
     names = names_in(diagram)
-    return [describe(diagram, item, names) for item in (*_subjects(diagram), *diagram.notes)]
+    lines = [describe(diagram, item, names) for item in (*_subjects(diagram), *diagram.notes)]
+    return CATALOGUE[diagram.type].settings(diagram) + lines
 
 
 def summarise_relations(diagram: Diagram) -> list[Notice]:
     names = names_in(diagram)
-    return [
+    return CATALOGUE[diagram.type].relations(diagram) + [
         describe(diagram, item, names)
         for item in diagram.items()
         if isinstance(item, NaryAssociation)
@@ -66,7 +69,11 @@ def _only_a_bar(item: Item) -> bool:
 
 def _shown(part: Part) -> Iterator[tuple[str, Any]]:
     for field, value in part:
-        always = field == "type" or (field == "kind" and not isinstance(part, Element))
+        always = (
+            (field == "type" and isinstance(part, BaseDiagram))
+            or (field == "kind" and not isinstance(part, Element))
+            or (field.endswith("multiplicity") and value is not None)
+        )
         if field not in _NOT_OUTLINED and (
             always or value != type(part).model_fields[field].default
         ):

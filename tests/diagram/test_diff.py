@@ -7,10 +7,12 @@ from diagram.files import dump_diagram, load_diagram
 from tests.diagram.helpers import edited, lines, op, sample, texts, versions
 
 
-def test_former_positions_are_no_change_but_invisible_details_are():
+def test_former_positions_and_passages_are_no_change_but_invisible_details_are():
     old, new = sample("class"), sample("class")
     new.layout.previous = [Position(element=new.classes[0].id, x=1, y=2)]
+    new.classes[0].evidence = [Evidence(quote="because")]
     assert changes(old, new) == []
+    assert overlay(old, new)[1] == {}
     new.evidence = [Evidence(quote="because")]
     assert texts(changes(old, new)) == ["Details changed that the picture does not show."]
 
