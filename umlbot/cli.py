@@ -5,6 +5,7 @@ import io
 import logging
 import signal
 import sys
+from collections.abc import Awaitable, Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -67,13 +68,21 @@ def serve(role: Annotated[Role, typer.Option(help="Roles need Redis.")] = Role.A
             "Roles need Redis, which this release does not support. Leave out --role."
         )
 
-    async def run() -> None:
-        stop, loop = asyncio.Event(), asyncio.get_running_loop()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-        await server.serve(_settings(), stop)
+    _until_signal(lambda stop: server.serve(_settings(), stop))
 
-    asyncio.run(run())
+
+@app.command()
+def admin(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 3001,
+    write: Annotated[
+        bool, typer.Option("--write", help="Allow retrying and discarding failed messages.")
+    ] = False,
+) -> None:
+    """Serve the console in a browser, before or beside `serve`."""
+    from umlbot.web.app import serve_console
+
+    _until_signal(lambda stop: serve_console(_settings(), host, port, write=write, stop=stop))
 
 
 @app.command()
@@ -201,6 +210,16 @@ def _explanation(error: Exception) -> str:
             f"umlbot ran into a fault of its own ({type(error).__name__}). Run it again with "
             "UMLBOT_LOG_LEVEL=debug to see where."
         )
+
+
+def _until_signal(service: Callable[[asyncio.Event], Awaitable[None]]) -> None:
+    async def run() -> None:
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        await service(stop)
+
+    asyncio.run(run())
 
 
 def _settings() -> "Settings":
