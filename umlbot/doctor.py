@@ -1,7 +1,9 @@
 """`umlbot doctor`: each thing that has to work, and how to mend it."""
 
-from collections.abc import AsyncIterator
+import logging
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
+from dataclasses import replace
 
 from pydantic import BaseModel
 
@@ -10,15 +12,17 @@ from bot.chat_settings import ChatSettings
 from bot.models import Models, configured_model
 from bot.settings import Settings, SettingsError, load_settings
 from bot.store.base import StoreError
-from bot.store.database import InUseError
-from bot.store.sqlite import SqliteStore
+from bot.store.opening import DATABASE, open_store
 from diagram.notice import UserError
 from pipeline.models.base import ChatMessage, ChatModel
 from pipeline.models.local import LocalModel
 from pipeline.prompting import Prompt, bundled_names
 from umlbot.batch import open_drawer
+from umlbot.masking import Mask
 from umlbot.messengers import configured_messengers
-from umlbot.server import DATABASE
+from umlbot.web.journal import read_processes
+
+log = logging.getLogger(__name__)
 
 _OPTIONAL = ("PDF",)
 
@@ -27,9 +31,9 @@ class Ping(BaseModel):
     ok: bool
 
 
-async def examine() -> AsyncIterator[Finding]:
+async def examine(load: Callable[[], Settings] = load_settings) -> AsyncIterator[Finding]:
     try:
-        settings = load_settings()
+        settings = load()
     except SettingsError as error:
         yield Finding("Settings", "failed", str(error))
         return
@@ -41,12 +45,21 @@ async def examine() -> AsyncIterator[Finding]:
         "Drawing": _drawing,
         "Messengers": _messengers,
     }
+    mask = Mask(settings)
     for subject, check in checks.items():
         try:
-            for finding in await check(settings):
-                yield finding
+            findings = await check(settings)
         except (SettingsError, SetupError, StoreError, UserError) as error:
-            yield Finding(subject, "failed", str(error))
+            findings = [Finding(subject, "failed", str(error))]
+        except Exception as error:
+            log.debug("The check of %s failed", subject, exc_info=True)
+            detail = (
+                f"The check ran into a fault of umlbot's own ({type(error).__name__}). "
+                "UMLBOT_LOG_LEVEL=debug shows where."
+            )
+            findings = [Finding(subject, "failed", detail)]
+        for finding in findings:
+            yield replace(finding, detail=mask(finding.detail))
 
 
 async def _models(settings: Settings) -> list[Finding]:
@@ -92,12 +105,24 @@ async def _prompts(settings: Settings) -> list[Finding]:
 
 
 async def _store(settings: Settings) -> list[Finding]:
-    path = settings.data_dir / DATABASE
-    try:
-        await SqliteStore(path).close()
-    except InUseError:
-        return [Finding("Store", "ok", f"{path}, in use by a running umlbot")]
-    return [Finding("Store", "ok", str(path))]
+    async with open_store(settings, guest=True) as store:
+        await store.ping()
+        warnings = await store.warnings()
+        set_aside = (await store.backlog()).set_aside
+        processes = await read_processes(store.shared)
+    where = "Redis" if settings.redis_url else str(settings.data_dir / DATABASE)
+    roles = {process.role for process in processes}
+    if roles == {"gateway"}:
+        warnings.append("No worker runs, so messages wait. Start `umlbot serve --role worker`.")
+    if roles == {"worker"}:
+        warnings.append("No gateway runs, so nothing arrives. Start `umlbot serve --role gateway`.")
+    if set_aside:
+        warnings.append(f"Messages that were set aside: {set_aside}. `umlbot admin` shows them.")
+    in_use = ", in use by a running umlbot" if processes else ""
+    return [
+        Finding("Store", "ok", where + in_use),
+        *(Finding("Store", "warning", warning) for warning in warnings),
+    ]
 
 
 async def _drawing(settings: Settings) -> list[Finding]:

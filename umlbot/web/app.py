@@ -1,21 +1,28 @@
-"""The ASGI app of `umlbot serve`."""
+"""The ASGI app of `umlbot serve`, and the console alone for `umlbot admin`."""
 
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Mapping
+import socket
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse
-from starlette.routing import Route
+from starlette.responses import RedirectResponse
+from starlette.routing import BaseRoute, Mount, Route
 
 from adapters.messages import Platform
-from bot.settings import Settings
+from bot.settings import Settings, load_settings
 from bot.store.base import Store
+from bot.store.opening import open_store
 from umlbot.messengers import Messenger
-from umlbot.web.listener import HttpServer, listen
+from umlbot.web.console import Console
+from umlbot.web.health import health_routes
+from umlbot.web.journal import keeping_journal
+from umlbot.web.listener import HttpServer, listen, local_address
+from umlbot.web.signing_in import Door
 
 log = logging.getLogger(__name__)
 
@@ -37,17 +44,63 @@ class Web:
 async def serving_http(
     settings: Settings, store: Store, messengers: Mapping[Platform, Messenger], role: str = "all"
 ) -> AsyncIterator[Web]:
-    """A worker serves health, metrics and the console, but none of the messengers' routes."""
-
-    async def health(_: Request) -> PlainTextResponse:
-        return PlainTextResponse("ok")
-
-    routes = [] if role == "worker" else [r for m in messengers.values() for r in m.routes()]
-    server = HttpServer(Starlette(routes=[Route("/healthz", health), *routes]))
-    with listen(settings.host, settings.port, "Set UMLBOT_HOST and UMLBOT_PORT.") as listener:
+    """A worker serves only health and metrics."""
+    connected: set[Platform] = set()
+    routes = health_routes(store, role, connected)
+    async with contextlib.AsyncExitStack() as stack:
+        remedy = "Set UMLBOT_HOST and UMLBOT_PORT."
+        listener = stack.enter_context(listen(settings.host, settings.port, remedy))
+        await stack.enter_async_context(keeping_journal(settings, store.shared, role, connected))
         log.info("Listening on %s port %s", *listener.getsockname()[:2])
-        web = Web(asyncio.create_task(server.serve([listener])), set(), server)
+        if role != "worker":
+            console = Console(
+                _door(settings, settings.public_url or local_address(listener)),
+                lambda: settings,
+                lambda _: contextlib.nullcontext(store),
+                writable=settings.admin_write,
+            )
+            stack.push_async_callback(console.close)
+            routes += [route for messenger in messengers.values() for route in messenger.routes()]
+            routes += console.routes()
+        web = _start(settings, routes, listener, connected)
+        stack.push_async_callback(web.stop)
+        yield web
+
+
+async def serve_console(
+    settings: Settings, host: str, port: int, *, write: bool, stop: asyncio.Event
+) -> None:
+    """It reads the settings anew for each page, so that they can be filled in while it runs."""
+    with listen(host, port, "Choose others with --host and --port.") as listener:
+        console = Console(
+            _door(settings, local_address(listener)),
+            load_settings,
+            partial(open_store, guest=True),
+            writable=write or settings.admin_write,
+        )
+        routes = [Route("/", RedirectResponse("admin/")), *console.routes()]
+        web = _start(settings, routes, listener, set())
         try:
-            yield web
+            await stop.wait()
         finally:
             await web.stop()
+            await console.close()
+
+
+def _door(settings: Settings, address: str) -> Door:
+    door = Door(settings.admin_token.get_secret_value(), f"{address}/admin/")
+    door.announce()
+    return door
+
+
+def _start(
+    settings: Settings,
+    routes: Sequence[BaseRoute],
+    listener: socket.socket,
+    connected: set[Platform],
+) -> Web:
+    # Some proxies strip the sub-path and some do not, and probes come without it.
+    if prefix := urlsplit(settings.public_url).path:
+        routes = [*routes, Mount(prefix, routes=routes)]
+    server = HttpServer(Starlette(routes=routes))
+    return Web(asyncio.create_task(server.serve([listener])), connected, server)
