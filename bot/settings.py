@@ -123,6 +123,9 @@ class Settings(BaseSettings):
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("umlbot"))
     redis_url: SecretStr = SecretStr("")
+    # With Redis: how long a dead process keeps its conversations, and its place as the poller.
+    lease_seconds: float = Field(default=15, ge=1)
+    shutdown_seconds: NonNegativeFloat = 5
     prompts_dir: Path = Path(".uml-prompts")
     # Days after its last message that a diagram is deleted; unset keeps it.
     retention_days: PositiveFloat | None = None
