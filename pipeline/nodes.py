@@ -1,5 +1,6 @@
 """The graph's nodes: each runs one agent and says what that changes in the state."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ from pipeline.agents.intent import detect_type
 from pipeline.agents.refiner import refine
 from pipeline.agents.validator import repair
 from pipeline.asking import UnusableAnswerError
+from pipeline.intake.tables.reading import read_table
 from pipeline.metrics import timed_stage
 from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
 from render.formats.source import looks_like_source
@@ -42,6 +44,8 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
                 )
             )
         return _step(state, tools, "import", "final", _styled(first.diagram, state), notices)
+    if table := await asyncio.to_thread(read_table, text, state.type):
+        return _step(state, tools, "import", "final", _styled(table.diagram, state), table.warnings)
     if state.type:
         return {}
     tools.on_progress("intent")

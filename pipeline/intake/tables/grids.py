@@ -14,8 +14,7 @@ _RULE = re.compile(r"[\s|:+]*+-[\s|:+-]*+")
 _FENCE = re.compile(r"^[ \t]*```(?:(?:csv|tsv|json|md|markdown|text)?[ \t]*$)?|```[ \t]*$", re.M)
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
-_JSON_START = re.compile(r'^[ \t]*(?:\[\s*[{\[]|\{\s*")', re.M)
-_JSON_ATTEMPTS = 20
+_JSON_START = re.compile(r'^[ \t]*+(?=\[\s*[{\[]|\{\s*")', re.M)
 
 
 @dataclass(frozen=True)
@@ -28,17 +27,17 @@ class Row:
 Grid = list[Row]
 
 
-def grids(text: str) -> Iterator[Grid]:
-    """Each way to read the text as a table. The column names decide which one is right."""
+def readings(text: str) -> Iterator[list[Grid]]:
+    """Each way to find tables in the text. The column names decide which one is right."""
     text = _TERMINAL_COLOUR.sub("", text).replace("\0", "")
     text = _FENCE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).strip("\n")
-    yield from _json_grids(text)
-    yield from _markdown_grids(text)
+    yield list(_json_grids(text))
+    yield list(_markdown_grids(text))
     for separator in _SEPARATORS:
         if separator in text:
-            yield _separated(text, separator)
+            yield [_separated(text, separator)]
     # Chat clients turn pasted tabs into spaces.
-    yield [_row(n, re.split(r" {2,}", line)) for n, line in enumerate(text.split("\n"), 1)]
+    yield [_aligned(text)]
 
 
 def _row(number: int, cells: list[str]) -> Row:
@@ -51,6 +50,12 @@ def _separated(text: str, separator: str) -> Grid:
         return [_row(number, cells) for number, cells in enumerate(reader, 1)]
     except csv.Error:
         return []
+
+
+def _aligned(text: str) -> Grid:
+    rows = [_row(n, re.split(r" {2,}", line.strip())) for n, line in enumerate(text.split("\n"), 1)]
+    # An empty cell leaves no trace here, so a shorter row cannot be told from a shifted one.
+    return rows if len({len(row.cells) for row in rows} - {1}) == 1 else []
 
 
 def _markdown_grids(text: str) -> Iterator[Grid]:
@@ -69,26 +74,19 @@ def _markdown_cells(line: str) -> list[str]:
 
 def _json_grids(text: str) -> Iterator[Grid]:
     values: list[object] = []
-    position = failures = 0
-    while failures < _JSON_ATTEMPTS and (start := _JSON_START.search(text, position)):
+    position = 0
+    while start := _JSON_START.search(text, position):
         try:
-            value, position = _json_at(text, start.start())
-            values.append(value)
+            value, position = json.JSONDecoder().raw_decode(text, start.end())
         except (ValueError, RecursionError):
-            position, failures = start.end(), failures + 1
-    # After a fault, the objects that still parse are only a part of the table.
-    if failures:
-        return
+            # The objects that still parse would be only a part of the table.
+            return
+        values.append(value)
     # The values themselves are the rows of JSON Lines.
     for value in (*values, values):
         for entries in value.values() if isinstance(value, dict) else (value,):
             if isinstance(entries, list) and entries:
                 yield _json_grid(entries)
-
-
-def _json_at(text: str, start: int) -> tuple[object, int]:
-    start += re.match(r"\s*", text[start:]).end()  # type: ignore[union-attr]
-    return json.JSONDecoder().raw_decode(text, start)
 
 
 def _json_grid(entries: list[object]) -> Grid:

@@ -1,0 +1,279 @@
+import csv
+import io
+import json
+import unicodedata
+from datetime import date, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from diagram.linking import by_names
+from diagram.notice import UserError
+from pipeline.intake.tables.dates import read_date
+from pipeline.intake.tables.reading import read_table
+from pipeline.intake.tables.sheets import as_text, read_sheets
+from pipeline.intake.tables.tasks import DateOrderError
+
+HEAD = ["Task", "Start", "End", "Duration", "Depends on", "Owner", "Progress"]
+ROWS = [
+    ["Plan, then test café", date(2027, 3, 1), date(2027, 3, 15), "", "", "Zoë", 100],
+    ["Build", date(2027, 3, 16), "", 2.5, "Plan, then test café", "Team B", 50],
+    ["Ship", "", "", 3, "Build, Plan, then test café", "", 0],
+]
+
+
+def read(text, type_=None):
+    return read_table(text, type_)
+
+
+def plan(text, type_=None):
+    return by_names(read(text, type_).diagram)
+
+
+def said(text):
+    return " ".join(map(str, read(text).warnings))
+
+
+def fault(text):
+    with pytest.raises(UserError) as raised:
+        read(text)
+    return str(raised.value)
+
+
+def written(rows=(HEAD, *ROWS), spell=str, **dialect):
+    file = io.StringIO()
+    csv.writer(file, **dialect).writerows([spell(cell) for cell in row] for row in rows)
+    return file.getvalue()
+
+
+def dated(spell):
+    return written(spell=lambda cell: spell(cell) if isinstance(cell, date) else cell)
+
+
+def workbook(rows, prepare=lambda book: None):
+    book, file = Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append([cell if cell != "" else None for cell in row])
+    prepare(book)
+    book.save(file)
+    return as_text(read_sheets(file.getvalue()))
+
+
+def notes_first(book):
+    book.create_sheet("Notes", 0).append(["Draft", "do not share"])
+
+
+RECORDS = [dict(zip(HEAD, row, strict=True)) for row in ROWS]
+GERMAN = ["Vorgang", "Anfang", "Ende", "Dauer (Tage)", "Vorgänger", "Zuständig", "% erledigt"]
+SAVED = {
+    "tabs": written(delimiter="\t"),
+    "semicolons and decimal commas": written(delimiter=";").replace("2.5", "2,5"),
+    "all in quotes": written(quoting=csv.QUOTE_ALL),
+    "old line ends": written(lineterminator="\r"),
+    "separator line": "sep=;\n" + written(delimiter=";"),
+    "title rows": written([["Relaunch"], ["Exported", "today"], [], HEAD, *ROWS]),
+    "empty rows": written([HEAD, ROWS[0], [], [""] * 7, *ROWS[1:], [""] * 7]),
+    "units": written([HEAD, ["", "", "", "(days)", "", "", "%"], *ROWS]),
+    "totals": written([HEAD, *ROWS, ["Total", "", "", 5.5, "", "", 150]]),
+    "other order": written([row[::-1] for row in (HEAD, *ROWS)]),
+    "another column": written([[*row, "Cost"] for row in (HEAD, *ROWS)]),
+    "shouted": written([[f"{name.upper()} " for name in HEAD], *ROWS]),
+    "German": written([GERMAN, *ROWS]),
+    "decomposed": unicodedata.normalize("NFD", written()),
+    "fenced": f"our plan:\n```csv\n{written()}```",
+    "fenced as Slack does": f"```{written().strip()}```",
+    "day first": dated(lambda day: f"{day:%d/%m/%Y}"),
+    "month first": dated(lambda day: f"{day.month}/{day.day}/{day:%y}"),
+    "dots": dated(lambda day: f"Mo {day:%d.%m.%y}"),
+    "month names": dated(lambda day: f"March {day.day}, {day.year}"),
+    "German month names": dated(lambda day: f"{day.day}. März {day.year}"),
+    "timestamps": dated(lambda day: f"{day}T09:00:00+01:00"),
+    "serial numbers": dated(lambda day: (day - date(1899, 12, 30)).days),
+    "JSON": json.dumps(RECORDS, default=str, indent=2),
+    "JSON in an object": json.dumps({"name": "x", "tasks": RECORDS}, default=str),
+    "JSON lines": "\n".join(json.dumps(record, default=str) for record in RECORDS),
+    "JSON rows": json.dumps([HEAD, *ROWS], default=str),
+    "Markdown": "\n".join(
+        f"| {' | '.join(map(str, row))} |"
+        for row in ([f"**{name}**" for name in HEAD], [":--"] * 7, *ROWS)
+    ),
+    "workbook": workbook([HEAD, *ROWS]),
+    "workbook with a margin": workbook([[], *(["", *row] for row in (HEAD, *ROWS))]),
+    "workbook with notes": workbook([HEAD, *ROWS], notes_first),
+}
+
+
+def test_a_clean_table_of_tasks():
+    chart = plan(written())
+    assert [(t.name, t.start, t.end, t.duration, t.owner, t.progress) for t in chart.tasks] == [
+        ("Plan, then test café", date(2027, 3, 1), date(2027, 3, 15), None, "Zoë", 100),
+        ("Build", date(2027, 3, 16), None, 2.5, "Team B", 50),
+        ("Ship", None, None, 3, "", 0),
+    ]
+    assert [(d.source[:4], d.target) for d in chart.dependencies] == [
+        ("Plan", "Build"),
+        ("Buil", "Ship"),
+        ("Plan", "Ship"),
+    ]
+    assert "Rows read: 3, with “Task” as task, “Start” as start, “End” as last day" in said(
+        written()
+    )
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_however_it_was_saved_it_gives_the_same_chart(way):
+    assert plan(SAVED[way]) == plan(written())
+
+
+def test_what_is_not_used_is_named():
+    assert "Columns not used: “Cost”." in said(SAVED["another column"])
+    assert "totals or remarks: 5." in said(SAVED["totals"])
+    assert "“soon”" in said("Task,Days,Progress\nA,1,soon")
+    assert "2 tables" in said(f"{SAVED['Markdown']}\n\n{SAVED['workbook']}")
+
+
+def test_a_date_with_two_readings_gets_a_question_that_words_answer():
+    table = "Task,Start,Days\nA,03/03/2027,1\nB,01/02/2027,1"
+    with pytest.raises(DateOrderError, match="“01/02/2027” in row 3 2027-02-01 or 2027-01-02"):
+        read(table)
+    assert plan(f"{table}\n\nday first").tasks[1].start == date(2027, 2, 1)
+    assert plan(f"Monat zuerst\n{table}").tasks[1].start == date(2027, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("A,,1,C\nB,,1,A\nC,,1,B", "Rows 2, 3, 4 go round in a circle"),
+        ("A,,1,A", "Rows 2 go round in a circle: A → A"),
+        ("A,,1,\n\nB,,1,Paint", "Row 4 names “Paint”, which has no row"),
+        ("A,,1,\nA,,1,\nB,,1,A", "Row 4 names “A”, which stands in rows 2, 3"),
+        ("A,31.02.2027,1,", "Row 2: “31.02.2027” under Start is no date"),
+        ("A,March 2027,1,", "“March 2027” under Start is no date"),
+        ("A,31/01/2027,1,\nB,01/31/2027,1,", "Row 3: “01/31/2027”"),
+        ("A,,#REF!,", "“#REF!” under Days is no duration"),
+        ("A,,1.500,", "“1.500” under Days is no duration"),
+        ("A,,-2,", "“-2” under Days is no duration"),
+        ("A,,2,5,B", "Row 2 has more cells"),
+        (",,1,", "Row 2 has no name"),
+        ("", "no rows"),
+        ("\n".join(f"T{n},,x," for n in range(20)), "Further faults: 12."),
+        ("\n".join(f"T{n},,1," for n in range(2001)), "2001 rows"),
+    ],
+    ids=lambda value: value[:25],
+)
+def test_a_fault_is_named_with_its_row(rows, message):
+    assert message in fault(f"Task,Start,Days,After\n{rows}")
+
+
+def test_durations_have_units_and_dependencies_may_be_ids():
+    chart = plan(
+        "ID;Task Name;Duration (working days);Predecessors;Phase\n"
+        "10;A;2 wks;;One\n20;B;4h;10FS;One\n30;C;0 days;10.0, 20;Two"
+    )
+    assert chart.working_days
+    assert [(t.duration, t.milestone, t.section) for t in chart.tasks] == [
+        (10, False, "One"),
+        (0.5, False, "One"),
+        (0, True, "Two"),
+    ]
+    assert [d.source + d.target for d in chart.dependencies] == ["AB", "AC", "BC"]
+    assert plan("Task,durationWeeks\nA,2").tasks[0].duration == 14
+
+
+def test_a_workbook_keeps_its_row_numbers_merged_cells_and_percentages():
+    def dress(book):
+        book.active.merge_cells("A3:A4")
+        book.active["D3"].number_format = "0%"
+        book.active["Z900000"].number_format = "0%"
+
+    rows = [[], ["Phase", "Task", "Start", "Done"], ["One", "A|B", datetime(2027, 1, 2), 0.25]]
+    chart = plan(workbook([*rows, ["", "C", date(2027, 1, 3)]], dress))
+    assert [(t.name, t.section, t.progress) for t in chart.tasks] == [
+        ("A|B", "One", 25),
+        ("C", "One", None),
+    ]
+    assert "Row 4: “=C3+1”" in fault(workbook([*rows, ["", "C", "=C3+1"]]))
+
+
+def test_names_and_managers_give_an_organisation_chart():
+    table = "Vorname;Name;Funktion;Vorgesetzte(r)\nA;One;CTO;The board\nB;Two;QA;a one\nC;Three;;-"
+    chart = plan(table)
+    assert chart.form == "organisation"
+    assert [(t.name, t.role, t.parent) for t in chart.topics] == [
+        ("The board", "", None),
+        ("A One", "CTO", "The board"),
+        ("B Two", "QA", "A One"),
+        ("C Three", "", None),
+    ]
+    assert "“The board” in row 2 has no row" in said(table)
+    by_id = plan("id,name,manager_id\n1,A,1\n2,B,1")
+    assert [topic.parent for topic in by_id.topics] == [None, "A"]
+    assert "Rows 2, 3 go round" in fault("Name,Manager\nA,B\nB,A")
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "Valid?|Clerk|yes: Pay, in full; no: Ask|",
+        "Valid?|Clerk|Pay, in full (yes), Ask (no)|",
+        "Valid?|Clerk|Pay, in full, Ask|yes, no",
+        "Valid?|Clerk|Pay, in full|yes\nValid?|Clerk|Ask|no",
+    ],
+)
+def test_steps_roles_and_next_steps_give_a_flow(check):
+    flow = plan(f"Step|Role|Next|Condition\nAsk|Customer|Valid?|\n{check}\nPay, in full|Clerk|End|")
+    assert [(n.name, n.kind, n.lane) for n in flow.nodes] == [
+        ("Ask", "action", "Customer"),
+        ("Valid?", "decision", "Clerk"),
+        ("Pay, in full", "action", "Clerk"),
+        ("End", "final", "Clerk"),
+    ]
+    assert [(f.source, f.guard, f.target) for f in flow.flows] == [
+        ("Ask", "", "Valid?"),
+        ("Valid?", "yes", "Pay, in full"),
+        ("Valid?", "no", "Ask"),
+        ("Pay, in full", "", "End"),
+    ]
+
+
+def test_prose_and_documents_that_merely_hold_a_table_are_left_to_the_model():
+    assert read("A task has a name, start, end and an owner.\nTasks belong to projects.") is None
+    assert read("Each task has these fields:\nname, start, end") is None
+    assert read(written(), "class") is None
+    document = "Members borrow books from the library. " * 30 + "\n\n" + SAVED["Markdown"]
+    assert read(document) is None
+    assert plan(document, "gantt") == plan(written())
+
+
+names = st.text(st.sampled_from("abß字 ,;|\"'<&-"), min_size=1).map(
+    lambda text: " ".join(f"x{text}y".split())
+)
+
+
+@given(st.lists(names, min_size=1, max_size=6, unique=True), st.sampled_from(",;\t"))
+def test_any_names_survive(tasks, separator):
+    rows = [[name, 1, earlier] for name, earlier in zip(tasks, ["", *tasks], strict=False)]
+    chart = plan(written([["Task", "Days", "After"], *rows], delimiter=separator))
+    assert [task.name for task in chart.tasks] == tasks
+    assert [dependency.source for dependency in chart.dependencies] == tasks[:-1]
+
+
+@given(
+    st.dates(date(2000, 1, 1), date(2099, 1, 1)),
+    st.sampled_from(["%Y-%m-%d", "%Y%m%d", "%d.%m.%Y", "%d/%m/%y", "%d %b %Y", "%a, %B %d %Y"]),
+)
+def test_any_date_is_read_back(day, spelling):
+    assert read_date(day.strftime(spelling), "day") == day
+
+
+@given(st.lists(st.lists(st.text("09.,-/: eEMar%x(>"), min_size=5, max_size=5), min_size=1))
+def test_any_cells_give_a_chart_or_a_message(rows):
+    for head in ("Task Start Days After Progress", "Step Role Next Label Id"):
+        try:
+            result = read(written([head.split(), *rows]))
+        except UserError as error:
+            assert str(error)
+        else:
+            assert result is None or result.diagram.elements()
