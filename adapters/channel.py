@@ -104,7 +104,7 @@ class Channel(Protocol):
     async def download(self, place: Place, attachment: Attachment, max_bytes: int) -> File:
         """Raises only `DownloadError`. The name can be a better one than the attachment had."""
 
-    async def display_name(self, person: Person, place: Place | None = None) -> str:
+    async def display_name(self, person: Person, place: Place) -> str:
         """Best effort; never raises."""
 
 

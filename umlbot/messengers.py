@@ -2,20 +2,29 @@
 
 from adapters.messages import Platform
 from adapters.slack.channel import SlackChannel
+from adapters.slack.installations import OAuth, Values
 from adapters.telegram.channel import TelegramChannel
 from bot.settings import Settings, SettingsError
 
 Messenger = SlackChannel | TelegramChannel
 
+_SHORTEST_KEY = 32
 
-def configured_messengers(settings: Settings) -> dict[Platform, Messenger]:
+
+def configured_messengers(
+    settings: Settings, values: Values | None = None
+) -> dict[Platform, Messenger]:
+    """Slack's installations are in `values`. Without them, OAuth's settings can only be checked."""
     messengers: dict[Platform, Messenger] = {}
-    if settings.slack_bot_token:
+    oauth = slack_oauth(settings)
+    if settings.slack_bot_token or oauth:
         messengers["slack"] = SlackChannel(
             settings.slack_bot_token.get_secret_value(),
             settings.slack_app_token.get_secret_value(),
             settings.slack_signing_secret.get_secret_value(),
             settings.slack_api_url,
+            oauth,
+            values,
         )
     elif settings.slack_app_token or settings.slack_signing_secret:
         raise SettingsError(
@@ -30,3 +39,35 @@ def configured_messengers(settings: Settings) -> dict[Platform, Messenger]:
             settings.telegram_webhook_secret.get_secret_value(),
         )
     return messengers
+
+
+def slack_oauth(settings: Settings) -> OAuth | None:
+    """Other programs use SLACK_CLIENT_ID too, so that alone turns nothing on."""
+    keys = settings.slack_token_keys.get_secret_value().replace(",", " ").split()
+    has_way_in = settings.slack_app_token or settings.slack_signing_secret
+    lacks_token = settings.slack_client_id and has_way_in and not settings.slack_bot_token
+    if not (keys or settings.slack_workspaces or lacks_token):
+        return None
+    client_id = settings.slack_client_id.strip()
+    secret = settings.slack_client_secret.get_secret_value().strip()
+    needed = {
+        "SLACK_CLIENT_ID (on the app's “Basic Information” page)": client_id,
+        "SLACK_CLIENT_SECRET (on the app's “Basic Information” page)": secret,
+        "UMLBOT_PUBLIC_URL (where browsers reach this server)": settings.public_url,
+        "UMLBOT_SLACK_TOKEN_KEYS (what `openssl rand -hex 32` prints)": keys,
+    }
+    if missing := [name for name, value in needed.items() if not value]:
+        raise SettingsError(f"Slack for several workspaces also needs {' and '.join(missing)}.")
+    if min(map(len, keys)) < _SHORTEST_KEY:
+        raise SettingsError(
+            f"Each key in UMLBOT_SLACK_TOKEN_KEYS needs {_SHORTEST_KEY} characters or more. "
+            "`openssl rand -hex 32` prints one."
+        )
+    return OAuth(
+        client_id=client_id,
+        client_secret=secret,
+        public_url=settings.public_url,
+        keys=keys,
+        allowed=settings.slack_workspaces,
+        drop_unreadable=settings.slack_drop_unreadable,
+    )

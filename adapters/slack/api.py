@@ -48,11 +48,31 @@ library_log = logging.getLogger("adapters.slack.library")
 library_log.setLevel(logging.ERROR)
 
 
+class _Connections:
+    """One pool for all tokens. It keeps no cookies, which would pass between workspaces."""
+
+    def __init__(self) -> None:
+        self._session: aiohttp.ClientSession | None = None
+
+    def session(self) -> aiohttp.ClientSession:
+        if self._session is None or self._session.closed:
+            self._session = aiohttp.ClientSession(
+                timeout=aiohttp.ClientTimeout(total=CALL_SECONDS),
+                cookie_jar=aiohttp.DummyCookieJar(),
+            )
+        return self._session
+
+    async def close(self) -> None:
+        if self._session:
+            await self._session.close()
+
+
 class SlackApi:
-    def __init__(self, token: str, url: str) -> None:
+    def __init__(self, token: str, url: str, connections: _Connections | None = None) -> None:
+        self._connections = connections or _Connections()
         # No retry handlers: the SDK's own would resend after a lost connection and double a post.
         self._client = AsyncWebClient(
-            token,
+            token or None,
             base_url=url.rstrip("/") + "/",
             timeout=CALL_SECONDS,
             retry_handlers=[],
@@ -62,6 +82,10 @@ class SlackApi:
         self.url = self._client.base_url
         self.proxy = self._client.proxy
 
+    def with_token(self, token: str) -> "SlackApi":
+        """It shares this one's connections, and is closed with it."""
+        return SlackApi(token, self.url, self._connections)
+
     async def call(self, method: str, **arguments: object) -> AsyncSlackResponse:
         """Leaves out arguments that are None. A form body is the one format every method takes."""
         form = {
@@ -69,10 +93,7 @@ class SlackApi:
             for name, value in arguments.items()
             if value is not None
         }
-        if self._client.session is None or self._client.session.closed:
-            self._client.session = aiohttp.ClientSession(
-                timeout=aiohttp.ClientTimeout(total=CALL_SECONDS)
-            )
+        self._client.session = self._connections.session()
         try:
             return await self._client.api_call(method, data=form)
         except SlackApiError as error:
@@ -94,8 +115,7 @@ class SlackApi:
             raise unreachable(error) from None
 
     async def close(self) -> None:
-        if self._client.session:
-            await self._client.session.close()
+        await self._connections.close()
 
 
 def unreachable(error: Exception) -> TemporaryError:

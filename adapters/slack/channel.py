@@ -9,20 +9,29 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from adapters.channel import Finding, Receiver, RefusedError, SetupError, TemporaryError
+from adapters.channel import (
+    DownloadError,
+    Finding,
+    Receiver,
+    RefusedError,
+    SetupError,
+    TemporaryError,
+)
 from adapters.listening import MAX_EVENT_BYTES, UNREADABLE, wait_until_cancelled
 from adapters.messages import Attachment, Discussion, File, Person, Place, Post, Receipt
-from adapters.slack import blocks, credentials, downloads, uploads
+from adapters.slack import blocks, credentials, diagnosis, downloads, uploads
 from adapters.slack.api import SlackApi
 from adapters.slack.discussion import read_discussion
 from adapters.slack.events import Events
-from adapters.slack.incoming import Identity, order_of
+from adapters.slack.incoming import order_of
+from adapters.slack.installations import Installations, OAuth, Values
+from adapters.slack.manifest import EVENTS_PATH, INSTALL_PATH
+from adapters.slack.oauth import InstallPages
 from adapters.slack.socket_mode import SocketMode
-from adapters.slack.users import Users
+from adapters.slack.workspaces import Workspaces
 
 log = logging.getLogger(__name__)
 
-EVENTS_PATH = "/slack/events"
 NAME_SECONDS = 3
 # Without these, Slack would link and preview what the notification text holds.
 INERT = {"mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
@@ -37,58 +46,59 @@ class SlackChannel:
         app_token: str = "",
         signing_secret: str = "",
         api_url: str = "https://slack.com/api/",
+        oauth: OAuth | None = None,
+        values: Values | None = None,
     ) -> None:
-        self._bot_token = bot_token.strip()
-        self._app_token = app_token.strip()
+        """`oauth` lets further workspaces install the app. They are kept in `values`."""
         self._signing_secret = signing_secret.strip()
-        self._api = SlackApi(self._bot_token, api_url)
-        self._socket_api = SlackApi(self._app_token, api_url)
-        self._users = Users(self._api)
-        self._bot: Identity | None = None
+        self._api = SlackApi(bot_token.strip(), api_url)
+        self._socket_api = self._api.with_token(app_token.strip())
+        self._oauth = oauth
+        self._installations = Installations(oauth, values) if oauth and values else None
+        self._workspaces = Workspaces(self._api, self._installations)
         self._app: AsyncApp | None = None
 
     async def connect(self, receiver: Receiver) -> None:
-        bot, described, missing = await credentials.check_bot_token(self._api, self._bot_token)
+        assert self._installations or not self._oauth, "OAuth needs the store"
+        await self._workspaces.connect()
         # Opening sockets is tightly rate limited, and `listen` keeps trying anyway.
         with suppress(TemporaryError):
             await self._check_way_in()
-        if missing:
-            log.warning(credentials.missing_scopes_advice(missing))
-        self._bot = bot
-        self._app = Events(self._api, self._users, bot, receiver).bolt_app(self._signing_secret)
-        log.info("Connected to Slack as %s.", described)
+        events = Events(self._workspaces, receiver, self._install_url)
+        self._app = events.bolt_app(self._api.url, self._signing_secret)
+        if self._oauth:
+            log.info("Slack workspaces install the app at %s.", self._install_url)
 
     async def listen(self) -> None:
         """Runs until cancelled."""
         assert self._app, "connect comes first"
-        if self._app_token:
+        if self._socket_api.token:
             await SocketMode(self._socket_api, self._app).run()
         else:
             log.info("Listening to Slack at %s.", EVENTS_PATH)
             await wait_until_cancelled()
 
     def routes(self) -> list[Route]:
-        if self._app_token:
-            return []
-        return [Route(EVENTS_PATH, self._serve, methods=["POST"], max_body_size=MAX_EVENT_BYTES)]
+        routes = []
+        if self._installations:
+            routes += InstallPages(self._api, self._installations, self._workspaces).routes()
+        if not self._socket_api.token:
+            routes.append(
+                Route(EVENTS_PATH, self._serve, methods=["POST"], max_body_size=MAX_EVENT_BYTES)
+            )
+        return routes
 
     async def close(self) -> None:
         await self._api.close()
-        await self._socket_api.close()
 
     async def diagnose(self) -> list[Finding]:
-        findings = []
-        try:
-            _, described, missing = await credentials.check_bot_token(self._api, self._bot_token)
-        except (SetupError, TemporaryError) as error:
-            findings.append(Finding.of_failure("Slack token", error))
-        else:
-            findings += [
-                Finding("Slack token", "ok", described),
-                Finding("Slack scopes", "failed", credentials.missing_scopes_advice(missing))
-                if missing
-                else Finding("Slack scopes", "ok", "all that the manifest asks for"),
-            ]
+        findings = (
+            await diagnosis.bot_token(self._api) if self._api.token or not self._oauth else []
+        )
+        if self._oauth:
+            findings.append(diagnosis.installing(self._oauth))
+        if self._installations:
+            findings.append(await diagnosis.installed(self._installations))
         try:
             findings.append(Finding("Slack events", "ok", await self._check_way_in()))
         except (SetupError, TemporaryError) as error:
@@ -99,7 +109,8 @@ class SlackChannel:
         return blocks.split(post)
 
     async def send(self, place: Place, post: Post) -> Receipt:
-        answer = await self._api.call(
+        api = await self._api_for(place)
+        answer = await api.call(
             "chat.postMessage",
             channel=place.chat,
             thread_ts=place.thread or None,
@@ -110,16 +121,18 @@ class SlackChannel:
         return _receipt(answer["ts"])
 
     async def send_file(self, place: Place, file: File) -> Receipt:
-        return _receipt(await uploads.share(self._api, place, file))
+        return _receipt(await uploads.share(await self._api_for(place), place, file))
 
     async def edit(self, place: Place, message_id: str, post: Post) -> None:
-        await self._api.call(
+        api = await self._api_for(place)
+        await api.call(
             "chat.update", channel=place.chat, ts=message_id, parse="none", **blocks.message(post)
         )
 
     async def delete(self, place: Place, message_id: str) -> None:
+        api = await self._api_for(place)
         try:
-            await self._api.call("chat.delete", channel=place.chat, ts=message_id)
+            await api.call("chat.delete", channel=place.chat, ts=message_id)
         except RefusedError as error:
             if str(error) != "message_not_found":
                 raise
@@ -134,20 +147,37 @@ class SlackChannel:
         await self._api.post(place.fallback, blocks.message(post) | INERT | manner | thread)
 
     async def read_discussion(self, place: Place) -> Discussion:
-        assert self._bot, "connect comes first"
-        return await read_discussion(self._api, self._users, self._bot, place)
+        workspace = await self._workspaces.get(place.workspace)
+        return await read_discussion(workspace.api, workspace.users, workspace.bot, place)
 
     async def download(self, place: Place, attachment: Attachment, max_bytes: int) -> File:
-        return await downloads.download(self._api, attachment, max_bytes)
+        try:
+            api = await self._api_for(place)
+        except RefusedError as error:
+            raise DownloadError(attachment.name, "no_access", str(error)) from None
+        except TemporaryError:
+            raise DownloadError(attachment.name, "temporary") from None
+        return await downloads.download(api, attachment, max_bytes)
 
-    async def display_name(self, person: Person, place: Place | None = None) -> str:
+    async def display_name(self, person: Person, place: Place) -> str:
         if person.name or not person.id:
             return person.name
-        return (await self._users.names([person.id], NAME_SECONDS)).get(person.id, person.id)
+        try:
+            users = (await self._workspaces.get(place.workspace)).users
+        except (RefusedError, TemporaryError):
+            return person.id
+        return (await users.names([person.id], NAME_SECONDS)).get(person.id, person.id)
+
+    @property
+    def _install_url(self) -> str:
+        return self._oauth.public_url + INSTALL_PATH if self._oauth else ""
+
+    async def _api_for(self, place: Place) -> SlackApi:
+        return (await self._workspaces.get(place.workspace)).api
 
     async def _check_way_in(self) -> str:
-        if self._app_token:
-            await credentials.check_app_token(self._socket_api, self._app_token)
+        if self._socket_api.token:
+            await credentials.check_app_token(self._socket_api)
             return "Socket Mode"
         if not self._signing_secret:
             raise SetupError(credentials.NO_WAY_IN)

@@ -22,9 +22,9 @@ NO_WAY_IN = (
 )
 
 
-async def check_bot_token(api: SlackApi, token: str) -> tuple[Identity, str, set[str]]:
+async def check_bot_token(api: SlackApi) -> tuple[Identity, str, set[str]]:
     """Who the bot is, the same in words, and the scopes that it lacks."""
-    if not re.fullmatch(r"(xoxe\.)?xoxb-[!-~]+", token):
+    if not re.fullmatch(r"(xoxe\.)?xoxb-[!-~]+", api.token):
         raise SetupError(f"SLACK_BOT_TOKEN is not a bot token. {WHERE_BOT_TOKEN}")
     if not api.url.startswith(("https://", "http://")):
         raise SetupError(NO_API)
@@ -40,8 +40,8 @@ async def check_bot_token(api: SlackApi, token: str) -> tuple[Identity, str, set
     return identity, f"@{answer['user']} in {answer['team']} ({identity.workspace})", missing
 
 
-async def check_app_token(api: SlackApi, token: str) -> None:
-    if not re.fullmatch(r"xapp-[!-~]+", token):
+async def check_app_token(api: SlackApi) -> None:
+    if not re.fullmatch(r"xapp-[!-~]+", api.token):
         raise SetupError(f"SLACK_APP_TOKEN is not an app-level token. {WHERE_APP_TOKEN}")
     try:
         await api.call("apps.connections.open")

@@ -5,7 +5,7 @@ import logging
 import re
 from weakref import WeakValueDictionary
 
-from slack_bolt.async_app import AsyncAck, AsyncApp
+from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
@@ -15,37 +15,40 @@ from adapters.messages import Incoming, Person, Place
 from adapters.slack import blocks, incoming, markup
 from adapters.slack.api import Json, SlackApi, library_log
 from adapters.slack.incoming import Identity
-from adapters.slack.users import Users
+from adapters.slack.workspaces import Workspace, Workspaces
 
 log = logging.getLogger(__name__)
 
 # Slack waits 3 s for the acknowledgement, and storing has to fit in as well.
 NAME_SECONDS = 1.0
+NOT_INSTALLED = "This workspace cannot use the bot at the moment. Install it again at {url}"
 ANY = re.compile(".*")
 
 
 class Events:
-    def __init__(self, api: SlackApi, users: Users, bot: Identity, receiver: Receiver) -> None:
-        self._api = api
-        self._users = users
-        self._bot = bot
+    def __init__(self, workspaces: Workspaces, receiver: Receiver, install_url: str) -> None:
+        self._workspaces = workspaces
         self._receiver = receiver
+        self._install_url = install_url
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def bolt_app(self, signing_secret: str) -> AsyncApp:
-        # With `authorize`, Bolt calls no API itself, and SLACK_CLIENT_ID cannot turn OAuth on.
+    def bolt_app(self, api_url: str, signing_secret: str) -> AsyncApp:
+        # With `authorize`, Bolt calls no API itself, and SLACK_CLIENT_ID cannot turn its OAuth on.
         async def authorize() -> AuthorizeResult:
-            bot = self._bot
-            return AuthorizeResult(enterprise_id=None, team_id=bot.workspace, bot_user_id=bot.user)
+            return AuthorizeResult(enterprise_id=None, team_id=None)
 
-        async def listener(body: Json, ack: AsyncAck) -> None:
-            await self._handle(body)
-            await ack()
+        async def listener(body: Json, context: AsyncBoltContext, ack: AsyncAck) -> None:
+            team = None if context.is_enterprise_install else context.team_id
+            ids = [id_ for id_ in (team, context.enterprise_id) if id_]
+            is_installed = await self._handle(ids, body)
+            # Only a command's acknowledgement can say something without a token.
+            is_stray = "command" in body and not is_installed
+            await ack(NOT_INSTALLED.format(url=self._install_url) if is_stray else "")
 
         app = AsyncApp(
             name="umlbot",
             logger=library_log,
-            client=AsyncWebClient(base_url=self._api.url, logger=library_log),
+            client=AsyncWebClient(base_url=api_url, logger=library_log),
             authorize=authorize,
             signing_secret=signing_secret,
             process_before_response=True,
@@ -58,47 +61,32 @@ class Events:
         app.view(ANY)(listener)
         return app
 
-    async def _handle(self, body: Json) -> None:
+    async def _handle(self, ids: list[str], body: Json) -> bool:
+        """False if the app is not installed where this comes from."""
         event = body.get("event") or {}
         # Looking up a name must not let a later message of the chat overtake this one.
         async with self._turns.setdefault(_chat_of(body), asyncio.Lock()):
             try:
-                home = self._opened_home(event)
-                message = await self._read(body, event)
+                if event.get("type") in ("app_uninstalled", "tokens_revoked"):
+                    bots = event["tokens"].get("bot", []) if "tokens" in event else None
+                    await self._workspaces.uninstalled(ids, body.get("event_time", 0), bots)
+                    return False
+                workspace = await self._workspaces.addressed(ids, body)
+                if workspace is None:
+                    return False
+                home = _opened_home(workspace.bot, event)
+                message = await _read(workspace, body, event)
             except UNREADABLE as error:
                 kind = event.get("type") or body.get("type") or "command"
                 log.warning("Skipped an unreadable Slack %s (%s).", kind, type(error).__name__)
-                return
-            if message and not await self._open_form(message, body):
+                return True
+            if message and not await self._open_form(workspace.api, message, body):
                 await self._receiver.receive(message)
         if home:
-            await self._publish_home(*home)
+            await self._publish_home(workspace.api, *home)
+        return True
 
-    async def _read(self, body: Json, event: Json) -> Incoming | None:
-        if "command" in body:
-            return incoming.from_command(body, self._bot, await self._names_in(body))
-        match event.get("type") or body["type"]:
-            case "message" | "app_mention" if incoming.is_from_person(event, self._bot):
-                return incoming.from_message(event, self._bot, await self._names_in(event))
-            case "reaction_added" if event["item"]["type"] == "message":
-                # Another app's thumbs-up looks like a person's.
-                if not await self._users.is_bot(event["user"], NAME_SECONDS):
-                    return incoming.from_reaction(event, self._bot)
-            case "block_actions":
-                return incoming.from_button(body, self._bot)
-            case "message_action":
-                return incoming.from_shortcut(body, self._bot)
-            case "view_submission":
-                return incoming.from_form(body, self._bot)
-            case "app_uninstalled":
-                log.error("The Slack app was uninstalled. Reinstall it and set SLACK_BOT_TOKEN.")
-        return None
-
-    async def _names_in(self, message: Json) -> dict[str, str]:
-        mentioned = markup.mentioned_users(message.get("text") or "") - {self._bot.user}
-        return await self._users.names(mentioned, NAME_SECONDS)
-
-    async def _open_form(self, message: Incoming, body: Json) -> bool:
+    async def _open_form(self, api: SlackApi, message: Incoming, body: Json) -> bool:
         """Whether this is a bare command, and a form has answered it."""
         if message.kind != "command" or message.text:
             return False
@@ -107,7 +95,7 @@ class Events:
             return False
         view = blocks.modal_view(form, message.place)
         try:
-            await self._api.call("views.open", trigger_id=body["trigger_id"], view=view)
+            await api.call("views.open", trigger_id=body["trigger_id"], view=view)
         except (RefusedError, TemporaryError) as error:
             # A spent trigger means that an earlier delivery of this command opened the form.
             if str(error) != "exchanged_trigger_id":
@@ -115,17 +103,43 @@ class Events:
                 return False
         return True
 
-    def _opened_home(self, event: Json) -> tuple[Place, Person] | None:
-        if event.get("type") != "app_home_opened" or event.get("tab") != "home":
-            return None
-        return self._bot.place(event["channel"]), Person(id=event["user"])
-
-    async def _publish_home(self, place: Place, person: Person) -> None:
+    async def _publish_home(self, api: SlackApi, place: Place, person: Person) -> None:
         view = blocks.home_view(await self._receiver.home(place, person), place)
         try:
-            await self._api.call("views.publish", user_id=person.id, view=view)
+            await api.call("views.publish", user_id=person.id, view=view)
         except (RefusedError, TemporaryError) as error:
             log.warning("Slack did not show the Home tab: %s", error)
+
+
+async def _read(workspace: Workspace, body: Json, event: Json) -> Incoming | None:
+    bot = workspace.bot
+    if "command" in body:
+        return incoming.from_command(body, bot, await _names_in(workspace, body))
+    match event.get("type") or body["type"]:
+        case "message" | "app_mention" if incoming.is_from_person(event, bot):
+            return incoming.from_message(event, bot, await _names_in(workspace, event))
+        case "reaction_added" if event["item"]["type"] == "message":
+            # Another app's thumbs-up looks like a person's.
+            if not await workspace.users.is_bot(event["user"], NAME_SECONDS):
+                return incoming.from_reaction(event, bot)
+        case "block_actions":
+            return incoming.from_button(body, bot)
+        case "message_action":
+            return incoming.from_shortcut(body, bot)
+        case "view_submission":
+            return incoming.from_form(body, bot)
+    return None
+
+
+async def _names_in(workspace: Workspace, message: Json) -> dict[str, str]:
+    mentioned = markup.mentioned_users(message.get("text") or "") - {workspace.bot.user}
+    return await workspace.users.names(mentioned, NAME_SECONDS)
+
+
+def _opened_home(bot: Identity, event: Json) -> tuple[Place, Person] | None:
+    if event.get("type") != "app_home_opened" or event.get("tab") != "home":
+        return None
+    return bot.place(event["channel"]), Person(id=event["user"])
 
 
 def _chat_of(body: Json) -> str:

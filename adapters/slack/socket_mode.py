@@ -64,12 +64,16 @@ class SocketMode:
         return "it was closed"
 
     async def _answer(self, socket: aiohttp.ClientWebSocketResponse, envelope: Json) -> None:
+        answer = {"envelope_id": envelope["envelope_id"]}
         try:
             request = AsyncBoltRequest(mode="socket_mode", body=envelope["payload"])
-            if (await self._app.async_dispatch(request)).status >= 500:
+            response = await self._app.async_dispatch(request)
+            if response.status >= 500:
                 return
+            if response.status == 200 and response.body:
+                answer["payload"] = {"text": response.body}
         except UNREADABLE as error:
             log.warning("Skipped an unreadable Slack envelope (%s).", type(error).__name__)
         # If the socket has gone, Slack sends the envelope again.
         with suppress(ConnectionError):
-            await socket.send_json({"envelope_id": envelope["envelope_id"]})
+            await socket.send_json(answer)

@@ -174,7 +174,7 @@ class TelegramChannel:
     async def download(self, place: Place, attachment: Attachment, max_bytes: int) -> File:
         return await attachments.download(self._bot, attachment, max_bytes)
 
-    async def display_name(self, person: Person, place: Place | None = None) -> str:
+    async def display_name(self, person: Person, place: Place) -> str:
         return person.name or person.id
 
     async def _identify(self) -> User:

@@ -116,7 +116,7 @@ class TerminalChannel:
     async def download(self, place: Place, attachment: Attachment, max_bytes: int) -> File:
         return await asyncio.to_thread(attachments.read, attachment, max_bytes)
 
-    async def display_name(self, person: Person, place: Place | None = None) -> str:
+    async def display_name(self, person: Person, place: Place) -> str:
         return person.name
 
     def _show_progress(self, post: Post) -> None:

@@ -35,7 +35,7 @@ async def test_a_command_arrives_as_typed(rig):
     assert command.place.platform == rig.fake.platform
     assert command.place.private is not rig.fake.has_groups
     assert command.sent_at > 0
-    assert await rig.channel.display_name(command.author) == "ana"
+    assert await rig.channel.display_name(command.author, rig.last.place) == "ana"
 
 
 async def test_a_mention_has_one_key_however_often_it_arrives(rig):

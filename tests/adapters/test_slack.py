@@ -9,10 +9,11 @@ import aiohttp
 import pytest
 
 from adapters.channel import RefusedError, SetupError, TemporaryError
-from adapters.messages import Button, File, Person, Post, Span
+from adapters.messages import Button, File, Person, Place, Post, Span
 from adapters.slack import discussion, events, uploads
 from tests.adapters.rig import BUTTONS, open_rig, png, post
 from tests.fakes.messenger import BOT
+from tests.fakes.slack_api import TEAM
 from tests.fakes.slack_delivery import signed_headers
 
 both_modes = pytest.mark.parametrize("mode", ["slack-socket", "slack-http"])
@@ -119,10 +120,11 @@ async def test_a_name_that_does_not_come_costs_only_the_name(rig, monkeypatch):
 
 async def test_names_are_remembered_and_never_fail(rig):
     ana = Person(id=rig.fake.user_id("ana"))
+    place = Place(platform="slack", workspace=TEAM, chat=rig.fake.chat_id())
     rig.fake.fail("users.info", 503)
-    names = [await rig.channel.display_name(ana) for _ in range(3)]
+    names = [await rig.channel.display_name(ana, place) for _ in range(3)]
     assert names == [ana.id, "ana", "ana"] and len(rig.fake.calls_of("users.info")) == 2
-    assert await rig.channel.display_name(Person(id="U404")) == "U404"
+    assert await rig.channel.display_name(Person(id="U404"), place) == "U404"
 
 
 @both_modes

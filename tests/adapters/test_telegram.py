@@ -165,7 +165,7 @@ async def test_an_anonymous_admin_is_heard_but_not_identified(rig):
     thread, _, review = await rig.conversation(ANONYMOUS)
     await thread.press(ANONYMOUS, review, "OK")
     assert [incoming.author.id for incoming in rig.received] == ["", ""]
-    assert await rig.channel.display_name(rig.received[0].author) == "design"
+    assert await rig.channel.display_name(rig.received[0].author, rig.last.place) == "design"
 
 
 async def test_only_a_thumbs_up_sticker_says_something(rig):

@@ -80,6 +80,8 @@ class Event:
     payload: dict
     attempts: int = 0
     acknowledged: bool = False
+    # What Slack shows the sender of a command, from the acknowledgement.
+    answer: str = ""
 
 
 @dataclass(eq=False)

@@ -3,7 +3,7 @@
 import re
 
 from tests.fakes.messenger import BOT, CHAT, Message, Thread
-from tests.fakes.slack_api import APP, TEAM, ResponseUrl, View
+from tests.fakes.slack_api import APP, ResponseUrl, View
 from tests.fakes.slack_delivery import SlackDelivery
 
 EMOJI_CODES = {"👍🏽": "+1::skin-tone-4", "👍": "+1", "👎": "-1", "🎉": "tada", "👀": "eyes"}
@@ -37,7 +37,11 @@ class FakeSlack(SlackDelivery):
         payload = {
             "command": "/uml",
             "text": as_sent(text),
-            "team_id": TEAM,
+            "team_id": self.team,
+            **{
+                name: str(value).lower() if isinstance(value, bool) else value
+                for name, value in self._grid().items()
+            },
             "api_app_id": APP,
             "channel_id": thread.chat,
             "channel_name": chat,
@@ -99,7 +103,7 @@ class FakeSlack(SlackDelivery):
             name: {element["action_id"]: self._filled(element, values.get(name))}
             for name, element in inputs.items()
         }
-        view = modal.raw | {"state": {"values": state}, "team_id": TEAM}
+        view = modal.raw | {"state": {"values": state}, "team_id": self.team}
         payload = self._interaction("view_submission", modal.user) | {"view": view}
         return await self._act(thread, [payload], wait, twice)
 
@@ -118,7 +122,10 @@ class FakeSlack(SlackDelivery):
 
     async def send_event(self, event):
         """Any event of the Events API, as it is."""
-        await self._act(None, [self._callback(event)])
+        await self.send_payloads([self._callback(event)])
+
+    async def send_payloads(self, payloads):
+        await self._act(None, payloads)
 
     async def _start(self, user, text, chat, files, wait, twice):
         thread = Thread(self, self.chat_id(chat))
@@ -170,9 +177,11 @@ class FakeSlack(SlackDelivery):
         return self._interaction("block_actions", user) | {"actions": actions}
 
     def _interaction(self, kind, user):
+        grid = {"enterprise": {"id": self.organization}, "is_enterprise_install": self.org_wide}
         return {
             "type": kind,
-            "team": {"id": TEAM},
+            "team": None if self.org_wide else {"id": self.team},
+            **(grid if self.organization else {}),
             "user": {"id": self.user_id(user), "name": user},
             "trigger_id": self._trigger(user),
         }

@@ -71,6 +71,9 @@ class SlackWorkspace(Messenger):
 
     def __init__(self):
         super().__init__()
+        self.team, self.token = TEAM, BOT_TOKEN
+        # Its Enterprise Grid, and whether the app is installed for all of that.
+        self.organization, self.org_wide = "", False
         self.scopes = set(required_scopes())
         # File name endings that the workspace's admin has blocked, such as ".uxf".
         self.blocked_files: set[str] = set()
@@ -159,15 +162,15 @@ class SlackWorkspace(Messenger):
         return await self._answer(request, Call(method, args), perform)
 
     def _is_authorized(self, request, method=""):
-        token = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
+        token = APP_TOKEN if method == "apps.connections.open" else self.token
         return request.headers.get("Authorization") == f"Bearer {token}"
 
     def _api_auth_test(self, args):
         return {
             "team": "Team",
             "user": "uml",
-            "team_id": TEAM,
-            "user_id": BOT_USER,
+            "team_id": self.team,
+            "user_id": self.user_id(BOT),
             "bot_id": BOT_ID,
         }
 
@@ -363,7 +366,7 @@ class SlackWorkspace(Messenger):
         if message.chat in self._bot_absent:
             return []
         events = [self._message_event(message.chat, message.raw)]
-        if f"<@{BOT_USER}>" in raw["text"] and not message.chat.startswith("D"):
+        if self.at(BOT) in raw["text"] and not message.chat.startswith("D"):
             mention = {
                 k: v for k, v in message.raw.items() if k not in ("subtype", "parent_user_id")
             }
@@ -383,12 +386,19 @@ class SlackWorkspace(Messenger):
         return self._callback({"type": "message", **raw, **where})
 
     def _callback(self, event):
+        team = None if self.org_wide else self.team
+        bot = {"team_id": team, "user_id": self.user_id(BOT), "is_bot": True}
         return {
             "type": "event_callback",
-            "team_id": TEAM,
+            "team_id": self.team,
+            **({"enterprise_id": self.organization} if self.organization else {}),
             "api_app_id": APP,
             "event_id": f"Ev{next(self._numbers):06}",
             "event_time": int(time.time()),
-            "authorizations": [{"team_id": TEAM, "user_id": BOT_USER, "is_bot": True}],
+            "authorizations": [bot | self._grid()],
             "event": event,
         }
+
+    def _grid(self):
+        fields = {"enterprise_id": self.organization, "is_enterprise_install": self.org_wide}
+        return fields if self.organization else {}

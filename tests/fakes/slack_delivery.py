@@ -82,7 +82,9 @@ class SlackDelivery(SlackFiles):
         try:
             async for frame in socket:
                 if frame.type == web.WSMsgType.TEXT:
-                    self._envelopes[frame.json()["envelope_id"]].acknowledged = True
+                    event = self._envelopes[frame.json()["envelope_id"]]
+                    event.answer = frame.json().get("payload", {}).get("text", "")
+                    event.acknowledged = True
                     self._changed()
         finally:
             with suppress(ValueError):
@@ -130,6 +132,7 @@ class SlackDelivery(SlackFiles):
                 url = f"{self._bot_url}/slack/events"
                 with suppress(ClientError):
                     async with self._http.post(url, data=body, headers=headers) as response:
+                        event.answer = await response.text()
                         event.acknowledged = response.status == 200
                 event.attempts += 1
                 self._changed()

@@ -14,6 +14,8 @@ class SlackFiles(SlackWorkspace):
         super().__init__()
         # Where the file host sends a request before it serves it, by file name.
         self.redirects: dict[str, str] = {}
+        # The root of the files' addresses, if it is not this server.
+        self.file_host = ""
         self._files = {}
 
     def _routes(self):
@@ -42,8 +44,8 @@ class SlackFiles(SlackWorkspace):
             "mimetype": media_type(name),
             "mode": "external" if external else "hosted",
             "is_external": external,
-            "url_private": f"{self.url}/files-pri/{file_id}/view",
-            "url_private_download": f"{self.url}/files-pri/{file_id}/download",
+            "url_private": f"{self.file_host or self.url}/files-pri/{file_id}/view",
+            "url_private_download": f"{self.file_host or self.url}/files-pri/{file_id}/download",
             **({"size": len(file.content)} if file.sized else {}),
             **(file.fields or {}),
         }
