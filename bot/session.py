@@ -74,8 +74,21 @@ class Job(BaseModel):
     requirements: str = ""
     # From the thread's earlier diagram of the same system.
     known_names: list[str] = []
+    # For a start: the area of the requirements that was chosen.
+    area: int | None = None
+    # For feedback: the blob key of the text of the files that came with it.
+    added: str = ""
     # How many versions there were when it failed.
     failed_at: int = 0
+
+
+class AreaOffer(BaseModel):
+    """Buttons for the areas of a text that is too much for one diagram."""
+
+    token: str
+    type: DiagramType
+    # The blob key of the whole text.
+    requirements: str
 
 
 class Session(BaseModel):
@@ -91,6 +104,7 @@ class Session(BaseModel):
     unfinished: list[Job] = []
     # Of the post that offers to retry it.
     retry_token: str = ""
+    areas: AreaOffer | None = None
     # Where the elements stand in the latest picture.
     positions: list[Position] = []
 

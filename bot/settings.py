@@ -82,6 +82,7 @@ class RoleSettings(BaseModel):
     sees: bool | None = None
     # Unset: as docs/documents.md says for each provider.
     context_tokens: int | None = Field(default=None, ge=2048)
+    max_parts: PositiveInt | None = None
 
 
 class Settings(BaseSettings):
@@ -153,6 +154,7 @@ class Settings(BaseSettings):
     max_text_characters: PositiveInt = ReadingLimits.characters
     max_source_characters: PositiveInt = DrawingLimits.source_characters
     max_elements: PositiveInt = DrawingLimits.elements
+    readable_elements: PositiveInt = 40
     max_relations: PositiveInt = DrawingLimits.relations
     max_fragment_depth: PositiveInt = DrawingLimits.fragment_depth
     max_megapixels: PositiveFloat = DrawingLimits.megapixels

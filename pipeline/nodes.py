@@ -14,14 +14,15 @@ from diagram.rules import check, mend
 from diagram.types import Diagram
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
+from pipeline.agents.extender import extend
 from pipeline.agents.intent import detect_type
+from pipeline.agents.parts import gist
 from pipeline.agents.refiner import refine
 from pipeline.agents.validator import repair
 from pipeline.asking import UnusableAnswerError
 from pipeline.intake.tables.reading import read_table
 from pipeline.metrics import timed_stage
 from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
-from render.formats.source import looks_like_source
 from render.options import RenderOptions
 
 Update = dict[str, Any]
@@ -32,7 +33,7 @@ ALL_REVIEWS: tuple[Stage, ...] = ("elements", "relations", "final")
 @timed_stage
 async def intent(state: State, runtime: Runtime[Tools]) -> Update:
     tools, text = runtime.context, state.brief.requirements
-    if looks_like_source(text):
+    if state.brief.is_source:
         first, *others = await tools.drawer.parse(text)
         notices = list(first.warnings)
         if others:
@@ -49,7 +50,7 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
     if state.type:
         return {}
     tools.on_progress("intent")
-    detected = await detect_type(tools.asker, text)
+    detected = await detect_type(tools.asker, await asyncio.to_thread(gist, state.brief))
     return {"type": detected.type, "type_reason": detected.reason}
 
 
@@ -58,17 +59,18 @@ async def analyst(state: State, runtime: Runtime[Tools]) -> Update:
     tools = runtime.context
     assert state.type is not None
     tools.on_progress("analyst")
-    draft = await analyse(tools.asker, state.type, state.brief)
+    draft = await analyse(tools.asker, state.type, state.brief, tools.on_progress)
     if not draft.diagram.elements():
-        return {}
-    return _step(state, tools, "analyst", "elements", _styled(draft.diagram, state), draft.notices)
+        return {"notices": draft.notices, "areas": draft.areas}
+    step = _step(state, tools, "analyst", "elements", _styled(draft.diagram, state), draft.notices)
+    return step | {"brief": draft.brief, "areas": draft.areas}
 
 
 @timed_stage
 async def architect(state: State, runtime: Runtime[Tools]) -> Update:
     tools = runtime.context
     tools.on_progress("architect")
-    draft = await relate(tools.asker, state.draft, state.brief)
+    draft = await relate(tools.asker, state.draft, state.brief, tools.on_progress)
     # Mended now, so that the team approves what it will get.
     diagram, mended = mend(draft.diagram)
     # Where boxes stood without lines says nothing about where they belong now.
@@ -82,7 +84,11 @@ async def refiner(state: State, runtime: Runtime[Tools]) -> Update:
     tools = runtime.context
     assert isinstance(state.decision, Feedback)
     tools.on_progress("refiner")
-    draft = await refine(tools.asker, state.draft, state.decision.text, state.brief)
+    words, added = state.decision.text, state.decision.added
+    if added:
+        draft = await extend(tools.asker, state.draft, words, added, tools.on_progress)
+    else:
+        draft = await refine(tools.asker, state.draft, words, state.brief)
     if not changes(state.draft, draft.diagram):
         return {"changed": False, "notices": (*state.notices, *draft.notices)}
     old, new = state.draft.layout, draft.diagram.layout

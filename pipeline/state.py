@@ -26,6 +26,8 @@ class Approve:
 @dataclass(frozen=True)
 class Feedback:
     text: str
+    # The files that came with it.
+    added: Brief | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class State:
     changed: bool = False
 
     type_reason: Notice | None = None
+    # What else of a long text could be drawn; see `Analysis`.
+    areas: tuple[tuple[int, str], ...] = ()
     steps: tuple[Step, ...] = ()
     notices: tuple[Notice, ...] = ()
     faults: tuple[Notice, ...] = ()

@@ -105,7 +105,8 @@ def demo(out: Out = Path("out")) -> None:
 def draw(
     out: Out,
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FILE...]", help="Text files.")
+        list[Path] | None,
+        typer.Argument(metavar="[FILE...]", help="Documents, code, diagrams, folders, ZIP files."),
     ] = None,
     text: Annotated[str | None, typer.Option(help="A description, beside or for files.")] = None,
     type_: Annotated[
@@ -115,11 +116,13 @@ def draw(
         ),
     ] = None,
     formats: Formats = _DEFAULT_FORMATS,
+    area: Annotated[
+        int | None, typer.Option(min=0, help="Of a long text, as `draw` lists them; 0 is all.")
+    ] = None,
 ) -> None:
     """Turn a description into a diagram, with every review approved."""
     from bot.commands import diagram_type
     from diagram.notice import UserError
-    from pipeline.intake.text import read_text
     from umlbot.batch import draw_text
     from umlbot.output import make_folder, report, write_result
 
@@ -130,9 +133,9 @@ def draw(
     except UserError as error:
         raise typer.BadParameter(str(error), param_hint="--type") from None
     wanted, settings = _formats(formats), _settings()
-    texts = [*(read_text(file, settings.max_file_mb) for file in files or ()), text or ""]
     make_folder(out)
-    result = asyncio.run(draw_text(settings, "\n\n".join(texts).strip(), type_, wanted, report))
+    drawing = draw_text(settings, text or "", type_, wanted, report, files=files or (), area=area)
+    result = asyncio.run(drawing)
     write_result(result, out, "diagram", spared=files or ())
 
 

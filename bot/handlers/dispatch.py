@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from adapters.messages import Incoming
+from bot.areas import AREA
 from bot.buttons import SHOW, STOP, Press
 from bot.commands import THREAD_COMMANDS, Command, names_an_aspect, parse_addressed, parse_in_thread
 from bot.handlers import approving, configuring, exporting, general, prompting, starting, versions
@@ -79,6 +80,9 @@ async def _on_message(turn: Turn) -> None:
         command = parse_in_thread(incoming.text)
     if command is None and is_approval(incoming.text):
         command = Command("ok")
+    if incoming.has_attachments and not slash and command and command.name in ("ok", "misspelt"):
+        # "Looks good" beside a file speaks of the file.
+        command = None
     if command and not _is_prose_after_all(turn, command):
         await _on_command(turn, command)
     elif session and session.versions and not _answers_our_question(turn):
@@ -124,12 +128,12 @@ async def _on_command(turn: Turn, command: Command) -> None:
 async def _on_first_words(turn: Turn) -> None:
     """Prose before there is a draft."""
     text = turn.incoming.text
-    if is_general_question(text):
+    if turn.incoming.has_attachments:
+        await starting.start(turn, None, text)
+    elif is_general_question(text):
         await general.answer(turn, text)
     elif not is_small_talk(text) or (not text and starting.is_in_discussion(turn)):
         await starting.start(turn, None, text)
-    elif turn.incoming.has_attachments:
-        turn.say("attachments_unread")
     elif turn.session is None:
         turn.say("help")
 
@@ -139,14 +143,14 @@ async def _on_reply(turn: Turn) -> None:
     if looks_like_source(incoming.text):
         await starting.start(turn, None, incoming.text)
         return
+    if incoming.has_attachments and await starting.add_files(turn):
+        return
     names = element_names(await turn.diagram_of(turn.open_session.current))
     if (meaning := meaning_by_rule(incoming.text, names)) != "chatter":
         job = Job(kind="reply", author=await turn.named(incoming.author), words=incoming.text)
         if meaning:
             job.kind = "feedback" if meaning == "edit" else "question"
         await run_job(turn, job)
-    elif incoming.has_attachments and speaks_to_bot(incoming):
-        turn.say("attachments_unread")
 
 
 async def _on_press(turn: Turn) -> None:
@@ -159,6 +163,8 @@ async def _on_press(turn: Turn) -> None:
         await versions.show(turn, "")
     elif press.action == "retry" and press.token == session.retry_token:
         await retry(turn, "")
+    elif press.action.startswith(AREA) and session.areas and press.token == session.areas.token:
+        await starting.choose_area(turn, press.action.removeprefix(AREA))
     elif not (session.review and press.token == session.review.token):
         turn.whisper("stale_button")
     else:

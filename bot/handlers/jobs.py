@@ -1,8 +1,16 @@
 """Work that needs a model. When it fails or is cancelled, the session stays where it was."""
 
+from bot.areas import offer_areas
 from bot.observing import note_outcome
 from bot.records import Settle
-from bot.requirements import current_brief, current_requirements, kept_requirements
+from bot.requirements import (
+    current_brief,
+    current_requirements,
+    keep_requirements,
+    kept_requirements,
+    starting_brief,
+    with_added,
+)
 from bot.reviews import FAILURE, present
 from bot.routing import is_addressed
 from bot.session import WORDED, Job
@@ -75,9 +83,8 @@ async def run_graph(turn: Turn, state: State, decision: Decision | None) -> Stat
 
 async def _start(turn: Turn, job: Job) -> None:
     session, preferences = turn.open_session, turn.preferences
-    given = await kept_requirements(turn, job.requirements)
     state = State(
-        Brief(given.text, preferences.preset == "technical", tuple(job.known_names), given.origins),
+        await starting_brief(turn, job),
         type=job.type,
         style=preferences.style,
         skipped_reviews=("elements", "relations") if preferences.review == "final" else (),
@@ -85,10 +92,14 @@ async def _start(turn: Turn, job: Job) -> None:
     state = await run_graph(turn, state, None)
     if state.diagram is None:
         session.awaiting = job
-        turn.post(turn.wording.text("nothing_to_model"), asks_reply=True)
-        return
-    record_steps(turn, job, state)
-    await present(turn, state)
+        notices = [literal(turn.wording.notice(notice)) for notice in state.notices]
+        turn.post(lines(turn.wording.text("nothing_to_model"), *notices), asks_reply=True)
+    else:
+        # Of a long text, the area that was drawn.
+        drawn = keep_requirements(turn, state.brief.sourced)
+        record_steps(turn, job.model_copy(update={"requirements": drawn}), state)
+        await present(turn, state)
+    offer_areas(turn, job, state)
 
 
 async def _approve(turn: Turn, job: Job) -> None:
@@ -103,13 +114,14 @@ async def _approve(turn: Turn, job: Job) -> None:
 
 async def _feedback(turn: Turn, job: Job) -> None:
     before = await _state(turn)
-    state = await run_graph(turn, before, Feedback(job.words))
-    if turn.incoming.has_attachments:
-        turn.say("attachments_unread")
+    added = before.brief.about(await kept_requirements(turn, job.added)) if job.added else None
+    state = await run_graph(turn, before, Feedback(job.words, added))
     if not state.steps:
         notices = [literal(turn.wording.notice(notice)) for notice in state.notices]
         turn.post(lines(turn.wording.text("nothing_changed"), *notices), tag=FAILURE)
         return
+    if added:
+        job = job.model_copy(update={"requirements": await with_added(turn, added)})
     record_steps(turn, job, state)
     await present(turn, state, changed=changes(before.draft, state.draft))
 

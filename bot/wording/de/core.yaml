@@ -65,7 +65,6 @@ nothing_to_model: Darin habe ich nichts zum Zeichnen gefunden. Erzähl mir mehr.
 discussion_read: "In diesem Thread gelesene Nachrichten: {count}."
 discussion_cut: "Ich konnte nur den Anfang dieses Threads lesen. Gelesene Nachrichten: {count}. Sagt mir, was aus dem Rest fehlt."
 discussion_unread: "Ich konnte diesen Thread nicht lesen (`{reason}`). Versuch es in einer Minute noch einmal oder füge den Text ein."
-attachments_unread: Anhänge kann ich nicht lesen, nur den Text der Nachricht. Füge das Wichtige als Text ein.
 paste_may_be_cut: Deine Nachricht war nah an der Längengrenze, und kein weiterer Teil kam bei mir an. Falls es mehr war, schick den Rest als Antwort.
 edited: Bearbeitete Nachrichten lese ich nicht noch einmal. Schick die Änderung als Antwort.
 new_needs_own_thread: "Für ein anderes System beginne mit `/uml` einen eigenen Thread. Für ein weiteres Diagramm zu diesem antworte mit dem Typ, etwa `sequence`."

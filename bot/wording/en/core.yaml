@@ -67,7 +67,6 @@ nothing_to_model: I found nothing to draw in that. Tell me more. Which things or
 discussion_read: "Messages I read in this thread: {count}."
 discussion_cut: "I could read only the start of this thread. Messages read: {count}. Tell me what is missing from the rest."
 discussion_unread: "I could not read this thread (`{reason}`). Try again in a minute, or paste its text."
-attachments_unread: I cannot read attachments, only the message's text. Paste in what matters.
 paste_may_be_cut: Your message was near the length limit, and no further part reached me. If there was more, send it as a reply.
 edited: I do not read a message again after an edit. Send the change as a reply.
 new_needs_own_thread: "For another system, start a thread of its own with `/uml`. For another diagram of this one, reply with its type, such as `sequence`."
