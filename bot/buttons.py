@@ -5,6 +5,7 @@ from typing import NamedTuple
 # On the status message. It stops running work but, unlike `cancel`, never closes a review.
 STOP = "stop"
 # In a list of diagrams.
+DATES = "dates="
 SHOW = "show"
 
 

@@ -45,7 +45,7 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
                 )
             )
         return _step(state, tools, "import", "final", _styled(first.diagram, state), notices)
-    if table := await asyncio.to_thread(read_table, text, state.type):
+    if table := await asyncio.to_thread(read_table, state.brief.sourced, state.type):
         return _step(state, tools, "import", "final", _styled(table.diagram, state), table.warnings)
     if state.type:
         return {}

@@ -4,11 +4,13 @@ from collections.abc import Awaitable, Callable
 
 from adapters.messages import Incoming
 from bot.areas import AREA
-from bot.buttons import SHOW, STOP, Press
+from bot.buttons import DATES, SHOW, STOP, Press
 from bot.commands import THREAD_COMMANDS, Command, names_an_aspect, parse_addressed, parse_in_thread
 from bot.handlers import approving, configuring, exporting, general, prompting, starting, versions
 from bot.handlers.jobs import retry, run_job
+from bot.records import Settle
 from bot.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
+from bot.reviews import FAILURE
 from bot.routing import is_addressed, speaks_to_bot
 from bot.session import Job
 from bot.turn import Turn
@@ -165,6 +167,9 @@ async def _on_press(turn: Turn) -> None:
         await retry(turn, "")
     elif press.action.startswith(AREA) and session.areas and press.token == session.areas.token:
         await starting.choose_area(turn, press.action.removeprefix(AREA))
+    elif press.action.startswith(DATES) and session.awaiting:
+        turn.changes.outbox.append(Settle(tag=FAILURE + press.token))
+        await starting.start(turn, None, f"{press.action.removeprefix(DATES)} first")
     elif not (session.review and press.token == session.review.token):
         turn.whisper("stale_button")
     else:

@@ -1,6 +1,7 @@
 """Work that needs a model. When it fails or is cancelled, the session stays where it was."""
 
 from bot.areas import offer_areas
+from bot.buttons import DATES
 from bot.observing import note_outcome
 from bot.records import Settle
 from bot.requirements import (
@@ -24,6 +25,7 @@ from pipeline.agents.brief import Brief
 from pipeline.agents.listener import listen
 from pipeline.agents.tutor import explain
 from pipeline.graph import advance
+from pipeline.intake.tables.tasks import DateOrderError
 from pipeline.state import Approve, Decision, Feedback, Show, State, Tools
 
 _MAX_ANSWER = 2500
@@ -89,7 +91,15 @@ async def _start(turn: Turn, job: Job) -> None:
         style=preferences.style,
         skipped_reviews=("elements", "relations") if preferences.review == "final" else (),
     )
-    state = await run_graph(turn, state, None)
+    try:
+        state = await run_graph(turn, state, None)
+    except DateOrderError as question:
+        session.awaiting = job
+        answers = [
+            turn.button(f"button.{order}_first", DATES + order) for order in ("day", "month")
+        ]
+        turn.post(turn.wording.error(question), [answers], tag=FAILURE + turn.token)
+        return
     if state.diagram is None:
         session.awaiting = job
         notices = [literal(turn.wording.notice(notice)) for notice in state.notices]

@@ -1,5 +1,6 @@
 """From a text that is a table to its plan, with an account of how it was read."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from diagram.linking import link
 from diagram.naming import listed
 from diagram.notice import Notice, UserError
 from diagram.types import DiagramType, PlanDiagram
+from pipeline.intake.origins import Requirements
 from pipeline.intake.tables.columns import NAMING, Kind, Table, recognise
 from pipeline.intake.tables.dates import stated_order
 from pipeline.intake.tables.grids import readings
@@ -58,23 +60,20 @@ class TablePlan:
     warnings: tuple[Notice, ...]
 
 
-def read_table(text: str, type_: DiagramType | None) -> TablePlan | None:
+async def is_table(given: Requirements, type_: DiagramType | None) -> bool:
+    tables, _ = await asyncio.to_thread(_tables_in, given, type_)
+    return bool(tables)
+
+
+def read_table(given: Requirements, type_: DiagramType | None) -> TablePlan | None:
     """None if the text is no table for this type. Raises `UserError` for one with faults."""
-    if (kinds := _KINDS.get(type_)) is None:
-        return None
-    found = ([t for grid in grids if (t := recognise(grid, kinds))] for grids in readings(text))
-    tables = next(filter(None, found), [])
+    tables, beside = _tables_in(given, type_)
     if not tables:
         return None
-    table = next((table for table in tables if table.records), tables[0])
-    inside = set(_words(" ".join(other.text for other in tables)))
-    beside = sum(word not in inside for word in _words(text))
-    allowed = max(_DOCUMENT_WORDS, len(_words(table.text))) if table.records else 0
-    if type_ is None and beside > allowed:
-        return None
+    table = tables[0]
     _check(table)
     try:
-        diagram, notices = _plan(table, text)
+        diagram, notices = _plan(table, given.text)
     except DateOrderError:
         raise
     except UserError as error:
@@ -90,6 +89,25 @@ def read_table(text: str, type_: DiagramType | None) -> TablePlan | None:
     if beside > _REMARK_WORDS:
         notices.append(Notice("I used the table alone, not the text around it."))
     return TablePlan(diagram, tuple(notices))
+
+
+def _tables_in(given: Requirements, type_: DiagramType | None) -> tuple[list[Table], int]:
+    """Those with rows first, and the number of words beside them."""
+    if (kinds := _KINDS.get(type_)) is None:
+        return [], 0
+    tables: list[Table] = []
+    # Each file and message on its own, so that rows keep their numbers.
+    for piece in [given.text[o.start : o.end] for o in given.origins] or [given.text]:
+        found = (
+            [t for grid in grids if (t := recognise(grid, kinds))] for grids in readings(piece)
+        )
+        tables += next(filter(None, found), [])
+    tables.sort(key=lambda table: not table.records)
+    inside = _words(" ".join(table.text for table in tables))
+    known = set(inside)
+    beside = sum(word not in known for word in _words(given.text))
+    allowed = max(_DOCUMENT_WORDS, len(inside)) if tables and tables[0].records else 0
+    return ([] if type_ is None and beside > allowed else tables), beside
 
 
 def _plan(table: Table, text: str) -> tuple[PlanDiagram, list[Notice]]:

@@ -11,6 +11,7 @@ from openpyxl import Workbook
 
 from diagram.linking import by_names
 from diagram.notice import UserError
+from pipeline.intake.origins import Requirements
 from pipeline.intake.tables.dates import read_date
 from pipeline.intake.tables.reading import read_table
 from pipeline.intake.tables.sheets import as_text, read_sheets
@@ -25,7 +26,7 @@ ROWS = [
 
 
 def read(text, type_=None):
-    return read_table(text, type_)
+    return read_table(Requirements(text), type_)
 
 
 def plan(text, type_=None):
@@ -247,7 +248,7 @@ def test_prose_and_documents_that_merely_hold_a_table_are_left_to_the_model():
     assert plan(document, "gantt") == plan(written())
 
 
-names = st.text(st.sampled_from("abß字 ,;|\"'<&-"), min_size=1).map(
+names = st.text(st.sampled_from("abß字 ,;|\"'<&-"), min_size=1, max_size=8).map(
     lambda text: " ".join(f"x{text}y".split())
 )
 

@@ -1,0 +1,2 @@
+button.day_first: Tag zuerst
+button.month_first: Monat zuerst

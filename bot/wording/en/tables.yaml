@@ -1,0 +1,2 @@
+button.day_first: Day first
+button.month_first: Month first
