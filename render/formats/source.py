@@ -1,7 +1,8 @@
-"""PlantUML and Mermaid source, to and from the typed diagrams."""
+"""PlantUML, Mermaid and UMLet files, to and from the typed diagrams."""
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from diagram.linking import link
 from diagram.notice import Notice, UserError
@@ -13,6 +14,8 @@ from render.formats.plantuml.write import WRITERS as PLANTUML_WRITERS
 from render.formats.textual.blocks import Block, Language, find_blocks
 from render.formats.textual.lines import Unsupported, split_lines
 from render.formats.textual.writer import Written
+from render.formats.uxf.parsing import is_uxf
+from render.formats.uxf.read import read_uxf
 
 __all__ = [
     "Imported",
@@ -31,16 +34,19 @@ _XML = re.compile(r"[\s\ufeff]*+<(\?xml|!|(?!style>)[A-Za-z][\w:.-]*+[\s/>])")
 class Imported:
     diagram: Diagram
     warnings: tuple[Notice, ...]
-    language: Language
+    language: Language | Literal["uxf"]
 
 
 def looks_like_source(text: str) -> bool:
-    """Whether the text holds PlantUML or Mermaid, of a kind that we read or not."""
-    return bool(find_blocks(text))
+    """Whether the text is a UMLet file, or holds PlantUML or Mermaid of any kind."""
+    return is_uxf(text) or bool(find_blocks(text))
 
 
 def read_source(text: str) -> list[Imported]:
     """Every diagram in the text. Raises `UserError`, with the line, for what cannot be read."""
+    if is_uxf(text):
+        diagram, warnings = read_uxf(text)
+        return [Imported(diagram, tuple(warnings), "uxf")]
     imported: list[Imported] = []
     unsupported: list[Notice] = []
     for block in find_blocks(text) or [_unmarked(text)]:
@@ -60,7 +66,7 @@ def _unmarked(text: str) -> Block:
     if _XML.match(text):
         raise UserError(
             Notice(
-                "I cannot read UMLet files or other XML. Send PlantUML, Mermaid or a diagram's "
+                "This XML is not a UMLet file. Send a UXF file, PlantUML, Mermaid or a diagram's "
                 "JSON file."
             )
         )

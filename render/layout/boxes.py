@@ -11,7 +11,7 @@ MEMBER_WIDTH = 420
 LABEL_WIDTH = 150
 _PADDING = 20
 _RULE = 5
-_HANGING_INDENT = "    "
+HANGING_INDENT = "    "
 
 
 def lines(
@@ -28,7 +28,7 @@ def lines(
 def member_lines(text: str, *, italic: bool = False, underline: bool = False) -> tuple[Line, ...]:
     """An entry of a list: its further lines are indented, so that it reads as one."""
     first, *rest = wrap(text, MEMBER_WIDTH)
-    wrapped = (first, *(_HANGING_INDENT + line for line in rest))
+    wrapped = (first, *(HANGING_INDENT + line for line in rest))
     return tuple(Line(line, False, italic, underline) for line in wrapped)
 
 

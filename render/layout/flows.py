@@ -11,6 +11,7 @@ from render.layout.building import add_notes, forward_side, nest, share_trunks, 
 from render.layout.graph import DOWN, POINTED, RIGHT, Edge, Graph, Node, NodeKind
 from render.text import text_width
 
+UNNAMED_LANE_ID = "/lane"
 _ACTION_WIDTH = 190
 _CIRCLES: dict[str, NodeKind] = {
     "initial": "initial",
@@ -149,7 +150,7 @@ def _loops_back(graph: Graph) -> Iterator[Edge]:
 def _give_everything_a_lane(graph: Graph) -> None:
     """Control nodes and notes join a neighbour's lane; actions without one get an unnamed one."""
     strays = [node for node in graph.nodes if not node.parent and node not in graph.lanes]
-    unnamed = Node("/lane", "boundary", 60, 30)
+    unnamed = Node(UNNAMED_LANE_ID, "boundary", 60, 30)
     for node in strays:
         if node.kind == "rounded":
             unnamed.adopt(node)

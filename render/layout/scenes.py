@@ -11,6 +11,7 @@ from render.layout.classes import class_graph
 from render.layout.flows import activity_graph, state_graph
 from render.layout.graph import Drawing, Graph, Node
 from render.layout.pinning import keep_pins
+from render.layout.plans import GRAPHS as PLAN_GRAPHS
 from render.layout.search import draw_on_table
 from render.layout.stars import draw_star
 from render.layout.usecases import BOUNDARY_ID, use_case_graph
@@ -25,6 +26,7 @@ _TYPES: dict[str, tuple[Callable[[Any], Graph], Drawer]] = {
     "usecase": (use_case_graph, draw_star),
     "activity": (activity_graph, draw_on_table),
     "state": (state_graph, draw_on_table),
+    **{type_: (build, draw_on_table) for type_, build in PLAN_GRAPHS.items()},
 }
 
 

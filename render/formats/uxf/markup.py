@@ -1,4 +1,4 @@
-"""Users' text as lines that UMLet shows and does not obey."""
+"""Users' text as lines that UMLet shows and does not obey, and back."""
 
 import re
 
@@ -16,6 +16,8 @@ _MEANINGFUL_LINE = re.compile(
     r"|([*/_]).+\2$"
 )
 _INSIDE_DOUBLE_ANGLE = re.compile(r"(?<=<)(?=<)|(?<=>)(?=>)")
+_DOUBLE_ANGLE = re.compile(r"\\?(?:<<|>>)")
+_SHOWN = {"<<": "«", ">>": "»", "\\<<": "<<", "\\>>": ">>"}
 
 
 def escape(text: str) -> str:
@@ -41,3 +43,12 @@ def escape_label(text: str) -> str:
     start = GUARD if line.startswith("< ") else ""
     end = GUARD if line.endswith((" >", " ^", " v")) else ""
     return start + line + end
+
+
+def unstyled(line: str) -> Line:
+    """What UMLet shows for a line of text."""
+    markers = ""
+    while len(line) > 2 and line[0] == line[-1] and line[0] in "*/_" and line[0] not in markers:
+        markers, line = markers + line[0], line[1:-1]
+    text = _DOUBLE_ANGLE.sub(lambda found: _SHOWN[found[0]], line)
+    return Line(one_line(text), "*" in markers, "/" in markers, "_" in markers)

@@ -216,7 +216,7 @@ def test_a_mermaid_message_without_its_colon_is_refused():
 
 @pytest.mark.parametrize("start", ["", '\ufeff<?xml version="1.0"?>\n'])
 def test_xml_is_refused_by_name(start):
-    assert "UMLet files or other XML" in refusal(start + '<diagram program="umlet"></diagram>')
+    assert "not a UMLet file" in refusal(start + "<mxfile><diagram></diagram></mxfile>")
 
 
 def test_a_comment_after_a_statement_is_explained():

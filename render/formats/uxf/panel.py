@@ -1,0 +1,130 @@
+"""An element's text as UMLet reads it: commands, comments, separators and lines that show."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from render.formats.uxf.document import UxfElement
+from render.formats.uxf.markup import unstyled
+from render.scene import Head, Line
+
+_EVERYWHERE = "bg|fg|lt|lw|layer|group|transparency|fontsize|fontfamily|style|halign|valign|link"
+_OWN_COMMANDS = {
+    "UMLClass": "|type|template",
+    "UMLState": "|type|symbol",
+    "UMLSpecialState": "|type",
+    "UMLGeneric": "|symbol",
+    "Relation": "|[mr][12](?:pos)?|cpos|cbase",
+}
+_SEPARATORS = ("-", "--", "-.", "-..")
+ANGLES: dict[Head, int] = {
+    "none": 0,
+    "open": 1,
+    "triangle": 2,
+    "filled_triangle": 3,
+    "diamond": 4,
+    "filled_diamond": 5,
+}
+_HEADS = {count: head for head, count in ANGLES.items()}
+_QUALIFIER = re.compile(r"\[[^][]*\]")
+_LINE_TYPE = re.compile(r"([^-.]*)(-|\.\.?)([^-.]*)")
+
+
+class Row(NamedTuple):
+    """A line that shows."""
+
+    # Among the element's lines.
+    number: int
+    line: Line
+    # Whether it lies in an inner class.
+    inner: bool = False
+
+
+class Stroke(NamedTuple):
+    heads: tuple[Head, Head]
+    dashed: bool
+    # False for a ball, a socket, a crow's foot and the like, and for what UMLet rejects.
+    known: bool
+
+
+class Panel:
+    def __init__(self, element: UxfElement) -> None:
+        self.settings: dict[str, str] = {}
+        self.compartments: list[list[Row]] = [[]]
+        # The number of the line that opens each compartment but the first.
+        self.separators: list[int] = []
+        # Whether it has inner classes or drawing commands.
+        self.has_more = False
+        command, depth = _commands(element.kind), 0
+        for number, line in enumerate(element.lines):
+            if line == "customelement=":
+                self.has_more = True
+                break
+            if found := command.fullmatch(line):
+                self.settings[found[1]] = found[2]
+            elif line in ("{innerclass", "innerclass}"):
+                self.has_more = True
+                depth = max(depth + (1 if line[0] == "{" else -1), 0)
+            elif line in _SEPARATORS and element.kind != "Relation":
+                if not depth:
+                    self.compartments.append([])
+                    self.separators.append(number)
+            elif not line.startswith("//"):
+                self.compartments[-1].append(Row(number, unstyled(line), depth > 0))
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for compartment in self.compartments for row in compartment]
+
+    @property
+    def name(self) -> str:
+        return joined(self.compartments[0])
+
+    @property
+    def text(self) -> str:
+        return "\n".join(row.line.text.rstrip() for row in self.rows).strip("\n")
+
+    @property
+    def stroke(self) -> Stroke:
+        style = _QUALIFIER.sub("", self.settings.get("lt", "-").strip())
+        if not (found := _LINE_TYPE.fullmatch(style)):
+            return Stroke(("none", "none"), False, False)
+        # A cross only says that the end is not navigable.
+        left, right = found[1].removeprefix("x"), found[3].removesuffix("x")
+        first = _HEADS.get(len(left)) if not left.strip("<") else None
+        last = _HEADS.get(len(right)) if not right.strip(">") else None
+        return Stroke((first or "none", last or "none"), found[2] != "-", bool(first and last))
+
+    def label(self, key: str) -> list[str]:
+        """The lines of `m1`, `m2`, `r1` or `r2`."""
+        lines = (unstyled(part).text.strip() for part in self.settings.get(key, "").split("\\n"))
+        return [line for line in lines if line]
+
+
+def joined(rows: Iterable[Row]) -> str:
+    return " ".join(text for row in rows if (text := row.line.text.strip()))
+
+
+def squashed(text: str) -> str:
+    """Equal for a text however it is wrapped or spaced."""
+    return "".join(text.split())
+
+
+def stereotypes_and_name(text: str) -> tuple[list[str], str]:
+    stereotypes = []
+    while found := re.match(r"«([^«»]*)»\s*(?=\S)", text):
+        stereotypes += filter(None, map(str.strip, found[1].split(",")))
+        text = text[found.end() :]
+    return stereotypes, text
+
+
+def with_settings(element: UxfElement, keys: str, commands: Sequence[str] = ()) -> UxfElement:
+    """Without the commands that the pattern `keys` names, and with the given ones."""
+    lines = [line for line in element.lines if not re.match(f"(?:{keys})=", line)]
+    end = lines.index("customelement=") if "customelement=" in lines else len(lines)
+    return replace(element, lines=(*lines[:end], *commands, *lines[end:]))
+
+
+def _commands(kind: str) -> re.Pattern[str]:
+    return re.compile(f"({_EVERYWHERE}{_OWN_COMMANDS.get(kind, '')})=(.*)")

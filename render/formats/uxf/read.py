@@ -1,0 +1,120 @@
+"""The way in: from the text of a UXF file to a typed diagram that keeps all the rest."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from diagram.activity.model import ActivityDiagram
+from diagram.base import Position
+from diagram.classes.model import ClassDiagram
+from diagram.naming import one_line
+from diagram.notice import Notice, UserError
+from diagram.state.model import StateDiagram
+from diagram.types import UmlDiagram, UmlType
+from diagram.usecase.model import UseCaseDiagram
+from render.formats.uxf.comments import correct, diagram_remark, identified, members_in
+from render.formats.uxf.document import SCRIPT
+from render.formats.uxf.kept import keep
+from render.formats.uxf.parsing import parse_document
+from render.formats.uxf.read_classes import CLASSES, ClassReader
+from render.formats.uxf.read_flows import FLOW_SYMBOLS, ActivityReader, StateReader, shows_states
+from render.formats.uxf.read_lifelines import LifelineReader
+from render.formats.uxf.read_script import ScriptReader
+from render.formats.uxf.read_usecases import UseCaseReader
+from render.formats.uxf.reader import Reader
+from render.formats.uxf.sheet import DIAGRAM, SCRIPT_ID, Piece, Sheet
+
+READERS: dict[str, Callable[[Sheet], Reader[Any]]] = {
+    "class": lambda sheet: ClassReader(sheet, ClassDiagram()),
+    "usecase": lambda sheet: UseCaseReader(sheet, UseCaseDiagram()),
+    "activity": lambda sheet: ActivityReader(sheet, ActivityDiagram()),
+    "state": lambda sheet: StateReader(sheet, StateDiagram()),
+}
+_MOST_NAMED = 20
+
+
+def read_uxf(text: str) -> tuple[UmlDiagram, list[Notice]]:
+    """A linked diagram, and what was removed or not interpreted."""
+    document, warnings = parse_document(text)
+    if not document.elements:
+        raise UserError(Notice("The UMLet file has no elements. Send one with a diagram in it."))
+    whole = diagram_remark(document.help)
+    elements, remarks = identified(document.elements)
+    members = {element.id: members_in(element.lines) for element in elements if element.id}
+    sheet = Sheet.of(elements)
+    sheet.view, sheet.members = whole.view, members
+    type_, unread = _type_of(sheet, whole.type), []
+    diagram: UmlDiagram
+    if type_ != "sequence":
+        diagram = READERS[type_](sheet).read()
+        diagram.layout.pinned = [
+            Position(element=id_, x=round(piece.box.x), y=round(piece.box.y))
+            for id_, piece in sheet.shapes.items()
+            if sheet.is_item(piece)
+        ]
+    elif script := _script_of(sheet):
+        sheet.give(script, DIAGRAM, SCRIPT_ID)
+        reader = ScriptReader(script.element.lines)
+        diagram, remarks, unread = reader.diagram, reader.remarks, reader.unread
+    else:
+        diagram = LifelineReader(sheet).read()
+    diagram.style.view = whole.view
+    diagram.style.monochrome = whole.monochrome and not diagram.style.fills
+    diagram.layout.direction, diagram.layout.shape = whole.layout.direction, whole.layout.shape
+    correct(diagram, whole, remarks)
+    keep(diagram, sheet, document.help)
+    return diagram, [*warnings, *_not_interpreted(sheet, unread)]
+
+
+def _script_of(sheet: Sheet) -> Piece | None:
+    """The longest that has lifelines."""
+    scripts = [
+        piece
+        for piece in sheet.of_kind(SCRIPT)
+        if any(
+            line.strip().startswith("obj=") and line.strip(" |")[4:] for line in piece.element.lines
+        )
+    ]
+    return max(scripts, key=lambda piece: len(piece.element.lines), default=None)
+
+
+def _type_of(sheet: Sheet, noted: UmlType | None) -> UmlType:
+    """The type with the most shapes. Our comment decides between activity and state."""
+    script, lifelines = _script_of(sheet), LifelineReader(sheet)
+    messages = lifelines.count_messages()
+    diamonds = len(sheet.of_kind("decision"))
+    flow: UmlType = "state" if shows_states(sheet) else "activity"
+    counts: dict[UmlType, float] = {
+        "class": len(sheet.of_kind(*CLASSES)) + len(sheet.of_kind("UMLPackage")) / 10,
+        "usecase": len(sheet.of_kind("UMLUseCase", "UMLActor")),
+        noted if noted in ("activity", "state") else flow: len(sheet.of_kind(*FLOW_SYMBOLS))
+        - 0.99 * diamonds,
+        "sequence": len(script.panel.rows) if script else messages and len(sheet.boxes) + 1,
+    }
+    return max(counts, key=lambda type_: (counts[type_], type_ == noted))
+
+
+def _not_interpreted(sheet: Sheet, commands: Sequence[str]) -> Iterator[Notice]:
+    parts = [*map(_described, sheet.unclaimed()), *(f"“{one_line(text)}”" for text in commands)]
+    if parts:
+        yield Notice(
+            "I keep these parts of the UMLet file as they are, but could not interpret them, so "
+            "feedback cannot change them: {parts}.",
+            parts=_listed(parts),
+        )
+    if names := [one_line(p.panel.name) for p in sheet.shapes.values() if p.panel.has_more]:
+        yield Notice(
+            "I keep the inner classes or drawing commands of these elements, but did not "
+            "interpret them: {names}.",
+            names=_listed(names),
+        )
+
+
+def _described(piece: Piece) -> str:
+    kind, text = piece.kind.rpartition(".")[2], " ".join(piece.panel.text.split())
+    x, y = map(round, piece.points[0] if piece.points else piece.box[:2])
+    return f"{kind} “{text[:40]}{'…' * (len(text) > 40)}”" if text else f"{kind} ({x}, {y})"
+
+
+def _listed(parts: Sequence[str]) -> str:
+    more = len(parts) - _MOST_NAMED
+    return ", ".join(parts[:_MOST_NAMED]) + (f", … (+{more})" if more > 0 else "")
