@@ -52,7 +52,7 @@ _QUESTION = re.compile(
     r"was ist (?:der unterschied|eine?))\b"
     # "Why not ...", "why is there no ..." are requests for a change.
     r"(?!.*(?:\b(?:not|no|missing|still|nicht|keine?[nr]?|fehlt|fehlen|noch)\b|n['’]t\b))"
-    r"[^.!?\n]*[.?!]*",
+    r"(?:[^.!?\n]|(?<=\w)\.(?=\w))*[.?!]*",
     re.I,
 )
 _QUESTION_WORD = re.compile(

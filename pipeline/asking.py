@@ -102,15 +102,18 @@ class Asker:
         role: Role = "diagram",
         check: Callable[[T], Sequence[str]] = lambda _: (),
         schema: JsonSchema | None = None,
+        lasting: int = 0,
+        picture: str = "",
     ) -> T:
         """Ask with the named prompt file about `material`, whose keys become tags.
 
         `check` names the faults of a well-formed answer. `schema` narrows what the model may
-        write, for example to the names that exist; it defaults to that of `answer`.
+        write, for example to the names that exist; it defaults to that of `answer`. The first
+        `lasting` entries of the material recur in later calls, so a provider may cache them.
         """
         model = self.models[role]
         schema = schema or answer.model_json_schema()
-        opening = self._opening(prompt, material, model.abilities)
+        opening = self._opening(prompt, material, model.abilities, lasting, picture)
         messages, faults = opening, [""]
         for _ in range(MAX_ATTEMPTS):
             completion = await self.complete(model, messages, schema)
@@ -143,7 +146,12 @@ class Asker:
         )
 
     def _opening(
-        self, name: str, material: Mapping[str, str], abilities: Abilities
+        self,
+        name: str,
+        material: Mapping[str, str],
+        abilities: Abilities,
+        lasting: int,
+        picture: str,
     ) -> list[ChatMessage]:
         try:
             prompt = Prompt.parse(self.prompt_text(name))
@@ -158,10 +166,11 @@ class Asker:
         if self.conventions:
             system.append("Follow the team's modelling conventions:")
             system.append(quoted({"conventions": self.conventions}))
+        instructions, stable = "\n\n".join(system), len(quoted(material, lasting))
         return [
-            ChatMessage("system", "\n\n".join(system)),
+            ChatMessage("system", instructions, stable=len(instructions)),
             *(prompt.examples if abilities.small else ()),
-            ChatMessage("user", quoted(material)),
+            ChatMessage("user", quoted(material), picture=picture, stable=stable),
         ]
 
     async def complete(

@@ -51,9 +51,13 @@ class Prompt:
         return cls(instructions, dict(sections).get("Short form", instructions), examples)
 
 
-def quoted(material: Mapping[str, str]) -> str:
-    """Each text between tags that it cannot close, so that users' words stay content."""
+def quoted(material: Mapping[str, str], count: int | None = None) -> str:
+    """Each text between tags that it cannot close, so that users' words stay content.
+
+    With `count`, as much of that as the first so many entries make up.
+    """
     tag = re.compile(rf"<(?=\s*+/?\s*+(?:{'|'.join(map(re.escape, material))})\s*>)", re.IGNORECASE)
+    entries = list(material.items())[:count]
     return "\n\n".join(
-        f"<{name}>\n{tag.sub('‹', text)}\n</{name}>" for name, text in material.items() if text
+        f"<{name}>\n{tag.sub('‹', text)}\n</{name}>" for name, text in entries if text
     )

@@ -18,6 +18,8 @@ from diagram.state import edits as state
 from diagram.types import DiagramType
 from diagram.usecase import edits as usecase
 from pipeline.agents.consulting import Answer, Proposed, Task, plain_schema
+from pipeline.agents.questions import MOST_QUESTIONS, Question
+from pipeline.evidence.quotes import Quoting
 from pipeline.models.base import JsonSchema
 
 
@@ -36,46 +38,107 @@ class Drafted(Answer):
             edits += [entry for entry in entries if isinstance(entry, Edit)]
         edits += [Paint(targets=g.names, colour=g.colour) for g in fields.get("colour_groups", [])]
         assumed = [Notice("Assumed: {text}", text=text) for text in fields["assumptions"] if text]
-        return Proposed(edits, assumed)
+        asked = [q.notice for q in fields.get("questions", []) if q.question and q.default]
+        return Proposed(edits, assumed + asked[:MOST_QUESTIONS])
+
+
+class NewPackage(Quoting, class_edits.AddPackage):
+    pass
+
+
+class NewClass(Quoting, class_edits.AddClass):
+    pass
 
 
 class ClassElements(Drafted):
     title: str = ""
-    packages: list[class_edits.AddPackage] = []
-    classes: list[class_edits.AddClass]
+    packages: list[NewPackage] = []
+    classes: list[NewClass]
     colour_groups: list[ColourGroup] = []
     assumptions: list[str] = []
+    questions: list[Question] = []
+
+
+class NewClassRelation(Quoting, class_edits.AddRelation):
+    pass
+
+
+class NewNary(Quoting, class_edits.AddNary):
+    pass
 
 
 class ClassRelations(Drafted):
-    relations: list[class_edits.AddRelation]
-    nary_associations: list[class_edits.AddNary] = []
+    relations: list[NewClassRelation]
+    nary_associations: list[NewNary] = []
     assumptions: list[str] = []
+    questions: list[Question] = []
+
+
+class NewSystem(Quoting, usecase.AddSystem):
+    pass
+
+
+class NewActor(Quoting, usecase.AddActor):
+    pass
+
+
+class NewUseCase(Quoting, usecase.AddUseCase):
+    pass
 
 
 class UseCaseElements(Drafted):
     title: str = ""
-    systems: list[usecase.AddSystem] = []
-    actors: list[usecase.AddActor]
-    use_cases: list[usecase.AddUseCase]
+    systems: list[NewSystem] = []
+    actors: list[NewActor]
+    use_cases: list[NewUseCase]
     colour_groups: list[ColourGroup] = []
     assumptions: list[str] = []
+    questions: list[Question] = []
+
+
+class NewUseCaseRelation(Quoting, usecase.AddRelation):
+    pass
 
 
 class UseCaseRelations(Drafted):
-    relations: list[usecase.AddRelation]
+    relations: list[NewUseCaseRelation]
     assumptions: list[str] = []
+    questions: list[Question] = []
+
+
+class NewParticipant(Quoting, sequence.AddParticipant):
+    pass
 
 
 class SequenceElements(Drafted):
     title: str = ""
-    participants: list[sequence.AddParticipant]
+    participants: list[NewParticipant]
     assumptions: list[str] = []
+    questions: list[Question] = []
+
+
+class NewMessage(Quoting, sequence.NewMessage):
+    pass
+
+
+class NewText(Quoting, sequence.NewText):
+    pass
+
+
+class Begin(Quoting, sequence.Begin):
+    pass
+
+
+NewStep = Annotated[
+    NewMessage | NewText | sequence.NewEvent | Begin | sequence.Branch | sequence.End,
+    Field(discriminator="step"),
+]
 
 
 class SequenceRelations(Drafted):
-    steps: list[sequence.NewStep]
+    steps: list[NewStep]
     assumptions: list[str] = []
+    questions: list[Question] = []
 
     def proposed(self, task: Task) -> Proposed:
         proposed = super().proposed(task)
@@ -94,30 +157,40 @@ class SequenceRelations(Drafted):
         return runs
 
 
-class NewAction(activity.AddNode):
+class NewAction(Quoting, activity.AddNode):
     kind: Literal["action"] = "action"
 
 
-class NewControlNode(activity.AddNode):
+class NewControlNode(Quoting, activity.AddNode):
     """A decision is named by its question. Other names are handles, such as start or merge1."""
 
     kind: Literal["initial", "final", "flow_final", "decision", "merge", "fork", "join"]
 
 
+class NewLane(Quoting, activity.AddLane):
+    pass
+
+
 class ActivityElements(Drafted):
     title: str = ""
-    lanes: list[activity.AddLane] = []
+    lanes: list[NewLane] = []
     actions: list[NewAction]
     assumptions: list[str] = []
+    questions: list[Question] = []
+
+
+class NewFlow(Quoting, activity.AddFlow):
+    pass
 
 
 class ActivityRelations(Drafted):
     control_nodes: list[NewControlNode] = []
-    flows: list[activity.AddFlow]
+    flows: list[NewFlow]
     assumptions: list[str] = []
+    questions: list[Question] = []
 
 
-class NewState(state.AddState):
+class NewState(Quoting, state.AddState):
     kind: Literal["state"] = "state"
 
 
@@ -131,12 +204,18 @@ class StateElements(Drafted):
     title: str = ""
     states: list[NewState]
     assumptions: list[str] = []
+    questions: list[Question] = []
+
+
+class NewTransition(Quoting, state.AddTransition):
+    pass
 
 
 class StateRelations(Drafted):
     pseudo_states: list[NewPseudoState] = []
-    transitions: list[state.AddTransition]
+    transitions: list[NewTransition]
     assumptions: list[str] = []
+    questions: list[Question] = []
 
 
 class Edits(Answer):

@@ -11,6 +11,7 @@ from diagram.notice import Notice
 from diagram.types import Diagram
 from pipeline.agents.brief import Draft
 from pipeline.asking import MAX_ATTEMPTS, Asker, Role
+from pipeline.evidence.quotes import put_quotes
 from pipeline.models.base import JsonSchema
 
 _NAMING_FIELDS = ("owner", "name", "source", "target")
@@ -79,6 +80,7 @@ async def consult(
     *,
     role: Role = "diagram",
     all_or_nothing: bool = False,
+    lasting: int = 0,
 ) -> Draft:
     """Edits that cannot apply go back to the model. In the end they are left out and named.
 
@@ -95,11 +97,14 @@ async def consult(
 
     schema = shape.schema_for(task)
     if _asks_something(schema):
-        answer = await asker.ask(prompt, material, shape, role=role, check=faults, schema=schema)
+        answer = await asker.ask(
+            prompt, material, shape, role=role, check=faults, schema=schema, lasting=lasting
+        )
     else:
         answer = shape.model_validate({name: {} for name in schema["properties"]})
     proposed = answer.proposed(task)
     edited = apply_edits(task.diagram, proposed.edits)
+    put_quotes(answer, task.diagram, edited.diagram)
     notices = list(proposed.notices)
     if proposed.unfounded:
         what = listed(dict.fromkeys(map(one_line, proposed.unfounded)))

@@ -1,6 +1,7 @@
 """Decides what a reply is meant as, when the conversation's rules cannot."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel
@@ -8,6 +9,7 @@ from pydantic import BaseModel
 from diagram.naming import mentions_any
 from diagram.summary import element_names
 from diagram.types import Diagram
+from pipeline.agents.questions import Question, numbered
 from pipeline.asking import Asker
 
 Meaning = Literal["edit", "question", "praise", "chatter"]
@@ -20,13 +22,17 @@ _ABOUT_THE_DIAGRAM = re.compile(
     r"(?:but|except|missing|wrong|aber|außer|fehlt|fehlen|falsch)\b)",
     re.I,
 )
+# Enough to tell what it is meant as, and within any model's context.
+_LONGEST_REPLY = 4000
 
 
 class ReplyMeaning(BaseModel):
     meaning: Meaning
 
 
-async def listen(asker: Asker, diagram: Diagram, reply: str) -> Meaning:
+async def listen(
+    asker: Asker, diagram: Diagram, reply: str, questions: Sequence[Question] = ()
+) -> Meaning:
     names = element_names(diagram)
     schema = ReplyMeaning.model_json_schema()
     if asker.abilities("conversation").small:
@@ -34,7 +40,11 @@ async def listen(asker: Asker, diagram: Diagram, reply: str) -> Meaning:
         if len(possible) == 1:
             return possible[0]
         schema["properties"]["meaning"]["enum"] = possible
-    material = {"elements": ", ".join(names), "reply": reply}
+    material = {
+        "elements": ", ".join(names),
+        "questions": numbered(questions),
+        "reply": reply[:_LONGEST_REPLY],
+    }
     said = await asker.ask("listener", material, ReplyMeaning, role="conversation", schema=schema)
     return said.meaning
 

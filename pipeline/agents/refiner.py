@@ -1,22 +1,42 @@
 """Feedback as typed edits, at any step."""
 
+from collections.abc import Sequence
+
 from diagram.summary import outline
 from diagram.types import Diagram
 from pipeline.agents.brief import Brief, Draft
 from pipeline.agents.catalogue import shapes_for
 from pipeline.agents.consulting import Task, consult
+from pipeline.agents.plain_edits import plain_edit
+from pipeline.agents.questions import Question, numbered
 from pipeline.asking import Asker
+from pipeline.evidence.source import is_feedback
+from pipeline.intake.passages import relevant
 
 
-async def refine(asker: Asker, diagram: Diagram, feedback: str, brief: Brief) -> Draft:
+async def refine(
+    asker: Asker, diagram: Diagram, feedback: str, brief: Brief, questions: Sequence[Question] = ()
+) -> Draft:
     """No edits is a valid answer; the diagram then comes back unchanged."""
     if not feedback.strip():
         return Draft(diagram)
-    material = {"feedback": feedback}
+    if edited := plain_edit(diagram, feedback):
+        return Draft(edited)
+    shape, task = shapes_for(asker, diagram.type).edits, Task(diagram, feedback)
     # A small model gets the diagram's names through its schema, and would be distracted by more.
-    if not asker.abilities().small:
-        context = {"requirements": brief.requirements, "detail": brief.detail}
-        material = context | {"diagram": outline(diagram)} | material
-    shape = shapes_for(asker, diagram.type).edits
-    task = Task(diagram, feedback)
-    return await consult(asker, "refiner", material, shape, task, all_or_nothing=True)
+    if asker.abilities().small:
+        material = {"feedback": feedback}
+        return await consult(asker, "refiner", material, shape, task, all_or_nothing=True)
+    # What changes least comes first, for the provider's cache.
+    end = min((origin.start for origin in brief.origins if is_feedback(origin)), default=None)
+    request = brief.requirements[:end]
+    material = {
+        "detail": brief.detail,
+        "earlier_feedback": brief.requirements.removeprefix(request),
+        "questions": numbered(questions),
+        "diagram": outline(diagram),
+        "feedback": feedback,
+    }
+    background = relevant(request.rstrip(), "\n".join(material.values()), asker.abilities())
+    material = {"requirements": background} | material
+    return await consult(asker, "refiner", material, shape, task, all_or_nothing=True, lasting=1)

@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 from diagram.summary import outline
 from diagram.types import Diagram
 from pipeline.asking import Asker
+from pipeline.intake.passages import relevant
 
 # A small model rambles until the token limit unless the schema stops it.
 _SMALL_MODEL_CHARACTERS = 600
@@ -21,9 +22,11 @@ async def explain(
     if asker.abilities("conversation").small:
         schema["properties"]["answer"]["maxLength"] = _SMALL_MODEL_CHARACTERS
     material = {
-        "requirements": requirements,
+        "requirements": relevant(requirements, question, asker.abilities("conversation")),
         "diagram": outline(diagram) if diagram else "",
         "question": question,
     }
-    said = await asker.ask("tutor", material, TutorAnswer, role="conversation", schema=schema)
+    said = await asker.ask(
+        "tutor", material, TutorAnswer, role="conversation", schema=schema, lasting=1
+    )
     return said.answer.strip()

@@ -10,6 +10,7 @@ from pipeline.agents.brief import Brief, Draft
 from pipeline.agents.catalogue import REPAIRS
 from pipeline.agents.consulting import Task, consult
 from pipeline.asking import Asker, UnusableAnswerError
+from pipeline.intake.passages import relevant
 
 
 async def repair(asker: Asker, diagram: Diagram, faults: Sequence[Notice], brief: Brief) -> Draft:
@@ -18,9 +19,10 @@ async def repair(asker: Asker, diagram: Diagram, faults: Sequence[Notice], brief
     # A small model removes faults by inventing lines, which is worse than showing them.
     if not faults or not before or asker.abilities("validation").small:
         return Draft(diagram)
+    drawn = outline(diagram)
     material = {
-        "requirements": brief.requirements,
-        "diagram": outline(diagram),
+        "requirements": relevant(brief.requirements, drawn, asker.abilities("validation")),
+        "diagram": drawn,
         "faults": "\n".join(map(str, faults)),
     }
     shape = REPAIRS[diagram.type]

@@ -1,0 +1,48 @@
+"""Short answers to a review's questions: "2: only one", or a bare yes or no."""
+
+import re
+
+from bot.evidence import open_questions
+from bot.handlers.jobs import run_job
+from bot.routing import speaks_to_bot
+from bot.session import Job
+from bot.turn import Turn
+from pipeline.agents.questions import Question
+
+_YES = r"(?:yes|yep|yeah|yup|ja|jo|jawohl)\b"
+_NO = r"(?:no|nope|nein|nee)\b"
+# "2 copies at most" and "1..* at Loan" are feedback like any other.
+_NUMBER = re.compile(rf"(?:^|(?<=[\s,;]))([1-3])(?:[:)] *|\. +| (?={_YES}|{_NO}))", re.I)
+
+
+async def take_answer(turn: Turn) -> bool:
+    """Says whether the message was one. With its question, an answer is feedback."""
+    session, text = turn.session, turn.incoming.text.strip()
+    if not (session and session.review and (questions := open_questions(session))):
+        return False
+    if re.fullmatch(rf"(?:{_YES}|{_NO})[.!]*", text, re.I):
+        is_for_us = speaks_to_bot(turn.incoming) or session.review.replies == 1
+        # "Yes" approves, unless it could also overturn a default.
+        agrees = all(re.match(_YES, t, re.I) for t in (text, *(q.default for q in questions)))
+        is_by_requester = turn.incoming.author.id == session.requester.id
+        if agrees or not (session.current.questions and (is_for_us or is_by_requester)):
+            return False
+        if len(questions) > 1:
+            turn.say("questions.which")
+            return True
+        text = f"1: {text}"
+    if words := _with_questions(text, questions):
+        author = await turn.named(turn.incoming.author)
+        await run_job(turn, Job(kind="feedback", author=author, words=words))
+    return bool(words)
+
+
+def _with_questions(text: str, questions: list[Question]) -> str:
+    before, *parts = _NUMBER.split(text)
+    answers = [
+        (int(n), said.strip(" ,;\n")) for n, said in zip(parts[::2], parts[1::2], strict=True)
+    ]
+    numbers = [number for number, _ in answers]
+    if before or numbers != sorted(set(numbers)) or max(numbers, default=0) > len(questions):
+        return ""
+    return "\n".join(f"{questions[number - 1].question} {said}" for number, said in answers)

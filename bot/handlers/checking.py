@@ -1,0 +1,146 @@
+"""`check` and `check hints`: a review of someone's diagram, which changes nothing."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.attachments import read_attachments
+from bot.evidence import thread_diagrams
+from bot.explaining import cited, titled
+from bot.requirements import current_requirements
+from bot.turn import Turn
+from bot.wording import Text, clipped, lines, paragraphs
+from diagram.notice import Notice
+from diagram.rules import check
+from diagram.types import Diagram
+from pipeline.checking.comparing import Comparison, Finding, compare
+from pipeline.checking.consistency import contradictions
+from pipeline.checking.pasted import source_and_prose
+from pipeline.evidence.source import Source
+from pipeline.evidence.tracing import short_names
+from pipeline.intake.documents import requirements_in
+from pipeline.intake.origins import Origin, Requirements, joined
+from pipeline.intake.text import check_length
+
+_OPENING = re.compile(r"(?:(hints?|hinweise|tipps)\b)?[\s:,]*(?:(?:against|gegen)\b[\s:]*)?", re.I)
+_MOST_DIAGRAMS = 5
+_MOST_FINDINGS = 30
+_TITLE_LENGTH = 80
+
+
+@dataclass(frozen=True)
+class Subject:
+    diagram: Diagram
+    # What could not be read, and so was not checked.
+    warnings: Sequence[Notice] = ()
+
+
+async def check_diagram(turn: Turn, argument: str) -> None:
+    opening = _OPENING.match(argument)
+    assert opening is not None
+    check_length(argument, turn.services.settings.max_text_characters)
+    if not await turn.admits("questions"):
+        return
+    subjects, requirements = await _material(turn, argument[opening.end() :])
+    if not subjects:
+        turn.say("check.needs_diagram")
+        return
+    source = Source(requirements)
+    given = [subject.diagram for subject in subjects[:_MOST_DIAGRAMS]]
+    types = {diagram.type for diagram in given}
+    around = [diagram for diagram in await thread_diagrams(turn) if diagram.type not in types]
+    for index, subject in enumerate(subjects[:_MOST_DIAGRAMS]):
+        others = [*given[:index], *around]
+        turn.post(await _report(turn, subject, source, others, hints=bool(opening[1])))
+    if len(subjects) > _MOST_DIAGRAMS:
+        turn.say("check.too_many", limit=_MOST_DIAGRAMS, count=len(subjects))
+
+
+async def _material(turn: Turn, text: str) -> tuple[list[Subject], Requirements]:
+    """What the message does not bring is taken from the thread."""
+    sources, prose = source_and_prose(text)
+    documents = await read_attachments(turn)
+    sources += [document.text for document in documents if document.kind == "diagram"]
+    subjects = [
+        Subject(parsed.diagram, parsed.warnings)
+        for source in sources
+        for parsed in await turn.stoppable(turn.services.drawer.parse(source))
+    ]
+    author = turn.wording.name(await turn.named(turn.incoming.author))
+    attached = requirements_in([document for document in documents if document.kind != "diagram"])
+    requirements = joined([attached, Requirements.of(prose, Origin(author=author))])
+    # The file that could not be read may have been the diagram.
+    is_unread = turn.incoming.has_attachments and not documents
+    if turn.session and turn.session.versions:
+        if not (subjects or is_unread):
+            subjects = [Subject(await turn.diagram_of(turn.session.current))]
+        # "Here is mine:" is no requirement.
+        if not Source(requirements).requirements() or requirements.text.endswith(":"):
+            requirements = await current_requirements(turn)
+    return subjects, requirements
+
+
+async def _report(
+    turn: Turn, subject: Subject, source: Source, others: Sequence[Diagram], *, hints: bool
+) -> Text:
+    wording, diagram = turn.wording, subject.diagram
+    title = clipped(diagram.title, _TITLE_LENGTH) or wording.plain(f"type.{diagram.type}")
+    heading = wording.text("check.hints_title" if hints else "check.title", title=title)
+    if not diagram.items():
+        return lines(heading, wording.text("check.not_understood"))
+    faults = [
+        titled(turn, "check.faults", check(diagram), _MOST_FINDINGS),
+        titled(turn, "check.clashes", contradictions(diagram, others), _MOST_FINDINGS),
+    ]
+    method = wording.text("check.no_requirements")
+    if source.requirements():
+        if turn.session:
+            turn.status.show(Notice("Checking the requirements one by one…"))
+        comparison = await turn.stoppable(compare(turn.asker(), diagram, source))
+        faults += _compared(turn, diagram, source, comparison, hints=hints)
+        method = _method(turn, comparison)
+    return paragraphs(
+        heading,
+        paragraphs(*faults) or wording.text("review.checked"),
+        titled(turn, "check.unread", subject.warnings),
+        method,
+    )
+
+
+def _compared(
+    turn: Turn, diagram: Diagram, source: Source, comparison: Comparison, *, hints: bool
+) -> list[Text]:
+    numbers = {sentence: number for number, sentence in enumerate(source.requirements(), 1)}
+    gaps = [
+        _hint(turn, finding, numbers[finding.sentence])
+        if hints
+        else Notice("{what} {passage}", what=finding.explanation, passage=cited(finding.sentence))
+        for finding in comparison.findings
+    ]
+    prefix = "check.hints_" if hints else "check."
+    unsupported = short_names(diagram, comparison.unsupported)
+    return [
+        titled(turn, f"{prefix}gaps", list(dict.fromkeys(gaps)), _MOST_FINDINGS),
+        titled(turn, f"{prefix}unsupported", unsupported, _MOST_FINDINGS),
+    ]
+
+
+def _hint(turn: Turn, finding: Finding, number: int) -> str:
+    """Has no word of the model's or of the requirement's, so it cannot name the solution."""
+    say, origin = turn.wording.plain, finding.sentence.origin
+    place = say(
+        "hint.place_in" if origin.page else "hint.place", number=number, origin=origin.label
+    )
+    near = say("hint.near", name=finding.near) if finding.near else ""
+    return " ".join((place, say(f"hint.{finding.sort or 'any'}"), near))
+
+
+def _method(turn: Turn, comparison: Comparison) -> Text:
+    wording, count, asked = turn.wording, comparison.requirements, comparison.asked
+    if not asked:
+        return wording.text("check.by_rule", count=count)
+    key = "check.by_model" if asked == count else "check.by_both"
+    model = turn.asker().models["validation"].name
+    return lines(
+        wording.text(key, count=count, asked=asked), wording.text("by_model", models=model)
+    )

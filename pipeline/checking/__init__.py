@@ -1,0 +1,1 @@
+"""Reviews a diagram without changing it: against requirements, and against other diagrams."""

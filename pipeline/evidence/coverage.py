@@ -1,0 +1,102 @@
+"""From each requirement to what reflects it, and from a name to its passages."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from diagram.base import Element, Evidence, Item
+from diagram.editor import name_key
+from diagram.naming import Text, names_in, verbatim
+from diagram.notice import Notice
+from diagram.summary import describe
+from diagram.types import Diagram
+from pipeline.agents.plain_edits import Named, called, everything_named
+from pipeline.agents.small.passage import Passage, same_name
+from pipeline.evidence.finding import Finder, ends_of, words_on
+from pipeline.evidence.source import Sentence, Source
+from pipeline.evidence.tracing import short_names
+
+_LINE_WORDS = (
+    r"(?:the |die |der )?(?:relation(?:ship)?|association|line|arrow|message|flow|transition"
+    r"|beziehung|assoziation|linie|pfeil|nachricht|übergang) "
+)
+_BEFORE_ENDS = re.compile(rf"(?:{_LINE_WORDS})?(?:(?:between|from|zwischen|von) )?", re.I)
+_BETWEEN_ENDS = re.compile(r" ?(?:-+>?|[–—→]) ?| (?:and|to|is an?|und|zu|nach|ist eine?) | ", re.I)
+
+
+@dataclass(frozen=True)
+class Reason:
+    what: Notice
+    # Empty for an assumption and for notation.
+    evidence: list[Evidence]
+    is_notation: bool = False
+
+
+def reflections(diagram: Diagram, source: Source) -> dict[Sentence, list[Text]]:
+    """For each requirement, and each other sentence that is evidence: what rests on it."""
+    found: dict[Sentence, list[Text]] = defaultdict(list, {s: [] for s in source.requirements()})
+    items, finder = diagram.items(), Finder(diagram, source)
+    for item, name in zip(items, short_names(diagram, items), strict=True):
+        for sentence in _sentences_of(item, source):
+            found[sentence].append(name)
+    for named in everything_named(diagram):
+        if named.member:
+            for sentence in finder.passage_for_member(named.element, named.member):
+                found[sentence].append(_dotted(named))
+    return dict(sorted(found.items(), key=lambda entry: entry[0].index))
+
+
+def reasons(diagram: Diagram, source: Source, words: str) -> list[Reason]:
+    """Empty unless the words only name something: an element, a member, or a line."""
+    finder, names = Finder(diagram, source), names_in(diagram)
+    named = _named(diagram, words)
+    items = [one.element for one in named if not one.member] if named else _lines(diagram, words)
+    return [
+        *(Reason(describe(diagram, i, names), i.evidence, finder.is_notation(i)) for i in items),
+        *(Reason(verbatim(_dotted(n)), _member_evidence(n, finder)) for n in named if n.member),
+    ]
+
+
+def _sentences_of(item: Item, source: Source) -> list[Sentence]:
+    """Feedback of several sentences is one piece of evidence."""
+    found = (source.holding([one]) or source.quoted_by(one.quote) for one in item.evidence)
+    return list(dict.fromkeys(sentence for sentences in found for sentence in sentences))
+
+
+def _member_evidence(named: Named, finder: Finder) -> list[Evidence]:
+    own = [one for one in named.element.evidence if Passage(one.quote).names(named.member)]
+    return own or [s.evidence for s in finder.passage_for_member(named.element, named.member)]
+
+
+def _named(diagram: Diagram, words: str) -> list[Named]:
+    return called(diagram, words) or [
+        named
+        for named in everything_named(diagram)
+        if words and same_name(words, [named.member or named.element.name])
+    ]
+
+
+def _lines(diagram: Diagram, words: str) -> list[Item]:
+    """By the words on them, or by their two ends."""
+    words = _BEFORE_ENDS.sub("", words, count=1)
+    lines = [item for item in diagram.items() if ends_of(item) or not isinstance(item, Element)]
+    if labelled := [line for line in lines if name_key(words_on(line)) == name_key(words) != ""]:
+        return labelled
+    for joint in _BETWEEN_ENDS.finditer(words):
+        first, second = (
+            {named.element.id for named in _named(diagram, end) if not named.member}
+            for end in (words[: joint.start()], words[joint.end() :])
+        )
+        pairs = [{one, other} for one in first for other in second]
+        if joining := [line for line in lines if any(_joins(line, pair) for pair in pairs)]:
+            return joining
+    return []
+
+
+def _joins(line: Item, pair: set[str]) -> bool:
+    ends = set(ends_of(line))
+    return pair == ends or (len(pair) == 2 and pair < ends)
+
+
+def _dotted(named: Named) -> str:
+    return f"{named.element.name}.{named.member}"

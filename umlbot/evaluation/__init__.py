@@ -1,0 +1,1 @@
+"""`umlbot eval`: how faithful class diagrams are, measured against reference models."""

@@ -1,0 +1,178 @@
+"""Runs the pipeline and the baseline over cases, and reports their figures."""
+
+import hashlib
+import json
+import logging
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+
+from bot.chat_settings import ChatSettings
+from bot.models import Models
+from bot.settings import Settings
+from diagram.files import dump_diagram
+from diagram.notice import UserError
+from pipeline.agents.brief import Brief
+from pipeline.asking import Asker
+from pipeline.drawing import Drawer
+from pipeline.graph import advance
+from pipeline.intake.text import read_text
+from pipeline.nodes import ALL_REVIEWS
+from pipeline.state import State, Tools
+from umlbot.api import UmlbotError
+from umlbot.batch import open_drawer
+from umlbot.evaluation.baseline import baseline
+from umlbot.evaluation.cases import REQUIREMENTS, Case
+from umlbot.evaluation.scoring import KINDS, ClassModel, f1_scores
+from umlbot.local_model import announce_local_models
+from umlbot.output import make_folder, report
+
+log = logging.getLogger(__name__)
+
+_COSTS = ("calls", "input_tokens", "output_tokens", "seconds")
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    # From requirements to JSON.
+    answer: Callable[[Asker, str], Awaitable[str]]
+    # Where a case's answer goes, below the folder of results.
+    path: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    case: str
+    figures: dict[str, float]
+    failure: str
+
+
+class DiskCache:
+    """Keeps each answer's time too, so that a resumed run has the figures of a whole one."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._asked_at: dict[str, float] = {}
+        self.seconds_spared = 0.0
+
+    async def get(self, key: str) -> str | None:
+        try:
+            answer, seconds = json.loads((self._folder / f"{key}.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            # A run that was killed may have left half a file.
+            self._asked_at[key] = time.monotonic()
+            return None
+        self.seconds_spared += seconds
+        return str(answer)
+
+    async def put(self, key: str, answer: str) -> None:
+        seconds = time.monotonic() - self._asked_at.pop(key)
+        _write(self._folder / f"{key}.json", json.dumps([answer, seconds]))
+
+
+async def evaluate(
+    settings: Settings, cases: Sequence[Case], out: Path, *, with_baseline: bool
+) -> None:
+    """A case that fails scores 0, and does not stop the others."""
+    make_folder(out)
+    async with aclosing(Models(settings)) as models, open_drawer(settings) as drawer:
+        await announce_local_models(settings, models, report)
+        await drawer.warm_up()
+        systems = [System("pipeline", partial(_pipeline, settings, drawer), "{}/diagram.json")]
+        if with_baseline:
+            systems.append(System("baseline", _baseline, "baseline/{}.json"))
+        outcomes: dict[str, list[Outcome]] = {system.name: [] for system in systems}
+        for number, case in enumerate(cases, 1):
+            for system in systems:
+                outcome = await _run(settings, models, system, case, out)
+                outcomes[system.name].append(outcome)
+                progress = outcome.failure or _in_words(outcome.figures)
+                report(f"{number}/{len(cases)} {case.name}, {system.name}: {progress}")
+        model = models.for_roles()["diagram"].name
+    _publish(model, outcomes, out)
+
+
+async def _run(
+    settings: Settings, models: Models, system: System, case: Case, out: Path
+) -> Outcome:
+    # The same request with another temperature or limit has another answer.
+    parameters = hashlib.sha256(repr(sorted(settings.roles.items())).encode()).hexdigest()[:8]
+    cache, preferences = DiskCache(out / "cache" / parameters), settings.defaults
+    prompt = ChatSettings(settings, {}).prompt
+    language, conventions = preferences.diagram_language, preferences.conventions
+    asker = Asker(models.for_roles(), prompt, language, conventions, cache)
+    file = out / system.path.format(case.name)
+    file.unlink(missing_ok=True)
+    answer, failure, started = ClassModel(classes=[]), "", time.monotonic()
+    try:
+        requirements = read_text(case.folder / REQUIREMENTS, settings.max_file_mb)
+        written = await system.answer(asker, requirements)
+    except (UserError, UmlbotError) as error:
+        failure = str(error)
+    except Exception as error:
+        log.debug("Case %s failed", case.name, exc_info=True)
+        failure = f"{type(error).__name__}; UMLBOT_LOG_LEVEL=debug shows where."
+    else:
+        _write(file, written)
+        answer = ClassModel.model_validate_json(written)
+    seconds = time.monotonic() - started + cache.seconds_spared
+    costs = asker.total.model_dump(exclude={"models"}) | {"seconds": seconds}
+    scores = {str(kind): score for kind, score in f1_scores(answer, case.reference).items()}
+    return Outcome(case.name, scores | costs, failure)
+
+
+async def _pipeline(settings: Settings, drawer: Drawer, asker: Asker, requirements: str) -> str:
+    brief = Brief(requirements, technical=settings.defaults.preset == "technical")
+    state = State(brief, type="class", skipped_reviews=ALL_REVIEWS)
+    state = await advance(state, Tools(asker, drawer, ("uxf",)))
+    if state.diagram is None or state.diagram.type != "class":
+        raise UmlbotError("No classes were found.")
+    return dump_diagram(state.diagram)
+
+
+async def _baseline(asker: Asker, requirements: str) -> str:
+    return (await baseline(asker, requirements)).model_dump_json(indent=2)
+
+
+def _publish(model: str, outcomes: dict[str, list[Outcome]], out: Path) -> None:
+    means = {name: _means(own) for name, own in outcomes.items()}
+    details = {
+        name: {"mean": means[name], "cases": [asdict(outcome) for outcome in own]}
+        for name, own in outcomes.items()
+    }
+    _write(out / "report.json", json.dumps({"model": model, **details}, indent=2))
+    print(f"{model}, means over {len(outcomes['pipeline'])} cases")
+    print(f"{'':<9}", *(f"{column:>13}" for column in (*KINDS, *_COSTS)))
+    for name, mean in means.items():
+        scores = (f"{mean[kind]:.3f}" if kind in mean else "-" for kind in KINDS)
+        costs = (f"{mean[cost]:.1f}" for cost in _COSTS)
+        print(f"{name:<9}", *(f"{cell:>13}" for cell in (*scores, *costs)))
+    failed = [f"{o.case} ({name})" for name, own in outcomes.items() for o in own if o.failure]
+    if failed:
+        raise UmlbotError(
+            f"These failed and score 0: {', '.join(failed)}. The same command goes on from the "
+            "answers that were given."
+        )
+
+
+def _means(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    columns = {
+        name: [outcome.figures[name] for outcome in outcomes if name in outcome.figures]
+        for name in (*KINDS, *_COSTS)
+    }
+    return {name: fmean(values) for name, values in columns.items() if values}
+
+
+def _in_words(figures: dict[str, float]) -> str:
+    scores = [f"{kind} {figures[kind]:.2f}" for kind in KINDS if kind in figures]
+    return ", ".join([*scores, f"{figures['seconds']:.0f} s"])
+
+
+def _write(file: Path, text: str) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text, encoding="utf-8")
