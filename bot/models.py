@@ -1,11 +1,12 @@
 """Which model serves which role, from the settings and a chat's choice."""
 
+from dataclasses import fields, replace
 from typing import get_args
 
 from bot.settings import RoleSettings, Settings, SettingsError
 from pipeline.asking import Role
-from pipeline.models.base import ChatModel
-from pipeline.models.local import DEFAULT_LOCAL_MODEL, LocalModel
+from pipeline.models.base import Abilities, ChatModel
+from pipeline.models.local import DEFAULT_LOCAL_MODEL, LOCAL_ABILITIES, LocalModel
 
 DEFAULT_NAMES = {
     "openai": "gpt-5.5",
@@ -13,6 +14,7 @@ DEFAULT_NAMES = {
     "local": DEFAULT_LOCAL_MODEL,
 }
 ROLES: tuple[Role, ...] = get_args(Role)
+_OWN_SERVER_CONTEXT = 32_000
 
 
 def configured_model(settings: Settings) -> str | None:
@@ -77,18 +79,24 @@ class Models:
         settings = self._settings
         if provider == "local":
             timeout = role.timeout or settings.local_model_timeout
-            small = role.small is not False
-            return LocalModel(name, timeout=timeout, max_tokens=role.max_tokens, small=small)
+            abilities = _as_set(LOCAL_ABILITIES, role.model_copy(update={"sees": False}))
+            return LocalModel(
+                name, timeout=timeout, max_tokens=role.max_tokens, abilities=abilities
+            )
         from pipeline.models.hosted import Endpoint
 
+        base_url = getattr(settings, f"{provider}_base_url") or None
+        usual = Abilities(sees=not role.small)
+        if provider == "openai" and base_url:
+            usual = replace(usual, context_tokens=_OWN_SERVER_CONTEXT)
         endpoint = Endpoint(
             model=name,
             api_key=getattr(settings, f"{provider}_api_key").get_secret_value(),
-            base_url=getattr(settings, f"{provider}_base_url") or None,
+            base_url=base_url,
             timeout=role.timeout or settings.model_timeout,
             temperature=role.temperature,
             max_tokens=role.max_tokens,
-            small=bool(role.small),
+            abilities=_as_set(usual, role),
         )
         if provider == "openai":
             from pipeline.models.openai_api import OpenAIModel
@@ -97,3 +105,8 @@ class Models:
         from pipeline.models.anthropic_api import AnthropicModel
 
         return AnthropicModel(endpoint)
+
+
+def _as_set(usual: Abilities, role: RoleSettings) -> Abilities:
+    names = {field.name for field in fields(Abilities)}
+    return replace(usual, **role.model_dump(include=names, exclude_none=True))

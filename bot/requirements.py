@@ -3,8 +3,11 @@
 The origins are a blob of their own beside the text's. A text without one has unknown origins.
 """
 
+from dataclasses import replace
+
 from pydantic import TypeAdapter
 
+from bot.session import Job
 from bot.turn import Turn
 from pipeline.agents.brief import Brief
 from pipeline.intake.origins import Origin, Requirements, joined
@@ -43,6 +46,26 @@ async def current_brief(turn: Turn) -> Brief:
     requirements = await current_requirements(turn)
     technical = turn.preferences.preset == "technical"
     return Brief(requirements.text, technical, origins=requirements.origins)
+
+
+async def starting_brief(turn: Turn, job: Job) -> Brief:
+    given = await kept_requirements(turn, job.requirements)
+    return Brief(
+        given.text,
+        turn.preferences.preset == "technical",
+        tuple(job.known_names),
+        given.origins,
+        job.area,
+        turn.services.settings.readable_elements,
+    )
+
+
+async def with_added(turn: Turn, added: Brief) -> str:
+    """Keeps the request together with files that arrive later, and gives their key."""
+    session = turn.open_session
+    origins = tuple(replace(o, version=len(session.versions) + 1) for o in added.origins)
+    request = await kept_requirements(turn, session.current.requirements)
+    return keep_requirements(turn, joined([request, Requirements(added.requirements, origins)]))
 
 
 def _beside(key: str) -> str:

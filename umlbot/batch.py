@@ -1,37 +1,29 @@
-"""Drawing with nobody to ask: what `draw` and `render` do."""
+"""Drawing with nobody to ask: what `draw` does."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import aclosing, asynccontextmanager
+from collections.abc import Callable, Sequence
+from contextlib import aclosing
+from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 from bot.chat_settings import ChatSettings
 from bot.commands import diagram_type
 from bot.models import Models
 from bot.settings import Settings
 from bot.wording import Wording
-from diagram.notice import Notice, UserError
+from diagram.notice import Notice
+from diagram.types import DiagramType
 from pipeline.agents.brief import Brief
 from pipeline.asking import Asker
-from pipeline.drawing import Drawer
-from pipeline.intake.text import check_length, read_text
-from pipeline.state import State, Tools
-from render.formats.source import looks_like_source
-from render.options import DEFAULT_FORMATS, FORMATS, Format, Rendered, RenderOptions
+from pipeline.intake.material import Material, is_caption, sort_out
+from pipeline.intake.origins import Origin, Requirements, joined
+from pipeline.intake.reading import read_files
+from pipeline.intake.seeing import Eyes
+from pipeline.intake.sources import is_source
+from pipeline.intake.text import check_length
+from pipeline.state import Agent, Feedback, State, Tools
 from umlbot.api import Result, UmlbotError
 from umlbot.local_model import announce_local_models
-from umlbot.output import numbered, write_result
-
-MIN_SCALE, MAX_SCALE = 0.1, 10
-
-
-@asynccontextmanager
-async def open_drawer(settings: Settings) -> AsyncIterator[Drawer]:
-    drawer = Drawer(settings.drawing_limits, settings.graphviz, settings.render_processes)
-    try:
-        yield drawer
-    finally:
-        await drawer.close()
+from umlbot.rendering import as_result, known_formats, open_drawer
 
 
 async def draw_text(
@@ -40,86 +32,79 @@ async def draw_text(
     type_: str | None,
     formats: Sequence[str] | None,
     report: Callable[[str], None] = lambda _: None,
+    *,
+    files: Sequence[Path] = (),
+    area: int | None = None,
 ) -> Result:
     # Here, so that `render` does not wait for LangGraph to load.
     from pipeline.graph import advance
     from pipeline.nodes import ALL_REVIEWS
 
     wording, preferences = Wording("en"), settings.defaults
-    wanted = known_formats(formats)
+    wanted, text = known_formats(formats), text.strip()
     state = State(
-        Brief(text, technical=preferences.preset == "technical"),
+        Brief(
+            "",
+            preferences.preset == "technical",
+            area=area,
+            readable_elements=settings.readable_elements,
+        ),
         type=diagram_type(type_) if type_ else None,
         style=preferences.style,
         skipped_reviews=ALL_REVIEWS,
     )
     check_length(text, settings.max_text_characters)
-    if not text.strip():
+    if not (text or files):
         raise UmlbotError(f"The text is empty. {wording.plain('ask_for_description')}")
+
+    def show(activity: Agent | Notice) -> None:
+        report(
+            str(activity) if isinstance(activity, Notice) else wording.plain(f"status.{activity}")
+        )
+
     async with aclosing(Models(settings)) as models, open_drawer(settings) as drawer:
-        if not looks_like_source(text):
-            await announce_local_models(settings, models, report)
         prompt = ChatSettings(settings, {}).prompt
         language, conventions = preferences.diagram_language, preferences.conventions
         asker = Asker(models.for_roles(), prompt, language, conventions)
-        tools = Tools(asker, drawer, wanted, lambda agent: report(wording.plain(f"status.{agent}")))
+        tools = Tools(asker, drawer, wanted, show)
+        material = await _read(settings, files, state.type, tools)
+        if files and not material and is_caption(text):
+            raise UmlbotError("\n".join(map(str, material.notices)))
+        for notice in material.notices:
+            show(notice)
+        state.brief, change = _planned(state.brief, text, material)
+        check_length(state.brief.requirements, settings.max_text_characters)
+        if change or not state.brief.is_source:
+            await announce_local_models(settings, models, report)
         state = await advance(state, tools)
+        if change:
+            state = await advance(state, tools, change)
+    if state.areas:
+        listed = ", ".join(f"{number} {title or 'everything'}" for number, title in state.areas)
+        report(f"Choose another area with --area: {listed}.")
     if state.rendered is None:
-        raise UmlbotError(wording.plain("nothing_to_model"))
+        raise UmlbotError(" ".join((wording.plain("nothing_to_model"), *map(str, state.notices))))
     if state.type_reason:
         what = wording.plain(f"wish.{state.type}")
         report(wording.plain("type_chosen", what=what, why=state.type_reason))
     if used := dict.fromkeys(name for step in state.steps for name in step.usage.models):
         report(wording.plain("by_model", models=", ".join(used)))
-    return _result(state.rendered, wanted, (*state.notices, *state.faults))
+    return as_result(state.rendered, wanted, (*state.notices, *state.faults))
 
 
-async def render_files(
-    settings: Settings, files: Sequence[Path], folder: Path, formats: Sequence[str], scale: float
-) -> None:
-    """One file that fails does not stop the others."""
-    spared, stems, failures = list(files), set[str](), []
-    async with open_drawer(settings) as drawer:
-        for file in files:
-            try:
-                text = read_text(file, settings.max_file_mb)
-                results = await render_source(drawer, text, formats, scale)
-            except UserError as error:
-                named = str(error).startswith(str(file))
-                failures.append(str(error) if named else f"{file}: {error}")
-                continue
-            for result in results:
-                stem = next(name for name in numbered(file.stem) if name.casefold() not in stems)
-                stems.add(stem.casefold())
-                spared += write_result(result, folder, stem, spared)
-    if failures:
-        raise UmlbotError("\n".join(failures))
+async def _read(
+    settings: Settings, files: Sequence[Path], type_: DiagramType | None, tools: Tools
+) -> Material:
+    limits = settings.reading_limits
+    reading = await read_files(files, limits, Eyes(tools.asker, limits.pictures), tools.on_progress)
+    material = await sort_out(reading.documents, tools.drawer, type_)
+    return replace(material, notices=(*reading.report, *material.notices))
 
 
-async def render_source(
-    drawer: Drawer, source: str, formats: Sequence[str] | None, scale: float
-) -> list[Result]:
-    options = RenderOptions(formats=known_formats(formats), scale=scale)
-    if not MIN_SCALE <= scale <= MAX_SCALE:
-        raise UmlbotError(f"The scale must be between {MIN_SCALE} and {MAX_SCALE}.")
-    results = []
-    for parsed in await drawer.parse(source):
-        rendered = await drawer.draw(parsed.diagram, options)
-        results.append(_result(rendered, options.formats, (*parsed.warnings, *rendered.uxf_faults)))
-    return results
-
-
-def known_formats(names: Sequence[str] | None) -> tuple[Format, ...]:
-    if names is None:
-        return DEFAULT_FORMATS
-    listed = names.split(",") if isinstance(names, str) else names
-    cleaned = tuple(dict.fromkeys(name.strip().lower() for name in listed if name.strip()))
-    if not cleaned or not set(cleaned) <= set(FORMATS):
-        raise UmlbotError(f"“{','.join(cleaned)}” is no list of formats: {', '.join(FORMATS)}.")
-    return cast(tuple[Format, ...], cleaned)
-
-
-def _result(rendered: Rendered, wanted: Sequence[Format], notices: Sequence[Notice]) -> Result:
-    # The validator has a UXF made even when none was asked for.
-    files = {str(k): v for k, v in rendered.files.items() if k != "uxf" or "uxf" in wanted}
-    return Result(files, tuple(map(str, dict.fromkeys((*notices, *rendered.warnings)))))
+def _planned(brief: Brief, text: str, material: Material) -> tuple[Brief, Feedback | None]:
+    """What to start from, and for a diagram that exists, how the rest is to change it."""
+    source, words = (text, "") if is_source(text) else (material.source, text)
+    if not source:
+        return brief.about(joined([Requirements.of(text, Origin()), material.requirements])), None
+    added = brief.about(material.requirements) if material.requirements.text else None
+    return brief.about(Requirements(source)), Feedback(words, added) if words or added else None

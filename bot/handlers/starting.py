@@ -1,19 +1,24 @@
-"""Starting a diagram: from a description, a form, a discussion, or the diagram before it."""
+"""Starting a diagram: from a description, files, a form, a discussion, or the one before it."""
 
 from typing import cast
 
 from adapters.channel import RefusedError, TemporaryError
-from adapters.messages import Post, Span
+from adapters.messages import Person, Post, Remark, Span
+from bot.attachments import read_attachments
 from bot.handlers.jobs import run_job
 from bot.preferences import Preset
 from bot.records import OpenThread
-from bot.requirements import current_requirements
+from bot.replies import meaning_by_rule
+from bot.requirements import current_requirements, keep_requirements, kept_requirements
 from bot.session import Job, Session
 from bot.turn import Turn
-from bot.wording import lines, paragraphs
+from bot.wording import lines, literal, paragraphs
 from diagram.classes.notation import PRESETS
 from diagram.summary import element_names, outline
-from diagram.types import DIAGRAM_TYPES, DiagramType
+from diagram.types import DIAGRAM_TYPES, PLAN_TYPES, DiagramType
+from pipeline.intake.material import Material, is_caption, sort_out
+from pipeline.intake.origins import Origin, Requirements, joined
+from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
 from render.formats.source import looks_like_source
 
@@ -36,24 +41,74 @@ async def start(
         turn.session = Session(requester=author, preset=preset)
         _open_thread(turn, type_, text)
         return
+    discussion = None
     if is_in_discussion(turn) and not looks_like_source(text):
         discussion = await _read_discussion(turn)
         if discussion is None:
             return
-        text = _joined(discussion, text)
+    material = await _read_material(turn, type_, discussion)
+    if turn.incoming.has_attachments and not (material or discussion) and is_caption(text):
+        turn.say("files_unused")
+        return
     session = turn.session = turn.session or Session(requester=author, preset=preset)
-    job = Job(kind="start", author=author, type=type_)
-    if not looks_like_source(text):
-        text = await _with_earlier_requirements(turn, job, text)
-    _check_length(turn, text)
     _mention_caveats(turn, type_, corrected)
+    job = Job(kind="start", author=author, type=type_)
+    if looks_like_source(text):
+        await _import(turn, job, text, material.requirements, "")
+        return
+    if material.source:
+        await _import(turn, job, material.source, material.requirements, text)
+        return
+    request = Requirements.of(text, Origin(author=turn.wording.name(author)))
+    given = joined([_as_requirements(turn, discussion), request, material.requirements])
+    earlier = await _earlier_requirements(turn, job)
+    if not await is_table(given, job.type):
+        given = joined([earlier, given])
+    _check_length(turn, given.text)
     session.awaiting = None
-    job.requirements = turn.keep(text)
-    if text.strip():
+    job.requirements = keep_requirements(turn, given)
+    if given.text.strip():
         await run_job(turn, job)
     else:
         session.awaiting = job
         turn.post(turn.wording.text("ask_for_description"), asks_reply=True)
+
+
+async def add_files(turn: Turn) -> bool:
+    """Files under a diagram replace or extend it. False leaves the words still to be answered."""
+    text, material = turn.incoming.text, await _read_material(turn, None, None)
+    author = await turn.named(turn.incoming.author)
+    if material.source:
+        if await turn.admits("diagrams"):
+            job = Job(kind="start", author=author)
+            await _import(turn, job, material.source, material.requirements, text)
+    elif await replaces_plan(turn, material.requirements.text):
+        if await turn.admits("diagrams"):
+            given = joined([Requirements.of(text, Origin()), material.requirements])
+            key = keep_requirements(turn, given)
+            await run_job(turn, Job(kind="start", author=author, requirements=key))
+    elif material:
+        await _extend(turn, author, material.requirements, text)
+    elif is_caption(text):
+        turn.say("files_unused")
+    else:
+        return False
+    return True
+
+
+async def replaces_plan(turn: Turn, text: str) -> bool:
+    """Under a plan, a table is its next version. Under a UML diagram it is more requirements."""
+    return turn.open_session.current.type in PLAN_TYPES and await is_table(Requirements(text), None)
+
+
+async def choose_area(turn: Turn, number: str) -> None:
+    offer = turn.open_session.areas
+    assert offer is not None
+    author = await turn.named(turn.incoming.author)
+    job = Job(kind="start", author=author, type=offer.type, requirements=offer.requirements)
+    job.area = int(number)
+    if await turn.admits("diagrams"):
+        await run_job(turn, job)
 
 
 async def start_new(turn: Turn, text: str) -> None:
@@ -109,47 +164,88 @@ def _open_thread(turn: Turn, type_: DiagramType | None, text: str) -> None:
     turn.comes_again = True
 
 
-async def _read_discussion(turn: Turn) -> str | None:
+async def _read_discussion(turn: Turn) -> list[Remark] | None:
     try:
         discussion = await turn.stoppable(turn.channel.read_discussion(turn.incoming.place))
     except (RefusedError, TemporaryError) as error:
         is_outside = isinstance(error, RefusedError) and error.cause == "not_member"
         turn.whisper("invite_me" if is_outside else "discussion_unread", reason=str(error))
         return None
-    remarks = [r for r in discussion.remarks if r.text.strip() not in ("", turn.incoming.text)]
+    remarks = [
+        remark
+        for remark in discussion.remarks
+        if remark.text.strip() not in ("", turn.incoming.text) or remark.attachments
+    ]
     turn.session = turn.session or Session(requester=await turn.named(turn.incoming.author))
     turn.say("discussion_read" if discussion.complete else "discussion_cut", count=len(remarks))
-    return "\n".join(f"{turn.wording.name(r.author)}: {r.text}" for r in remarks)
+    return remarks
 
 
-async def _with_earlier_requirements(turn: Turn, job: Job, text: str) -> str:
+def _as_requirements(turn: Turn, discussion: list[Remark] | None) -> Requirements:
+    said = ((turn.wording.name(remark.author), remark.text) for remark in discussion or ())
+    return joined(
+        (
+            Requirements.of(f"{name}: {text}", Origin(author=name, message=number))
+            for number, (name, text) in enumerate(said, 1)
+            if text.strip() not in ("", turn.incoming.text)
+        ),
+        "\n",
+    )
+
+
+async def _read_material(
+    turn: Turn, type_: DiagramType | None, discussion: list[Remark] | None
+) -> Material:
+    earlier = [file for remark in discussion or () for file in remark.attachments]
+    material = await sort_out(await read_attachments(turn, earlier), turn.services.drawer, type_)
+    if material.notices:
+        turn.post(literal(" ".join(map(turn.wording.notice, material.notices))))
+    return material
+
+
+async def _import(turn: Turn, job: Job, source: str, added: Requirements, words: str) -> None:
+    """Asks no model, unless further files or the words beside it want a change."""
+    session = turn.open_session
+    session.awaiting = None
+    job.requirements = turn.keep(source)
+    if not await run_job(turn, job):
+        return
+    names = element_names(await turn.diagram_of(session.current))
+    if added.text:
+        await _extend(turn, job.author, added, words)
+    elif words and meaning_by_rule(words, names) == "edit" and not is_caption(words):
+        await run_job(turn, Job(kind="feedback", author=job.author, words=words))
+
+
+async def _extend(turn: Turn, author: Person, added: Requirements, words: str) -> None:
+    _check_length(turn, (await current_requirements(turn)).text + added.text)
+    key = keep_requirements(turn, added)
+    await run_job(turn, Job(kind="feedback", author=author, words=words, added=key))
+
+
+async def _earlier_requirements(turn: Turn, job: Job) -> Requirements:
     session = turn.open_session
     if asked := session.awaiting:
         job.type, job.known_names = job.type or asked.type, asked.known_names
-        return _joined(await turn.kept(asked.requirements), text)
+        return await kept_requirements(turn, asked.requirements)
     if session.versions:
         diagram = await turn.diagram_of(session.current)
         job.known_names = element_names(diagram)
         job.words = turn.incoming.text
-        return _joined((await current_requirements(turn)).text or outline(diagram), text)
+        earlier = await current_requirements(turn)
+        return earlier if earlier.text else Requirements(outline(diagram))
     if session.unfinished:
         # The new text replaces the request that failed, which may have been too long.
         job.type = job.type or session.unfinished[-1].type
-    return text
+    return Requirements()
 
 
 def _mention_caveats(turn: Turn, type_: DiagramType | None, corrected: str) -> None:
     if corrected:
         turn.say("corrected", word=corrected, command=str(type_))
-    if turn.incoming.has_attachments:
-        turn.say("attachments_unread")
     if turn.incoming.may_continue:
         turn.say("paste_may_be_cut")
 
 
 def _check_length(turn: Turn, text: str) -> None:
     check_length(text, turn.services.settings.max_text_characters)
-
-
-def _joined(*texts: str) -> str:
-    return "\n\n".join(text for text in texts if text)

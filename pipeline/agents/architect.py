@@ -5,20 +5,32 @@ from diagram.types import Diagram
 from pipeline.agents.brief import Brief, Draft
 from pipeline.agents.catalogue import shapes_for
 from pipeline.agents.consulting import Task, consult
+from pipeline.agents.parts import Part, parts_of, through
 from pipeline.agents.repeats import without_repeats
 from pipeline.asking import Asker
+from pipeline.intake.documents import Progress
 
 
-async def relate(asker: Asker, diagram: Diagram, brief: Brief) -> Draft:
+async def relate(
+    asker: Asker, diagram: Diagram, brief: Brief, on_progress: Progress = lambda _: None
+) -> Draft:
     """The answer can only add lines and control nodes, so the review of step 1 stands."""
     names = element_names(diagram)
     if not names:
         return Draft(diagram)
-    task = Task(diagram, brief.requirements)
     shape = shapes_for(asker, diagram.type).relations
-    material = {"requirements": brief.requirements}
-    material |= (
-        {"names": ", ".join(names)} if asker.abilities().small else {"diagram": outline(diagram)}
-    )
-    draft = await consult(asker, f"{diagram.type}-architect", material, shape, task)
-    return Draft(without_repeats(diagram, draft.diagram), draft.notices)
+
+    def shown(so_far: Diagram) -> dict[str, str]:
+        small = asker.abilities().small
+        return {"names": ", ".join(names)} if small else {"diagram": outline(so_far)}
+
+    async def read(so_far: Diagram, part: Part) -> Draft:
+        material = {"requirements": part.text, **shown(so_far)}
+        if not asker.abilities().small:
+            material["part_of_the_text"] = part.place
+        task = Task(so_far, part.text)
+        draft = await consult(asker, f"{diagram.type}-architect", material, shape, task)
+        return Draft(without_repeats(so_far, draft.diagram), draft.notices)
+
+    parts = await parts_of(brief, asker.abilities(), "".join(shown(diagram).values()))
+    return await through(parts, diagram, read, on_progress)

@@ -43,6 +43,8 @@ class Document:
     content: bytes
     # What was left out of it.
     notices: tuple[Notice, ...] = ()
+    # Whether it came in a folder or an archive.
+    is_inside: bool = False
 
     @property
     def text(self) -> str:

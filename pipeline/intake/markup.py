@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from typing import cast
 
 from bs4 import BeautifulSoup, Tag
 from lxml import etree
@@ -48,7 +47,7 @@ def html_as_text(html: str) -> str:
         wrap=True,
         wrap_width=None,
     )
-    text = cast(str, converter.convert_soup(soup)).replace("\xa0", " ")
+    text = converter.convert_soup(soup).replace("\xa0", " ")
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<! ) ++$", "", text, flags=re.MULTILINE)).strip()
 
 

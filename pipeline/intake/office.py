@@ -71,7 +71,8 @@ def read_package(
 def read_rtf(content: bytes, name: str) -> Document:
     if not content.rstrip(b"\0 \r\n").endswith(b"}"):
         raise refusals.damaged(name)
-    text = rtf_to_text(content.decode("cp1252", "replace"), errors="replace")
+    source = content.decode("cp1252", "replace")
+    text = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
     # It gives the halves of a surrogate pair one by one.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return _document(name, "prose", text.strip("\0\n "), content)

@@ -1,6 +1,6 @@
 """Requirements that know where each stretch of them came from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from diagram.notice import Notice
@@ -18,7 +18,7 @@ class Origin:
     author: str = ""
     # The message's place in a discussion, from 1; 0 for a request or feedback.
     message: int = 0
-    # The version that this feedback led to.
+    # The version that it led to, for feedback and for a file that was added later.
     version: int = 0
 
     @property
@@ -47,6 +47,36 @@ class Requirements:
     @classmethod
     def of(cls, text: str, origin: Origin) -> "Requirements":
         return cls(text, (replace(origin, start=0, end=len(text)),) if text else ())
+
+    def cut(self, start: int, end: int) -> "Requirements":
+        origins = tuple(
+            replace(
+                origin, start=max(origin.start, start) - start, end=min(origin.end, end) - start
+            )
+            for origin in self.origins
+            if origin.start < end and origin.end > start
+        )
+        return Requirements(self.text[start:end], origins)
+
+    def remarks_and_body(self, most: int) -> tuple["Requirements", "Requirements"]:
+        """The request beside the files and the feedback, up to `most` characters, and the rest."""
+        has_files = any(origin.file for origin in self.origins)
+
+        def is_remark(origin: Origin) -> bool:
+            return not (origin.file or origin.message) and (has_files or origin.version > 0)
+
+        remarks, body = self.parted(is_remark)
+        return (remarks, body) if len(remarks.text) <= most else (Requirements(), self)
+
+    def parted(self, test: Callable[[Origin], bool]) -> tuple["Requirements", "Requirements"]:
+        """The stretches whose origin passes the test, and all the rest."""
+        passing = [origin for origin in self.origins if test(origin)]
+        edges = [0, *(edge for o in passing for edge in (o.start, o.end)), len(self.text)]
+        rest = (self.cut(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True))
+        return (
+            joined(Requirements.of(self.text[o.start : o.end], o) for o in passing),
+            joined(stretch for stretch in rest if stretch.text.strip()),
+        )
 
 
 def joined(parts: Iterable[Requirements], separator: str = "\n\n") -> Requirements:

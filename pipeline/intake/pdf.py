@@ -19,15 +19,18 @@ _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _STAMP_CHARACTERS = 120
 # Shares of a page's area.
 _SCAN, _FIGURE = 0.5, 0.1
+# Of its height.
+_MARGIN = 0.08
 # Letters drawn as outlines are this many shapes and more; a frame or a rule is a few.
 _OUTLINES = 30
 _HEADING_SIZE, _HEADING_CHARACTERS = 1.12, 100
 # What a font without a character map gives.
-_GARBLED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_GARBLED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _BULLET = re.compile(r"^(?:[•◦▪■●○‣·∙\x7f\ue000-\uf8ff]\s*|[o*–-]\s+)")
 _NUMBERED = re.compile(r"- |\(?(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|[a-z]\)|[A-Z]+-?\d[\w.]*:?)\s")
 # PDFium's mark for a hyphen at the end of a line.
-_BROKEN_WORD = re.compile("[\ufffe\x02](.?)")
+_BROKEN_WORD = re.compile(r"(?<!\w)(\w*+)[\ufffe\x02](\w*)")
+_PAGE_NUMBER = re.compile(r"\b(?:\d+|[ivx]+)\b")
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class _Line:
     text: str
     size: float
     right: float
+    top: float
+    # Of its last letter, which stands a line lower after a broken word.
+    bottom: float
+    is_in_margin: bool
 
 
 def read_pdf(content: bytes, name: str, limits: ReadingLimits) -> Document:
@@ -53,9 +60,11 @@ def read_pdf(content: bytes, name: str, limits: ReadingLimits) -> Document:
             sizes[line.size] += len(line.text)
     body = max(sizes, key=sizes.__getitem__, default=0)
     headings = sorted((size for size in sizes if size > body * _HEADING_SIZE), reverse=True)
+    whole = _BROKEN_WORD.sub("", " ".join(line.text for lines in texts for line in lines))
+    words = set(re.findall(r"\w+", whole.lower()))
     pages = tuple(
-        Page(_flowed(lines, headings), number, scans.get(number))
-        for number, lines in enumerate(texts, 1)
+        Page(_mended(_flowed(lines, headings), words), number, scans.get(number))
+        for number, lines in enumerate(_without_running_heads(texts), 1)
     )
     unread = Notice(
         "{name} has pictures beside its text, which I did not read. Pages: {pages}.",
@@ -100,7 +109,9 @@ def _lines(page: pdfium.PdfPage) -> list[_Line]:
                 _, bottom, _, top = _box(characters, position + indent)
                 _, low, right, high = _box(characters, position + length - trail - 1)
                 size = round(min(top - bottom, high - low))
-                lines.append(_Line(_cleaned(text), size, right))
+                is_in_margin = not _MARGIN < top / max(page.get_height(), 1) < 1 - _MARGIN
+                cleaned = _BULLET.sub("- ", " ".join(text.split()))
+                lines.append(_Line(cleaned, size, right, top, low, is_in_margin))
             position += length + 2
     return lines
 
@@ -110,9 +121,32 @@ def _box(characters: pdfium.PdfTextPage, position: int) -> tuple[float, ...]:
     return tuple(characters.get_charbox(index, loose=True)) if index >= 0 else (0, 0, 0, 0)
 
 
-def _cleaned(text: str) -> str:
-    text = _BROKEN_WORD.sub(lambda word: word[1] if word[1].islower() else f"-{word[1]}", text)
-    return _BULLET.sub("- ", " ".join(text.split()))
+def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
+    """A line that recurs in the margin of most pages is kept once."""
+
+    def head(line: _Line) -> str | None:
+        is_head = line.is_in_margin and not line.text.endswith((".", "!", "?"))
+        return _PAGE_NUMBER.sub("", line.text) if is_head else None
+
+    counts = Counter(text for lines in pages for text in set(map(head, lines)) if text is not None)
+    running = {text for text, count in counts.items() if count > max(2, len(pages) / 2)}
+    seen: set[str | None] = set()
+    kept = []
+    for lines in pages:
+        kept.append([line for line in lines if head(line) not in running & seen] or lines)
+        seen |= running & set(map(head, lines))
+    return kept
+
+
+def _mended(text: str, words: set[str]) -> str:
+    """A hyphen at the end of a line stays where it joins two words of the document."""
+
+    def mend(broken: re.Match[str]) -> str:
+        first, second = broken.groups()
+        is_compound = (first + second).lower() not in words and len(first) > 3 and first.lower() in words
+        return f"{first}-{second}" if is_compound or not second[:1].islower() else first + second
+
+    return _BROKEN_WORD.sub(mend, text)
 
 
 def _covered(page: pdfium.PdfPage) -> float:
@@ -150,5 +184,7 @@ def _flowed(lines: list[_Line], headings: list[float]) -> str:
 
 def _runs_on(line: _Line, following: _Line, margin: float) -> bool:
     if line.text.endswith((".", ":", "!", "?", "。")) or _NUMBERED.match(following.text):
+        return False
+    if line.bottom - following.top > line.size * 1.2:
         return False
     return following.text[:1].islower() or (line.right > margin * 0.85 and len(line.text) > 40)

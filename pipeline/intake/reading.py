@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -109,7 +109,7 @@ class _Reader:
                 read.report += error.notices
             self._check_room(name, opened)
         for document in opened:
-            seen = await self._seen(document)
+            seen = await self._seen(replace(document, is_inside=True))
             read.documents += seen.documents
             read.report += seen.report
         paths = [document.name.removeprefix(f"{name}/") for document in read.documents]

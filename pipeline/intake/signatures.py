@@ -18,7 +18,8 @@ _SIGNATURES: dict[Signature, re.Pattern[bytes]] = {
         rb"(?s)\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|....ftypavif"
     ),
 }
-_BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
+# The byte order marks of UTF-16 and UTF-32.
+WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 _CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -29,7 +30,7 @@ def signature_of(content: bytes) -> Signature | None:
 def is_unreadable(content: bytes) -> bool:
     """Whether it is plainly neither text nor a kind of file that has a reader."""
     head = content[:HEAD_BYTES]
-    if signature_of(head) or head.startswith(_BYTE_ORDER_MARKS):
+    if signature_of(head) or head.startswith(WIDE_MARKS):
         return False
     # UTF-16 without a mark has its zeros and other low bytes in every second place.
     is_wide = any(max(head[side::2], default=0) < 0x31 for side in (0, 1)) and b"\0\0\0" not in head

@@ -4,16 +4,20 @@ import contextlib
 import re
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from diagram.notice import Notice, UserError
 from pipeline.intake import refusals
-from pipeline.intake.signatures import signature_of
+from pipeline.intake.signatures import WIDE_MARKS, signature_of
 
 # Short texts are easily mistaken for a rare code page, so only those in use are candidates.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1251"]
-# "Café" misread as Cyrillic.
-_MIXED = re.compile("[a-z][а-яё]|[а-яё][a-z]", re.I)
+_ENCODINGS = [
+    *(f"cp{number}" for number in (*range(1250, 1258), 850, 874, 932, 949)),
+    *("gb18030", "big5hkscs", "mac_roman", "utf-16-le", "utf-16-be", "utf-32-le"),
+    *("utf-8", "utf-16", "utf-32"),
+]
+# Word's quotes and dashes in English text, which a guesser takes for a Mac's accents.
+_ONLY_PUNCTUATION = re.compile(rb"[\x01-\x80\x85\x91-\x97\xa0]*")
+_STRAY = re.compile("[\udc80-\udcff]")
+_BEYOND_ASCII = re.compile("[^\0-\x7f]")
 
 
 def read_text(path: Path, max_megabytes: float) -> str:
@@ -43,20 +47,34 @@ def decode(content: bytes, name: str, declared: str | None = None) -> str:
         raise refusals.BinaryError(
             Notice("{name} is not a text file. Save its text as UTF-8 and use that.", name=name)
         )
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    # A file that went through two conversions to Windows line ends has two returns.
+    return re.sub(r"\r{1,2}\n|\r", "\n", text.lstrip("\ufeff")).removesuffix("\x1a")
 
 
 def _as_text(content: bytes, declared: str | None) -> str | None:
-    # What is valid UTF-8 is UTF-8, however unusual its characters look to a guesser.
-    with contextlib.suppress(UnicodeDecodeError):
-        if b"\0" not in content:
-            return content.decode()
-    with contextlib.suppress(UnicodeDecodeError, LookupError):
-        if declared and not declared.startswith("utf") and b"\0" not in content:
-            return content.decode("cp1252" if declared == "iso-8859-1" else declared)
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
-    likely = (str(m) for m in matches if m.encoding != "cp1251" or not _MIXED.search(str(m)))
-    return next(likely, None)
+    if b"\0" not in content and not content.startswith(WIDE_MARKS):
+        # What is valid UTF-8 is UTF-8, however unusual its characters look to a guesser.
+        text = content.decode(errors="surrogateescape")
+        strays = len(_STRAY.findall(text))
+        if not strays or len(_BEYOND_ASCII.findall(text)) > 3 * strays:
+            # A line that was pasted in from elsewhere does not change that.
+            return _STRAY.sub(lambda byte: _windows(byte[0]), text)
+        if _ONLY_PUNCTUATION.fullmatch(content) or declared == "iso-8859-1":
+            declared = "cp1252"
+        with contextlib.suppress(UnicodeError, LookupError):
+            if declared and not declared.startswith("utf"):
+                return content.decode(declared)
+    # Slow to import, and seldom needed.
+    import chardet
+
+    encoding = chardet.detect(content, include_encodings=_ENCODINGS)["encoding"]
+    with contextlib.suppress(UnicodeError):
+        return content.decode(encoding) if encoding else None
+    return None
+
+
+def _windows(stray: str) -> str:
+    return stray.encode(errors="surrogateescape").decode("cp1252", "replace")
 
 
 def check_length(text: str, limit: int) -> None:

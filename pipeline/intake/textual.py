@@ -8,14 +8,12 @@ import re
 from bs4.dammit import EncodingDetector
 
 from diagram.notice import Notice, UserError
-from diagram.types import MODELS
 from pipeline.intake import refusals
 from pipeline.intake.documents import Kind
 from pipeline.intake.markup import html_as_text, parse_xml
 from pipeline.intake.office import is_office_xml, xml_as_text
+from pipeline.intake.sources import is_diagram_file
 from pipeline.intake.text import decode
-from render.formats.source import looks_like_source
-from render.formats.textual.blocks import find_blocks
 
 _PROLOGUE = r"\s*+(?:(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
 _WEB_PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body|meta)\b", re.I | re.S)
@@ -32,8 +30,6 @@ _CODE_LINE = re.compile(
     r"|#include|package [\w.]+|func |fn |@\w+|return\b|end$|self\.|[\w.]+(?:: [\w\[\], |.]+)? :?= "
     r"|CREATE TABLE|\w+: (?:str|int|float|bool|list|dict)\b)"
 )
-# With more words than this around them, diagrams only illustrate a document.
-_CAPTION_WORDS = 60
 
 
 def read_textual(content: bytes, name: str) -> tuple[Kind, str]:
@@ -45,7 +41,7 @@ def read_textual(content: bytes, name: str) -> tuple[Kind, str]:
         return "prose", _page_as_text(text, name)
     if _XML.match(text) and (text.lstrip().startswith(("<?xml", "<!D")) or _is_closed(text)):
         return _read_xml(text, name)
-    if _is_diagram_json(text) or _is_diagram_source(text):
+    if is_diagram_file(text):
         return "diagram", text
     if _JSON.match(text):
         return "code", _readable_json(text, name)
@@ -95,30 +91,8 @@ def _read_xml(text: str, name: str) -> tuple[Kind, str]:
     root = parse_xml(text, name)
     if is_office_xml(root):
         return "prose", xml_as_text(root)
-    is_umlet = root.tag in ("diagram", "umlet_diagram") and looks_like_source(text)
+    is_umlet = root.tag in ("diagram", "umlet_diagram")
     return "diagram" if is_umlet else "code", text
-
-
-def _is_diagram_json(text: str) -> bool:
-    """Also a faulty one, whose reader then names the faults."""
-    if not text.lstrip().startswith("{"):
-        return False
-    try:
-        data = json.loads(text)
-        types, keys = [data.get("type")], set(data)
-    except (ValueError, RecursionError):
-        types = re.findall(r'"type"\s*:\s*"(\w+)"', text)[:1]
-        keys = set(re.findall(r'"(\w+)"\s*:', text))
-    return any(
-        name in types and keys & (model.model_fields.keys() - {"type", "title"})
-        for name, model in MODELS.items()
-    )
-
-
-def _is_diagram_source(text: str) -> bool:
-    blocks = find_blocks(text)
-    inside = sum(len(line.text.split()) for block in blocks for line in block.lines)
-    return bool(blocks) and len(text.split()) - inside <= _CAPTION_WORDS + 8 * len(blocks)
 
 
 def _readable_json(text: str, name: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import anthropic
 from langchain_anthropic import ChatAnthropic
 
-from pipeline.models.base import Completion, JsonSchema
+from pipeline.models.base import ChatMessage, Completion, JsonSchema
 from pipeline.models.hosted import TOOL_NAME, Endpoint, HostedModel, Mode
 
 # The API requires a limit; this holds the largest diagram that one call is asked for.
@@ -32,15 +32,30 @@ class AnthropicModel(HostedModel):
         )
 
     async def _request(
-        self, messages: list[tuple[str, str]], schema: JsonSchema, mode: Mode
+        self, messages: list[ChatMessage], schema: JsonSchema, mode: Mode
     ) -> Completion:
-        answer = await self._client.ainvoke(messages, **_output_options(schema, mode))
+        turns = [{"role": m.role, "content": _content(m)} for m in messages]
+        answer = await self._client.ainvoke(turns, **_output_options(schema, mode))
         reason = answer.response_metadata.get("stop_reason")
         if reason == "refusal":
             raise self._refusal()
         return self._completion(
             answer, cut_off=reason in ("max_tokens", "model_context_window_exceeded")
         )
+
+
+def _content(message: ChatMessage) -> list[dict[str, Any]]:
+    blocks: list[dict[str, Any]] = []
+    if message.picture:
+        source = {"type": "base64", "media_type": "image/jpeg", "data": message.picture}
+        blocks.append({"type": "image", "source": source})
+    stable, rest = message.content[: message.stable], message.content[message.stable :]
+    # The API refuses a block of white space.
+    if stable.strip():
+        blocks.append({"type": "text", "text": stable, "cache_control": {"type": "ephemeral"}})
+    if rest.strip():
+        blocks.append({"type": "text", "text": rest})
+    return blocks
 
 
 def _output_options(schema: JsonSchema, mode: Mode) -> dict[str, Any]:

@@ -36,10 +36,16 @@ class Abilities:
     sees: bool = False
     # For the prompt and the answer together.
     context_tokens: int = 128_000
+    # The calls that one step may spend on a long text. None reads all of it.
+    max_parts: int | None = None
 
 
 class ModelError(UserError):
     """The model gave no usable answer."""
+
+
+class PromptTooLongError(ModelError):
+    """It does not fit the model's context."""
 
 
 class ChatModel(Protocol):
@@ -62,7 +68,7 @@ def timed_out(model: str, seconds: float) -> ModelError:
 
 
 def prompt_too_long(model: str) -> ModelError:
-    return ModelError(
+    return PromptTooLongError(
         Notice(
             "The text is too long for {model}. Send a shorter one, or choose a model with a "
             "larger context.",

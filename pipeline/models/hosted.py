@@ -5,7 +5,7 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 from langchain_core.exceptions import ContextOverflowError
@@ -39,7 +39,7 @@ class Endpoint:
     timeout: float
     temperature: float | None = None
     max_tokens: int | None = None
-    small: bool = False
+    abilities: Abilities = field(default_factory=Abilities)
 
 
 class Closeable(Protocol):
@@ -58,7 +58,7 @@ class HostedModel(ABC):
         # Our own, since the libraries' shared client outlives the event loop that it belongs to.
         self._http = http
         self.name = f"{self.provider}:{endpoint.model}"
-        self.abilities = Abilities(small=endpoint.small)
+        self.abilities = endpoint.abilities
         self._endpoint = endpoint
         # By schema title: a server may take one schema and find another too complex.
         self._working_mode: dict[str, Mode] = {}
@@ -79,7 +79,7 @@ class HostedModel(ABC):
 
     @abstractmethod
     async def _request(
-        self, messages: list[tuple[str, str]], schema: JsonSchema, mode: Mode
+        self, messages: list[ChatMessage], schema: JsonSchema, mode: Mode
     ) -> Completion: ...
 
     async def _step_down(self, messages: Sequence[ChatMessage], schema: JsonSchema) -> Completion:
@@ -99,13 +99,13 @@ class HostedModel(ABC):
 
     def _turns(
         self, messages: Sequence[ChatMessage], schema: JsonSchema, mode: Mode
-    ) -> list[tuple[str, str]]:
-        turns: list[tuple[str, str]] = [(message.role, message.content) for message in messages]
+    ) -> list[ChatMessage]:
+        turns = list(messages)
         # Other makers' servers may enforce a schema without showing it to the model, or ignore it.
         unseen = self._endpoint.base_url is not None and not self.abilities.small
         if unseen or mode in ("json_object", "plain"):
             rule = f"Answer with one JSON object that follows this schema:\n{json.dumps(schema)}"
-            turns[0] = (turns[0][0], f"{turns[0][1]}\n\n{rule}")
+            turns[0] = replace(turns[0], content=f"{turns[0].content}\n\n{rule}")
         return turns
 
     def _completion(self, answer: AIMessage, *, cut_off: bool) -> Completion:

@@ -22,6 +22,8 @@ from pipeline.models.schemas import strict
 from pipeline.models.weights import Needs
 
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+# On a CPU each part takes minutes.
+LOCAL_ABILITIES = Abilities(small=True, context_tokens=8192, max_parts=1)
 _MAX_TOKENS = 1500
 # On a CPU, mistralrs never frees the prompts that it caches: 0.2 MB a token for the default model,
 # in steps of 512 tokens. The cache saves most of a repeated prompt's time, so we keep it, and
@@ -39,11 +41,11 @@ class LocalModel:
         *,
         timeout: float = 600,
         max_tokens: int | None = None,
-        small: bool = True,
+        abilities: Abilities = LOCAL_ABILITIES,
     ) -> None:
         """`source` is a name on Hugging Face or a folder."""
         self.name = f"local:{Path(source).name}"
-        self.abilities = Abilities(small=small)
+        self.abilities = abilities
         self._source = source
         self._timeout = timeout
         self._max_tokens = max_tokens or _MAX_TOKENS

@@ -7,7 +7,7 @@ from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
 from diagram.notice import Notice
-from pipeline.models.base import Completion, JsonSchema, ModelError
+from pipeline.models.base import ChatMessage, Completion, JsonSchema, ModelError
 from pipeline.models.hosted import TOOL_NAME, Endpoint, HostedModel, Mode
 
 
@@ -34,14 +34,14 @@ class OpenAIModel(HostedModel):
         )
 
     async def _request(
-        self, messages: list[tuple[str, str]], schema: JsonSchema, mode: Mode
+        self, messages: list[ChatMessage], schema: JsonSchema, mode: Mode
     ) -> Completion:
         body = _output_options(schema, mode)
         if limit := self._endpoint.max_tokens:
             body["max_tokens" if self._endpoint.base_url else "max_completion_tokens"] = limit
         try:
             # As extra body, so that the library parses nothing: we judge the raw answer.
-            answer = await self._client.ainvoke(messages, extra_body=body)
+            answer = await self._client.ainvoke(list(map(_turn, messages)), extra_body=body)
         except (ValueError, TypeError, AttributeError, LookupError) as error:
             raise ModelError(
                 Notice(
@@ -54,6 +54,16 @@ class OpenAIModel(HostedModel):
         if reason == "content_filter" or answer.additional_kwargs.get("refusal"):
             raise self._refusal()
         return self._completion(answer, cut_off=reason == "length")
+
+
+def _turn(message: ChatMessage) -> dict[str, Any]:
+    if not message.picture:
+        return {"role": message.role, "content": message.content}
+    picture = {
+        "type": "image_url",
+        "image_url": {"url": f"data:image/jpeg;base64,{message.picture}"},
+    }
+    return {"role": message.role, "content": [picture, {"type": "text", "text": message.content}]}
 
 
 def _output_options(schema: JsonSchema, mode: Mode) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """A scripted model behind OpenAI's and Anthropic's APIs, on loopback.
 
 It tells calls apart by the title of their schema, and answers from `tests.answers` unless a test
-has queued something else with `next` or tied an answer to words of the request with `on`.
+has queued something else with `next` or tied an answer to words of the request with `on`. An
+answer can be a function of the `Ask`.
 """
 
 import asyncio
+import base64
 import json
 import re
 from collections import defaultdict
@@ -21,6 +23,7 @@ _OTHER_AGENTS = {INTENT_TITLE: "intent", "ReplyMeaning": "listener", "TutorAnswe
 _OPENAI_FIELDS = {"model", "messages", "stream", "temperature", "response_format", "tools"}
 _OPENAI_FIELDS |= {"tool_choice", "max_tokens", "max_completion_tokens"}
 _ANTHROPIC_UNIONS = 16
+_ANTHROPIC_CACHE_MARKS = 4
 
 
 @dataclass
@@ -58,6 +61,7 @@ class Ask:
     body: dict
     system: str
     messages: list[str]
+    pictures: list[bytes] = field(default_factory=list)
 
     def part(self, tag):
         found = re.search(rf"<{tag}>\n(.*?)\n</{tag}>", "\n".join(self.messages), re.S)
@@ -72,6 +76,8 @@ class FakeModel(FakeServer):
         self.asks: list[Ask] = []
         # Of json_schema, tool and json_object.
         self.refused_modes = set()
+        # In characters.
+        self.context = None
         self._queued = defaultdict(list)
         self._tied = defaultdict(dict)
 
@@ -113,7 +119,7 @@ class FakeModel(FakeServer):
             self._check_strict(schema)
         if "tools" in body:
             mode, schema = "tool", body["tools"][0]["function"]["parameters"]
-        system, *turns = (message["content"] for message in body["messages"])
+        system, *turns = (self._text(message["content"]) for message in body["messages"])
         if mode == "json_object" and "json" not in system.lower():
             self.violations.append("JSON mode needs the word JSON in a message")
         key = _bearer(request)
@@ -145,9 +151,12 @@ class FakeModel(FakeServer):
             mode, schema = "tool", body["tools"][0]["input_schema"]
         if "max_tokens" not in body:
             self.violations.append("max_tokens is required")
-        turns = [message["content"] for message in body["messages"]]
+        system = self._text(body["system"])
+        turns = [self._text(message["content"]) for message in body["messages"]]
+        if json.dumps(body).count('"cache_control"') > _ANTHROPIC_CACHE_MARKS:
+            self.violations.append("too many cache marks")
         key = request.headers.get("x-api-key") or _bearer(request)
-        answer = await self._answer(key, body, mode, schema, body["system"], turns)
+        answer = await self._answer(key, body, mode, schema, system, turns)
         if isinstance(answer, Failure):
             error = {"type": "api_error", "message": answer.message}
             return _failure(answer, {"type": "error", "error": error})
@@ -164,12 +173,14 @@ class FakeModel(FakeServer):
     async def _answer(self, key, body, mode, schema, system, turns):
         if key not in (API_KEY, "none"):
             return Failure(401, f"Incorrect API key provided: {key}")
+        if self.context and len(system) + sum(map(len, turns)) > self.context:
+            return Failure(400, "This exceeds the maximum context length")
         if mode in self.refused_modes:
             self.asks.append(Ask("refused", "", mode, body, system, turns))
             return Failure(400, f"{mode} is not supported")
         title = (schema or json.loads(system.rpartition("\n")[2]))["title"]
         type_, agent = TITLES.get(title) or ("", _OTHER_AGENTS.get(title, title))
-        self.asks.append(ask := Ask(agent, type_, mode, body, system, turns))
+        self.asks.append(ask := Ask(agent, type_, mode, body, system, turns, _pictures(body)))
         self._changed()
         answer = self._queued[agent].pop(0) if self._queued[agent] else None
         if isinstance(answer, Stall):
@@ -177,7 +188,15 @@ class FakeModel(FakeServer):
             await answer.released.wait()
             answer = None
         answer = self._usual(ask) if answer is None else answer
+        answer = answer(ask) if callable(answer) else answer
         return Raw(json.dumps(answer)) if isinstance(answer, dict) else answer
+
+    def _text(self, content):
+        if isinstance(content, str):
+            return content
+        texts = [block["text"] for block in content if block["type"] == "text"]
+        self.violations += ["a text block is blank" for text in texts if not text.strip()]
+        return "".join(texts)
 
     def _usual(self, ask):
         said = ask.part("feedback") or ask.part("reply") or ask.messages[0]
@@ -208,6 +227,19 @@ class FakeModel(FakeServer):
                 != set(part.get("required", ())),
             }
             self.violations += [f"{part} {fault}" for fault, found in faults.items() if found]
+
+
+def _pictures(body):
+    contents = [m["content"] for m in body["messages"] if isinstance(m["content"], list)]
+    encoded = [
+        block["source"]["data"]
+        if "source" in block
+        else block["image_url"]["url"].removeprefix("data:image/jpeg;base64,")
+        for content in contents
+        for block in content
+        if block["type"] != "text"
+    ]
+    return [base64.b64decode(text, validate=True) for text in encoded]
 
 
 def _bearer(request):

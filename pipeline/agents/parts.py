@@ -1,0 +1,119 @@
+"""Requirements that are too long for one call: what is read of them, and in which parts."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass
+
+from diagram.notice import Notice
+from diagram.types import Diagram
+from pipeline.agents.brief import Brief, Draft
+from pipeline.intake.documents import Progress
+from pipeline.intake.origins import Origin, Requirements, joined
+from pipeline.intake.passages import richest, room, size, split
+from pipeline.models.base import Abilities, PromptTooLongError
+
+# The richest passages give a model more to write than most, and writing is the slow part.
+_EXCERPT_SHARE = 0.55
+# Of a part's size, in characters of up to two bytes.
+_REMARKS_FRACTION = 6
+_SHORTEST_HALVED = 2000
+_QUOTED_WORDS = 6
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    # For the model, as in "2 of 5". Empty when it sees all that is read.
+    place: str = ""
+
+
+@dataclass(frozen=True)
+class Parts:
+    texts: list[str]
+    # What people wrote beside the files. It goes with every part.
+    remarks: str = ""
+    unread: tuple[Notice, ...] = ()
+
+    async def drafts(
+        self, read: Callable[[Part], Awaitable[Draft]], on_progress: Progress
+    ) -> AsyncIterator[Draft]:
+        """A part that the server finds too long after all is halved."""
+        texts, done = list(self.texts), 0
+        while done < len(texts):
+            text, count = texts[done], len(texts)
+            if count > 1:
+                on_progress(
+                    Notice("Reading part {number} of {count}…", number=done + 1, count=count)
+                )
+            place = f"{done + 1} of {count}" if count > 1 else ""
+            try:
+                draft = await read(Part("\n\n".join(filter(None, (text, self.remarks))), place))
+            except PromptTooLongError:
+                if size(text) < _SHORTEST_HALVED:
+                    raise
+                texts[done : done + 1] = split(text, size(text) * 2 // 3)
+            else:
+                done += 1
+                yield draft
+
+
+async def parts_of(brief: Brief, abilities: Abilities, beside: str = "") -> Parts:
+    """`beside` is what else goes into each call."""
+    most = room(abilities, beside)
+    if size(brief.requirements) <= most:
+        return Parts([brief.requirements])
+    return await asyncio.to_thread(_parts, brief.sourced, abilities, most)
+
+
+def gist(brief: Brief, most: int = 2000) -> str:
+    """Enough to tell the nature of attached files, whose first pages seldom show it."""
+    if not brief.has_files or size(brief.requirements) <= most:
+        return brief.requirements
+    remarks, body = brief.sourced.remarks_and_body(most)
+    return joined([remarks, body.cut(*richest(body.text, most, remarks.text))]).text
+
+
+async def through(
+    parts: Parts,
+    diagram: Diagram,
+    read: Callable[[Diagram, Part], Awaitable[Draft]],
+    on_progress: Progress,
+) -> Draft:
+    """Each part changes the diagram that the one before it left."""
+    so_far = Draft(diagram)
+
+    def read_on(part: Part) -> Awaitable[Draft]:
+        return read(so_far.diagram, part)
+
+    async for draft in parts.drafts(read_on, on_progress):
+        so_far = Draft(draft.diagram, (*so_far.notices, *draft.notices))
+    return so_far
+
+
+def _parts(whole: Requirements, abilities: Abilities, most: int) -> Parts:
+    remarks, body = whole.remarks_and_body(most // _REMARKS_FRACTION)
+    texts = split(body.text, most - size(remarks.text))
+    if abilities.max_parts is None or len(texts) <= abilities.max_parts:
+        return Parts(texts, remarks.text)
+    # Without what came later, so that each step gets the same stretch. That was read on arrival.
+    first = body.parted(lambda origin: origin.version > 0)[1]
+    body = first if first.text else body
+    wish = remarks.parted(lambda origin: origin.version > 0)[1].text
+    length = int(room(abilities) * abilities.max_parts * _EXCERPT_SHARE)
+    excerpt = body.cut(*richest(body.text, length, wish))
+    texts = split(excerpt.text, most - size(remarks.text))
+    return Parts(texts, remarks.text, (_only(excerpt, body),))
+
+
+def _only(excerpt: Requirements, body: Requirements) -> Notice:
+    words = [word for word in excerpt.text.split() if word.strip("#-|")] or [""]
+    origins = excerpt.origins or (Origin(),)
+    return Notice(
+        "This model is slow, so it read only {percent}% of the text: from “{first} …” ({start}) to "
+        "“… {last}” ({end}). All before and after that is unread.",
+        percent=max(1, round(100 * len(excerpt.text) / len(body.text))),
+        first=" ".join(words[:_QUOTED_WORDS])[:60],
+        start=origins[0].label,
+        last=" ".join(words[-_QUOTED_WORDS:])[-60:],
+        end=origins[-1].label,
+    )
