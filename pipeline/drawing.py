@@ -1,16 +1,23 @@
 """Drawing and parsing, in child processes with a time limit."""
 
+import copy
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from diagram.classes.model import ClassDiagram, UmlClass
 from diagram.limits import check_size
 from diagram.linking import link
-from diagram.notice import Notice, UserError
+from diagram.notice import Notice
+from diagram.source.model import SourceDiagram
 from diagram.types import Diagram
 from pipeline.child import ChildDiedError, ChildFailedError, ChildPool
 from pipeline.metrics import measured_render
+from pipeline.sources.cache import Cache, MemoryCache
+from pipeline.sources.engines import Engines
+from pipeline.sources.renderer import Renderer, check_source_length
+from pipeline.sources.settings import EngineSettings
+from render.engines.base import EngineError
 from render.options import Graphviz, Rendered, RenderOptions
 
 log = logging.getLogger(__name__)
@@ -24,6 +31,7 @@ class DrawingLimits:
     fragment_depth: int = 10
     source_characters: int = 500_000
     megapixels: float = 16
+    engines: EngineSettings = field(default_factory=EngineSettings)
 
 
 class Parsed(Protocol):
@@ -39,8 +47,28 @@ class Drawer:
         self._limits = limits
         self._graphviz = graphviz
         self._children = ChildPool(processes)
+        self.sources = Renderer(
+            Engines(limits.engines, graphviz, self._call),
+            MemoryCache(limits.engines),
+            limits.source_characters,
+            limits.engines.repair_rounds,
+            RenderOptions(graphviz=graphviz, max_megapixels=limits.megapixels),
+            self._call,
+            self.draw,
+        )
+
+    def with_cache(self, cache: Cache) -> "Drawer":
+        """The same processes and engines, with their pictures kept elsewhere."""
+        drawer = copy.copy(self)
+        drawer.sources = replace(self.sources, cache=cache)
+        return drawer
 
     async def draw(self, diagram: Diagram, options: RenderOptions) -> Rendered:
+        if isinstance(diagram, SourceDiagram):
+            # A review asks for a picture and a UMLet file; source has the picture that it names.
+            formats = (diagram.format,) if options.formats == ("png", "uxf") else options.formats
+            drawn = await self.sources.redraw(diagram, formats)
+            return Rendered(drawn.files, drawn.warnings, credit=drawn.credit)
         limits = self._limits
         check_size(diagram, limits.elements, limits.relations, limits.fragment_depth)
         options = replace(options, graphviz=self._graphviz, max_megapixels=limits.megapixels)
@@ -49,14 +77,7 @@ class Drawer:
 
     async def parse(self, text: str) -> list[Parsed]:
         """The diagrams in diagram JSON, PlantUML or Mermaid."""
-        if len(text) > self._limits.source_characters:
-            raise UserError(
-                Notice(
-                    "The source has {size} characters, and the limit is {limit}. Split it up.",
-                    size=len(text),
-                    limit=self._limits.source_characters,
-                )
-            )
+        check_source_length(text, self._limits.source_characters)
         if text.lstrip().startswith("{"):
             return [await self._call("diagram.files:load_diagram", text)]
         return list(await self._call("render.formats.source:read_source", text))
@@ -70,14 +91,15 @@ class Drawer:
         return list(await self._call("render.api:check_installation", self._graphviz))
 
     async def close(self) -> None:
+        await self.sources.engines.close()
         await self._children.close()
 
-    async def _call(self, function: str, *arguments: object) -> Any:
+    async def _call(self, function: str, *arguments: object, work: str = "") -> Any:
         try:
             call = self._children.call(function, *arguments, timeout=self._limits.seconds)
-            return await measured_render(function.partition(":")[2], call)
+            return await measured_render(work or function.partition(":")[2], call)
         except TimeoutError as error:
-            raise UserError(
+            raise EngineError(
                 Notice(
                     "Drawing took longer than the limit of {seconds} s. Split the diagram, or "
                     "raise UMLBOT_RENDER_TIMEOUT.",
@@ -86,10 +108,10 @@ class Drawer:
             ) from error
         except ChildFailedError as error:
             log.exception("Drawing failed")
-            raise UserError(
+            raise EngineError(
                 Notice("Drawing failed, by a fault of umlbot's own. The log has the details.")
             ) from error
         except ChildDiedError as error:
-            raise UserError(
+            raise EngineError(
                 Notice("Drawing stopped unexpectedly, probably for lack of memory.")
             ) from error

@@ -42,3 +42,5 @@ class Rendered:
     uxf_faults: tuple[Notice, ...] = ()
     # For the next version's `layout.previous`.
     positions: tuple[Position, ...] = ()
+    # Which engine drew it, if it is not our own picture.
+    credit: Notice | None = None

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from diagram.notice import Notice, UserError
@@ -12,10 +13,7 @@ class SourceError(UserError):
 
     def __init__(self, reason: str | Notice, line: int | None = None) -> None:
         self.reason, self.line = reason, line
-        if line:
-            super().__init__(Notice("Line {line}: {reason}", line=line, reason=reason))
-        else:
-            super().__init__(Notice("{reason}", reason=reason))
+        super().__init__(reason if isinstance(reason, Notice) else Notice("{text}", text=reason))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.reason, self.line)
@@ -29,13 +27,35 @@ class EngineError(UserError):
     """The engine is at fault, and another may do better."""
 
 
+class UnfitError(EngineError):
+    """The engine works, but this source is beyond it."""
+
+
+@dataclass(frozen=True)
+class EngineInfo:
+    name: str
+    types: tuple[str, ...]
+    # None while it cannot be used.
+    version: str | None
+    how_to_enable: Notice
+    # A plug-in's; ours are in the catalogue.
+    examples: Mapping[str, str] = field(default_factory=dict)
+    themes: tuple[str, ...] = ()
+    # Whether the source leaves this machine.
+    remote: bool = False
+
+    @property
+    def available(self) -> bool:
+        return self.version is not None
+
+
 class Engine(ABC):
     """Turns source into SVG. Each drawing process makes one, and calls it from one thread."""
 
     # The types that it draws, each with a short example of its source.
     examples: Mapping[str, str] = {}
     themes: Sequence[str] = ()
-    # How to get it, shown while `version` gives None.
+    # The command that installs what it needs, shown while `version` gives None.
     install: str = ""
 
     @abstractmethod
@@ -50,6 +70,6 @@ class Engine(ABC):
         """Raises `SourceError` for bad source. Override it if that is quicker than drawing."""
         self.svg(source, type, None)
 
-    def recognises(self, source: str) -> str | None:
-        """The type of source that came without one, if it is surely one of this engine's."""
-        return None
+    def remarks(self, source: str) -> Sequence[str | Notice]:
+        """What the user should know about the picture, such as a part that is left out."""
+        return ()

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from diagram.notice import Notice
-from render.engines.base import Engine, EngineError, SourceError
+from render.engines.base import Engine, SourceError, UnfitError
 from render.engines.svg.cleaning import clean
 from render.engines.svg.files import write_files
 from render.engines.svg.labels import LINE_HEIGHT, wrapped
@@ -17,22 +17,34 @@ from render.engines.svg.lettering import Font, Span
 from render.engines.versions import package_version
 from render.options import Rendered, RenderOptions
 
+# A mind map's deeper lines get a negative width, and a Gantt chart's grid is as black as its text.
+_CORRECTIONS = (
+    'path.edge[class*="edge-depth-"] { stroke-width: 4px } '
+    ".grid .tick line { stroke: #c9cfd9 } .grid .tick text { font-size: 12px }"
+)
 _FONT = "Inter, sans-serif"
 # Mermaid leaves the page to its host, and the light text of these themes needs a dark one.
+_LIGHT_ON_NOTHING = (
+    "cyborg",
+    "cyborg-outline",
+    "superhero",
+    "superhero-outline",
+    "black-knight",
+    "hacker",
+)
 _DARK_THEME = re.compile(r"""theme["']?\s*:\s*["']?[\w-]*dark""")
-_DARK_PAGE = "#1f2020"
-MARGIN = 8
 
 
 def draw_mermaid(source: str, options: RenderOptions, theme: str | None = None) -> Rendered:
     """The SVG, PNG, JPEG and PDF among `options.formats`. Raises `UserError`."""
     engine = Merman() if find_spec("merman") else Mermaidx()
-    svg = clean(engine.svg(source, "mermaid", theme), page_colour(source, theme), MARGIN)
-    return write_files(svg, options)
+    svg = engine.svg(source, "mermaid", theme)
+    return write_files(clean(svg, dark=asks_for_dark(source, theme)), options)
 
 
-def page_colour(source: str, theme: str | None) -> str:
-    return _DARK_PAGE if "dark" in (theme or "") or _DARK_THEME.search(source) else "#ffffff"
+def asks_for_dark(source: str, theme: str | None) -> bool:
+    chosen = _DARK_THEME.search(source)
+    return theme in ("dark", *_LIGHT_ON_NOTHING) or bool(chosen)
 
 
 def _configuration(theme: str | None) -> dict[str, Any]:
@@ -41,6 +53,7 @@ def _configuration(theme: str | None) -> dict[str, Any]:
         "theme": theme or "default",
         "look": "classic",
         "securityLevel": "strict",
+        "themeCSS": _CORRECTIONS,
         "flowchart": {"wrappingWidth": 200},
     }
 
@@ -59,7 +72,7 @@ class Merman(Engine):
             return str(_merman().render_svg(source, json.dumps(options)))
         except merman.MermanError.Binding as error:
             self.check(source, type)
-            raise EngineError(Notice("{reason}", reason=error.message)) from None
+            raise UnfitError(Notice("{reason}", reason=error.message)) from None
 
     def check(self, source: str, type: str) -> None:
         for found in json.loads(_merman().analyze_json(source, None))["diagnostics"]:

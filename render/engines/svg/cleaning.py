@@ -44,6 +44,7 @@ _OWN_PART = re.compile(r"""url\(\s*["']?(#[\w.:-]+)["']?\s*\)""")
 _EMBEDDED = re.compile(r"data:image/(png|jpeg|gif|svg\+xml);base64,([\w+/=\s]+)")
 _SIGNATURES = {"png": b"\x89PNG", "jpeg": b"\xff\xd8\xff", "gif": b"GIF8"}
 _NAMESPACES = {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink"}
+_MARGIN = 8
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -58,7 +59,12 @@ class CleanSvg:
     lost_images: bool
 
 
-def clean(svg: str, background: str | None = "#ffffff", margin: float = 0) -> CleanSvg:
+def clean(svg: str, *, dark: bool = False) -> CleanSvg:
+    """`dark` is for the page, where the SVG names no colour for it."""
+    return _cleaned(svg, "#1f2020" if dark else "#ffffff", _MARGIN)
+
+
+def _cleaned(svg: str, background: str | None, margin: float) -> CleanSvg:
     try:
         root = fromstring(_as_xml(svg))
         if local_name(root.tag) != "svg":
@@ -191,7 +197,7 @@ class _Cleaner:
         try:
             kind, data = embedded[1], base64.b64decode(embedded[2])
             if kind not in _SIGNATURES:
-                data = clean(data.decode(errors="replace"), background=None).text.encode()
+                data = _cleaned(data.decode(errors="replace"), None, 0).text.encode()
         except (binascii.Error, EngineError):
             return None
         is_genuine = data.startswith(_SIGNATURES.get(kind, b"<svg"))

@@ -34,6 +34,7 @@ _BASELINES = {
     "sub": 0.2,
     "super": -0.35,
 }
+_MOST_STRETCH = 1.1
 _ANCHORS = {"middle": 0.5, "end": 1.0}
 
 
@@ -48,7 +49,8 @@ class Font:
     def of(cls, size: float, family: str | None, weight: str | None, slant: str | None) -> "Font":
         family = (family or "").split(",")[0].strip("\"' ").lower()
         bold = (weight or "").startswith("bold") or length(weight) >= 600
-        return cls(size, family, bold or "bold" in family, slant in ("italic", "oblique"))
+        is_slanted = slant in ("italic", "oblique") or "italic" in family
+        return cls(size, family, bold or "bold" in family, is_slanted)
 
     @classmethod
     def styled(cls, style: Style) -> "Font":
@@ -123,7 +125,7 @@ class Letterer:
     def draw(self, line: Line, parent: Element) -> None:
         if not (natural := line.width):
             return
-        squeeze = min(line.room / natural, 1) if line.room else 1
+        squeeze = min(line.room / natural, _MOST_STRETCH) if line.room else 1
         width = natural * squeeze
         x = line.x - line.anchor * (line.room or width) + max(line.room - width, 0) / 2
         for span in line.spans:
@@ -173,6 +175,8 @@ def lines_of(text: Element, style: Style, styles: Mapping[Element, Style]) -> li
     y = dx = dy = 0.0
     for element, own, content in _pieces(text, style, styles):
         font = Font.styled(own)
+        # With its length given, text is fitted to that, and keeps its height.
+        font = replace(font, family="") if text.get("textLength") else font
         if element is not None:
             x = length(element.get("x"), font.size) if element.get("x") else x
             y = length(element.get("y"), font.size, y)

@@ -1,0 +1,1 @@
+"""Source in a language that another engine draws."""

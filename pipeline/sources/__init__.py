@@ -1,0 +1,1 @@
+"""Diagram source in any language: choosing an engine, caching, and repair."""

@@ -1,0 +1,97 @@
+"""The types of diagram source, the words for them, and their themes."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+import yaml
+
+from diagram.notice import Notice, UserError
+
+# Our own diagram JSON.
+JSON = "json"
+MOST_MATCHES = 8
+
+D2_THEMES = {"dark": "200"} | {
+    str(number): str(number)
+    for number in (0, 1, *range(3, 9), *range(100, 106), 200, 201, 300, 301, 302, 303)
+}
+THEMES = {
+    "mermaid": ("dark", "forest", "neutral", "base"),
+    "d2": tuple(D2_THEMES),
+    "plantuml": tuple(
+        """amiga aws-orange black-knight bluegray blueprint carbon-gray cerulean cerulean-outline
+        cloudscape-design crt-amber crt-green cyborg cyborg-outline hacker lightgray mars materia
+        materia-outline metal mimeograph minty mono plain reddress-darkblue reddress-darkgreen
+        reddress-darkorange reddress-darkred reddress-lightblue reddress-lightgreen
+        reddress-lightorange reddress-lightred sandstone silver sketchy sketchy-outline spacelab
+        spacelab-white sunlust superhero superhero-outline toy united vibrant""".split()  # noqa: SIM905
+    ),
+}
+
+
+@dataclass(frozen=True)
+class SourceType:
+    name: str
+    language: str
+    example: str
+    other_names: tuple[str, ...] = ()
+    opening: str = ""
+
+
+class UnknownNameError(UserError):
+    """A type, theme or engine that does not exist. `matches` are the nearest that do."""
+
+    def __init__(
+        self, what: Literal["type", "theme", "engine"], word: str, known: Iterable[str]
+    ) -> None:
+        self.what, self.word, known = what, word, list(known)
+        begun = [name for name in known if word.lower() in name]
+        close = get_close_matches(word.lower(), known, MOST_MATCHES, cutoff=0.5)
+        nearest = close + begun or get_close_matches(word.lower(), known, MOST_MATCHES, cutoff=0)
+        self.matches = tuple(dict.fromkeys(nearest))[:MOST_MATCHES]
+        shown, matches = word[:40], ", ".join(self.matches)
+        notices = {
+            "type": Notice(
+                "There is no type “{word}”. Nearest: {names}.", word=shown, names=matches
+            ),
+            "theme": Notice(
+                "There is no theme “{word}”. Nearest: {names}.", word=shown, names=matches
+            ),
+            "engine": Notice(
+                "There is no engine “{word}”. Nearest: {names}.", word=shown, names=matches
+            ),
+        }
+        super().__init__(notices[what])
+
+
+@cache
+def source_types() -> dict[str, SourceType]:
+    text = files("render.engines").joinpath("catalogue.yaml").read_text(encoding="utf-8")
+    entries: dict[str, Any] = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    return {
+        name: SourceType(
+            name,
+            entry.get("language", name),
+            entry["example"],
+            tuple(entry.get("names", ())),
+            entry.get("opening", ""),
+        )
+        for name, entry in entries.items()
+    }
+
+
+def language_of(type_: str) -> str:
+    return source_types()[type_].language if type_ in source_types() else type_
+
+
+def type_named(word: str, added: Iterable[str] = ()) -> str | None:
+    """`added` are the types of plug-ins."""
+    if word.lower() in added:
+        return word.lower()
+    word = re.sub(r"[-_ ]|(?<=\w)diagram$", "", word.lower())
+    return next((t.name for t in source_types().values() if word in (t.name, *t.other_names)), None)

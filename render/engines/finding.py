@@ -1,0 +1,167 @@
+"""The diagrams in a message or a file, each with its type."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import PurePath
+
+from render.engines.catalogue import JSON, language_of, source_types, type_named
+from render.formats.textual.blocks import Block, find_blocks
+
+# Chat clients join a fence to the text before and after it.
+_FENCED = re.compile(r"(?<!`)(`{3,}+|^~{3,}+)(.*?)(?:\1[`~]*+|\Z)", re.DOTALL | re.MULTILINE)
+_LABEL = re.compile(r"[ {]*+([\w+-]*+)\}?(?: +\w+=[^\n]*+)? *+\n")
+_PREAMBLE = re.compile(
+    r"(?:\s++|(?://|#|%|;;|')[^\n]*+|/\*.*?\*/|<\?xml[^>]*+>|<!--.*?-->)*+", re.DOTALL
+)
+_FRONT_MATTER = re.compile(
+    r"\s*+(?:---|—-?) *+\n.*?\n\s*?(?:---|—-?) *+\n|\s*+%%\{.*?\}%%", re.DOTALL
+)
+_MERMAID = re.compile(
+    r"(?:(?i:(?:class|sequence|state|er|requirement)Diagram(?:-v2)?)|gitGraph|quadrantChart|zenuml"
+    r"|C4[A-Z]\w++|\w++-beta|flowchart(?:-elk)?|graph(?= ++(?:TB|TD|BT|LR|RL)\b| *+\n)|pie)"
+    r"(?=[\s;]|(?<=gitGraph):|$)(?! *+(?:[:{.]|<?-[->]))"
+    r"|(?:gantt|journey|timeline|mindmap|kanban|sankey|xychart|block|packet|treemap|ishikawa"
+    r"|eventmodeling)(?: (?:LR|TD|horizontal))? *+\n"
+)
+# By a key that only this type has. The first that fits counts.
+_JSON_TYPES = {
+    "vegalite": "schema/vega-lite/",
+    "vega": "schema/vega/",
+    "excalidraw": r'type\W++excalidraw"',
+    JSON: r'"type"\s*+:\s*+"(?:class|usecase|sequence|activity|state|flowchart|mindmap|gantt|er'
+    r'|architecture|source)"',
+}
+_JSON_KEYS = {"vega": "marks", "vegalite": "mark|encoding", "wavedrom": "signal|reg|assign"}
+_PLANTUML = re.compile(
+    r"^[ \t]*+(?:(?:abstract |class|interface|enum|actor|participant|usecase|component|skinparam"
+    r"|package|entity|!include|!theme)\b[ \t]*+[\w\"(<:]|\[\*\]|:[^\n]*;$|start$)|<\|--|--\|>|-->",
+    re.MULTILINE,
+)
+_D2_ONLY = re.compile(r"\b(?:shape|direction): *+\w|\bstyle[.:]|^[\w .-]++: *+[^\n{]*+\{$", re.M)
+_ARROW = re.compile(r"^[ \t]*+[\w.\"]++(?: [\w.\"]++){0,3} *+(?:<?->|<-|--) *+[\w\"]", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    # None if it is to be detected, or could not be.
+    type: str | None = None
+    theme: str | None = None
+    engine: str | None = None
+    # Where it starts in its file or message, for the lines that errors name.
+    first_line: int = 1
+
+
+def find_sources(
+    text: str, type_: str | None = None, name: str = "", added: Collection[str] = ()
+) -> list[Source]:
+    """`type_` is the one that the user named, `name` the file's, `added` the types of plug-ins."""
+    text = re.sub("\r{1,2}\n?|[\u2028\u2029]", "\n", text.lstrip("\ufeff"))
+    suffixes = (type_named(suffix[1:], added) for suffix in PurePath(name).suffixes[::-1])
+    by_name = next(filter(None, suffixes), None)
+    # Labels in these may hold a fence.
+    is_whole = text.lstrip()[:1] in ("{", "<") or (by_name and not text.lstrip().startswith("`"))
+    fences = [] if is_whole else list(_FENCED.finditer(text))
+    if not fences:
+        inline = re.fullmatch(r"\s*`([^`]+)`\s*", text)
+        found = _within(Source(inline[1] if inline else text), type_, by_name)
+        return [source for source in found if source.text.strip()]
+    sources: list[Source] = []
+    position, line = 0, 1
+    for fence in fences:
+        sources += _marked(Source(text[position : fence.start()], first_line=line))
+        line += text.count("\n", position, fence.start())
+        sources += _fenced(fence[2], line, type_, added)
+        line += fence[0].count("\n")
+        position = fence.end()
+    return sources + _marked(Source(text[position:], first_line=line))
+
+
+def detect(text: str) -> str | None:
+    """The type, if the source is marked as one beyond doubt."""
+    if text.lstrip().startswith("{"):
+        keys = {type_: rf"\b(?:{key})[\"'”]?\s*+:" for type_, key in _JSON_KEYS.items()}
+        patterns = (*_JSON_TYPES.items(), *keys.items())
+        return next((type_ for type_, mark in patterns if re.search(mark, text)), JSON)
+    while front := _FRONT_MATTER.match(text):
+        text = text[front.end() :]
+    preamble = _PREAMBLE.match(text)
+    start = preamble.end() if preamble else 0
+    if re.match(r"(?i)@start[a-z]++", text[start : start + 20]):
+        return "plantuml"
+    found = (name for name, opening in _openings() if opening.match(text, start))
+    return next(found, "mermaid" if _MERMAID.match(text, start) else None)
+
+
+def guess(text: str) -> str | None:
+    """For the languages whose source needs no first line."""
+    if _D2_ONLY.search(text) and _ARROW.search(text):
+        return "d2"
+    if _PLANTUML.search(text):
+        return "plantuml"
+    # "a -> b: text" is both. We can draw it as PlantUML with nothing installed.
+    return "d2" if _D2_ONLY.search(text) else "plantuml" if _ARROW.search(text) else None
+
+
+@cache
+def _openings() -> list[tuple[str, re.Pattern[str]]]:
+    return [(t.name, re.compile(t.opening)) for t in source_types().values() if t.opening]
+
+
+def _fenced(body: str, line: int, type_: str | None, added: Collection[str]) -> list[Source]:
+    label = _LABEL.match(body)
+    named = type_named(label[1], added) if label else None
+    # On Slack the first line of the source follows the fence at once, as in "```gantt".
+    if label and label[1] and _MERMAID.match(body) and not detect(body[label.end() :]):
+        label, named = None, "mermaid"
+    if label and (named or not detect(body)):
+        body, line = body[label.end() :], line + 1
+        if label[1] and not (named or type_ or detect(body)) and label[1] not in ("text", "txt"):
+            return []
+        # Other people's JSON in a document is no diagram.
+        if label[1] == JSON and detect(body) == JSON and not re.search(_JSON_TYPES[JSON], body):
+            return []
+    return _within(Source(body, first_line=line), named or type_, None) if body.strip() else []
+
+
+def _within(source: Source, named: str | None, by_name: str | None) -> list[Source]:
+    detected = detect(source.text)
+    # A kind of UML can be written in Mermaid too, and a Gantt chart in PlantUML.
+    is_open = language_of(named or by_name or "mermaid") in ("mermaid", "plantuml")
+    if not is_open:
+        return [replace(source, type=named or detected or by_name)]
+    if detected in (None, "mermaid", "plantuml") and (marked := _marked(source)):
+        is_one = len(marked) == 1 and detected == marked[0].type == "mermaid"
+        found = [replace(source, type=detected)] if is_one else marked
+    else:
+        found = [replace(source, type=detected or named or by_name or guess(source.text))]
+    return [replace(s, type=named) if named and s.type == language_of(named) else s for s in found]
+
+
+def _marked(source: Source) -> list[Source]:
+    """PlantUML and Mermaid that stand in prose, or one after the other."""
+    rows = source.text.split("\n")
+    return [
+        Source(text, block.language, first_line=source.first_line + first - 1)
+        for block in find_blocks(source.text)
+        for first, text in _cut(block, rows)
+    ]
+
+
+def _cut(block: Block, rows: list[str]) -> Iterator[tuple[int, str]]:
+    """The block as it was typed: `Block` has lost the indentation."""
+    lines = [block.opening, *(line for line in block.lines if line.text)]
+    first, last = min(line.number for line in lines), max(line.number for line in lines)
+    own = rows[first - 1 : last]
+    if first == last:
+        own = [line.text for line in lines[block.language == "mermaid" :]]
+    else:
+        if first == block.opening.number and " ".join(own[0].split()) != block.opening.text:
+            own[0] = block.opening.text
+        own[-1] = own[-1].partition("@enduml")[0]
+    if block.language == "plantuml" and block.closed:
+        kind = re.match(r"@start([a-z]+)", block.opening.text.lower())
+        own.append(f"@end{kind[1] if kind else 'uml'}")
+    yield first, "\n".join(own)
