@@ -40,7 +40,10 @@ _SETTING = "|".join(name.replace("_", "[ _-]") for name in Preferences.model_fie
 # What may follow each command for the message to be that command.
 _ARGUMENTS = {
     **dict.fromkeys(("help", "list", "types", "new", "ok", "finish", "cancel", "retry"), ""),
-    **dict.fromkeys(("undo", "history", "forget", "show"), ""),
+    **dict.fromkeys(("undo", "history", "forget", "show", "coverage"), ""),
+    # "Check the invoice first" is feedback.
+    "check": r"|hinweise|tipps|(?:hints?|(?:hinweise |tipps )?gegen|against)\b.*"
+    r"|.*(?:```|@start|<diagram\b|\b(?:class|sequence|state|er)Diagram\b).*",
     "diff": r"(?:v?\d{1,6}(?:(?:\s+to\s+|\s+|\s*\.\.\s*)v?\d{1,6})?)?",
     "revert": r"(?:(?:to\s+)?v?\d{1,6})?",
     "export": rf"(?:as\s+|to\s+)?(?:[\w.]*|(?:(?:{_EXPORTABLE})[, ]*)+)",
@@ -52,6 +55,7 @@ _ARGUMENTS = {
 # After a slash, these take what follows as it is, and complain about it themselves.
 _OPEN_ARGUMENTS = {
     **dict.fromkeys(("new", "requirements", "render", "revert", "diff", "why"), ".*"),
+    "check": ".*",
     **dict.fromkeys(("settings", "prompts", "export", "view"), r"\S+(?:\s+\S+){0,2}"),
     **dict.fromkeys(("model", "help", "list"), r"\S+"),
 }
@@ -64,6 +68,8 @@ _SYNONYMS = {
     "einstellungen": "settings",
     "modell": "model",
     "neu": "new",
+    "prüfen": "check",
+    "abdeckung": "coverage",
 }
 # Commands of the design that this release does not have.
 UNAVAILABLE = (
@@ -72,14 +78,12 @@ UNAVAILABLE = (
     "gantt",
     "er",
     "architecture",
-    "check",
     "templates",
-    "coverage",
 )
 # These act on a diagram, so they need its thread.
 THREAD_COMMANDS = frozenset(
     {"ok", "finish", "cancel", "retry", "undo", "history", "forget", "show"}
-    | {"diff", "revert", "export", "view"}
+    | {"diff", "revert", "export", "view", "coverage"}
 )
 _LONGEST_TYPO = 20
 _LONG_TYPE_NAMES = {f"{name}diagram": name for name in _TYPE_WORDS}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from adapters.messages import Button, Person
+from bot.evidence import questions_text, review_notices
 from bot.listing import title_of
 from bot.protocol import write_protocol
 from bot.records import Settle
@@ -37,12 +38,16 @@ async def present(
     _attach(turn, state)
     if state.stage == "saved" and approver and turn.preferences.protocol == "attach":
         turn.upload(f"{file_stem(session.current)}-protocol.md", await write_protocol(turn))
-    warnings = [*state.notices, *(state.rendered.warnings if state.rendered else ())]
+    warnings = [
+        *await review_notices(turn, state),
+        *(state.rendered.warnings if state.rendered else ()),
+    ]
     text = paragraphs(
         lines(_heading(turn, approver), _why_this_type(wording, state)),
         _contents(turn, state, changed),
         _titled(wording, "review.notices", warnings),
         _titled(wording, "review.faults", state.faults),
+        questions_text(turn),
         lines(_prompt(turn), _credit(turn)),
     )
     turn.post(text, _buttons(turn, state), tag=REVIEW + turn.token)

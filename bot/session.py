@@ -11,6 +11,7 @@ from bot.preferences import Preset
 from diagram.base import Position
 from diagram.notice import Notice, UserError
 from diagram.types import DiagramType
+from pipeline.agents.questions import Question
 from pipeline.asking import Usage
 from pipeline.state import Agent, Stage
 
@@ -45,6 +46,8 @@ class Version(BaseModel):
     # The models behind it. An undo or a view asks none, and names those of its source.
     usage: Usage = Usage()
     approvals: list[Approval] = []
+    # What its review asked.
+    questions: list[Question] = []
 
     @property
     def begins_diagram(self) -> bool:

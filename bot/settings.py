@@ -143,6 +143,7 @@ class Settings(BaseSettings):
     ] = "info"
     graphviz: Graphviz = "auto"
     render_processes: PositiveInt = 2
+    prepare_next_step: bool = True
     defaults: Preferences = Preferences()
 
     max_file_mb: PositiveFloat = ReadingLimits.file_mb
@@ -163,6 +164,8 @@ class Settings(BaseSettings):
     local_model_timeout: PositiveFloat = 600
     max_diagrams_per_hour: PositiveInt = 30
     max_questions_per_hour: PositiveInt = 60
+    max_tokens_per_session: PositiveInt = 3_000_000
+    max_tokens_per_day: PositiveInt = 30_000_000
     max_queued_messages: PositiveInt = 50
     # After a burst. Both platforms allow about one message a second in a chat.
     posts_per_second: PositiveFloat = 1

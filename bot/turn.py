@@ -9,6 +9,8 @@ from typing import Any, Literal, TypeVar
 from adapters.channel import Channel
 from adapters.messages import Button, Incoming, Person, Platform, Post
 from bot.access import person_key
+from bot.answers import Answers
+from bot.budget import TokenBudget
 from bot.buttons import Press
 from bot.chat_settings import MODEL, ChatSettings
 from bot.models import Models
@@ -62,7 +64,8 @@ class Turn:
         self.changes = Changes()
         # Set when the message must be handled once more, after the outbox has gone out.
         self.comes_again = False
-        self.skips_cache = False
+        # Set when the answers from before a failure must not be used again.
+        self.retry_token = ""
         self._usage = Usage()
         left_over = next((p.message_id for p in receipts if p.tag == STATUS_TAG), "")
         self.status = Status(services.store, self.channel, conversation, self.wording, left_over)
@@ -182,8 +185,9 @@ class Turn:
             self.chat.prompt,
             preferences.diagram_language,
             preferences.conventions,
-            _AnswerCache(self.services.store, self.conversation.id, self.skips_cache),
+            Answers(self.services.store, self.conversation.id, self.retry_token),
             self._usage,
+            TokenBudget(self.services.settings, self.services.store, self.conversation),
         )
 
     async def stoppable(self, work: Coroutine[Any, Any, T]) -> T:
@@ -203,19 +207,3 @@ class Turn:
     def _whisper(self, post: Post) -> None:
         place = self.incoming.place
         self.changes.outbox += [Whisper(post=p, place=place) for p in self.channel.split(post)]
-
-
-@dataclass(frozen=True)
-class _AnswerCache:
-    store: Store
-    conversation: str
-    write_only: bool
-
-    async def get(self, key: str) -> str | None:
-        if self.write_only:
-            return None
-        answer = await self.store.blob(self.conversation, f"answer/{key}")
-        return answer.decode() if answer else None
-
-    async def put(self, key: str, answer: str) -> None:
-        await self.store.put_blob(self.conversation, f"answer/{key}", answer.encode())

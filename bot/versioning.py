@@ -7,6 +7,7 @@ from bot.session import Approval, Job, Version
 from bot.turn import Turn
 from diagram.files import dump_diagram
 from pipeline.agents.brief import Brief
+from pipeline.agents.questions import questions_in
 from pipeline.asking import Usage
 from pipeline.state import Stage, State
 
@@ -47,6 +48,8 @@ def record_steps(turn: Turn, job: Job, state: State) -> None:
         )
         session.versions.append(version)
     session.current.stage = state.stage
+    if state.steps:
+        session.current.questions = questions_in(state.notices)
 
 
 async def record_copy(
@@ -66,6 +69,7 @@ async def record_copy(
         "restores": None if made_by == "view" else source.number,
         "usage": Usage(models=source.usage.models),
         "approvals": [],
+        "questions": [],
     }
     session.versions.append(source.model_copy(update=changed))
 

@@ -20,6 +20,8 @@ from pipeline.agents.parts import gist
 from pipeline.agents.refiner import refine
 from pipeline.agents.validator import repair
 from pipeline.asking import UnusableAnswerError
+from pipeline.evidence.source import Source
+from pipeline.evidence.tracing import credited, traced
 from pipeline.intake.tables.reading import read_table
 from pipeline.metrics import timed_stage
 from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
@@ -88,12 +90,14 @@ async def refiner(state: State, runtime: Runtime[Tools]) -> Update:
     if added:
         draft = await extend(tools.asker, state.draft, words, added, tools.on_progress)
     else:
-        draft = await refine(tools.asker, state.draft, words, state.brief)
+        draft = await refine(tools.asker, state.draft, words, state.brief, state.decision.questions)
     if not changes(state.draft, draft.diagram):
         return {"changed": False, "notices": (*state.notices, *draft.notices)}
     old, new = state.draft.layout, draft.diagram.layout
     rearranged = (old.shape, old.direction) != (new.shape, new.direction)
-    diagram = anchored(draft.diagram, () if rearranged else state.positions)
+    files = added.sourced if added else None
+    diagram = credited(state.draft, draft.diagram, words, state.decision.origin, files)
+    diagram = anchored(diagram, () if rearranged else state.positions)
     return _step(state, tools, "refiner", state.stage, diagram, draft.notices)
 
 
@@ -173,6 +177,8 @@ def _step(
     diagram: Diagram,
     notices: Sequence[Notice],
 ) -> Update:
+    if agent != "import":
+        diagram = traced(diagram, Source(state.brief.sourced))
     return {
         "diagram": diagram,
         "stage": stage,

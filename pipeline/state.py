@@ -8,8 +8,10 @@ from diagram.base import Position, Style
 from diagram.notice import Notice
 from diagram.types import Diagram, DiagramType
 from pipeline.agents.brief import Brief
+from pipeline.agents.questions import Question
 from pipeline.asking import Asker, Usage
 from pipeline.drawing import Drawer
+from pipeline.intake.origins import Origin
 from render.options import Format, Rendered
 
 # The review that the graph rests at; `new` is before the first one.
@@ -28,6 +30,9 @@ class Feedback:
     text: str
     # The files that came with it.
     added: Brief | None = None
+    origin: Origin = field(default_factory=Origin)
+    # Those of the review, which it may answer.
+    questions: tuple[Question, ...] = ()
 
 
 @dataclass(frozen=True)

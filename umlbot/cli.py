@@ -154,6 +154,25 @@ def render(
     asyncio.run(render_files(_settings(), files, out, _formats(formats), scale))
 
 
+@app.command("eval")
+def evaluate(
+    cases: Annotated[
+        Path, typer.Argument(metavar="CASES", help="A folder with a folder for each case.")
+    ],
+    out: Out,
+    case: Annotated[list[str] | None, typer.Option(help="Only this one. Repeatable.")] = None,
+    every: Annotated[int, typer.Option(min=1, help="Take every Nth case, in name order.")] = 1,
+    first: Annotated[int, typer.Option(min=1, help="Begin at the Nth case.")] = 1,
+    baseline: Annotated[bool, typer.Option(help="Also run the simple baseline.")] = True,
+) -> None:
+    """Score the model's class diagrams against reference models. Run it again to resume."""
+    from umlbot.evaluation import running
+    from umlbot.evaluation.cases import pick_cases
+
+    picked = pick_cases(cases, case or [], every, first)
+    asyncio.run(running.evaluate(_settings(), picked, out, with_baseline=baseline))
+
+
 @app.command()
 def doctor() -> None:
     """Check settings, tokens, scopes, model, store, Graphviz and fonts."""

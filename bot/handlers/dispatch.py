@@ -6,7 +6,10 @@ from adapters.messages import Incoming
 from bot.areas import AREA
 from bot.buttons import DATES, SHOW, STOP, Press
 from bot.commands import THREAD_COMMANDS, Command, names_an_aspect, parse_addressed, parse_in_thread
+from bot.explaining import show_coverage
 from bot.handlers import approving, configuring, exporting, general, prompting, starting, versions
+from bot.handlers.answering import take_answer
+from bot.handlers.checking import check_diagram
 from bot.handlers.jobs import retry, run_job
 from bot.records import Settle
 from bot.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
@@ -27,6 +30,8 @@ _HANDLERS: dict[str, Handler] = {
     "misspelt": general.suggest,
     "unavailable": general.decline,
     "why": general.answer_why,
+    "coverage": show_coverage,
+    "check": check_diagram,
     "forget": general.forget,
     "settings": configuring.settings,
     "model": configuring.model,
@@ -80,6 +85,8 @@ async def _on_message(turn: Turn) -> None:
         command = parse_addressed(incoming.text, slash=slash)
     else:
         command = parse_in_thread(incoming.text)
+    if command is None and not incoming.has_attachments and await take_answer(turn):
+        return
     if command is None and is_approval(incoming.text):
         command = Command("ok")
     if incoming.has_attachments and not slash and command and command.name in ("ok", "misspelt"):

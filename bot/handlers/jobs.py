@@ -2,7 +2,10 @@
 
 from bot.areas import offer_areas
 from bot.buttons import DATES
+from bot.evidence import open_questions
+from bot.explaining import explain_by_evidence
 from bot.observing import note_outcome
+from bot.preparing import drop_preparation
 from bot.records import Settle
 from bot.requirements import (
     current_brief,
@@ -25,6 +28,7 @@ from pipeline.agents.brief import Brief
 from pipeline.agents.listener import listen
 from pipeline.agents.tutor import explain
 from pipeline.graph import advance
+from pipeline.intake.origins import Origin
 from pipeline.intake.tables.tasks import DateOrderError
 from pipeline.state import Approve, Decision, Feedback, Show, State, Tools
 
@@ -35,7 +39,7 @@ async def run_job(turn: Turn, job: Job) -> bool:
     """Says whether it ran to its end."""
     session = turn.open_session
     # The cached answers may be the ones that failed.
-    turn.skips_cache = bool(session.unfinished)
+    turn.retry_token = session.retry_token if session.unfinished else ""
     try:
         await _RUNNERS[job.kind](turn, job)
     except StoppedError as stop:
@@ -125,10 +129,14 @@ async def _approve(turn: Turn, job: Job) -> None:
 async def _feedback(turn: Turn, job: Job) -> None:
     before = await _state(turn)
     added = before.brief.about(await kept_requirements(turn, job.added)) if job.added else None
-    state = await run_graph(turn, before, Feedback(job.words, added))
+    session, questions = turn.open_session, open_questions(turn.open_session)
+    origin = Origin(author=turn.wording.name(job.author), version=len(session.versions) + 1)
+    await drop_preparation(turn)
+    state = await run_graph(turn, before, Feedback(job.words, added, origin, tuple(questions)))
     if not state.steps:
         notices = [literal(turn.wording.notice(notice)) for notice in state.notices]
-        turn.post(lines(turn.wording.text("nothing_changed"), *notices), tag=FAILURE)
+        said = turn.wording.text("questions.unchanged" if questions else "nothing_changed")
+        turn.post(lines(said, *notices), tag=FAILURE)
         return
     if added:
         job = job.model_copy(update={"requirements": await with_added(turn, added)})
@@ -137,7 +145,7 @@ async def _feedback(turn: Turn, job: Job) -> None:
 
 
 async def _question(turn: Turn, job: Job) -> None:
-    if not await turn.admits("questions"):
+    if await explain_by_evidence(turn, job.words) or not await turn.admits("questions"):
         return
     diagram = await turn.diagram_of(turn.open_session.current)
     requirements = await current_requirements(turn)
@@ -149,7 +157,8 @@ async def _question(turn: Turn, job: Job) -> None:
 async def _reply(turn: Turn, job: Job) -> None:
     """A reply that the rules could not place."""
     diagram = await turn.diagram_of(turn.open_session.current)
-    meaning = await turn.stoppable(listen(turn.asker(), diagram, job.words))
+    questions = open_questions(turn.open_session)
+    meaning = await turn.stoppable(listen(turn.asker(), diagram, job.words, questions))
     if meaning == "question":
         await _question(turn, job)
     elif meaning == "edit" or (meaning == "chatter" and is_addressed(turn.incoming)):

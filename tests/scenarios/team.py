@@ -24,6 +24,8 @@ def environment(messenger, model, folder):
     port = free_port()
     platform = {} if messenger.platform == "terminal" else messenger.env(f"http://127.0.0.1:{port}")
     own = {"UMLBOT_PORT": str(port), "UMLBOT_DATA_DIR": str(folder / "data")}
+    # Most scenarios script an answer only just before the step that asks for it.
+    own["UMLBOT_PREPARE_NEXT_STEP"] = "false"
     return platform | model.env() | own | {"UMLBOT_POSTS_PER_SECOND": "1000"}
 
 

@@ -3,8 +3,8 @@ help: |-
   `/uml class Eine Bibliothek verleiht Bücher an Mitglieder. Eine Ausleihe hat eine Frist.`
   `/uml sequence Der Shop lässt eine Zahlung von der Bank freigeben.`
   `/uml` und ein beliebiger Text: Ich wähle den Typ. PlantUML und Mermaid gehen auch.
-  Unter einem Diagramm: `ok`, ein Änderungswunsch, eine Frage, `undo`, `history`, `diff`, `export svg`, `finish`, `cancel`, `forget`
-  Außerdem: `/uml types`, `list`, `settings`, `model`, `prompts`
+  Unter einem Diagramm: `ok`, ein Änderungswunsch, eine Frage, `why Loan`, `coverage`, `undo`, `history`, `diff`, `export svg`, `finish`, `cancel`, `forget`
+  Außerdem: `/uml check`, `types`, `list`, `settings`, `model`, `prompts`
 types: |-
   **Was ich zeichnen kann**
   `class` Dinge, ihre Daten und ihre Beziehungen

@@ -5,8 +5,8 @@ help: |-
   `/uml class A library lends books to members. A loan has a due date.`
   `/uml sequence The shop asks the bank to authorise a payment.`
   `/uml` and any text: I choose the type. PlantUML and Mermaid work too.
-  Under a diagram: `ok`, what to change, a question, `undo`, `history`, `diff`, `export svg`, `finish`, `cancel`, `forget`
-  Also: `/uml types`, `list`, `settings`, `model`, `prompts`
+  Under a diagram: `ok`, what to change, a question, `why Loan`, `coverage`, `undo`, `history`, `diff`, `export svg`, `finish`, `cancel`, `forget`
+  Also: `/uml check`, `types`, `list`, `settings`, `model`, `prompts`
 types: |-
   **What I can draw**
   `class` things, their data and how they are related
