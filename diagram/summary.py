@@ -8,7 +8,7 @@ from diagram.catalogue import CATALOGUE
 from diagram.classes.model import Attribute, Method, NaryAssociation
 from diagram.classes.notation import attribute_text, method_text
 from diagram.linking import by_names
-from diagram.naming import Names, detailed, labelled, names_in
+from diagram.naming import Names, detailed, labelled, listed, names_in
 from diagram.notice import Notice
 from diagram.sequence.model import LifelineEvent, Operand
 from diagram.types import Diagram
@@ -41,6 +41,18 @@ def summarise_relations(diagram: Diagram) -> list[Notice]:
         if isinstance(item, NaryAssociation)
         or not (isinstance(item, Element | Note) or _only_a_bar(item))
     ]
+
+
+def suggestions_in(diagram: Diagram) -> list[Notice]:
+    if names := [element.name for element in diagram.elements() if element.suggested]:
+        return [
+            Notice(
+                "What is marked * is only suggested by a template. Change or remove it, or say "
+                "“keep the suggestions”. This concerns {names}.",
+                names=listed(filter(None, names)),
+            )
+        ]
+    return []
 
 
 def element_names(diagram: Diagram) -> list[str]:

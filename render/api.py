@@ -2,22 +2,29 @@
 
 import unicodedata
 from collections.abc import Callable
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import get_args
 
 from diagram.base import Mark
 from diagram.files import dump_diagram
 from diagram.notice import Notice, UserError
-from diagram.types import Diagram
+from diagram.summary import suggestions_in
+from diagram.types import Diagram, PlanDiagram
 from render.drawing import Drawing, place
 from render.formats.archive import write_zip
+from render.formats.drawio.graph import write_drawio
+from render.formats.drawio.plans import plan_styles
+from render.formats.fitting import possible_formats, why_not
 from render.formats.pdf import write_pdf
 from render.formats.png import fitting_scale, write_png
 from render.formats.source import Written, write_mermaid, write_plantuml
 from render.formats.svg import write_svg
 from render.formats.uxf.check import find_faults
 from render.installation import check_installation
-from render.options import FORMATS, Format, Rendered, RenderOptions
+from render.layout.scenes import lay_out
+from render.marking import with_differences, with_kinds_coloured, with_suggestions_marked
+from render.options import FORMATS, PICTURE_FORMATS, Format, Rendered, RenderOptions
 from render.picture.marks import with_legend
 from render.picture.primitives import Picture
 from render.picture.theme import Theme
@@ -31,11 +38,11 @@ _CHARACTERS_NAMED = 8
 
 def render(diagram: Diagram, options: RenderOptions) -> Rendered:
     """A format that cannot be written is left out with a warning, unless no other is left."""
-    job = _Job(diagram, options)
+    job = (_PlanJob if isinstance(diagram, PlanDiagram) else _Job)(diagram, options)
     files = job.write_all(options.formats)
     if not files and options.formats:
         raise UserError(*job.warnings)
-    if "png" in files and job.png_is_too_small:
+    if files.keys() & {"png", "jpeg"} and job.png_is_too_small:
         files |= job.write_all(("svg",))
     return Rendered(
         files,
@@ -57,20 +64,22 @@ class _Job:
         self.png_is_too_small = False
         self._writers: dict[Format, Callable[[], bytes]] = {
             "png": self._png,
+            "jpeg": self._jpeg,
             "svg": lambda: write_svg(self.picture),
             "pdf": lambda: write_pdf(self.picture),
             "uxf": self._uxf,
             "drawio": lambda: self.drawing.drawio(),
             "json": lambda: _encoded(dump_diagram(diagram)),
-            "puml": lambda: self._source(write_plantuml(diagram)),
-            "mmd": lambda: self._source(write_mermaid(diagram)),
+            "puml": lambda: self._source(write_plantuml(self._diagram)),
+            "mmd": lambda: self._source(write_mermaid(self._diagram)),
             "zip": self._zip,
         }
 
     def write_all(self, formats: tuple[Format, ...]) -> dict[Format, bytes]:
-        if not set(formats) <= {"json", "puml", "mmd"}:
-            # A diagram that cannot be laid out is an error, not one format's warning.
-            self.is_placed = bool(self.drawing)
+        self.warnings += filter(None, (why_not(self._diagram.type, name) for name in formats))
+        formats = possible_formats(self._diagram.type, formats)
+        # A diagram that cannot be drawn is an error, not one format's warning.
+        self._prepare(set(formats))
         for format_ in formats:
             if format_ not in self._files:
                 try:
@@ -79,6 +88,10 @@ class _Job:
                     self._files[format_] = None
                     self.warnings += error.notices
         return {name: content for name in formats if (content := self._files[name]) is not None}
+
+    def _prepare(self, formats: set[Format]) -> None:
+        if not formats <= {"json", "puml", "mmd"}:
+            self.is_placed = bool(self.drawing)
 
     @cached_property
     def drawing(self) -> Drawing:
@@ -108,6 +121,11 @@ class _Job:
             )
         return write_png(self.picture, scale)
 
+    def _jpeg(self) -> bytes:
+        from render.engines.svg.files import as_jpeg
+
+        return as_jpeg(self._png())
+
     def _uxf(self) -> bytes:
         content, warnings = self.drawing.uxf()
         self.warnings += warnings
@@ -118,9 +136,50 @@ class _Job:
         return _encoded(written.text)
 
     def _zip(self) -> bytes:
-        files = self.write_all(tuple(name for name in FORMATS if name != "zip"))
+        inner = (name for name in FORMATS if name != "zip")
+        files = self.write_all(possible_formats(self._diagram.type, inner))
         named = [(f"{self._options.stem}.{name}", content) for name, content in files.items()]
         return write_zip([*named, *sorted(self._options.zip_extras.items())])
+
+
+class _PlanJob(_Job):
+    """Mermaid draws a plan. Only a flowchart is drawn by us, because Mermaid's lanes overlap."""
+
+    def __init__(self, diagram: PlanDiagram, options: RenderOptions) -> None:
+        super().__init__(diagram, options)
+        self._diagram = with_kinds_coloured(with_suggestions_marked(diagram))
+        self.warnings += suggestions_in(diagram)
+        self._by_mermaid = diagram.type != "flowchart"
+        if self._by_mermaid:
+            self._writers |= {name: partial(self._drawn, name) for name in PICTURE_FORMATS}
+            self._writers["drawio"] = self._drawio
+
+    def _prepare(self, formats: set[Format]) -> None:
+        if not self._by_mermaid:
+            super()._prepare(formats)
+        elif not formats <= {"json", "mmd"} and not self._has_content():
+            raise UserError(
+                Notice("The diagram is empty, so there is nothing to draw. Add an element.")
+            )
+
+    def _has_content(self) -> bool:
+        diagram = self._diagram
+        return bool(diagram.tasks if diagram.type == "gantt" else diagram.elements())
+
+    def _drawn(self, format_: Format) -> bytes:
+        from render.engines.mermaid import draw_mermaid
+
+        options = self._options
+        source = write_mermaid(with_differences(self._diagram, options.marks, options.legend))
+        drawn = draw_mermaid(source.text, replace(options, formats=(format_,)))
+        # A difference shows without the colours that Mermaid cannot give.
+        self.warnings += drawn.warnings + (() if options.marks else source.warnings)
+        self.png_is_too_small |= len(drawn.files) > 1
+        return drawn.files[format_]
+
+    def _drawio(self) -> bytes:
+        scene = lay_out(self._diagram, self._options.graphviz)
+        return write_drawio(scene, plan_styles(self._diagram))
 
 
 def _encoded(text: str) -> bytes:

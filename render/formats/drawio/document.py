@@ -91,6 +91,10 @@ class Document:
             _offset(place, points[0 if at_source else -1], label.box)
         return edge
 
+    def restyle(self, cell: Cell, style: str) -> None:
+        """Of two values for one key, draw.io takes the later."""
+        self._root[int(cell.id)].attrib["style"] += style
+
     def _cell(self, style: str, lines: Sequence[Line], parent: Cell, **attributes: str) -> Element:
         # A cell has one font. Below a stereotype, the last line is the name.
         last = lines[-1] if lines else Line("")

@@ -1,5 +1,7 @@
 """A scene as draw.io cells. What lies in a container is its child, and moves with it."""
 
+from collections.abc import Mapping
+
 from render.formats.drawio.document import Cell, Document, colours
 from render.picture.graph import reaching_ink
 from render.picture.shapes import (
@@ -36,7 +38,8 @@ _MEMBER = "text;align=left;verticalAlign=middle;spacingLeft=6;rotatable=0;connec
 _STACK = "childLayout=stackLayout;horizontalStack=0;resizeParent=1;resizeParentMax=0;resizeLast=0;"
 
 
-def write_drawio(scene: Scene) -> bytes:
+def write_drawio(scene: Scene, styles: Mapping[str, str] | None = None) -> bytes:
+    """`styles` adds to those of shapes and lines, by their ids."""
     document = Document(scene.width, scene.height, Theme(scene.monochrome))
     cells: dict[str, Cell] = {}
     containers: list[Cell] = []
@@ -52,6 +55,8 @@ def write_drawio(scene: Scene) -> bytes:
         for line in ready or waiting:
             cells[line.id] = document.edge(line, cells.get(line.source), cells.get(line.target))
         waiting = [line for line in waiting if ready and line not in ready]
+    for id_, style in (styles or {}).items():
+        document.restyle(cells[id_], style)
     return document.to_bytes()
 
 

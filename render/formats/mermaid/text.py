@@ -6,6 +6,7 @@ import sys
 
 from render.formats.textual.log import Log
 from render.formats.textual.markup import character, strip_tags
+from render.text import one_line
 
 BREAK = "<br>"
 # Mermaid starts a formula at two dollar signs even if they are entities; this keeps them apart.
@@ -29,6 +30,11 @@ _SYNTAX = re.compile(
     ),
     re.IGNORECASE | re.MULTILINE,
 )
+_JOINABLE = re.compile(
+    r"(?<=[&#$%\]@ﬂ¶])|(?<=:)(?=\S)|(?<=www)|(?<=direction)|^(?=[\W\d])", re.IGNORECASE
+)
+_EMPHASIS = re.compile(r"\*|(?<![^\W_])_|_(?![^\W_])")
+_ALIKE = str.maketrans('"`\\~<', "”‘∖∼‹")  # noqa: RUF001
 
 
 def with_plain_breaks(raw: str) -> str:
@@ -77,3 +83,23 @@ def escape(text: str, also: str = "") -> str:
 
 def quote(text: str, also: str = "") -> str:
     return f'"{escape(text, also) or " "}"'
+
+
+def two_lines(name: str, detail: str) -> str:
+    """A quoted label: the name, in bold if there is a detail below it."""
+    return f'"<b>{escape(name)}</b>{BREAK}{escape(detail)}"' if detail else quote(name)
+
+
+def defused(text: str, coded: str = "") -> str:
+    """One line for mind maps and ER diagrams, which read even entities as HTML and Markdown.
+
+    An invisible joiner breaks up most syntax, and the rest becomes characters that look alike.
+    `coded` holds what must be an entity where the text will stand.
+    """
+    text = _EMPHASIS.sub(r"\\\g<0>", _JOINABLE.sub(_JOINER, one_line(text).translate(_ALIKE)))
+    return "".join(code(char) if char in coded else char for char in text)
+
+
+def as_title(text: str) -> str:
+    """A title is drawn as it is, but for entities and the sign that opens a tag."""
+    return re.sub(r"(?<=[#&])(?=#?\w+;)", _JOINER, text).replace("<", "<".translate(_ALIKE))

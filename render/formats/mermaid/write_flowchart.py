@@ -20,7 +20,7 @@ _SHAPES: dict[NodeKind, str] = {
 _KEYWORDS = {"include": "«include»", "extend": "«extend»", "inheritance": "«specializes»"}
 
 
-class _FlowchartWriter(MermaidWriter[D]):
+class FlowchartWriter(MermaidWriter[D]):
     def subgraph(self, element: Element) -> str:
         return f"subgraph {self.alias(element.id)}[{quote(element.name)}]"
 
@@ -34,7 +34,7 @@ class _FlowchartWriter(MermaidWriter[D]):
                 self.edge(note.id, "-.-", "", target)
 
 
-class ActivityWriter(_FlowchartWriter[ActivityDiagram]):
+class ActivityWriter(FlowchartWriter[ActivityDiagram]):
     def header(self) -> str:
         return "flowchart LR" if self.diagram.layout.direction == "right" else "flowchart TD"
 
@@ -65,7 +65,7 @@ class ActivityWriter(_FlowchartWriter[ActivityDiagram]):
         return f"@{{ shape: {_SHAPES[node.kind]} }}"
 
 
-class UseCaseWriter(_FlowchartWriter[UseCaseDiagram]):
+class UseCaseWriter(FlowchartWriter[UseCaseDiagram]):
     def header(self) -> str:
         return "flowchart TD" if self.diagram.layout.direction == "down" else "flowchart LR"
 

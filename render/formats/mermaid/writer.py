@@ -30,11 +30,19 @@ class MermaidWriter(Writer[D]):
     @abstractmethod
     def write_body(self) -> None: ...
 
-    def write_diagram(self) -> None:
-        if self.diagram.title:
-            self.lines += ["---", f"title: {_yaml_string(self.diagram.title)}", "---"]
+    def title(self) -> str:
+        return self.diagram.title
+
+    def settings(self) -> list[str]:
+        """The lines of the front matter that say how it looks."""
         if self.diagram.style.monochrome:
             self.lose(Notice("The switch to black and white is left out."))
+        return []
+
+    def write_diagram(self) -> None:
+        title = [f"title: {_yaml_string(self.title())}"] if self.diagram.title else []
+        if front_matter := title + self.settings():
+            self.lines += ["---", *front_matter, "---"]
         links = (item for item in self.diagram.items() if isinstance(item, Link))
         for element, count in Counter(k.source for k in links if k.source == k.target).items():
             if count > 1:

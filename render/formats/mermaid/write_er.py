@@ -1,0 +1,63 @@
+"""Entity-relationship diagrams in Mermaid's crow's foot notation."""
+
+import re
+from typing import Any
+
+from diagram.er.lines import keys_of
+from diagram.er.model import Cardinality, Entity, ErDiagram
+from render.formats.mermaid.plan_writer import PlanWriter
+from render.formats.mermaid.text import defused
+from render.picture.theme import WHITE
+
+# As written at the left end of a line, and at the right.
+_FEET: dict[Cardinality, tuple[str, str]] = {
+    "1": ("||", "||"),
+    "0..1": ("|o", "o|"),
+    "0..*": ("}o", "o{"),
+    "1..*": ("}|", "|{"),
+}
+# Mermaid wants a type for every attribute.
+_BLANK = "\u200b"
+
+
+class ErWriter(PlanWriter[ErDiagram]):
+    def header(self) -> str:
+        return "erDiagram"
+
+    def variables(self) -> dict[str, str]:
+        rows = {"rowOdd": WHITE, "rowEven": self.theme.container.pale, "tertiaryColor": WHITE}
+        return super().variables() | rows
+
+    def config(self) -> dict[str, Any]:
+        return {"er": {"nodeSpacing": 60, "rankSpacing": 60}}
+
+    def write_body(self) -> None:
+        self.write_direction()
+        for entity in self.diagram.entities:
+            self._entity(entity)
+        for link in self.diagram.relationships:
+            joint = f"{_FEET[link.source_multiplicity][0]}--{_FEET[link.target_multiplicity][1]}"
+            label = f'"{defused(link.label)}"'
+            self.line(self.alias(link.source), joint, self.alias(link.target), ":", label)
+        self.write_fills(self.diagram.entities)
+        self.lose_notes()
+
+    def _entity(self, entity: Entity) -> None:
+        name = defused(entity.name, coded="%\\") or _BLANK
+        head = f'{self.alias(entity.id)}["{name}"]'
+        if not entity.attributes:
+            self.line(head)
+            return
+        with self.block(head, "{"):
+            for column in entity.attributes:
+                words = (_word(column.type), _word(column.name))
+                self.line(*words, ", ".join(keys_of(column)))
+
+
+def _word(text: str) -> str:
+    """Bare where Mermaid takes it so, since older versions know no other way."""
+    if re.fullmatch(
+        r"(?!(?:pk|fk|uk)\b)[a-z][a-z\d]*(?:_[a-z\d]+)*(?:\(\d+\))?", text, re.I | re.A
+    ):
+        return text
+    return f"`{defused(text) or _BLANK}`"

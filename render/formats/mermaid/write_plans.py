@@ -1,0 +1,80 @@
+"""Flowcharts and architecture diagrams, as Mermaid flowcharts."""
+
+from typing import Any
+
+from diagram.activity.model import Node
+from diagram.architecture.model import ArchitectureDiagram, Service, ServiceKind
+from diagram.base import Element
+from diagram.flowchart.lines import caption
+from diagram.flowchart.model import FlowchartDiagram
+from diagram.notice import Notice
+from render.formats.mermaid.plan_writer import PlanWriter
+from render.formats.mermaid.text import escape, quote, two_lines
+from render.formats.textual.writer import inside
+
+_STEPS = {"action": "[{}]", "decision": "{{{}}}", "merge": "{{{}}}"}
+_SERVICES: dict[ServiceKind, str] = {
+    "service": "({})",
+    "database": "[({})]",
+    "queue": "[[{}]]",
+    "storage": "[({})]",
+    "gateway": "{{{{{}}}}}",
+    "client": "([{}])",
+    "external": "[{}]",
+}
+
+
+class ProcessWriter(PlanWriter[FlowchartDiagram]):
+    def header(self) -> str:
+        return "flowchart LR" if self.diagram.layout.direction == "right" else "flowchart TD"
+
+    def write_body(self) -> None:
+        for lane in self.diagram.lanes:
+            self.lose(Notice("Swimlanes become boxes."))
+            with self.block(self.subgraph(lane), end="end"):
+                self._nodes(lane.id)
+        self._nodes(None)
+        for flow in self.diagram.flows:
+            self.edge(flow.source, "-->", escape(flow.guard, also="|"), flow.target)
+        self.write_notes(Node)
+        self.write_fills(self.elements.values())
+
+    def _nodes(self, lane: str | None) -> None:
+        for node in inside(self.diagram.nodes, "lane", lane):
+            if node.kind in ("fork", "join"):
+                shape = "@{ shape: fork }"
+            else:
+                shape = _STEPS.get(node.kind, "([{}])").format(quote(caption(node)))
+            self.line(self.alias(node.id) + shape)
+
+
+class ArchitectureWriter(PlanWriter[ArchitectureDiagram]):
+    def header(self) -> str:
+        # Downward lines would cross the names of the groups.
+        return "flowchart TD" if self.diagram.layout.direction == "down" else "flowchart LR"
+
+    def config(self) -> dict[str, Any]:
+        spacing = {"padding": 12, "nodeSpacing": 40, "rankSpacing": 40}
+        # The default layout leads lines between groups through other boxes.
+        return {"layout": "dagre", "flowchart": spacing}
+
+    def write_body(self) -> None:
+        self._contents(None)
+        for link in self.diagram.connections:
+            arrow = "<" * link.two_way + ("-.->" if link.asynchronous else "-->")
+            self.edge(link.source, arrow, escape(link.label, also="|"), link.target)
+        self.write_notes(Element)
+        self.write_fills(self.elements.values())
+
+    def _contents(self, group: str | None) -> None:
+        for inner in inside(self.diagram.groups, "parent", group):
+            with self.block(self.subgraph(inner), end="end"):
+                self._contents(inner.id)
+        for service in inside(self.diagram.services, "group", group):
+            self._service(service)
+
+    def _service(self, service: Service) -> None:
+        label = two_lines(service.name, service.technology)
+        self.line(self.alias(service.id) + _SERVICES[service.kind].format(label))
+        if service.kind == "external":
+            self.line("style", self.alias(service.id), "stroke-dasharray:5 4")

@@ -1,0 +1,163 @@
+"""Plans as Mermaid, as pictures and as draw.io files."""
+
+import io
+import zipfile
+from datetime import date
+from itertools import combinations
+from xml.etree.ElementTree import fromstring
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from diagram.diff import overlay
+from diagram.files import load_diagram
+from diagram.notice import UserError
+from diagram.types import MODELS, PLAN_TYPES
+from render.api import render
+from render.engines.mermaid import Merman
+from render.formats.fitting import attached_formats
+from render.formats.source import write_mermaid
+from render.layout.scenes import lay_out
+from render.marking import with_differences
+from render.options import RenderOptions
+from tests.diagram.helpers import edited, loaded, op, sample, texts
+
+SAMPLES = (*PLAN_TYPES, "organisation")
+_PIECES = [
+    *"\"'`#;:<>&%*_~\\|{}[]()$@!=-+.,/ ä漢1a",
+    *("end", "title ", "section ", "click ", "style ", "direction TB", "after ", "PK", "class "),
+    *("%%", "-->", "<b>", "</p>", "<br>", "&amp;", "#35;", "$$x$$", "**a**", "_a_", "~T~", ":::"),
+    *("fa:fa-car", "[a](b)", "www.a.de", "http://a", "2030-01-01", "::icon(a)", "1. ", "\\n"),
+]
+NAMES = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=5).map("".join).filter(str.strip)
+_ALIKE = str.maketrans("”‘∖‹∼", '"`\\<~', "\u2060\u200b \n\xa0")  # noqa: RUF001
+
+
+def shown(diagram):
+    """All that Mermaid letters, without spaces and invisible characters."""
+    root = fromstring(Merman().svg(write_mermaid(diagram).text, "mermaid", None))
+    labels = (e for e in root.iter() if e.tag.endswith(("}text", "}foreignObject")))
+    return "".join(text for label in labels for text in label.itertext()).translate(_ALIKE)
+
+
+def every_text_being(text):
+    """A diagram of each form, and how often it shows the text."""
+    one, two = {"id": "one", "name": text}, {"id": "two", "name": text}
+    box, link = {"id": "box", "name": text}, {"source": "one", "target": "two"}
+    topics = [one, two | {"parent": "one", "role": text}]
+    yield loaded("mindmap", topics=topics), 3
+    yield loaded("mindmap", title=text, topics=[one, two]), 3
+    yield loaded("mindmap", form="organisation", title=text, topics=topics), 4
+    tasks = [one | {"section": "box", "start": "2030-01-01"}, two | {"owner": text}]
+    yield loaded("gantt", title=text, sections=[box], tasks=tasks, dependencies=[link]), 5
+    entities = [one | {"attributes": [{"name": text, "type": text}]}, two]
+    yield loaded("er", title=text, entities=entities, relationships=[link | {"label": text}]), 6
+    services = [one | {"group": "box", "technology": text}, two | {"kind": "database"}]
+    connections = [link | {"label": text}]
+    yield loaded("architecture", groups=[box], services=services, connections=connections), 5
+    nodes = [one | {"lane": "box"}, two | {"kind": "decision"}]
+    yield loaded("flowchart", lanes=[box], nodes=nodes, flows=[link | {"guard": f"{text}."}]), 4
+
+
+@settings(max_examples=60, deadline=None)
+@given(NAMES)
+@example('Q&A: "50%" <b>of</b> #1; *a* _b_')
+@example("title of the book")
+def test_mermaid_parses_and_shows_whatever_names_we_write(text):
+    for diagram, times in every_text_being(text):
+        assert shown(diagram).count(text.translate(_ALIKE)) >= times, write_mermaid(diagram).text
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_zip_holds_every_format_that_the_type_has(name):
+    diagram = sample(name)
+    rendered = render(diagram, RenderOptions(formats=("zip",), scale=1))
+    archive = zipfile.ZipFile(io.BytesIO(rendered.files["zip"]))
+    extensions = {entry.rpartition(".")[2] for entry in archive.namelist()} - {"pdf"}
+    assert extensions == {"png", "svg", "json", "mmd"} | ({"drawio"} if name != "gantt" else set())
+    assert load_diagram(archive.read("diagram.json").decode()).diagram == diagram
+    assert not any("UML" in warning for warning in texts(rendered.warnings))
+
+
+@pytest.mark.parametrize(
+    ("type_", "format_", "way_out"),
+    [
+        ("er", "uxf", "Ask for mmd"),
+        ("flowchart", "puml", "Ask for mmd"),
+        ("gantt", "drawio", "svg"),
+    ],
+)
+def test_a_format_that_does_not_apply_is_refused_with_a_way_out(type_, format_, way_out):
+    with pytest.raises(UserError, match=way_out):
+        render(sample(type_), RenderOptions(formats=(format_,)))
+    assert list(render(sample(type_), RenderOptions(formats=(format_, "json"))).files) == ["json"]
+
+
+def test_a_chat_gets_mermaid_source_in_place_of_the_umlet_file():
+    assert attached_formats("gantt", ("png", "uxf", "drawio", "mmd")) == ("png", "mmd")
+    assert attached_formats("class", ("png", "uxf")) == ("png", "uxf")
+
+
+@pytest.mark.parametrize("type_", PLAN_TYPES)
+def test_an_empty_plan_is_not_drawn(type_):
+    with pytest.raises(UserError, match="nothing to draw"):
+        render(MODELS[type_](), RenderOptions(formats=("png",)))
+
+
+def test_each_step_of_a_flowchart_lies_in_its_lane_and_lanes_stand_side_by_side():
+    diagram = sample("flowchart")
+    scene = lay_out(diagram)
+    boxes = {shape.id: shape.box for shape in scene.shapes}
+    assert len({(boxes[lane.id].y, boxes[lane.id].h) for lane in diagram.lanes}) == 1
+    for node in diagram.nodes:
+        assert boxes[node.lane].x < boxes[node.id].x < boxes[node.id].right < boxes[node.lane].right
+    assert {label.lines for c in scene.connectors for label in c.labels} == {("yes",), ("no",)}
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name != "gantt"])
+def test_draw_io_cells_are_named_apart_and_joined(name):
+    diagram = sample(name)
+    cells = list(
+        fromstring(render(diagram, RenderOptions(("drawio",))).files["drawio"]).iter("mxCell")
+    )
+    values = " ".join(" ".join(cell.get("value", "").split()) for cell in cells)
+    assert all(element.name in values for element in diagram.elements())
+    edges = [cell for cell in cells if cell.get("edge")]
+    assert len(edges) >= 3
+    assert all(edge.get("source") and edge.get("target") for edge in edges)
+    assert ("endArrow=ERzeroToMany" in edges[0].get("style")) == (name == "er")
+    boxes = [shape.box for shape in lay_out(diagram).shapes if shape.kind != "boundary"]
+    for a, b in combinations(boxes, 2):
+        assert a.right <= b.x or b.right <= a.x or a.bottom <= b.y or b.bottom <= a.y
+
+
+def test_a_gantt_chart_keeps_its_dependencies_where_mermaid_would_give_the_same_dates():
+    tasks = [{"name": "Dig", "duration": 1.5, "progress": 100}, {"name": "Pour", "duration": 2}]
+    links = [{"source": "Dig", "target": "Pour"}]
+    plan = loaded("gantt", start="2030-03-08", tasks=tasks, dependencies=links)
+    assert write_mermaid(plan).text.endswith(
+        "Dig :done, Dig, 2030-03-08T00:00, 2030-03-09T12:00\n    Pour :Pour, after Dig, 2d\n"
+    )
+    plan.working_days = True
+    assert write_mermaid(plan).text.endswith("Pour :Pour, 2030-03-11T12:00, 2030-03-13T12:00\n")
+
+
+def test_a_chart_without_any_date_shows_no_invented_one():
+    plan = loaded("gantt", tasks=[{"name": "Dig", "duration": 5}])
+    assert "counts days" in texts(write_mermaid(plan).warnings)[0]
+    assert shown(plan) == "123456Dig"
+    plan.start = date(2030, 3, 4)
+    assert "2030-03-04" in shown(plan)
+
+
+@pytest.mark.parametrize("name", ["mindmap", "organisation", "gantt", "er", "architecture"])
+def test_a_difference_is_marked_and_explained_in_the_picture(name):
+    old = sample(name)
+    *_, renamed, gone = old.elements()
+    new = edited(old, op("remove", target=gone.id), op("rename", target=renamed.id, name="Anew"))
+    merged, marks = overlay(old, new)
+    words = shown(with_differences(merged, marks, {"removed": "entfernt"}))
+    assert f"−{gone.name}".replace(" ", "") in words
+    assert "ΔAnew" in words
+    assert "−entfernt" in words
