@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import time
 from collections.abc import Mapping
 
 from adapters.channel import Channel, RefusedError, TemporaryError
@@ -17,6 +16,7 @@ log = logging.getLogger(__name__)
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 60
+_LONGEST_STORE_PAUSE = 2
 # Telegram allows a group 20 messages a minute; Slack tolerates short bursts.
 _BURST = 20
 # A Slack command can be answered five times.
@@ -26,16 +26,13 @@ _FALLBACK_POSTS = 5
 class Pace:
     """Lets a burst of posts through in each chat, then spaces them out."""
 
-    def __init__(self, per_second: float) -> None:
+    def __init__(self, store: Store, per_second: float) -> None:
+        self._store = store
         self._interval = 1 / per_second
-        # When each chat's allowance is whole again.
-        self._rested: dict[str, float] = {}
 
-    def delay(self, chat: str, now: float) -> float:
+    async def delay(self, chat: str) -> float:
         """Books one post, and says how long it has to wait."""
-        self._rested = {other: at for other, at in self._rested.items() if at > now}
-        self._rested[chat] = self._rested.get(chat, now) + self._interval
-        return max(0, self._rested[chat] - now - _BURST * self._interval)
+        return max(0, await self._store.book_post(chat, self._interval) - _BURST * self._interval)
 
 
 class Courier:
@@ -44,7 +41,8 @@ class Courier:
         self._channels = channels
         self._pace = pace
 
-    async def flush(self, id_: str) -> None:
+    async def flush(self, id_: str, *, in_doubt: bool) -> None:
+        """`in_doubt`: whoever filled the outbox is gone, and may have sent its first post."""
         pause = _FIRST_PAUSE
         while queued := await self._store.next_outgoing(id_):
             number, outgoing = queued
@@ -53,6 +51,9 @@ class Courier:
             if conversation is None:
                 return
             place = conversation.place
+            if in_doubt:
+                await self._store.set_alias(place.chat_key, IN_DOUBT, id_)
+                in_doubt = False
             try:
                 posted = await self._deliver_or_explain(id_, place, outgoing)
             except TemporaryError as error:
@@ -69,8 +70,22 @@ class Courier:
                 # Trying it for ever would block the conversation.
                 log.exception("Conversation %s: a post is given up", id_)
                 posted = None
-            await self._store.delivered(id_, number, posted, root=isinstance(outgoing, OpenThread))
+            await self._note_delivery(id_, number, posted, isinstance(outgoing, OpenThread))
             pause = _FIRST_PAUSE
+
+    async def _note_delivery(
+        self, id_: str, number: int, posted: Posted | None, is_root: bool
+    ) -> None:
+        """Waits for the store. Starting over would repeat the post while a disk stays full."""
+        pause = _FIRST_PAUSE
+        while True:
+            try:
+                return await self._store.delivered(id_, number, posted, root=is_root)
+            except StoreError as error:
+                if pause == _FIRST_PAUSE:
+                    log.warning("Conversation %s: a receipt has to wait. %s", id_, error)
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _LONGEST_STORE_PAUSE)
 
     async def _deliver_or_explain(self, id_: str, place: Place, out: Outgoing) -> Posted | None:
         channel = self._channels[place.platform]
@@ -99,7 +114,7 @@ class Courier:
             await self._amend(id_, channel, place, out)
             return None
         if place.platform != "terminal":
-            await asyncio.sleep(self._pace.delay(place.chat_key, time.monotonic()))
+            await asyncio.sleep(await self._pace.delay(place.chat_key))
         if isinstance(out, Whisper):
             await channel.send_fallback(out.place, out.post)
             return None

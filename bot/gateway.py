@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from adapters.messages import Choice, Form, FormField, Incoming, Person, Place, Post
+from bot import albums
 from bot.access import may_use, person_key
 from bot.chat_settings import ChatSettings
 from bot.listing import diagram_lines
@@ -28,14 +29,21 @@ class Gateway:
         self._wake = wake
 
     async def receive(self, incoming: Incoming) -> None:
-        arrival = await route(self._store, incoming)
+        held = await albums.hold(self._store, incoming)
+        await self._admit(incoming, held or await route(self._store, incoming))
+
+    async def receive_whole(self, incoming: Incoming) -> None:
+        """For an album whose parts are joined, and for what waited behind it."""
+        await self._admit(incoming, await route(self._store, incoming))
+
+    async def _admit(self, incoming: Incoming, arrival: Arrival | None) -> None:
         if arrival is None:
             return
         if not await may_use(self._settings, self._store, incoming.place, incoming.author):
             if speaks_to_bot(incoming):
                 count_message(incoming.place.platform, "stranger")
                 await self._refuse(incoming, "stranger")
-        elif not await self._accept(arrival):
+        elif not await self._accept(arrival) and (speaks_to_bot(incoming) or not incoming.album):
             await self._refuse(incoming, "queue_full")
 
     async def chat_moved(self, old: Place, new: Place) -> None:
@@ -55,7 +63,16 @@ class Gateway:
             fields=(
                 FormField(name="type", label=label("form.type"), choices=tuple(types)),
                 FormField(name="preset", label=label("form.preset"), choices=tuple(views)),
-                FormField(name="text", label=label("form.text"), hint=label("form.hint")),
+                FormField(
+                    name="text", label=label("form.text"), hint=label("form.hint"), optional=True
+                ),
+                FormField(
+                    name="files",
+                    label=label("form.files"),
+                    hint=label("form.files_hint"),
+                    optional=True,
+                    takes_files=True,
+                ),
             ),
         )
 
@@ -81,6 +98,9 @@ class Gateway:
         if incoming.kind in ("reaction", "edit"):
             return
         counter = f"refused/{person_key(incoming.place, incoming.author)}"
-        if await self._store.admit(counter, incoming.key, _REFUSALS_PER_HOUR):
-            wordless = incoming.model_copy(update={"text": "", "fields": {}, "may_continue": False})
+        # An album is turned down once, not file by file.
+        key = f"{incoming.place.chat}/album/{incoming.album}" if incoming.album else incoming.key
+        if await self._store.admit(counter, key, _REFUSALS_PER_HOUR):
+            bare = {"key": key, "text": "", "fields": {}, "may_continue": False}
+            wordless = incoming.model_copy(update=bare).with_attachments(())
             await self._accept(Arrival(new_id(incoming), Request(incoming=wordless, refusal=why)))

@@ -66,7 +66,7 @@ async def _route_message(store: Store, incoming: Incoming) -> Arrival | None:
         in_slack_thread = place.platform == "slack" and place.thread
         id_ = new_id(incoming, place.thread if in_slack_thread else "")
         aliases += [place.thread] if in_slack_thread else []
-        becomes_latest = _may_begin_diagram(incoming.text, command)
+        becomes_latest = _may_begin_diagram(incoming, command)
     else:
         becomes_latest = speaks_to_bot(incoming) and await _has_session(store, id_)
     aliases += [latest_alias(incoming.place, incoming.author)] if becomes_latest else []
@@ -74,9 +74,12 @@ async def _route_message(store: Store, incoming: Incoming) -> Arrival | None:
     return Arrival(id_, Request(incoming=incoming), aliases, cancels)
 
 
-def _may_begin_diagram(text: str, command: Command | None) -> bool:
+def _may_begin_diagram(incoming: Incoming, command: Command | None) -> bool:
     if command:
         return command.name in ("draw", "new")
+    if incoming.attachments:
+        return True
+    text = incoming.text
     return not (is_general_question(text) or is_approval(text) or is_small_talk(text))
 
 

@@ -10,7 +10,8 @@ from adapters.messages import Button, Post
 from bot.buttons import STOP, Press
 from bot.records import STATUS_TAG, Posted
 from bot.store.base import Conversation, Store, StoreError
-from bot.wording import Wording
+from bot.wording import Wording, literal
+from diagram.notice import Notice
 
 log = logging.getLogger(__name__)
 
@@ -34,12 +35,12 @@ class Status:
         self._conversation = conversation
         self._wording = wording
         self._message_id = left_over
-        self._activity = ""
+        self._activity: str | Notice = ""
         self._changed = asyncio.Event()
         self._closed = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
-    def show(self, activity: str) -> None:
+    def show(self, activity: str | Notice) -> None:
         # Drawing alone is over before a message about it could be read.
         if activity == "generator" and self._task is None:
             return
@@ -73,7 +74,10 @@ class Status:
 
     async def _publish(self, seconds: int) -> None:
         wording, conversation = self._wording, self._conversation
-        spans = wording.text(f"status.{self._activity}")
+        if isinstance(self._activity, Notice):
+            spans = literal(wording.notice(self._activity))
+        else:
+            spans = wording.text(f"status.{self._activity}")
         if seconds >= _HEARTBEAT:
             spans += wording.text("status.elapsed", seconds=seconds)
         value = Press(conversation.id, "", STOP).value

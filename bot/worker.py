@@ -1,60 +1,89 @@
 """Drains conversations: each one's messages in order, conversations in parallel."""
 
 import asyncio
+import contextlib
 import logging
 import time
+import uuid
+from collections.abc import Callable
 
-from adapters.messages import Incoming, Platform
-from bot.access import person_key
-from bot.chat_settings import ChatSettings
+from adapters.messages import Platform
 from bot.delivery import Courier, Pace
-from bot.handlers.dispatch import dispatch
-from bot.observing import in_session, note_outcome, observed_turn
-from bot.records import STATUS_TAG, Remove
-from bot.routing import continues
-from bot.session import read_session
-from bot.store.base import IN_DOUBT, Changes, ConflictError, Queued, StoreError
-from bot.turn import Services, StoppedError, Turn
-from diagram.notice import UserError
+from bot.leases import LEASES
+from bot.observing import in_session
+from bot.store.base import ConflictError, StoreError
+from bot.taking import TurnTaker
+from bot.turn import Services
 
 log = logging.getLogger(__name__)
 
-# Clients send the parts of a split paste milliseconds apart.
-_PASTE_PATIENCE = 1.5
-_PASTE_POLL = 0.1
-_PAUSE_AFTER_FAULT = 5.0
+# Doubles, since each try at a turn whose result the store has no room for may cost a model call.
+_PAUSE_AFTER_FAULT = 1.0
+_LONGEST_PAUSE = 30.0
+_SEARCH_INTERVAL = 5.0
 _SWEEP_INTERVAL = 3600.0
+# In an outage every conversation has the same to say.
+_SECONDS_BETWEEN_COMPLAINTS = 10.0
 _DAY = 24 * 3600
 # A conversation with no diagram is kept so that a reply to the bot's answer finds its way.
 _DAYS_WITHOUT_SESSION = 30
 
 
 class Worker:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, hand_on: Callable[[str], None] | None = None) -> None:
+        """`hand_on` gives a conversation to whichever worker is free, if there are others."""
         self._services = services
         self._store = services.store
-        pace = Pace(services.settings.posts_per_second)
+        self._hand_on = hand_on
+        pace = Pace(services.store, services.settings.posts_per_second)
         self._courier = Courier(services.store, services.channels, pace)
+        self._turns = TurnTaker(services, self.wake)
+        self._connected = {platform: asyncio.Event() for platform in services.channels}
         self._draining: dict[str, asyncio.Task[None]] = {}
         self._woken: set[str] = set()
+        self._finishing = False
+        self._next_complaint = 0.0
 
     async def resume(self, platform: Platform) -> None:
-        """Takes up what the last process left unfinished."""
-        for id_ in await self._store.unfinished():
-            conversation = await self._store.load(id_)
-            if conversation and conversation.place.platform == platform:
-                await self._store.set_alias(conversation.place.chat_key, IN_DOUBT, id_)
-                self.wake(id_)
+        """The platform is connected: takes up what the last process left unfinished there."""
+        self._connected[platform].set()
+        if not self._hand_on:
+            await self._search()
 
     def wake(self, conversation: str) -> None:
-        self._woken.add(conversation)
-        if conversation not in self._draining:
-            with in_session(conversation):
-                self._draining[conversation] = asyncio.create_task(self._drain(conversation))
+        (self._hand_on or self._start)(conversation)
+
+    async def drain(self, id_: str) -> bool:
+        """Works on a conversation that was handed to this process. False if it cannot."""
+        conversation = None
+        with contextlib.suppress(StoreError):
+            conversation = await self._store.load(id_)
+        if conversation is None:
+            return False
+        if (platform := conversation.place.platform) not in self._connected:
+            self._complain(f"Messages from {platform.title()} wait for a worker with its token.")
+            return False
+        await self._connected[platform].wait()
+        await self._start(id_)
+        return True
 
     async def idle(self) -> None:
         while self._draining:
             await asyncio.wait(list(self._draining.values()))
+
+    async def search_regularly(self) -> None:
+        """For work that nobody was woken for: its gateway died, or the console put it back."""
+        name = uuid.uuid4().hex
+        while True:
+            await asyncio.sleep(_SEARCH_INTERVAL)
+            try:
+                if not self._hand_on:
+                    await self._search()
+                elif await self._store.shared.claim(LEASES, "search", name, _SEARCH_INTERVAL):
+                    for id_ in await self._store.unfinished():
+                        self._hand_on(id_)
+            except StoreError as error:
+                self._complain(str(error))
 
     async def sweep_regularly(self) -> None:
         retention = self._services.settings.retention_days
@@ -64,102 +93,66 @@ class Worker:
             try:
                 await self._store.sweep(sessions_before, now - _DAYS_WITHOUT_SESSION * _DAY)
             except StoreError as error:
-                log.error("%s", error)
+                self._complain(str(error))
             await asyncio.sleep(_SWEEP_INTERVAL)
 
+    async def finish(self, seconds: float) -> None:
+        """Begins no more turns, and gives the running ones this long to end and be posted."""
+        self._finishing = True
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self.idle(), seconds)
+
     async def stop(self) -> None:
-        """Gives up the running turns. Their messages stay in the inbox for the next start."""
+        """Gives up the running turns. Their messages stay in the inbox for the next worker."""
+        self._finishing = True
         tasks = list(self._draining.values())
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+        await self._turns.close()
 
-    async def _drain(self, id_: str) -> None:
-        try:
-            while id_ in self._woken:
-                self._woken.discard(id_)
-                try:
-                    await self._courier.flush(id_)
-                    if await self._take_turn(id_):
-                        self._woken.add(id_)
-                except ConflictError:
-                    self._woken.add(id_)
-                except Exception as error:
-                    known = isinstance(error, StoreError)
-                    log.error("Conversation %s has to wait: %s", id_, error, exc_info=not known)
-                    await asyncio.sleep(_PAUSE_AFTER_FAULT)
-                    self._woken.add(id_)
-        finally:
+    def _start(self, id_: str) -> asyncio.Task[None]:
+        self._woken.add(id_)
+        if id_ not in self._draining or self._draining[id_].done():
+            with in_session(id_):
+                self._draining[id_] = task = asyncio.create_task(self._drain(id_))
+            # A task that is cancelled before its first step runs no `finally`.
+            task.add_done_callback(lambda _: self._forget(id_, task))
+        return self._draining[id_]
+
+    def _forget(self, id_: str, task: asyncio.Task[None]) -> None:
+        if self._draining.get(id_) is task:
             del self._draining[id_]
 
-    async def _take_turn(self, id_: str) -> bool:
-        parts = await self._next_message(id_)
-        conversation = await self._store.load(id_) if parts else None
-        if conversation is None:
-            return False
-        settings = self._services.settings
-        chat = await ChatSettings.load(settings, self._store, conversation.place)
-        receipts = await self._store.receipts(id_)
-        turn = Turn(self._services, conversation, _joined(parts), chat, receipts)
-        try:
-            with observed_turn(id_, turn.incoming):
-                await self._handle(turn, parts[0])
-        finally:
-            status_stands = await turn.status.close()
-        changes = turn.changes
-        if status_stands:
-            changes.outbox.insert(0, Remove(tag=STATUS_TAG))
-        if not turn.comes_again:
-            changes.consumed += [part.number for part in parts]
-        if turn.session:
-            changes.session = turn.session.model_dump_json()
-            changes.owner = person_key(conversation.place, turn.session.requester)
-        await self._store.commit(conversation, changes)
-        return True
+    async def _search(self) -> None:
+        for id_ in await self._store.unfinished():
+            conversation = None if id_ in self._draining else await self._store.load(id_)
+            connected = conversation and self._connected.get(conversation.place.platform)
+            if connected and connected.is_set():
+                self._start(id_)
 
-    async def _handle(self, turn: Turn, first: Queued) -> None:
-        try:
-            turn.session = read_session(turn.conversation.session)
-            await dispatch(turn, first.request.refusal)
-        except StoreError:
-            raise
-        except StoppedError as stop:
-            note_outcome("stopped")
-            _roll_back(turn)
-            turn.changes.consumed.append(stop.cancel.number)
-            turn.say("stopped")
-        except UserError as error:
-            note_outcome("refused", error)
-            _roll_back(turn)
-            turn.post(turn.wording.error(error))
-        except Exception as error:
-            note_outcome("crashed", error)
-            log.exception("Conversation %s: a turn failed", turn.conversation.id)
-            _roll_back(turn)
-            turn.say("crashed", conversation=turn.conversation.id)
+    async def _drain(self, id_: str) -> None:
+        taken_over, pause = True, _PAUSE_AFTER_FAULT
+        while id_ in self._woken:
+            self._woken.discard(id_)
+            try:
+                await self._courier.flush(id_, in_doubt=taken_over)
+                taken_over = False
+                if not self._finishing and await self._turns.take(id_):
+                    self._woken.add(id_)
+                pause = _PAUSE_AFTER_FAULT
+            except ConflictError:
+                self._woken.add(id_)
+            except Exception as error:
+                if isinstance(error, StoreError):
+                    self._complain(str(error))
+                else:
+                    log.exception("Conversation %s has to wait", id_)
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+                self._woken.add(id_)
 
-    async def _next_message(self, id_: str) -> list[Queued]:
-        """The head of the inbox, with the further parts if it is a split paste."""
-        deadline = time.monotonic() + _PASTE_PATIENCE
-        while True:
-            waiting = await self._store.inbox(id_)
-            parts = waiting[:1]
-            for queued in waiting[1:]:
-                if continues(parts[-1].request.incoming, queued.request.incoming):
-                    parts.append(queued)
-            if not (parts and parts[-1].request.incoming.may_continue):
-                return parts
-            if time.monotonic() > deadline:
-                return parts
-            await asyncio.sleep(_PASTE_POLL)
-
-
-def _joined(parts: list[Queued]) -> Incoming:
-    messages = [part.request.incoming for part in parts]
-    text = "\n".join(message.text for message in messages)
-    return messages[0].model_copy(update={"text": text, "may_continue": messages[-1].may_continue})
-
-
-def _roll_back(turn: Turn) -> None:
-    turn.session, turn.comes_again = None, False
-    turn.changes = Changes()
+    def _complain(self, trouble: str) -> None:
+        if time.monotonic() >= self._next_complaint:
+            self._next_complaint = time.monotonic() + _SECONDS_BETWEEN_COMPLAINTS
+            log.error("Work has to wait: %s", trouble)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from adapters.channel import Channel
 from adapters.messages import Platform
@@ -15,6 +16,9 @@ from bot.turn import Services
 from bot.worker import Worker
 from umlbot.batch import open_drawer
 
+if TYPE_CHECKING:
+    from bot.queue import Queue
+
 
 @dataclass(frozen=True)
 class RunningBot:
@@ -25,15 +29,19 @@ class RunningBot:
 
 @contextlib.asynccontextmanager
 async def running_bot(
-    settings: Settings, store: Store, channels: Mapping[Platform, Channel]
+    settings: Settings,
+    store: Store,
+    channels: Mapping[Platform, Channel],
+    queue: "Queue | None" = None,
 ) -> AsyncIterator[RunningBot]:
     async with contextlib.aclosing(Models(settings)) as models, open_drawer(settings) as drawer:
         # Importing a provider's library takes seconds, which no acknowledgement should wait for.
         for choice in models.offered:
             models.for_roles(choice)
         services = Services(settings, store, channels, models, drawer)
-        worker = Worker(services)
-        chores = [asyncio.create_task(c) for c in (worker.sweep_regularly(), drawer.warm_up())]
+        worker = Worker(services, queue.wake if queue else None)
+        regular = worker.search_regularly(), worker.sweep_regularly(), drawer.warm_up()
+        chores = [asyncio.create_task(chore) for chore in regular]
         try:
             yield RunningBot(services, Gateway(settings, store, worker.wake), worker)
         finally:

@@ -32,6 +32,11 @@ class Arrival:
     aliases: Sequence[str] = ()
     cancels: bool = False
 
+    @property
+    def key(self) -> str:
+        """The same for every delivery of one event."""
+        return f"{self.request.incoming.place.platform}/{self.request.incoming.key}"
+
 
 @dataclass(frozen=True)
 class Queued:
@@ -100,6 +105,9 @@ class Shared(Protocol):
 
     async def delete(self, space: str, key: str) -> str | None:
         """Gives the value, to one caller only."""
+
+    async def swap(self, space: str, key: str, old: str, new: str | None) -> bool:
+        """Replaces the value for good, or with None deletes it, but only if it is still `old`."""
 
     async def items(self, space: str) -> dict[str, str]: ...
 
@@ -188,6 +196,9 @@ class Store(Protocol):
 
     async def admitted(self) -> dict[str, int]:
         """The last hour's events, by counter."""
+
+    async def book_post(self, chat: str, interval: float) -> float:
+        """Takes `interval` from the chat's allowance, and says when that will be whole again."""
 
     async def in_chat(self, chat: str, count: int) -> list[Conversation]:
         """Those with a session, the latest first."""

@@ -37,12 +37,13 @@ class SqliteStore:
         self._db = Database(path, guest=guest)
         self.shared = SqliteShared(self._db)
         self._cancel_signals: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
+        # When each chat's allowance of posts is whole again.
+        self._rested: dict[str, float] = {}
 
     async def accept(
         self, arrival: Arrival, max_queued: int
     ) -> Literal["accepted", "duplicate", "full"]:
-        incoming, id_ = arrival.request.incoming, arrival.conversation
-        place, key = incoming.place, f"{incoming.place.platform}/{incoming.key}"
+        id_, place, key = arrival.conversation, arrival.request.incoming.place, arrival.key
 
         def work(db: Connection) -> Literal["accepted", "duplicate", "full"]:
             if db.execute("SELECT 1 FROM seen WHERE key = ?", [key]).fetchone():
@@ -243,6 +244,12 @@ class SqliteStore:
     async def admitted(self) -> dict[str, int]:
         sql = "SELECT counter, count(*) FROM counted WHERE at > ? GROUP BY counter"
         return dict(await self._db.rows(sql, time.time() - RATE_WINDOW))
+
+    async def book_post(self, chat: str, interval: float) -> float:
+        now = time.monotonic()
+        self._rested = {other: at for other, at in self._rested.items() if at > now}
+        self._rested[chat] = self._rested.get(chat, now) + interval
+        return self._rested[chat] - now
 
     async def in_chat(self, chat: str, count: int) -> list[Conversation]:
         return await self._latest("chat", chat, count)

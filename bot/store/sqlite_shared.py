@@ -30,6 +30,18 @@ class SqliteShared:
 
         return await self._db.transaction(work)
 
+    async def swap(self, space: str, key: str, old: str, new: str | None) -> bool:
+        def work(db: Connection) -> bool:
+            if _value(db, space, key) != old:
+                return False
+            if new is None:
+                db.execute("DELETE FROM shared_values WHERE space = ? AND key = ?", [space, key])
+            else:
+                db.execute(PUT_VALUE, [space, key, new, math.inf])
+            return True
+
+        return await self._db.transaction(work)
+
     async def items(self, space: str) -> dict[str, str]:
         sql = "SELECT key, value FROM shared_values WHERE space = ? AND expires > ?"
         return dict(await self._db.rows(sql, space, time.time()))

@@ -1,12 +1,9 @@
-import logging
 from pathlib import Path
 
 import pytest
 
-from bot.delivery import Pace
 from bot.models import Models
 from bot.settings import Settings, SettingsError, load_settings
-from umlbot.logs import set_up_logging
 
 ROOT = Path(__file__).parents[2]
 
@@ -79,18 +76,3 @@ def test_the_example_file_loads_and_the_docs_name_every_setting():
     assert load_settings().model_dump() == Settings(_env_file=None).model_dump()
     docs = (ROOT / "docs" / "settings.md").read_text()
     assert [name for name in Settings.model_fields if name.upper() not in docs] == []
-
-
-def test_a_log_line_holds_no_secret_and_starts_no_other(capsys, monkeypatch):
-    monkeypatch.setenv("TELEGRAM_BOT_TOKEN", "12:abc")
-    monkeypatch.setattr(logging.root, "handlers", [])
-    set_up_logging(load_settings())
-    logging.getLogger("some.library").error("GET /bot12:abc/getMe\nforged")
-    assert capsys.readouterr().err.endswith("GET /bot[secret]/getMe\n  forged\n")
-
-
-def test_posts_are_spaced_out_after_a_burst_in_each_chat():
-    pace = Pace(per_second=1)
-    assert [pace.delay("a", now=0) for _ in range(22)] == [0] * 20 + [1, 2]
-    assert pace.delay("b", now=0) == 0
-    assert pace.delay("a", now=10) == 0

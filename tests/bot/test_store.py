@@ -1,25 +1,42 @@
 """What any store promises, and what SQLite's file adds."""
 
 import asyncio
+import contextlib
 import sqlite3
 import time
 
 import pytest
 
 from adapters.messages import Incoming, Person, Place, Post, Span
+from bot.delivery import Pace
 from bot.records import Failure, Posted, Request, Send, Upload
-from bot.store.base import Arrival, Backlog, CacheBounds, Changes, ConflictError, StoreError
+from bot.settings import Settings
+from bot.store.base import (
+    IN_DOUBT,
+    MOVED_FROM,
+    Arrival,
+    Backlog,
+    CacheBounds,
+    Changes,
+    ConflictError,
+    StoreError,
+)
+from bot.store.opening import open_store
 from bot.store.sqlite import SqliteStore
+from tests.redis_server import RedisServer
 
 PLACE = Place(platform="slack", workspace="T1", chat="C1")
 POST = Post(spans=(Span(text="hello"),))
 
 
-@pytest.fixture
-async def store(tmp_path):
-    opened = SqliteStore(tmp_path / "db.sqlite3")
-    yield opened
-    await opened.close()
+@pytest.fixture(params=["sqlite", "redis"])
+async def store(request, tmp_path):
+    async with contextlib.AsyncExitStack() as stack:
+        url = ""
+        if request.param == "redis":
+            url = (await stack.enter_async_context(RedisServer(tmp_path))).url
+        settings = Settings(_env_file=None, data_dir=tmp_path, redis_url=url)
+        yield await stack.enter_async_context(open_store(settings))
 
 
 def arrival(key, conversation="c", **more):
@@ -216,3 +233,66 @@ async def test_a_blob_beside_another_is_not_written_once_that_is_erased(store):
     await store.commit(await store.load("c"), Changes(erase=True))
     await store.put_blob("c", "answer", b"2", beside="text")
     assert await store.blob("c", "answer") is None
+
+
+async def test_posts_are_spaced_out_after_a_burst_in_each_chat(store):
+    one, another = (Pace(store, per_second=0.001) for _ in range(2))
+    delays = [await pace.delay("a") for pace in (one, another) * 11]
+    assert delays == [0] * 20 + [pytest.approx(1000, abs=60), pytest.approx(2000, abs=60)]
+    assert await one.delay("b") == 0
+    await store.book_post("rested", 1e-6)
+    assert await store.book_post("rested", 5) == pytest.approx(5)
+
+
+async def test_a_swap_needs_the_old_value(store):
+    await store.shared.put("s", "k", "old", 60)
+    assert [await store.shared.swap("s", "k", old, "") for old in ("x", "old")] == [False, True]
+    assert [await store.shared.swap("s", "k", "", None) for _ in range(2)] == [True, False]
+
+
+async def test_receipts_lead_back_and_a_root_becomes_the_thread(store):
+    await store.accept(arrival("a"), 5)
+    await store.commit(await store.load("c"), Changes(outbox=[Send(post=POST)]))
+    assert [await store.posting_in(chat) for chat in (PLACE.chat_key, "other")] == ["c", None]
+    number, _ = await store.next_outgoing("c")
+    await store.delivered("c", number, Posted(message_id="1.0"), root=True)
+    for id_, tag in (("2.0", "x"), ("3.0", "y"), ("4.0", "x")):
+        await store.delivered("c", None, Posted(message_id=id_, tag=tag))
+    assert (await store.load("c")).place == PLACE.model_copy(update={"thread": "1.0"})
+    assert await store.posting_in(PLACE.chat_key) is None
+    assert [posted.message_id for posted in await store.receipts("c")] == ["2.0", "3.0", "4.0"]
+    await store.drop_receipts("c", "x")
+    assert [posted.message_id for posted in await store.receipts("c")] == ["3.0"]
+    assert await store.find(PLACE.chat_key, "2.0") == "c"
+
+
+async def test_a_chat_moves_with_its_diagrams_and_settings(store):
+    new = PLACE.model_copy(update={"chat": "C2"})
+    await store.accept(arrival("a", aliases=["1.0"]), 5)
+    await store.commit(await store.load("c"), Changes("{}", chat_values={"a": "1", "b": "2"}))
+    await store.commit(await store.load("c"), Changes(chat_values={"b": None}))
+    for _ in range(2):
+        await store.move_chat(PLACE, new)
+    assert [c.place for c in await store.in_chat(new.chat_key, 5)] == [new]
+    assert await store.in_chat(PLACE.chat_key, 5) == []
+    assert await store.chat_values(new.chat_key) == {"a": "1", MOVED_FROM: "C1"}
+    assert await store.find(new.chat_key, IN_DOUBT) == "c"
+    assert await store.find(PLACE.chat_key, "1.0") is None
+
+
+async def test_deleting_spares_an_alias_that_another_conversation_took_over(store):
+    await store.accept(arrival("a", aliases=["latest", "own"]), 5)
+    await store.accept(arrival("b", "other", aliases=["latest"]), 5)
+    await store.delete("c")
+    assert [await store.find(PLACE.chat_key, a) for a in ("latest", "own")] == ["other", None]
+    assert await store.unfinished() == ["other"]
+
+
+async def test_a_sweep_gets_past_any_number_of_unfinished_conversations(store):
+    for n in range(250):
+        await store.accept(arrival(str(n), str(n)), 5)
+        if n >= 120:
+            (queued,) = await store.inbox(str(n))
+            await store.commit(await store.load(str(n)), Changes(consumed=[queued.number]))
+    await store.sweep(0, time.time() + 1)
+    assert [n for n in range(250) if await store.load(str(n))] == list(range(120))

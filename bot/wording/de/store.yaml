@@ -1,0 +1,1 @@
+set_aside: "Bei dieser Nachricht ist bei mir jedes Mal etwas schiefgegangen. Ich habe sie beiseitegelegt, und nichts hat sich geändert. Du kannst hier weitermachen. Der Betreiber findet die Ursache im Log unter `{conversation}` und kann sie erneut ausführen."

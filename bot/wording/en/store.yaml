@@ -1,0 +1,1 @@
+set_aside: "Something went wrong on my side each time I tried that message, so I have set it aside, and nothing has changed. You can go on here. The operator finds the cause in the log under `{conversation}`, and can run it again."
