@@ -15,6 +15,8 @@ from adapters.messages import (
     Receipt,
 )
 
+DownloadCause = Literal["too_large", "no_access", "gone", "external", "temporary"]
+
 
 class TemporaryError(Exception):
     """A rate limit, a server fault or a lost connection: the same call can work later."""
@@ -47,7 +49,7 @@ class DownloadError(Exception):
     def __init__(
         self,
         name: str,
-        cause: Literal["too_large", "no_access", "gone", "external", "temporary"],
+        cause: DownloadCause,
         reason: str = "",
         *,
         limit: int = 0,

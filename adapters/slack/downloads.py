@@ -6,7 +6,7 @@ from functools import partial
 import aiohttp
 from yarl import URL
 
-from adapters.channel import DownloadError, RefusedError
+from adapters.channel import DownloadCause, DownloadError, RefusedError
 from adapters.downloading import UNCOMPRESSED, check_size, persistently, read_limited
 from adapters.messages import Attachment, File
 from adapters.slack.api import SlackApi, failure, unreachable
@@ -47,7 +47,7 @@ async def _look_up(api: SlackApi, attachment: Attachment) -> Attachment:
     try:
         file = (await api.call("files.info", file=attachment.id))["file"]
     except RefusedError as error:
-        cause = "gone" if str(error) in GONE else "no_access"
+        cause: DownloadCause = "gone" if str(error) in GONE else "no_access"
         raise DownloadError(attachment.name, cause, str(error)) from None
     if file.get("mode") in ("tombstone", "hidden_by_limit"):
         raise DownloadError(attachment.name, "gone", file["mode"])
@@ -87,10 +87,16 @@ async def _read(
     if response.status != 200:
         error = failure(response.status, response.headers)
         if isinstance(error, RefusedError):
-            cause = "gone" if response.status in (404, 410) else "no_access"
+            cause: DownloadCause = "gone" if response.status in (404, 410) else "no_access"
             raise DownloadError(name, cause, str(error))
         raise error
-    content = await read_limited(name, response.content.iter_any(), max_bytes)
-    if response.content_type != "text/html" or len(content) == attachment.size:
+    is_page, is_expected = response.content_type == "text/html", attachment.media_type in PAGES
+    try:
+        content = await read_limited(name, response.content.iter_any(), max_bytes)
+    except DownloadError:
+        if is_page and not is_expected:
+            return None
+        raise
+    if not is_page or len(content) == attachment.size:
         return content
-    return content if attachment.media_type in PAGES and not _SIGN_IN.search(content) else None
+    return content if is_expected and not _SIGN_IN.search(content) else None

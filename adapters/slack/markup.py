@@ -11,6 +11,7 @@ _OPENS_WITH_MENTION = re.compile(r"\s*<(@[UW][A-Z0-9]+|!subteam\^\w+)[|>]")
 _MARKUP = re.compile(
     r"<([@#][A-Z0-9]+|![a-z][^<>|]*|(?:[a-z][a-z0-9+.-]*://|mailto:|tel:)[^<>|]+)(?:\|([^<>]*))?>"
 )
+_SCHEME = re.compile(r"^(?:https?://|mailto:)", re.I)
 _CODE_OR_EMOJI = re.compile(r"```.*?```|`[^`\n]*`|:([a-z0-9_+-]+):(?::skin-tone-\d:)?", re.DOTALL)
 
 # Only those that answer a review. With the full set, the `:id:` in `order:id:int` would be lost.
@@ -69,6 +70,7 @@ def _resolve(target: str, label: str, names: Mapping[str, str]) -> str:
     if sign == "!":
         return label or "@" + name.partition("^")[0]
     # Slack makes a link of whatever looks like an address, `order.id` included.
-    if target.startswith("tel:") or target in (label, f"http://{label}", f"mailto:{label}"):
+    address = _SCHEME.sub("", target).rstrip("/").casefold()
+    if target.startswith("tel:") or address == _SCHEME.sub("", label).rstrip("/").casefold():
         return label or target
     return f"{label} ({target})" if label else target

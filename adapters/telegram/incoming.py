@@ -1,7 +1,7 @@
 """Telegram's updates as neutral messages."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -18,6 +18,7 @@ from telegram import (
 
 from adapters.messages import Incoming, Person, Place
 from adapters.telegram.attachments import attachments_in
+from adapters.telegram.formatting import eaten_mark
 from adapters.text import encodable, utf16_length
 
 COMMAND = "uml"
@@ -112,19 +113,28 @@ class Reader:
         if message.sticker:
             return "👍" if (message.sticker.emoji or "").startswith("👍") else ""
         text, position = "", 0
-        entities = message.entities or message.caption_entities
-        for entity in sorted(entities, key=lambda entity: entity.offset):
-            typed = self._as_typed(message, entity)
-            if typed is None or entity.offset < position:
+        for start, end, typed, is_mention in sorted(self._replacements(message)):
+            if start < position:
                 continue
-            text += _slice(message, position, entity.offset) + typed
-            position = entity.offset + entity.length
-            if entity.type in MENTIONS:
+            text += _slice(message, position, start) + typed
+            position = end
+            if is_mention:
                 rest = _slice(message, position, None)
                 # What set the mention off goes with it: "@bot, draw" and "please @bot draw".
                 kept = (rest if text else rest.lstrip(",:")).removeprefix(" ")
                 position += len(rest) - len(kept)
         return text + _slice(message, position, None)
+
+    def _replacements(self, message: Message) -> Iterator[tuple[int, int, str, bool]]:
+        """From where to where, by what, and whether that takes out a mention."""
+        for entity in message.entities or message.caption_entities:
+            start, end = entity.offset, entity.offset + entity.length
+            before, after = _slice(message, 0, start), _slice(message, end, None)
+            if (typed := self._as_typed(message, entity)) is not None:
+                yield start, end, typed, entity.type in MENTIONS
+            elif mark := eaten_mark(entity.type, before, _covered(message, entity), after):
+                yield start, start, mark, False
+                yield end, end, mark, False
 
     def _as_typed(self, message: Message, entity: MessageEntity) -> str | None:
         """What stands in for the entity's text, or None to leave that as it is."""

@@ -5,7 +5,7 @@ import re
 import stat
 from pathlib import Path
 
-from adapters.channel import DownloadError
+from adapters.channel import DownloadCause, DownloadError
 from adapters.downloading import check_size
 from adapters.messages import Attachment, File
 from adapters.text import file_name
@@ -14,25 +14,29 @@ from adapters.text import file_name
 _WORD = re.compile(r"""(?<!\S)(@?)(?:"([^"]+)"|'([^']+)'|((?:\\ |\S)+))""")
 _BEGINS_AS_PATH = re.compile(r"(?:~|\.\.?|[A-Za-z]:)?[/\\]+[^/\\]")
 _ENDS_AS_FILE = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
+_PUNCTUATION = ".,;:!?"
+# After a command word, a name with one of these endings is a file even if there is none.
+_DOCUMENTS = {".pdf", ".docx", ".md", ".txt", ".zip", ".uxf", ".puml", ".mmd", ".csv", ".xlsx"}
 
 
 def take_attachments(line: str) -> tuple[str, tuple[Attachment, ...]]:
     """The line without the paths in it, and what they name.
 
-    `@notes.md` attaches anywhere in a line. Without the `@`, only paths at the end do, and only
-    if they cannot be mere words. Pasted text of several lines never attaches: it may be anybody's.
+    `@notes.md` and a dropped file attach anywhere in a line. Other paths do so only at its end, if
+    they cannot be mere words. Pasted text of several lines never attaches: it may be anybody's.
     """
     if "\n" in line:
         return line, ()
     found: list[Attachment] = []
     at_end = True
-    for word in reversed(list(_WORD.finditer(line))):
-        marked, typed = bool(word[1]), word[2] or word[3] or _unescaped(word[4])
-        bare = typed.rstrip(".,;:!?") if word[4] else typed
-        paths = (_path_meant(text, marked) for text in (typed, bare) if marked or at_end)
-        if path := next(filter(None, paths), None):
+    for index, word in reversed(list(enumerate(_WORD.finditer(line)))):
+        bare = (word[4] or "").rstrip(_PUNCTUATION)
+        typed = word[2] or word[3] or _unescaped(bare if bare.strip("/") else word[4])
+        if path := _path_meant(typed, marked=bool(word[1]), at_end=at_end, is_argument=index == 1):
             found.insert(0, _attachment(path))
-            line = line[: word.start()] + ("" if at_end else path.name) + line[word.end() :]
+            # Within a sentence the name stays, so that it still reads as one.
+            kept = "" if at_end or index == 0 else path.name + (word[4] or "")[len(bare) :]
+            line = line[: word.start()] + kept + line[word.end() :]
         else:
             at_end = False
     return line.strip(), tuple(dict.fromkeys(found))
@@ -47,7 +51,7 @@ def read(attachment: Attachment, max_bytes: int) -> File:
         with path.open("rb") as file:
             content = file.read(max_bytes + 1)
     except OSError as error:
-        cause = "gone" if isinstance(error, FileNotFoundError) else "no_access"
+        cause: DownloadCause = "gone" if isinstance(error, FileNotFoundError) else "no_access"
         raise DownloadError(name, cause, error.strerror or "") from None
     check_size(name, len(content), max_bytes)
     return File(name=name, content=content)
@@ -57,22 +61,24 @@ def _unescaped(word: str) -> str:
     return word if os.name == "nt" else re.sub(r"\\(.)", r"\1", word)
 
 
-def _path_meant(text: str, marked: bool) -> Path | None:
+def _path_meant(text: str, *, marked: bool, at_end: bool, is_argument: bool) -> Path | None:
     is_file_name = bool(_ENDS_AS_FILE.search(text))
     is_path = bool(_BEGINS_AS_PATH.match(text))
-    if not text or "\0" in text or not (marked or is_file_name or is_path or text.endswith("/")):
+    is_dropped = is_file_name and Path(text).is_absolute()
+    if not (marked or is_dropped or (at_end and (is_file_name or is_path or text.endswith("/")))):
         return None
     try:
         path = Path(text).expanduser().resolve()
         exists = path.exists()
-    except (OSError, RuntimeError):
+    except (OSError, RuntimeError, ValueError):
         return None
     if exists:
         # "/home" and "/" are more likely a route in a sentence.
         return path if marked or len(path.parts) > 2 else None
-    # A mistyped path is reported later, but "@startuml" and "/api/orders" are just words.
-    is_mistyped = is_file_name and (marked or text.startswith(("./", "../", "~/")))
-    return path if is_mistyped and not text.endswith(".") else None
+    # A mistyped path is reported later, but "@startuml" and "Order.id" are just words.
+    is_plainly_meant = marked or text.startswith(("./", "../", "~/"))
+    is_document = at_end and is_argument and path.suffix.lower() in _DOCUMENTS
+    return path if is_file_name and (is_plainly_meant or is_document) else None
 
 
 def _attachment(path: Path) -> Attachment:

@@ -26,7 +26,8 @@ FORM = Form(
             label="Type",
             choices=(Choice(value="class", label="Class"), Choice(value="state", label="State")),
         ),
-        FormField(name="text", label="Description", hint="A few sentences"),
+        FormField(name="text", label="Description", hint="A few sentences", optional=True),
+        FormField(name="files", label="Files", optional=True, takes_files=True),
     ),
 )
 

@@ -1,5 +1,7 @@
 """Escaping, resolving and splitting, for any text."""
 
+import re
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -83,14 +85,43 @@ def test_what_slack_escaped_comes_back_as_typed(text):
     assert markup.plain_text(markup.escape(text), "U1", {}) == text.strip()
 
 
-@given(texts.filter(lambda text: "`" not in text), st.text("ab😀<@/ ", min_size=1))
-def test_telegram_code_comes_back_as_typed(words, code):
-    typed = f"x{words} `{code}` {words}```\n{code}\n```"
+def through_telegram(typed):
     text, entities = telegram_text.as_sent(typed)
     sender = {"id": 5, "is_bot": False, "first_name": "Ana"}
     raw = {"message_id": 1, "date": 1, "chat": {"id": 5, "type": "private"}, "from": sender}
     update = Update.de_json({"update_id": 1, "message": raw | {"text": text, "entities": entities}})
-    assert Reader(User(1, "UML", True, username="uml_bot"), ()).read(update).text == typed
+    return Reader(User(1, "UML", True, username="uml_bot"), ()).read(update).text
+
+
+@given(texts.filter(lambda text: "`" not in text), st.text("ab😀<@/*_| ", min_size=1))
+def test_telegram_code_comes_back_as_typed(words, code):
+    words = re.sub(r"([*_~|])\1+", r"\1", words)
+    typed = f"x{words} `{code}` {words}```\n{code}\n```"
+    assert through_telegram(typed) == typed
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def __init__(self, **options):\n    super().__init__(**options)",
+        "def save(**options):\n    write(**options)",
+        '😀 __tablename__ = "loans"\nif __name__ == "__main__": print(x.__dict__)',
+        "CUSTOMER ||--o{ ORDER : places\nORDER ||--|| INVOICE : has",
+        "if (a || b || c) return x**2 + y**2;",
+        "A ~~~ B ~~~ C",
+        'Shop "1" *-- "*" Shelf_item_x',
+    ],
+)
+def test_telegram_gives_back_the_marks_that_it_took_for_formatting(code):
+    assert through_telegram(code) == code
+
+
+@pytest.mark.parametrize(
+    "emphasis",
+    ["**ok**", "**👍**", "rename **Loan** to __Rental__.", "**Books (many)** are ~~sold~~"],
+)
+def test_telegram_emphasis_stays_plain(emphasis):
+    assert through_telegram(emphasis) == re.sub("[*_~]", "", emphasis)
 
 
 @pytest.mark.parametrize(
@@ -104,6 +135,7 @@ def test_telegram_code_comes_back_as_typed(words, code):
         ("<!here> <!channel|@channel> <!subteam^S1|@devs>", "@here @channel @devs"),
         ("<!date^1^{date}|1 May>", "1 May"),
         ("<http://order.id|order.id> <mailto:a@b.org|a@b.org>", "order.id a@b.org"),
+        ("<http://order.id|Order.ID> <https://a.io/|a.io>", "Order.ID a.io"),
         ("<tel:0123456|0123 456>", "0123 456"),
         ("<https://a.org/?x=1&amp;y=2|the spec>", "the spec (https://a.org/?x=1&y=2)"),
         ("&amp;lt; &lt;@U1&gt; &quot;", "&lt; <@U1> &quot;"),

@@ -24,7 +24,7 @@ from tests.fakes.slack_api import APP
 from tests.fakes.slack_blocks import require
 
 CLIENT_ID, CLIENT_SECRET = "1000.2000", "fake-client-secret"
-KEY = "a key for tests that is long enough"
+KEY = "a-key-for-tests-that-is-long-enough"
 
 
 def browser():

@@ -9,7 +9,10 @@ from tests.fakes.server import ApiError
 
 MENTION = re.compile(r"(?<!\w)@[A-Za-z0-9_]{2,32}(?!\w)")
 COMMAND = re.compile(r"(?<![\w/<>])/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32})?(?![\w/<>])")
-_TYPED_CODE = re.compile(r"```(?:(\w*)\n)?(.*?)\n?```|`([^`\n]+)`", re.DOTALL)
+_TYPED = re.compile(
+    r"```(?:(\w*)\n)?(.*?)\n?```|`([^`\n]+)`|(\*\*|__|~~|\|\|)([^`]+?)\4", re.DOTALL
+)
+_STYLES = {"**": "bold", "__": "italic", "~~": "strikethrough", "||": "spoiler"}
 MAX_ENTITIES = 100
 
 
@@ -40,11 +43,11 @@ def _overlap(a, b):
 def as_sent(typed):
     """The text and entities that a client makes of typed text."""
     text, entities, position = "", [], 0
-    for match in _TYPED_CODE.finditer(typed):
+    for match in _TYPED.finditer(typed):
         text += typed[position : match.start()]
-        code = match[3] or match[2]
+        code = match[5] or match[3] or match[2]
         entity = {
-            "type": "code" if match[3] else "pre",
+            "type": _STYLES.get(match[4]) or ("code" if match[3] else "pre"),
             "offset": units(text),
             "length": units(code),
         }
