@@ -22,6 +22,17 @@ class InUseError(StoreError):
     """Another process holds the file."""
 
 
+def check_format(connection: sqlite3.Connection, path: Path) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        connection.close()
+        raise StoreError(
+            f"{path} was written by a newer umlbot (format {version}; this one reads "
+            f"{FORMAT_VERSION}). It is untouched. Upgrade umlbot."
+        )
+    return version
+
+
 class Database:
     def __init__(self, path: Path, *, guest: bool = False) -> None:
         self._path = path
@@ -83,13 +94,7 @@ class Database:
     def _connect(self) -> sqlite3.Connection:
         try:
             connection = sqlite3.connect(self._path, check_same_thread=False)
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
-                connection.close()
-                raise StoreError(
-                    f"{self._path} was written by a newer umlbot (format {version}; this one "
-                    f"reads {FORMAT_VERSION}). It is untouched. Upgrade umlbot."
-                )
+            version = check_format(connection, self._path)
             connection.executescript(
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
                 "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"

@@ -37,7 +37,7 @@ class UnreachableError(StoreError):
 
 
 class Link:
-    def __init__(self, url: str, *, restoring: bool = False) -> None:
+    def __init__(self, url: str) -> None:
         try:
             pool = BlockingConnectionPool.from_url(
                 url,
@@ -57,28 +57,28 @@ class Link:
             raise StoreError(_BAD_URL)
         at = pool.connection_kwargs
         self.name = "Redis at " + at.get("path", f"{at.get('host')}:{at.get('port', 6379)}")
-        self._format = RESTORING if restoring else str(FORMAT_VERSION)
+        self._format = str(FORMAT_VERSION)
         self._client = Redis.from_pool(pool)
         source = "".join((files("bot.store") / part).read_text("utf-8") for part in _PARTS)
         self._script = self._client.register_script(source + _DISPATCH)
 
     async def run(self, operation: str, *arguments: str | bytes | float) -> Any:
-        with self.translated_errors():
+        with self._translated_errors():
             return await self._script(args=[self._format, operation, *arguments])
 
     async def call(self, command: str, key: str, *arguments: str | bytes | float) -> Any:
         """One command on one of our keys."""
-        with self.translated_errors():
+        with self._translated_errors():
             return await self._client.execute_command(command, PREFIX + key, *arguments)  # type: ignore[no-untyped-call]
 
     async def keys(self, beginning: str = "") -> list[str]:
-        with self.translated_errors():
+        with self._translated_errors():
             found = self._client.scan_iter(f"{PREFIX}{beginning}*", count=1000)
             return sorted({key.decode().removeprefix(PREFIX) async for key in found})
 
     async def info(self) -> dict[str, Any]:
         """Managed services disable CONFIG, but hardly ever INFO."""
-        with self.translated_errors(), contextlib.suppress(exceptions.ResponseError):
+        with self._translated_errors(), contextlib.suppress(exceptions.ResponseError):
             return dict(await self._client.info())
         return {}
 
@@ -93,14 +93,22 @@ class Link:
         found = await self.call("GET", "format")
         if found is None:
             await self.call("SETNX", "format", FORMAT_VERSION)
-        elif found.decode() not in (self._format, str(FORMAT_VERSION)):
+        elif found.decode() != self._format:
             raise self._other_format(found.decode())
+
+    async def begin_restore(self) -> None:
+        """Shuts out every other process until the format is set again."""
+        # A script that begins by deleting also runs on a full Redis.
+        script = "redis.call('DEL', KEYS[1]) redis.call('SET', KEYS[1], ARGV[1])"
+        with self._translated_errors():
+            await self._client.register_script(script)([PREFIX + "format"], [RESTORING])
+        self._format = RESTORING
 
     async def close(self) -> None:
         await self._client.aclose()
 
     @contextlib.contextmanager
-    def translated_errors(self) -> Iterator[None]:
+    def _translated_errors(self) -> Iterator[None]:
         try:
             yield
         except (exceptions.RedisError, OSError) as error:

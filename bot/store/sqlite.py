@@ -28,7 +28,7 @@ from bot.store.sqlite_shared import SqliteShared
 
 _SELECT_CONVERSATION = "SELECT id, place, revision, session FROM conversations"
 _SET_ALIAS = "INSERT OR REPLACE INTO aliases SELECT ?, ?, id FROM conversations WHERE id = ?"
-_ENQUEUE = "INSERT INTO inbox (conversation, request, cancels, at) VALUES (?, ?, ?, ?)"
+ENQUEUE = "INSERT INTO inbox (conversation, request, cancels, at) VALUES (?, ?, ?, ?)"
 _UNFINISHED = "SELECT conversation FROM inbox UNION SELECT conversation FROM outbox"
 
 
@@ -57,7 +57,7 @@ class SqliteStore:
                 [id_, place.chat_key, place.model_dump_json(), time.time()],
             )
             request = arrival.request.model_dump_json()
-            db.execute(_ENQUEUE, [id_, request, arrival.cancels, time.time()])
+            db.execute(ENQUEUE, [id_, request, arrival.cancels, time.time()])
             db.executemany(_SET_ALIAS, [(place.chat_key, alias, id_) for alias in arrival.aliases])
             return "accepted"
 
@@ -296,7 +296,7 @@ class SqliteStore:
             if row := db.execute(f"SELECT failure {where}", values).fetchone():
                 db.execute(f"DELETE {where}", values)
                 request = Failure.model_validate_json(row[0]).request.model_dump_json()
-                db.execute(_ENQUEUE, [conversation, request, False, time.time()])
+                db.execute(ENQUEUE, [conversation, request, False, time.time()])
             return row is not None
 
         return await self._db.transaction(work)
