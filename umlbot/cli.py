@@ -63,12 +63,31 @@ def serve(role: Annotated[Role, typer.Option(help="Roles need Redis.")] = Role.A
     """Run every messenger that has credentials."""
     from umlbot import server
 
-    if role is not Role.ALL:
-        raise UmlbotError(
-            "Roles need Redis, which this release does not support. Leave out --role."
-        )
+    _until_signal(lambda stop: server.serve(_settings(), stop, role.value))
 
-    _until_signal(lambda stop: server.serve(_settings(), stop))
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite FILE.")] = False,
+) -> None:
+    """Save everything in the store to one file. The service can keep running."""
+    from umlbot.backup import backup
+
+    print(asyncio.run(backup(_settings(), file, replace=replace)))
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="First delete what the store holds.")
+    ] = False,
+) -> None:
+    """Fill the store, SQLite or Redis, from a backup of either. Stop the service first."""
+    from umlbot.backup import restore
+
+    print(asyncio.run(restore(_settings(), file, replace=replace)))
 
 
 @app.command()

@@ -5,6 +5,7 @@ import pytest
 from bot.settings import Settings
 from tests.fakes.modes import MODES, open_messenger
 from tests.fakes.terminal import FakeTerminal
+from tests.redis_server import RedisServer
 from tests.scenarios.team import Team
 from umlbot import batch, running
 
@@ -20,11 +21,27 @@ CHANNELS = {
 
 
 def pytest_generate_tests(metafunc):
-    """`@pytest.mark.on("groups")` picks the channels; a key of CHANNELS or one mode."""
+    """`@pytest.mark.on("groups")` picks the channels; a key of CHANNELS or one mode.
+
+    With `redis=True` the first of them also runs on Redis.
+    """
     if "team" in metafunc.fixturenames:
         marker = metafunc.definition.get_closest_marker("on")
         name = marker.args[0] if marker else "platforms"
-        metafunc.parametrize("mode", CHANNELS.get(name, [name]))
+        modes = CHANNELS.get(name, [name])
+        cases = [pytest.param(mode, False, id=mode) for mode in modes]
+        if marker and marker.kwargs.get("redis"):
+            cases.append(pytest.param(modes[0], True, id=f"{modes[0]}-redis"))
+        metafunc.parametrize(("mode", "on_redis"), cases)
+
+
+@pytest.fixture
+async def store_settings(on_redis, tmp_path):
+    if not on_redis:
+        yield {}
+        return
+    async with RedisServer(tmp_path) as redis:
+        yield {"redis_url": redis.url}
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +51,7 @@ async def warm_drawer():
 
 
 @pytest.fixture
-async def team(mode, model, tmp_path, monkeypatch, warm_drawer, caplog):
+async def team(mode, store_settings, model, tmp_path, monkeypatch, warm_drawer, caplog):
     def open_drawer(settings):
         """Starting the drawing processes for each test would take most of the suite's time."""
         if settings.drawing_limits != Settings.model_construct().drawing_limits:
@@ -50,7 +67,7 @@ async def team(mode, model, tmp_path, monkeypatch, warm_drawer, caplog):
     fake = FakeTerminal(tmp_path / "out") if mode == "terminal" else open_messenger(mode)
     async with fake as messenger:
         team = Team(messenger, model, tmp_path, monkeypatch)
-        await team.restart()
+        await team.restart(**store_settings)
         yield team
         await team.stop()
     crashes = [record for record in caplog.get_records("call") if record.exc_info]

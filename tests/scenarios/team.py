@@ -26,7 +26,8 @@ def environment(messenger, model, folder):
     own = {"UMLBOT_PORT": str(port), "UMLBOT_DATA_DIR": str(folder / "data")}
     # Most scenarios script an answer only just before the step that asks for it.
     own["UMLBOT_PREPARE_NEXT_STEP"] = "false"
-    return platform | model.env() | own | {"UMLBOT_POSTS_PER_SECOND": "1000"}
+    no_waiting = {"UMLBOT_POSTS_PER_SECOND": "1000", "UMLBOT_SHUTDOWN_SECONDS": "0"}
+    return platform | model.env() | own | no_waiting
 
 
 class Team:
@@ -50,6 +51,10 @@ class Team:
         """Waits until the bot has said all that it is going to say."""
         await self.messenger.settled()
         async with asyncio.timeout(60):
+            # Through Redis, work reaches the worker a moment later.
+            services = self.bot.services
+            while services.settings.redis_url and await services.store.unfinished():
+                await asyncio.sleep(0.01)
             await self.bot.worker.idle()
 
     async def command(self, text, user="ana", **where):

@@ -11,7 +11,7 @@ from tests.answers import SCRIPTS
 from tests.scenarios.team import LIBRARY
 
 
-@pytest.mark.on("everywhere")
+@pytest.mark.on("everywhere", redis=True)
 async def test_the_whole_conversation(team):
     talk = await team.library()
     assert "Step 1 of 3, elements" in talk.answer
@@ -162,7 +162,7 @@ async def test_feedback_changes_the_look(team):
     assert {"element": "Loan", "colour": "red"} in (await talk.diagram())["style"]["fills"]
 
 
-@pytest.mark.on("messengers")
+@pytest.mark.on("messengers", redis=True)
 async def test_one_status_message_shows_the_work_and_then_goes(team):
     stall = team.model.stall("architect")
     team.model.next("intent", {"type": "class"})
@@ -176,7 +176,7 @@ async def test_one_status_message_shows_the_work_and_then_goes(team):
     assert "Step 3 of 3" in talk.answer
 
 
-@pytest.mark.on("everywhere")
+@pytest.mark.on("everywhere", redis=True)
 async def test_cancel_stops_the_running_step_at_once_and_retry_goes_on(team):
     talk, _ = await team.working("architect")
     assert "Stopped by ana" in await talk.say("cancel")
@@ -202,7 +202,7 @@ async def test_cancel_closes_an_open_review_and_deletes_nothing(team):
     assert "Step 2 of 3" in await talk.say("ok")
 
 
-@pytest.mark.on("groups")
+@pytest.mark.on("groups", redis=True)
 async def test_a_slow_model_call_blocks_no_other_thread(team):
     slow, stall = await team.working()
     other = await team.messenger.command("ben", f"state {SCRIPTS['state'].requirements}")

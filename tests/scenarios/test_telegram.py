@@ -78,7 +78,7 @@ async def test_forum_topics_keep_their_own_diagrams_and_their_talk_is_left_alone
     assert {post.topic for post in library.thread.posts} == {books}
 
 
-@pytest.mark.on("messengers")
+@pytest.mark.on("messengers", redis=True)
 async def test_a_long_paste_is_one_request(team):
     team.messenger.hear_everything()
     talk = await team.command(f"class {LONG}")
@@ -102,6 +102,7 @@ async def test_an_edited_message_is_not_run_again(team):
 
 
 @pytest.mark.parametrize("announce", [True, False])
+@pytest.mark.on("telegram", redis=True)
 async def test_a_group_that_becomes_a_supergroup_keeps_everything(team, announce):
     await team.restart(telegram_allow=team.messenger.chat_id("basic"))
     await team.command("settings methods off", chat="basic")
@@ -123,7 +124,7 @@ async def test_anonymous_admins_can_work_but_are_nobody_in_particular(team):
     assert "only ana" in await (await team.library()).say("ok", ANONYMOUS)
 
 
-@pytest.mark.on("telegram-group")
+@pytest.mark.on("telegram-group", redis=True)
 async def test_what_was_sent_while_the_bot_was_down_is_handled(team):
     talk = await team.library()
     await team.stop()

@@ -19,6 +19,7 @@ async def edited_twice(team):
     return talk
 
 
+@pytest.mark.on("platforms", redis=True)
 async def test_undo_goes_back_step_by_step_and_is_a_version_itself(team):
     talk = await edited_twice(team)
     assert "Saved as v5" in await talk.say("undo")
@@ -109,7 +110,7 @@ async def test_the_protocol_can_be_attached_or_turned_off(team):
     )
 
 
-@pytest.mark.on("groups")
+@pytest.mark.on("groups", redis=True)
 async def test_list_shows_only_this_chats_diagrams(team):
     await team.library(approvals=3)
     await team.command(f"state {SCRIPTS['state'].requirements}", "ben", chat="kitchen")
@@ -132,7 +133,7 @@ async def test_forget_leaves_nothing_on_disk(team):
     assert "no diagrams here" in (await team.command("list")).answer
 
 
-@pytest.mark.on("groups")
+@pytest.mark.on("groups", redis=True)
 async def test_only_the_requester_or_an_admin_forgets(team):
     await team.restart(admins=team.messenger.user_id("cem"))
     talk = await team.library()

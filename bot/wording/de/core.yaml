@@ -116,7 +116,6 @@ nothing_to_retry: Es gibt nichts zu wiederholen.
 stopped: Angehalten.
 stopped_by: Angehalten von {name}.
 retry_hint: "Nichts hat sich geändert. `retry` macht hier weiter."
-crashed: "Bei mir ist etwas schiefgegangen, und nichts hat sich geändert. Schick es noch einmal; der Betreiber findet die Ursache im Log unter `{conversation}`."
 no_diagram_here: "Hier ist kein Diagramm. Antworte unter dem, das du meinst, oder beginne eines mit `/uml class` und einer Beschreibung."
 no_draft_yet: "Es gibt noch keinen Entwurf. Beschreibe das System, oder nimm `retry`."
 

@@ -118,7 +118,6 @@ nothing_to_retry: There is nothing to try again.
 stopped: Stopped.
 stopped_by: Stopped by {name}.
 retry_hint: "Nothing has changed. `retry` goes on from here."
-crashed: "Something went wrong on my side, and nothing has changed. Send it again; the operator finds the cause in the log under `{conversation}`."
 no_diagram_here: "There is no diagram here. Reply under the one you mean, or start one with `/uml class` and a description."
 no_draft_yet: "There is no draft yet. Describe the system, or `retry`."
 
