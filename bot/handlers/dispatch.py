@@ -149,7 +149,7 @@ async def _on_first_words(turn: Turn) -> None:
 
 async def _on_reply(turn: Turn) -> None:
     incoming = turn.incoming
-    if looks_like_source(incoming.text):
+    if looks_like_source(incoming.text) or await starting.replaces_plan(turn, incoming.text):
         await starting.start(turn, None, incoming.text)
         return
     if incoming.has_attachments and await starting.add_files(turn):
