@@ -13,6 +13,7 @@ from bot.chat_settings import ChatSettings
 from bot.gateway import Gateway
 from bot.handlers.dispatch import dispatch
 from bot.observing import impersonal, note_outcome, observed_turn
+from bot.preparing import Preparer
 from bot.records import STATUS_TAG, Failure, Remove
 from bot.routing import continues
 from bot.session import read_session
@@ -36,6 +37,7 @@ class TurnTaker:
         self._store = services.store
         self._gateway = Gateway(services.settings, services.store, wake)
         self._attempts = Attempts(services.store)
+        self.preparer = Preparer()
 
     async def take(self, id_: str) -> bool:
         """Makes one attempt at the next message. False if there is none."""
@@ -64,6 +66,7 @@ class TurnTaker:
         return True
 
     async def close(self) -> None:
+        await self.preparer.stop()
         await self._attempts.close()
 
     async def _attempt(self, conversation: Conversation, parts: list[Queued]) -> None:
@@ -105,6 +108,7 @@ class TurnTaker:
             changes.session = turn.session.model_dump_json()
             changes.owner = person_key(turn.conversation.place, turn.session.requester)
         await self._store.commit(turn.conversation, changes)
+        await self.preparer.after(turn)
 
     async def _next_message(self, id_: str) -> list[Queued]:
         """The head of the inbox, with the further parts if it is a split paste."""
