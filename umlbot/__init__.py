@@ -5,7 +5,8 @@ The names in `__all__` are the public Python interface. All other modules and pa
 
 from importlib.metadata import version
 
+from render.engines.base import Engine, SourceError
 from umlbot.api import Result, UmlbotError, draw, render
 
 __version__ = version("umlbot")
-__all__ = ["Result", "UmlbotError", "__version__", "draw", "render"]
+__all__ = ["Engine", "Result", "SourceError", "UmlbotError", "__version__", "draw", "render"]

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 class UmlbotError(Exception):
@@ -16,6 +16,11 @@ class Result:
     files: dict[str, bytes]
     # What was assumed, skipped or left faulty.
     warnings: tuple[str, ...]
+    # Of `render`: who drew it, each try on the way, and how long all that took.
+    engine: str = "umlbot"
+    attempts: tuple[str, ...] = ()
+    seconds: float = field(default=0, compare=False)
+    cached: bool = field(default=False, compare=False)
 
 
 def draw(text: str, *, type: str | None = None, formats: Sequence[str] | None = None) -> Result:
@@ -27,14 +32,22 @@ def draw(text: str, *, type: str | None = None, formats: Sequence[str] | None = 
         return asyncio.run(draw_text(load_settings(), text, type, formats))
 
 
-def render(source: str, *, formats: Sequence[str] | None = None, scale: float = 2) -> list[Result]:
-    """Draws each diagram in diagram JSON, PlantUML or Mermaid, with no language model."""
+def render(
+    source: str,
+    *,
+    formats: Sequence[str] | None = None,
+    scale: float = 2,
+    type: str | None = None,
+    theme: str | None = None,
+    engine: str | None = None,
+) -> list[Result]:
+    """Draws each diagram in diagram JSON, UXF or any diagram source, with no language model."""
     from bot.settings import load_settings
     from umlbot.rendering import open_drawer, render_source
 
     async def run() -> list[Result]:
         async with open_drawer(load_settings()) as drawer:
-            return await render_source(drawer, source, formats, scale)
+            return await render_source(drawer, source, formats, scale, type, theme, engine)
 
     with one_kind_of_error():
         return asyncio.run(run())

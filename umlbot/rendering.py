@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -9,11 +10,12 @@ from bot.settings import Settings
 from diagram.notice import Notice, UserError
 from pipeline.drawing import Drawer
 from pipeline.intake.text import read_text
-from render.options import DEFAULT_FORMATS, FORMATS, Format, Rendered, RenderOptions
+from pipeline.sources.renderer import check_scale
+from pipeline.sources.results import Drawn
+from render.engines.finding import Source
+from render.options import ALL_FORMATS, DEFAULT_FORMATS, Format, Rendered
 from umlbot.api import Result, UmlbotError
 from umlbot.output import numbered, write_result
-
-MIN_SCALE, MAX_SCALE = 0.1, 10
 
 
 @asynccontextmanager
@@ -26,20 +28,32 @@ async def open_drawer(settings: Settings) -> AsyncIterator[Drawer]:
 
 
 async def render_files(
-    settings: Settings, files: Sequence[Path], folder: Path, formats: Sequence[str], scale: float
+    settings: Settings,
+    files: Sequence[Path],
+    folder: Path,
+    formats: Sequence[str],
+    scale: float,
+    type_: str | None = None,
+    theme: str | None = None,
+    engine: str | None = None,
 ) -> None:
-    """One file that fails does not stop the others."""
+    """One file or diagram that fails does not stop the others."""
     spared, stems, failures = list(files), set[str](), []
     async with open_drawer(settings) as drawer:
         for file in files:
+            results: Sequence[Result | UserError]
             try:
                 text = read_text(file, settings.max_file_mb)
-                results = await render_source(drawer, text, formats, scale)
+                results = await _render_all(
+                    drawer, Source(text, type_, theme, engine), file.name, formats, scale
+                )
             except UserError as error:
-                named = str(error).startswith(str(file))
-                failures.append(str(error) if named else f"{file}: {error}")
-                continue
+                results = [error]
             for result in results:
+                if isinstance(result, UserError):
+                    named = str(result).startswith(str(file))
+                    failures.append(str(result) if named else f"{file}: {result}")
+                    continue
                 stem = next(name for name in numbered(file.stem) if name.casefold() not in stems)
                 stems.add(stem.casefold())
                 spared += write_result(result, folder, stem, spared)
@@ -48,27 +62,67 @@ async def render_files(
 
 
 async def render_source(
-    drawer: Drawer, source: str, formats: Sequence[str] | None, scale: float
+    drawer: Drawer,
+    source: str,
+    formats: Sequence[str] | None,
+    scale: float,
+    type_: str | None = None,
+    theme: str | None = None,
+    engine: str | None = None,
 ) -> list[Result]:
-    options = RenderOptions(formats=known_formats(formats), scale=scale)
-    if not MIN_SCALE <= scale <= MAX_SCALE:
-        raise UmlbotError(f"The scale must be between {MIN_SCALE} and {MAX_SCALE}.")
-    results = []
-    for parsed in await drawer.parse(source):
-        rendered = await drawer.draw(parsed.diagram, options)
-        results.append(
-            as_result(rendered, options.formats, (*parsed.warnings, *rendered.uxf_faults))
-        )
+    """A diagram that fails beside others is named in the first one's warnings."""
+    found = await _render_all(drawer, Source(source, type_, theme, engine), "", formats, scale)
+    results = [result for result in found if isinstance(result, Result)]
+    failures = [result for result in found if isinstance(result, UserError)]
+    if not results:
+        raise failures[0]
+    results[0] = replace(results[0], warnings=(*results[0].warnings, *map(str, failures)))
     return results
+
+
+async def _render_all(
+    drawer: Drawer, whole: Source, name: str, formats: Sequence[str] | None, scale: float
+) -> list[Result | UserError]:
+    wanted = known_formats(formats)
+    check_scale(scale)
+
+    async def render(source: Source) -> Result | UserError:
+        try:
+            source = replace(source, theme=whole.theme, engine=whole.engine)
+            return _result_of(await drawer.sources.render(source, wanted, scale))
+        except UserError as error:
+            return error
+
+    sources = await drawer.sources.find(whole.text, whole.type, name)
+    # One after the other: starting a second drawing process takes longer than most diagrams.
+    return [await render(source) for source in sources or [whole]]
+
+
+def _result_of(drawn: Drawn) -> Result:
+    mended = [f"Mended: {change}" for change in drawn.changes]
+    return Result(
+        {str(name): content for name, content in drawn.files.items()},
+        (*mended, *map(str, drawn.warnings)),
+        engine=drawn.engine,
+        attempts=tuple(
+            f"{attempt.engine}: {attempt.reason or attempt.outcome}" for attempt in drawn.attempts
+        ),
+        seconds=drawn.seconds,
+        cached=drawn.cached,
+    )
 
 
 def known_formats(names: Sequence[str] | None) -> tuple[Format, ...]:
     if names is None:
         return DEFAULT_FORMATS
     listed = names.split(",") if isinstance(names, str) else names
-    cleaned = tuple(dict.fromkeys(name.strip().lower() for name in listed if name.strip()))
-    if not cleaned or not set(cleaned) <= set(FORMATS):
-        raise UmlbotError(f"“{','.join(cleaned)}” is no list of formats: {', '.join(FORMATS)}.")
+    cleaned = tuple(
+        dict.fromkeys(
+            name.strip().lower().replace("jpg", "jpeg") for name in listed if name.strip()
+        )
+    )
+    if not cleaned or not set(cleaned) <= set(ALL_FORMATS):
+        raise UmlbotError(f"“{','.join(cleaned)}” is no list of formats: {', '.join(ALL_FORMATS)}.")
     return cast(tuple[Format, ...], cleaned)
 
 

@@ -2,38 +2,80 @@
 
 import re
 
+from bot.pictures import drawer_of
 from bot.protocol import write_protocol
 from bot.reviews import bullets, file_stem
 from bot.turn import Turn
 from bot.wording import lines
-from render.options import FORMATS, RenderOptions
+from diagram.files import dump_diagram
+from diagram.notice import Notice
+from diagram.source.model import SourceDiagram
+from render.engines.catalogue import file_ending
+from render.formats.archive import write_zip
+from render.options import ALL_FORMATS, RenderOptions
 
-_OTHER_NAMES = {"plantuml": "puml", "mermaid": "mmd", "draw.io": "drawio", "umlet": "uxf"}
+_OTHER_NAMES = {
+    "plantuml": "puml",
+    "mermaid": "mmd",
+    "draw.io": "drawio",
+    "umlet": "uxf",
+    "jpg": "jpeg",
+}
 _WARNING_LENGTH = 400
 
 
 async def export(turn: Turn, argument: str) -> None:
     words = [word.strip(".") for word in re.findall(r"[\w.]+", argument.lower())]
     wanted = {_OTHER_NAMES.get(word, word) for word in words} - {"as", "to"}
-    if not wanted or wanted - {*FORMATS, "protocol"}:
-        turn.say("export_usage", formats=", ".join((*FORMATS, "protocol")))
-        return
     version = turn.open_session.current
+    diagram = await turn.diagram_of(version)
+    is_source = isinstance(diagram, SourceDiagram)
+    known = (*ALL_FORMATS, *["source"] * is_source, "protocol")
+    if not wanted or wanted - set(known):
+        turn.say("export_usage", formats=", ".join(known))
+        return
     stem = file_stem(version)
     protocol = {}
     if turn.preferences.protocol != "off" and wanted & {"protocol", "zip"}:
         protocol[f"{stem}-protocol.md"] = await write_protocol(turn)
-    if formats := tuple(name for name in FORMATS if name in wanted):
-        options = RenderOptions(formats=formats, stem=stem, zip_extras=protocol)
-        drawing = turn.services.drawer.draw(await turn.diagram_of(version), options)
-        rendered = await turn.stoppable(drawing)
-        for extension, content in rendered.files.items():
-            turn.upload(f"{stem}.{extension}", content)
-        if rendered.warnings:
-            warnings = bullets(turn.wording, rendered.warnings, length=_WARNING_LENGTH)
-            turn.post(lines(turn.wording.text("review.notices"), warnings))
+    formats = tuple(name for name in ALL_FORMATS if name in wanted)
+    options = RenderOptions(formats=formats, stem=stem, zip_extras=protocol)
+    files: dict[str, bytes] = {}
+    warnings: tuple[Notice, ...] = ()
+    if isinstance(diagram, SourceDiagram):
+        files, warnings = await _source_files(turn, diagram, options, "source" in wanted)
+    elif formats:
+        rendered = await turn.stoppable(turn.services.drawer.draw(diagram, options))
+        files, warnings = {str(k): v for k, v in rendered.files.items()}, rendered.warnings
+    for extension, content in files.items():
+        turn.upload(f"{stem}.{extension}", content)
+    if warnings:
+        notes = bullets(turn.wording, warnings, length=_WARNING_LENGTH)
+        turn.post(lines(turn.wording.text("review.notices"), notes))
     if "protocol" in wanted:
         for name, content in protocol.items():
             turn.upload(name, content)
         if not protocol:
             turn.say("protocol_is_off")
+
+
+async def _source_files(
+    turn: Turn, diagram: SourceDiagram, options: RenderOptions, with_text: bool
+) -> tuple[dict[str, bytes], tuple[Notice, ...]]:
+    """By ending. A ZIP holds the pictures and the source."""
+    text = {file_ending(diagram.language): diagram.text.encode()}
+    files = dict(text) if with_text else {}
+    warnings: tuple[Notice, ...] = ()
+    renderer = drawer_of(turn).sources
+    if drawable := tuple(name for name in options.formats if name not in ("json", "zip")):
+        drawn = await turn.stoppable(renderer.redraw(diagram, drawable))
+        files |= {str(name): content for name, content in drawn.files.items()}
+        warnings += drawn.warnings
+    if "json" in options.formats:
+        files["json"] = dump_diagram(diagram).encode()
+    if "zip" in options.formats:
+        drawn = await turn.stoppable(renderer.redraw(diagram, ("png", "svg", "pdf")))
+        named = [(f"{options.stem}.{k}", v) for k, v in (*drawn.files.items(), *text.items())]
+        files["zip"] = write_zip([*named, *options.zip_extras.items()])
+        warnings += drawn.warnings
+    return files, tuple(dict.fromkeys(warnings))

@@ -69,12 +69,14 @@ async def diff(turn: Turn, argument: str) -> None:
     if not (changed := changes(first, second)):
         turn.say("no_difference", old=old.number, new=new.number)
         return
-    merged, marks = overlay(first, second)
-    legend = {mark: turn.wording.plain(f"mark.{mark}") for mark in get_args(Mark)}
-    options = RenderOptions(formats=("png",), marks=marks, legend=legend)
-    rendered = await turn.stoppable(turn.services.drawer.draw(merged, options))
-    for extension, content in rendered.files.items():
-        turn.upload(f"{file_stem(new)}-v{old.number}-v{new.number}.{extension}", content)
+    # Of source, only its lines can be compared.
+    if new.type != "source":
+        merged, marks = overlay(first, second)
+        legend = {mark: turn.wording.plain(f"mark.{mark}") for mark in get_args(Mark)}
+        options = RenderOptions(formats=("png",), marks=marks, legend=legend)
+        rendered = await turn.stoppable(turn.services.drawer.draw(merged, options))
+        for extension, content in rendered.files.items():
+            turn.upload(f"{file_stem(new)}-v{old.number}-v{new.number}.{extension}", content)
     title = turn.wording.text("diff_title", old=old.number, new=new.number)
     turn.post(lines(title, bullets(turn.wording, changed, _DIFF_LINES)))
 
@@ -93,11 +95,18 @@ async def view(turn: Turn, argument: str) -> None:
 async def restyle(turn: Turn, style: Style) -> bool:
     """Says whether that changed anything."""
     session = turn.open_session
+    if session.current.type == "source":
+        return False
     diagram = await turn.diagram_of(session.current)
     restyled = anchored(diagram.model_copy(update={"style": style}), session.positions)
     if changed := bool(changes(diagram, restyled)):
-        await _go_on_from(turn, "view", session.current, restyled, session.stage)
+        await show_as(turn, restyled)
     return changed
+
+
+async def show_as(turn: Turn, diagram: Diagram) -> None:
+    """The current version, drawn in another way."""
+    await _go_on_from(turn, "view", turn.open_session.current, diagram, turn.open_session.stage)
 
 
 async def _restore(turn: Turn, made_by: Literal["undo", "revert"], target: Version) -> None:

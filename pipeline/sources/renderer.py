@@ -21,10 +21,10 @@ from render.engines.catalogue import UnknownNameError, language_of, source_types
 from render.engines.finding import Source, find_sources
 from render.engines.mending import mend, undo_typography
 from render.engines.references import without_references
+from render.formats.fitting import possible_formats
 from render.options import DEFAULT_FORMATS, PICTURE_FORMATS, Format, Rendered, RenderOptions
 
 MOST_SOURCES = 20
-MIN_SCALE, MAX_SCALE = 0.1, 10
 # It can be read as an activity diagram, but it is no UML, and its author expects Mermaid's look.
 _FLOWCHART = re.compile(r"^[ \t]*+(?:flowchart|graph)\b", re.MULTILINE)
 _SOURCE_FORMATS: dict[str, Format] = {"mermaid": "mmd", "plantuml": "puml"}
@@ -58,8 +58,7 @@ class Renderer:
     ) -> Drawn:
         """Mends by rule, and asks no model. Raises `UserError`, often a `NotDrawnError`."""
         started = time.perf_counter()
-        if not MIN_SCALE <= scale <= MAX_SCALE:
-            raise UserError(Notice("The scale must be between 0.1 and 10."))
+        check_scale(scale)
         source, notes = await self._settled(source)
         engines = await self.engines.for_type(str(source.type), source.engine)
         options = replace(self.defaults, formats=formats, scale=float(scale))
@@ -72,13 +71,26 @@ class Renderer:
             if not any(attempt.outcome in ("failed", "skipped") for attempt in drawn.attempts):
                 await self.cache.put(await self._key(source, engines, options), packed(drawn))
         seconds = time.perf_counter() - started
-        return replace(drawn, warnings=(*notes, *drawn.warnings), seconds=seconds)
+        return replace(
+            drawn, warnings=(*notes, *drawn.warnings), seconds=seconds, theme=source.theme
+        )
 
     async def validate(self, source: Source) -> Validation:
         """Makes no picture. Raises `UserError` if no engine could say."""
         source, _ = await self._settled(source)
         engines = await self.engines.for_type(str(source.type), source.engine)
         return await _Run(self, source, engines, self.defaults).validation()
+
+    async def can_import(self, text: str) -> bool:
+        """Whether it is one diagram that we read, in full or not."""
+        found = await self.find(text)
+        if len(found) != 1 or found[0].type not in _SOURCE_FORMATS:
+            return len(found) < 2
+        try:
+            await self.call("render.engines.local:import_one", text, found[0].type)
+        except (SourceError, UnfitError):
+            return False
+        return True
 
     async def redraw(
         self, diagram: SourceDiagram, formats: tuple[Format, ...], scale: float | None = None
@@ -130,6 +142,11 @@ class Renderer:
 
 def source_of(diagram: SourceDiagram) -> Source:
     return Source(diagram.text, diagram.language, diagram.theme or None, diagram.engine or NATIVE)
+
+
+def check_scale(scale: float) -> None:
+    if not 0.1 <= scale <= 10:
+        raise UserError(Notice("The scale must be between 0.1 and 10."))
 
 
 def check_source_length(text: str, limit: int) -> None:
@@ -240,7 +257,12 @@ class _Run:
                 found.diagram, self.options.formats, self.options.scale
             )
         started = time.perf_counter()
-        rendered = await self.renderer.draw_ours(found.diagram, self.options)
+        options = self.options
+        if options.formats == DEFAULT_FORMATS:
+            options = replace(
+                options, formats=possible_formats(found.diagram.type, DEFAULT_FORMATS)
+            )
+        rendered = await self.renderer.draw_ours(found.diagram, options)
         # What the language's own engine had against it is worth knowing, though we drew it.
         setbacks = NotDrawnError(self.source, tuple(self.attempts[:1])).notices
         self.attempts.append(Attempt(OURS, "ok", time.perf_counter() - started))
@@ -319,7 +341,7 @@ class _Run:
             attempts = attempts + [
                 Attempt(
                     info.name,
-                    "skipped",
+                    "missing",
                     reason=Notice("It is not available here. {hint}", hint=info.how_to_enable),
                 )
                 for info in [info for info in self.engines if not info.available][

@@ -7,8 +7,9 @@ from diagram.notice import Notice, UserError
 from render.engines.finding import Source
 from render.options import Format
 
-# `refused`: the source is at fault. `failed`: the engine is. `skipped`: it was not asked.
-Outcome = Literal["ok", "refused", "failed", "skipped"]
+# `refused`: the source is at fault. `failed`: the engine is. `skipped`: it failed a moment ago.
+# `missing`: it is not installed, or is switched off.
+Outcome = Literal["ok", "refused", "failed", "skipped", "missing"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Drawn:
     attempts: tuple[Attempt, ...] = ()
     seconds: float = 0
     cached: bool = False
+    theme: str | None = None
     # As diagram JSON, if the picture is our own.
     imported: str = ""
 
@@ -83,6 +85,13 @@ class NotDrawnError(UserError):
         """What is wrong with the source, if that is the cause. Its own engine knows best."""
         refusals = [attempt for attempt in self.attempts if attempt.outcome == "refused"]
         return refusals[-1] if refusals else None
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether trying again could help."""
+        return not self.refusal and any(
+            attempt.engine != "umlbot" and attempt.outcome != "missing" for attempt in self.attempts
+        )
 
     def _told(self, attempt: Attempt) -> Notice:
         assert attempt.reason

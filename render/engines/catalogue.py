@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
+from pathlib import PurePath
 from typing import Any, Literal
 
 import yaml
@@ -95,3 +96,22 @@ def type_named(word: str, added: Iterable[str] = ()) -> str | None:
         return word.lower()
     word = re.sub(r"[-_ ]|(?<=\w)diagram$", "", word.lower())
     return next((t.name for t in source_types().values() if word in (t.name, *t.other_names)), None)
+
+
+def type_of_file(name: str, added: Iterable[str] = ()) -> str | None:
+    """By its ending; in "sales.vl.json" by the one before."""
+    named = (type_named(suffix[1:], added) for suffix in PurePath(f"x{name}").suffixes[:-3:-1])
+    return next(filter(None, named), None)
+
+
+def file_ending(type_: str) -> str:
+    """One that `type_of_file` knows."""
+    usual = {"plantuml": "puml", "mermaid": "mmd", "graphviz": "gv", "umlet": "uxf"}
+    language = language_of(type_)
+    return (usual | {"vega": "vg.json", "vegalite": "vl.json"}).get(language, language)
+
+
+def title_in(source: str) -> str:
+    """As Mermaid and PlantUML write it."""
+    found = re.search(r"(?m)^[ \t]*+(?:pie )?title:? ++([^\n]++)", source)
+    return found[1].strip("\"' ")[:80] if found else ""

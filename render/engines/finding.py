@@ -4,9 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import PurePath
 
-from render.engines.catalogue import JSON, language_of, source_types, type_named
+from render.engines.catalogue import JSON, language_of, source_types, type_named, type_of_file
 from render.formats.textual.blocks import Block, find_blocks
 
 # Chat clients join a fence to the text before and after it.
@@ -59,8 +58,7 @@ def find_sources(
 ) -> list[Source]:
     """`type_` is the one that the user named, `name` the file's, `added` the types of plug-ins."""
     text = re.sub("\r{1,2}\n?|[\u2028\u2029]", "\n", text.lstrip("\ufeff"))
-    suffixes = (type_named(suffix[1:], added) for suffix in PurePath(name).suffixes[::-1])
-    by_name = next(filter(None, suffixes), None)
+    by_name = type_of_file(name, added)
     # Labels in these may hold a fence.
     is_whole = text.lstrip()[:1] in ("{", "<") or (by_name and not text.lstrip().startswith("`"))
     fences = [] if is_whole else list(_FENCED.finditer(text))

@@ -1,0 +1,185 @@
+"""`render`, and other messages that are diagram source: from the message to a job."""
+
+import re
+
+from adapters.messages import Person
+from bot.attachments import read_attachments
+from bot.handlers import source_types, starting, versions
+from bot.handlers.jobs import run_job
+from bot.handlers.sources import ACTION, offer_matches, render_job
+from bot.pictures import drawer_of
+from bot.records import Settle
+from bot.render_requests import RenderRequest, read_request
+from bot.session import Job, Session
+from bot.turn import Turn
+from diagram.source.model import SourceDiagram
+from pipeline.intake.material import is_caption
+from pipeline.intake.text import decode
+from pipeline.sources.renderer import source_of
+from render.engines.catalogue import JSON, UnknownNameError, language_of, type_of_file
+from render.engines.finding import detect, find_sources
+from render.engines.templates import template
+from render.formats.source import looks_like_source
+
+# Without the command, a message is source only if no prose or table could look like it.
+_UNMISTAKABLE = re.compile(r"graphviz|\w+diag|vega(?:lite)?|bpmn|structurizr|excalidraw")
+# These are imported, or are read as requirements.
+_NOT_DRAWN_UNASKED = (None, JSON, "mermaid", "plantuml", "umlet", "tikz")
+
+
+async def render(turn: Turn, argument: str) -> None:
+    request = read_request(argument, await turn.services.drawer.sources.engines.added_types())
+    has_source = bool(request.text or turn.incoming.has_attachments)
+    if not has_source and (diagram := await _current_source(turn)) and request.options:
+        await _set_options(turn, diagram, request)
+    elif _is_prose(request) and not turn.incoming.has_attachments:
+        await starting.start(turn, None, argument)
+    else:
+        await _start(turn, request)
+
+
+async def takes_message(turn: Turn) -> bool:
+    """Handles a message that is no command, if it is source or says how to draw some."""
+    session, text = turn.session, turn.incoming.text
+    waiting = await _waiting(turn)
+    if waiting and session and session.awaiting and _is_from(turn, session.awaiting.author):
+        session.awaiting = None
+        if not (waiting.text or waiting.files):
+            await _start(turn, waiting.model_copy(update={"text": text}))
+            return True
+    if diagram := await _current_source(turn):
+        return await _takes_reply(turn, diagram)
+    names = [type_of_file(file.name) for file in turn.incoming.attachments]
+    are_diagrams = names and is_caption(text) and not {*names} & {*_NOT_DRAWN_UNASKED}
+    if not (are_diagrams or _is_foreign(text)):
+        return False
+    await _start(turn, RenderRequest(text="" if are_diagrams else text))
+    return True
+
+
+async def on_button(turn: Turn, token: str, action: str) -> None:
+    what, _, name = action.removeprefix(ACTION).partition("/")
+    if what == "about":
+        await source_types.show_types(turn, name)
+        return
+    types = await turn.services.drawer.sources.engines.types()
+    found = template(name, {t.name: t.example for t in types}) if what == "start" else None
+    request = await _waiting(turn)
+    if found and turn.session:
+        request = RenderRequest(type=found[0], text=found[1], is_template=True)
+    elif request and what in ("type", "theme", "engine") and _is_latest_offer(turn, token):
+        request = request.model_copy(update={what: name})
+    else:
+        turn.whisper("stale_button")
+        return
+    turn.changes.outbox.append(Settle(tag=ACTION + token))
+    turn.open_session.awaiting = None
+    if not (request.text or request.files) and (diagram := await _current_source(turn)):
+        await _set_options(turn, diagram, request)
+    else:
+        await _start(turn, request)
+
+
+async def _start(turn: Turn, request: RenderRequest) -> None:
+    author = await turn.named(turn.incoming.author)
+    if not await turn.admits("diagrams"):
+        return
+    needs_thread = turn.session is None and starting.needs_thread(turn)
+    turn.session = turn.session or Session(requester=author)
+    if needs_thread:
+        starting.open_thread(turn, "source", request.text)
+        return
+    documents = await read_attachments(turn, see=False)
+    # The bytes of a diagram's file, because the text that is read from it is tidied for a model.
+    request.files += [
+        (d.name, decode(d.content, d.name) if d.kind != "prose" or type_of_file(d.name) else d.text)
+        for d in documents
+        if d.kind in ("prose", "code", "diagram")
+    ]
+    if turn.incoming.may_continue:
+        turn.say("paste_may_be_cut")
+    await run_job(turn, render_job(turn, author, request))
+
+
+async def _takes_reply(turn: Turn, diagram: SourceDiagram) -> bool:
+    text = turn.incoming.text
+    is_block = text.lstrip().startswith("```") and text.rstrip().endswith("```")
+    if is_block or looks_like_source(text) or _is_foreign(text) or turn.incoming.has_attachments:
+        found = find_sources(text)
+        # New source is drawn as the old was, unless it is plainly in another language.
+        marked = {detect(source.text) for source in found} - {None}
+        is_same = found and marked <= {language_of(diagram.language)} and not _has_label(text)
+        is_same = is_same or {source.type for source in found} == {language_of(diagram.language)}
+        kept = source_of(diagram)
+        request = RenderRequest(text=text, format=diagram.format, scale=diagram.scale)
+        if is_same:
+            request.type, request.theme, request.engine = kept.type, kept.theme, kept.engine
+        await _start(turn, request)
+        return True
+    if re.fullmatch(r"(?i)(?:(?:theme|thema|format|scale|maßstab|engine)[ =:]+[\w.,-]+ *)+", text):
+        await _set_options(turn, diagram, read_request(text))
+        return True
+    return False
+
+
+async def _set_options(turn: Turn, diagram: SourceDiagram, request: RenderRequest) -> None:
+    changed = diagram.model_copy(update=request.options)
+    changed.theme = changed.theme.removeprefix("default")
+    try:
+        await turn.stoppable(drawer_of(turn).sources.redraw(changed, (changed.format,)))
+    except UnknownNameError as error:
+        author = await turn.named(turn.incoming.author)
+        offer_matches(turn, render_job(turn, author, request), error)
+        return
+    if changed == diagram:
+        turn.say("render.unchanged")
+    else:
+        await versions.show_as(turn, changed)
+
+
+async def _current_source(turn: Turn) -> SourceDiagram | None:
+    session = turn.session
+    if not (session and session.versions and session.current.type == "source"):
+        return None
+    diagram = await turn.diagram_of(session.current)
+    return diagram if isinstance(diagram, SourceDiagram) else None
+
+
+async def _waiting(turn: Turn) -> RenderRequest | None:
+    """A request that still needs its source, or a name put right."""
+    job: Job | None = turn.session.awaiting if turn.session else None
+    if not (job and job.kind == "render"):
+        return None
+    return RenderRequest.model_validate_json(await turn.kept(job.requirements))
+
+
+def _is_from(turn: Turn, person: Person) -> bool:
+    return turn.incoming.author.id == person.id
+
+
+def _is_latest_offer(turn: Turn, token: str) -> bool:
+    offers = [posted.tag for posted in turn.receipts if posted.tag.startswith(ACTION)]
+    return ACTION + token not in offers[:-1] or offers[-1] == ACTION + token
+
+
+def _has_label(text: str) -> bool:
+    return any(type_of_file(f".{label}") for label in re.findall(r"```(\w+)\n", text))
+
+
+def _is_prose(request: RenderRequest) -> bool:
+    is_bare = not (request.type or request.options or "```" in request.text)
+    is_worded = len(request.text.split()) > 2
+    return is_bare and is_worded and not any(s.type for s in find_sources(request.text))
+
+
+def _is_foreign(text: str) -> bool:
+    """Whether it is nothing but source, in a language that is not imported."""
+    if "```" not in text:
+        return bool(_UNMISTAKABLE.fullmatch(detect(text) or ""))
+    if not is_caption(re.sub(r"(?s)```.*?```", "", text)):
+        return False
+    return any(
+        s.type not in _NOT_DRAWN_UNASKED
+        and (_has_label(text) or _UNMISTAKABLE.fullmatch(str(s.type)))
+        for s in find_sources(text)
+    )
