@@ -76,4 +76,6 @@ CATALOGUE: dict[DiagramType, Entry] = {
     "architecture": Entry(
         architecture_edits.EDITS, architecture_rules.RULES, architecture_lines.describe
     ),
+    # It has no items: its text is edited by lines, and checked by its engine.
+    "source": Entry((), (), class_lines.describe),
 }

@@ -14,6 +14,8 @@ from diagram.er.model import Column, Entity
 from diagram.naming import Names, Text, names_in
 from diagram.notice import Notice
 from diagram.sequence.model import Fragment, Operand
+from diagram.source import lines as source_lines
+from diagram.source.model import SourceDiagram
 from diagram.summary import describe
 from diagram.types import Diagram
 
@@ -56,6 +58,8 @@ def changes(old: Diagram, new: Diagram) -> list[Notice]:
     if old.title != new.title:
         lines.append(Notice("Title: {title}", title=new.title or "—"))
     lines += _setting_changes(old, new)
+    if isinstance(old, SourceDiagram) and isinstance(new, SourceDiagram):
+        lines += source_lines.changes(old, new)
     for key, item in after.items():
         if key not in before:
             lines.append(_added(describe(new, item, names)))

@@ -11,6 +11,7 @@ from diagram.linking import by_names
 from diagram.naming import Names, detailed, labelled, listed, names_in
 from diagram.notice import Notice
 from diagram.sequence.model import LifelineEvent, Operand
+from diagram.source.model import SourceDiagram
 from diagram.types import Diagram
 
 # Kinds whose elements only route the flow; they show in the lines that join them.
@@ -61,6 +62,8 @@ def element_names(diagram: Diagram) -> list[str]:
 
 def outline(diagram: Diagram) -> str:
     """One line for each item, with the names of its fields and the handle that edits take."""
+    if isinstance(diagram, SourceDiagram):
+        return diagram.text
     named = by_names(diagram)
     names = [element.name for element in diagram.elements()]
     ambiguous = {name for name in names if names.count(name) > 1} | {""}

@@ -10,6 +10,7 @@ from diagram.flowchart.model import FlowchartDiagram
 from diagram.gantt.model import GanttDiagram
 from diagram.mindmap.model import MindmapDiagram
 from diagram.sequence.model import SequenceDiagram
+from diagram.source.model import SourceDiagram
 from diagram.state.model import StateDiagram
 from diagram.usecase.model import UseCaseDiagram
 
@@ -22,8 +23,8 @@ PlanType = Literal["flowchart", "mindmap", "gantt", "er", "architecture"]
 PlanDiagram = FlowchartDiagram | MindmapDiagram | GanttDiagram | ErDiagram | ArchitectureDiagram
 PLAN_TYPES: tuple[PlanType, ...] = get_args(PlanType)
 
-DiagramType = Literal[UmlType, PlanType]
-Diagram = UmlDiagram | PlanDiagram
+DiagramType = Literal[UmlType, PlanType, "source"]
+Diagram = UmlDiagram | PlanDiagram | SourceDiagram
 # The types that can be drafted from words.
 DIAGRAM_TYPES: tuple[DiagramType, ...] = UML_TYPES
 MODELS: dict[DiagramType, type[Diagram]] = {
@@ -37,4 +38,5 @@ MODELS: dict[DiagramType, type[Diagram]] = {
     "gantt": GanttDiagram,
     "er": ErDiagram,
     "architecture": ArchitectureDiagram,
+    "source": SourceDiagram,
 }

@@ -48,7 +48,8 @@ def with_differences(diagram: D, marks: Mapping[str, Mark], legend: Mapping[Mark
     marked, marks = diagram.model_copy(deep=True), dict(marks)
     for item in marked.items():
         # A dependency is not drawn, so its task shows the change.
-        if isinstance(item, Dependency) and marks.pop(item.id, None):
+        if isinstance(item, Dependency) and item.id in marks:
+            del marks[item.id]
             marks.setdefault(item.target, "changed")
     for item in (item for item in marked.items() if item.id in marks):
         field = next(name for name in ("name", "label", "text") if hasattr(item, name))

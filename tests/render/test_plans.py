@@ -31,7 +31,7 @@ _PIECES = [
     *("fa:fa-car", "[a](b)", "www.a.de", "http://a", "2030-01-01", "::icon(a)", "1. ", "\\n"),
 ]
 NAMES = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=5).map("".join).filter(str.strip)
-_ALIKE = str.maketrans("”‘∖‹∼", '"`\\<~', "\u2060\u200b \n\xa0")  # noqa: RUF001
+_ALIKE = str.maketrans("”‘∖‹∼", '"`\\<~', "\u2060\u200b \n\xa0")
 
 
 def shown(diagram):

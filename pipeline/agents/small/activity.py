@@ -1,9 +1,9 @@
-"""Activity diagrams from a small model."""
+"""Activity diagrams and flowcharts from a small model."""
 
 from itertools import groupby
 
 from diagram.activity.edits import AddFlow, AddLane, AddNode, InsertAction
-from diagram.activity.model import ActivityDiagram, Node, NodeKind
+from diagram.activity.model import Node, NodeKind, Process
 from diagram.edits import Edit, Proposal
 from pipeline.agents.consulting import Answer, Proposed, Task
 from pipeline.agents.small.conditions import (
@@ -76,9 +76,10 @@ class Relations(Answer):
         return titled("SmallActivityRelations")
 
     def proposed(self, task: Task) -> Proposed:
-        assert isinstance(task.diagram, ActivityDiagram)
+        assert isinstance(task.diagram, Process)
         actions = [node for node in task.diagram.nodes if node.kind == "action"]
-        if not actions:
+        # A template brings its own flows.
+        if not actions or any(node.suggested for node in actions):
             return Proposed()
         path = _Path(task.diagram, actions[0].lane)
         for branches in stretches(_guarded(actions, Passage(task.text).sentences())):
@@ -108,10 +109,12 @@ def _guarded(actions: list[Node], sentences: list[Passage]) -> list[tuple[str, l
 class _Path:
     """Builds the flow from the start on, remembering the loose ends and their guards."""
 
-    def __init__(self, diagram: ActivityDiagram, lane: str | None) -> None:
+    def __init__(self, diagram: Process, lane: str | None) -> None:
         self.edits: list[Edit] = []
         self._taken = {element.name for element in diagram.elements()}
         self._lane = lane
+        # In a flowchart, lines simply meet at the next step.
+        self._draws_merges = diagram.type == "activity"
         self._loose: list[tuple[str, str]] = []
         if starts := [node.id for node in diagram.nodes if node.kind == "initial"]:
             self._loose = [(starts[0], "")]
@@ -159,7 +162,7 @@ class _Path:
                 self.control("join")
 
     def _merge(self) -> None:
-        if len(self._loose) > 1:
+        if len(self._loose) > 1 and self._draws_merges:
             self.control("merge")
 
     def _lead_to(self, targets: list[str]) -> None:
@@ -171,7 +174,7 @@ class _Path:
         self._loose = [(target, "") for target in targets]
 
 
-def _add(diagram: ActivityDiagram, name: str, said: Passage) -> Edit:
+def _add(diagram: Process, name: str, said: Passage) -> Edit:
     if said.has("(?:swim)?lane"):
         return AddLane(name=name)
     actions = [node for node in diagram.nodes if node.kind == "action"]
@@ -195,11 +198,11 @@ def _add(diagram: ActivityDiagram, name: str, said: Passage) -> Edit:
     )
 
 
-def _connect(diagram: ActivityDiagram, source: str, words: str, target: str, said: Passage) -> Edit:
+def _connect(diagram: Process, source: str, words: str, target: str, said: Passage) -> Edit:
     return AddFlow(source=source, target=target, guard=condition_in(said))
 
 
-def _verbs(diagram: ActivityDiagram, mentioned: list[str], said: Passage) -> list[Verb]:
+def _verbs(diagram: Process, mentioned: list[str], said: Passage) -> list[Verb]:
     if said.has("(?:swim)?lane"):
         return ["add"]
     joins = said.has("flow|arrow|line|connect|leads?|back|goes")

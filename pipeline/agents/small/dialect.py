@@ -20,3 +20,5 @@ class Dialect:
     # A new line: the diagram, its source, the words between, its target, and the feedback.
     connect: Callable[[Any, str, str, str, Passage], Edit]
     spell: Callable[[str], str]
+    # The edits that the words alone settle, so that no model is asked. Arguments as for `verbs`.
+    settled: Callable[[Any, list[str], Passage], list[Edit]] = lambda *_: []

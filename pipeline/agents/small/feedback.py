@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import ClassVar, get_args
+from typing import Any, ClassVar, get_args
 
-from pydantic import create_model
+from pydantic import ValidationError, create_model
 
 from diagram.activity.edits import SkipNode
 from diagram.activity.model import Node
 from diagram.base import Colour, Element, Item
 from diagram.catalogue import CATALOGUE
 from diagram.classes.model import UmlClass
-from diagram.edits import Edit
+from diagram.edits import Confirm, Edit
+from diagram.er.model import Entity
 from diagram.summary import element_names
 from diagram.types import Diagram
 from pipeline.agents.consulting import Answer, Proposed, Task
@@ -32,6 +33,10 @@ _REMOVE = (
     r"|(?:take|leave) .*out|should go|lösch\w*|entfern\w*|streich\w*|kein\w*|weg|raus"
 )
 _KEEP = r"(?:don.?t|not|never|nicht) (?:remove|delete|drop|lösch\w*|entfern\w*)"
+_CONFIRM = (
+    r"^(?:\w+, )?(?:keep|accept|confirm)\b.* suggest\w+"
+    r"|^(?:die |alle )?vorschl[aä]ge? (?:behalten|übernehmen)"
+)
 _RENAME = (
     r"rename|(?:be|is|are) (?:called|named)|call|replace|instead|change"
     r"|\w*benenn\w*|heiß\w+|nenn\w*"
@@ -60,7 +65,7 @@ _SIDES = {
     "below": "below|under|unter",
 }
 _HIDE = r"(?:hide|without|no|ohne)(?: the| all)? "
-_LOOKS: dict[str, tuple[str, dict[str, object]]] = {
+_LOOKS: dict[str, tuple[str, dict[str, Any]]] = {
     "wider": ("wider?|landscape|breiter", {"op": "arrange", "how": "wide"}),
     "taller": ("taller|narrower|portrait|schmaler", {"op": "arrange", "how": "tall"}),
     "left to right": ("left.to.right|horizontal(?:ly)?", {"op": "arrange", "how": "left_to_right"}),
@@ -77,11 +82,14 @@ _LOOKS: dict[str, tuple[str, dict[str, object]]] = {
 
 class Wishes(Answer):
     dialect: ClassVar[Dialect]
-    edits: list[Wish]
+    edits: list[Wish] = []
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        verbs = Reading(task, cls.dialect).verbs()
+        reading = Reading(task, cls.dialect)
+        if reading.settled():
+            return titled("SmallEdits")
+        verbs = reading.verbs()
         options = [record(do=one_of([verb]), **fields) for verb, fields in verbs.items()]
         return titled("SmallEdits", edits=up_to(_MAX_EDITS, {"anyOf": options}))
 
@@ -111,19 +119,33 @@ class Reading:
             e.model_fields["op"].default: e for e in CATALOGUE[task.diagram.type].edits
         }
 
+    def settled(self) -> list[Edit]:
+        """The edits that need no model."""
+        if "confirm" in self._offered and self._said.has(_CONFIRM):
+            return [Confirm(targets=self._mentioned)]
+        if self._said.has(_REMOVE) and self._mentioned:
+            return []
+        return self._dialect.settled(self._diagram, self._mentioned, self._said)
+
+    def _can(self, op: str, **fields: object) -> bool:
+        """Whether the diagram's type has this edit."""
+        try:
+            self._edit(op, **fields)
+        except (KeyError, ValidationError):
+            return False
+        return True
+
     def verbs(self) -> dict[str, dict[str, JsonSchema]]:
         """What the model may answer: the fields by verb."""
         said, name = self._said, one_of(self._mentioned)
         verbs: dict[str, dict[str, JsonSchema]] = {}
-        if looks := [
-            k for k, (cue, e) in _LOOKS.items() if said.has(cue) and e["op"] in self._offered
-        ]:
+        if looks := [k for k, (cue, e) in _LOOKS.items() if said.has(cue) and self._can(**e)]:
             verbs["look"] = {"how": one_of(looks)}
-        if self._mentioned and (
-            colours := [c for c, cue in _COLOURS.items() if said.has(f"{c}|{cue}")]
-        ):
+        colours = [colour for colour, cue in _COLOURS.items() if said.has(f"{colour}|{cue}")]
+        if self._mentioned and colours and "colour" in self._offered:
             verbs["colour"] = {"name": name, "colour": one_of(colours)}
-        if self._mentioned[1:] and (sides := [s for s, cue in _SIDES.items() if said.has(cue)]):
+        sides = [side for side, cue in _SIDES.items() if said.has(cue)]
+        if self._mentioned[1:] and sides and "place" in self._offered:
             verbs["place"] = {"name": name, "side": one_of(sides), "of": name}
         if said.has(_REMOVE) and not said.has(_KEEP):
             if said.has(_LINE) and self._mentioned[1:]:
@@ -182,6 +204,8 @@ class Reading:
             "place": self._place,
             "look": self._look,
         }
+        if settled := self.settled():
+            return Proposed(settled)
         allowed = self.verbs()
         # A server that cannot enforce the schema may let anything through.
         for wish in (w for w in wishes if _fits(w, allowed.get(w.get("do", "")))):
@@ -202,7 +226,7 @@ class Reading:
                 things[name] = (item, "")
         for item in self._diagram.items():
             text = getattr(item, "trigger", "") or getattr(item, "label", "")
-            if text and self._diagram.type != "class" and self._said.names(text):
+            if text and self._diagram.type not in ("class", "er") and self._said.names(text):
                 things.setdefault(text, (item, ""))
         return things
 
@@ -282,8 +306,7 @@ class Reading:
         yield self._edit("place", target=wish["name"], side=wish["side"], of=wish["of"])
 
     def _look(self, wish: Wish) -> Iterator[Edit]:
-        fields = _LOOKS[wish["how"]][1]
-        yield self._offered[str(fields["op"])].model_validate(fields)
+        yield self._edit(**_LOOKS[wish["how"]][1])
 
 
 def _fits(wish: Wish, fields: dict[str, JsonSchema] | None) -> bool:
@@ -309,6 +332,8 @@ def _mentioned(names: list[str], said: Passage) -> list[str]:
 
 
 def _members(item: Item) -> list[str]:
+    if isinstance(item, Entity):
+        return [column.name for column in item.attributes]
     if not isinstance(item, UmlClass):
         return []
     return [a.name for a in item.attributes] + [m.name for m in item.methods] + item.literals

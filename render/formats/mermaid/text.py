@@ -34,7 +34,7 @@ _JOINABLE = re.compile(
     r"(?<=[&#$%\]@ﬂ¶])|(?<=:)(?=\S)|(?<=www)|(?<=direction)|^(?=[\W\d])", re.IGNORECASE
 )
 _EMPHASIS = re.compile(r"\*|(?<![^\W_])_|_(?![^\W_])")
-_ALIKE = str.maketrans('"`\\~<', "”‘∖∼‹")  # noqa: RUF001
+_ALIKE = str.maketrans('"`\\~<', "”‘∖∼‹")
 
 
 def with_plain_breaks(raw: str) -> str:
