@@ -31,6 +31,7 @@ from bot.preferences import Preferences
 from pipeline.asking import Role
 from pipeline.drawing import DrawingLimits
 from pipeline.intake.documents import ReadingLimits
+from pipeline.sources.settings import EngineSettings
 from render.options import Graphviz
 
 YAML_FILE = "umlbot.yaml"
@@ -62,6 +63,15 @@ def _as_admin_token(token: SecretStr) -> SecretStr:
     if 0 < len(token) < 16:
         raise ValueError("it needs 16 characters or more, as `openssl rand -hex 16` gives")
     return token
+
+
+def _as_server_url(url: str) -> str:
+    if url and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
+        raise ValueError("write it like http://localhost:8000")
+    return url
+
+
+ServerUrl = Annotated[str, AfterValidator(_as_server_url), Field(repr=False)]
 
 
 def _usual_name(variable: str) -> Any:
@@ -142,6 +152,15 @@ class Settings(BaseSettings):
         Literal["debug", "info", "warning", "error"], BeforeValidator(lambda v: str(v).lower())
     ] = "info"
     graphviz: Graphviz = "auto"
+    engines_off: Names = []
+    kroki_url: ServerUrl = ""
+    plantuml_server_url: ServerUrl = ""
+    mermaid_ink_url: ServerUrl = ""
+    engine_server_timeout: PositiveFloat = EngineSettings.server_seconds
+    repair_rounds: int = Field(default=EngineSettings.repair_rounds, ge=0, le=3)
+    render_cache_hours: PositiveFloat = EngineSettings.cache_hours
+    render_cache_entries: int = Field(default=EngineSettings.cache_entries, ge=0)
+    render_cache_mb: PositiveFloat = EngineSettings.cache_mb
     render_processes: PositiveInt = 2
     prepare_next_step: bool = True
     defaults: Preferences = Preferences()
@@ -196,6 +215,17 @@ class Settings(BaseSettings):
             fragment_depth=self.max_fragment_depth,
             source_characters=self.max_source_characters,
             megapixels=self.max_megapixels,
+            engines=EngineSettings(
+                off=tuple(self.engines_off),
+                kroki_url=self.kroki_url,
+                plantuml_server_url=self.plantuml_server_url,
+                mermaid_ink_url=self.mermaid_ink_url,
+                server_seconds=self.engine_server_timeout,
+                repair_rounds=self.repair_rounds,
+                cache_hours=self.render_cache_hours,
+                cache_entries=self.render_cache_entries,
+                cache_mb=self.render_cache_mb,
+            ),
         )
 
     @property
