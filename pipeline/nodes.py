@@ -46,7 +46,9 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
                     count=len(others) + 1,
                 )
             )
-        return _step(state, tools, "import", "final", _styled(first.diagram, state), notices)
+        # A UMLet file shows what its author chose, whatever the chat's style.
+        diagram = first.diagram if first.language == "uxf" else _styled(first.diagram, state)
+        return _step(state, tools, "import", "final", diagram, notices)
     if table := await asyncio.to_thread(read_table, state.brief.sourced, state.type):
         return _step(state, tools, "import", "final", _styled(table.diagram, state), table.warnings)
     if state.type:

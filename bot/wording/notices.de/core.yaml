@@ -91,8 +91,6 @@
   "Historienzustände und weitere Start- und Endzustände werden zu Kästen."
 "I cannot read line {number}: “{line}”. Correct or remove it and try again.":
   "Zeile {number} kann ich nicht lesen: „{line}“. Korrigiere oder entferne sie und versuch es noch einmal."
-"I cannot read UMLet files or other XML. Send PlantUML, Mermaid or a diagram's JSON file.":
-  "UMLet-Dateien und anderes XML kann ich nicht lesen. Schick PlantUML, Mermaid oder die JSON-Datei eines Diagramms."
 "I open no files or links, so these were left out (lines in brackets): {parts}.":
   "Ich öffne keine Dateien oder Links, darum fehlen diese (Zeilen in Klammern): {parts}."
 "I read these typographic characters as plain ones (lines in brackets): {parts}.":
