@@ -66,7 +66,8 @@ class Drawer:
     async def draw(self, diagram: Diagram, options: RenderOptions) -> Rendered:
         if isinstance(diagram, SourceDiagram):
             # A review asks for a picture and a UMLet file; source has the picture that it names.
-            formats = (diagram.format,) if options.formats == ("png", "uxf") else options.formats
+            is_review = {"png", "uxf"} <= set(options.formats)
+            formats = (diagram.format,) if is_review else options.formats
             drawn = await self.sources.redraw(diagram, formats)
             return Rendered(drawn.files, drawn.warnings, credit=drawn.credit)
         limits = self._limits
