@@ -2,12 +2,16 @@
 
 import re
 
+from bot.evidence import current_tracing, is_drafted
 from bot.listing import moment, title_of
 from bot.session import Version
 from bot.turn import Turn
 from diagram.diff import changes
+from diagram.naming import listed, verbatim
 from diagram.notice import Notice
 from diagram.summary import summarise_elements, summarise_relations
+from pipeline.evidence.coverage import reflections
+from pipeline.evidence.tracing import assumptions, short_names
 
 
 async def write_protocol(turn: Turn) -> bytes:
@@ -16,6 +20,7 @@ async def write_protocol(turn: Turn) -> bytes:
     blocks = [f"# {wording.plain('protocol.title', title=title)}"]
     for version in session.versions:
         blocks += await _section(turn, version)
+    blocks += await _traceability(turn)
     return ("\n\n".join(blocks) + "\n").encode()
 
 
@@ -58,6 +63,7 @@ async def _section(turn: Turn, version: Version) -> list[str]:
         "input": await turn.kept(version.requirements) if version.begins_diagram else "",
         "words": version.words,
         "result": "\n".join(map(wording.notice, await result_of(turn, version))),
+        "questions": "\n".join(wording.notice(asked.notice) for asked in version.questions),
     }
     made_by = say(f"made_by.{version.made_by}", version=version.restores or 0)
     return [
@@ -65,6 +71,27 @@ async def _section(turn: Turn, version: Version) -> list[str]:
         "\n".join(f"- {fact}" for fact in facts),
         *(f"{say(f'protocol.{key}')}\n\n{_fenced(text)}" for key, text in texts.items() if text),
     ]
+
+
+async def _traceability(turn: Turn) -> list[str]:
+    wording = turn.wording
+    diagram, source = await current_tracing(turn)
+    if not (source.sentences and diagram.items()):
+        return []
+
+    def cell(*texts: str | Notice) -> str:
+        return _inline(wording.notice(verbatim(listed(texts)))) or "—"
+
+    rows = [
+        f"| {cell(sentence.text)} | {cell(sentence.origin.label)} | {cell(*reflecting)} |"
+        for sentence, reflecting in reflections(diagram, source).items()
+    ]
+    table = "\n".join([wording.plain("protocol.columns"), "|---|---|---|", *rows])
+    blocks = [f"## {wording.plain('protocol.table')}", table]
+    if is_drafted(turn.open_session) and (names := short_names(diagram, assumptions(diagram))):
+        listing = "\n".join(f"- {cell(name)}" for name in names)
+        blocks += [f"## {wording.plain('protocol.assumptions')}", listing]
+    return blocks
 
 
 def _inline(text: str) -> str:

@@ -119,8 +119,12 @@ def called(diagram: Diagram, words: str) -> list[Named]:
 
 
 def _spelt(candidates: list[Named], words: str) -> list[Named]:
-    key = name_key(_unquoted(words).replace("()", ""))
-    return [named for named in candidates if key and key in map(name_key, _spellings(named))]
+    words = _unquoted(words).replace("()", "")
+    key = name_key(words)
+    alike = [named for named in candidates if key and key in map(name_key, _spellings(named))]
+    # A capital is typed on purpose: "Title" is the class, and "title" may be either.
+    exact = [named for named in alike if words in _spellings(named) and not words.islower()]
+    return exact or alike
 
 
 def _spellings(named: Named) -> list[str]:

@@ -23,8 +23,9 @@ def ends_of(item: Item) -> list[str]:
 
 
 def words_on(item: Item) -> str:
-    guards = [operand.guard for operand in getattr(item, "operands", ())]
-    return " ".join(filter(None, [*(getattr(item, f, "") for f in _WORDED_FIELDS), *guards]))
+    """Of a fragment, the condition of its first branch."""
+    guards = [operand.guard for operand in getattr(item, "operands", ())[:1]]
+    return " ".join(filter(None, [*map(vars(item).get, _WORDED_FIELDS), *guards]))
 
 
 class Finder:

@@ -50,7 +50,7 @@ def _quoting(answer: BaseModel) -> Iterator[Quoting]:
 
 def _key(part: BaseModel, names: Mapping[str, str]) -> tuple[str, ...]:
     def text(field: str) -> str:
-        return getattr(part, field, None) or ""
+        return vars(part).get(field) or ""
 
     ends = [text("source"), text("target"), *(end.target for end in getattr(part, "ends", ()))]
     # A fragment has its words on its first branch.

@@ -24,7 +24,12 @@ _BREAK = re.compile(rf"(?<=[.!?])(?i:{_NOT_ABBREVIATED})(?<!z\. B\.)\s+|(?<=[。
 _WRAPPED = re.compile(r"(?m)(^.{50,}[\w,] ?\r?|\w[-\xad]\r?)\n(?=[^\W\d_])")
 _HYPHENATED = re.compile(r"(?<=\w)[-\xad]\r?\n(?=[a-zäöüß])|\xad")
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_PASSAGE - 1}}}(?!\S)|\S{{{LONGEST_PASSAGE}}}", re.S)
-_GERMAN_PLURAL = re.compile(r"([A-ZÄÖÜ]\w{2,})ern?|([A-ZÄÖÜ]\w{2,}e[lr])n")
+# Those that `stem` does not know: Bücher, Regeln, shelves.
+_PLURALS = (
+    (re.compile(r"^([A-ZÄÖÜ]\w{2,})ern?$"), r"\1"),
+    (re.compile(r"^([A-ZÄÖÜ]\w{2,}e[lr])n$"), r"\1"),
+    (re.compile("ves$"), "f"),
+)
 
 
 @dataclass(frozen=True)
@@ -112,9 +117,8 @@ class Source:
                     by_word[word].add(sentence.index)
         by_stem: dict[str, set[int]] = defaultdict(set)
         for word, places in by_word.items():
-            by_stem[stem(word)] |= places
-            if plural := _GERMAN_PLURAL.fullmatch(word):
-                by_stem[stem(plural[1] or plural[2])] |= places
+            for form in {word, *(plural.sub(singular, word) for plural, singular in _PLURALS)}:
+                by_stem[stem(form)] |= places
         return by_stem
 
 

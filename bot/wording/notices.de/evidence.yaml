@@ -14,4 +14,3 @@
 : "Das heutige Budget von {limit} Tokens ist verbraucht und beginnt um Mitternacht UTC neu. Der Betreiber kann UMLBOT_MAX_TOKENS_PER_DAY erhöhen. Einfache Änderungen und Exporte gehen weiterhin."
 ? "This conversation has used up its budget of {limit} tokens. Start a new diagram, or have the operator raise UMLBOT_MAX_TOKENS_PER_SESSION. Plain edits and exports still work."
 : "Diese Unterhaltung hat ihr Budget von {limit} Tokens verbraucht. Beginne ein neues Diagramm, oder lass den Betreiber UMLBOT_MAX_TOKENS_PER_SESSION erhöhen. Einfache Änderungen und Exporte gehen weiterhin."
-"“{quote}” ({origin})": "„{quote}“ ({origin})"
