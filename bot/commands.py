@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from bot.preferences import Preferences
 from diagram.notice import Notice, UserError
 from diagram.types import DiagramType
-from render.options import FORMATS
+from render.options import ALL_FORMATS
 
 _TYPE_WORDS: dict[DiagramType, str] = {
     "class": "class|klassen?",
@@ -35,11 +35,11 @@ _TYPE_ASKED_FOR = [
 ]
 _POLITE = re.compile(r"^(?:please|bitte),? |,? (?:please|bitte|that|it|this|das)[.!]?$", re.I)
 
-_EXPORTABLE = "|".join((*FORMATS, "protocol", "plantuml", "mermaid"))
+_EXPORTABLE = "|".join((*ALL_FORMATS, "source", "protocol", "plantuml", "mermaid"))
 _SETTING = "|".join(name.replace("_", "[ _-]") for name in Preferences.model_fields)
 # What may follow each command for the message to be that command.
 _ARGUMENTS = {
-    **dict.fromkeys(("help", "list", "types", "new", "ok", "finish", "cancel", "retry"), ""),
+    **dict.fromkeys(("help", "list", "new", "ok", "finish", "cancel", "retry"), ""),
     **dict.fromkeys(("undo", "history", "forget", "show", "coverage"), ""),
     # "Check the invoice first" is feedback.
     "check": r"|hinweise|tipps|(?:hints?|(?:hinweise |tipps )?gegen|against)\b.*"
@@ -47,6 +47,10 @@ _ARGUMENTS = {
     "diff": r"(?:v?\d{1,6}(?:(?:\s+to\s+|\s+|\s*\.\.\s*)v?\d{1,6})?)?",
     "revert": r"(?:(?:to\s+)?v?\d{1,6})?",
     "export": rf"(?:as\s+|to\s+)?(?:[\w.]*|(?:(?:{_EXPORTABLE})[, ]*)+)",
+    "types": r"[\w-]*",
+    # A type and options, then nothing or source. "Render the arrows thicker" is feedback.
+    "render": r"[\w-]*+(?: ++(?:\w++=\S++|png|svg|pdf|jpe?g))*+|\w++=.*"
+    r"|.*(?:```|->|--|[{<@]|\n.*\n).*",
     "view": r"|all|business|technical",
     "model": r"|default|local|[^\s\d:]*+[\d:]\S*",
     "settings": rf"|reset|conventions\b.*|(?:{_SETTING})(?:[\s=:]++\S+)?",
@@ -148,7 +152,7 @@ def _type_asked_for(text: str) -> re.Match[str] | None:
 
 
 def _only_introduces(command: Command) -> bool:
-    return command.name in ("requirements", "render")
+    return command.name == "requirements"
 
 
 def _exact(text: str, arguments: dict[str, str]) -> Command | None:

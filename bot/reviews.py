@@ -48,7 +48,7 @@ async def present(
         _titled(wording, "review.notices", warnings),
         _titled(wording, "review.faults", state.faults),
         questions_text(turn),
-        lines(_prompt(turn), _credit(turn)),
+        lines(_prompt(turn), _engine(wording, state), _credit(turn)),
     )
     turn.post(text, _buttons(turn, state), tag=REVIEW + turn.token)
     session.review = Review(token=turn.token)
@@ -117,7 +117,8 @@ def _contents(turn: Turn, state: State, changed: Sequence[Notice]) -> Text:
         return bullets(wording, summarise_elements(state.draft))
     if state.stage == "relations":
         return bullets(wording, summarise_relations(state.draft)) or wording.text("no_relations")
-    return wording.text("review.checked") if state.rendered and not state.faults else ()
+    is_sound = state.rendered and not state.faults and state.type != "source"
+    return wording.text("review.checked") if is_sound else ()
 
 
 def _titled(wording: Wording, title: str, notices: Sequence[Notice]) -> Text:
@@ -133,6 +134,11 @@ def _prompt(turn: Turn) -> Text:
     how = "group" if place.platform == "telegram" and not place.private else "thread"
     when = "saved" if turn.open_session.stage == "saved" else "review"
     return turn.wording.text(f"prompt.{when}.{how}")
+
+
+def _engine(wording: Wording, state: State) -> Text:
+    credit = state.rendered.credit if state.rendered else None
+    return literal(wording.notice(credit)) if credit else ()
 
 
 def _credit(turn: Turn) -> Text:

@@ -69,7 +69,7 @@ class Review(BaseModel):
 class Job(BaseModel):
     """Work that a person asked for, in a form that `retry` can run again."""
 
-    kind: Literal["start", "approve", "finish", "reply", "feedback", "question"]
+    kind: Literal["start", "approve", "finish", "reply", "feedback", "question", "render"]
     author: Person
     words: str = ""
     # For a start: the type if it was named, and the blob key of the requirements.

@@ -11,6 +11,7 @@ from diagram.base import Position
 from diagram.diff import changes
 from diagram.notice import Notice
 from diagram.rules import check, mend
+from diagram.source.model import SourceDiagram
 from diagram.types import Diagram
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
@@ -24,6 +25,7 @@ from pipeline.evidence.source import Source
 from pipeline.evidence.tracing import credited, traced
 from pipeline.intake.tables.reading import read_table
 from pipeline.metrics import timed_stage
+from pipeline.sources.repair import edit_source
 from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
 from render.options import RenderOptions
 
@@ -89,7 +91,9 @@ async def refiner(state: State, runtime: Runtime[Tools]) -> Update:
     assert isinstance(state.decision, Feedback)
     tools.on_progress("refiner")
     words, added = state.decision.text, state.decision.added
-    if added:
+    if isinstance(state.draft, SourceDiagram):
+        draft = await edit_source(tools.drawer.sources, tools.asker, state.draft, words)
+    elif added:
         draft = await extend(tools.asker, state.draft, words, added, tools.on_progress)
     else:
         draft = await refine(tools.asker, state.draft, words, state.brief, state.decision.questions)

@@ -31,7 +31,9 @@ app.add_typer(prompts_app, name="prompts")
 Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for the files.")]
 Formats = Annotated[
     str,
-    typer.Option("--format", metavar="F,F", help="Of png uxf json svg pdf puml mmd drawio zip."),
+    typer.Option(
+        "--format", metavar="F,F", help="Of png uxf json svg pdf puml mmd drawio zip jpeg."
+    ),
 ]
 PromptNames = Annotated[list[str] | None, typer.Argument(metavar="[NAME...]", help="Default: all.")]
 _DEFAULT_FORMATS = "png,uxf,json"
@@ -161,16 +163,25 @@ def draw(
 @app.command()
 def render(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Diagram JSON, PlantUML or Mermaid.")
+        list[Path], typer.Argument(metavar="FILE...", help="Diagram JSON, UXF or diagram source.")
     ],
     out: Out,
     formats: Formats = _DEFAULT_FORMATS,
-    scale: Annotated[float, typer.Option(min=0.1, max=10, help="Of the PNG.")] = 2,
+    scale: Annotated[float, typer.Option(min=0.1, max=10, help="Of the PNG or JPEG.")] = 2,
+    type_: Annotated[
+        str | None, typer.Option("--type", help="Such as mermaid or d2. Default: detect.")
+    ] = None,
+    theme: Annotated[str | None, typer.Option(help="For Mermaid, PlantUML and D2.")] = None,
+    engine: Annotated[
+        str | None, typer.Option(help="Such as umlbot, plantuml or kroki; native is any but ours.")
+    ] = None,
 ) -> None:
     """Draw diagram files, with no language model."""
-    from umlbot.batch import render_files
+    from umlbot.rendering import render_files
 
-    asyncio.run(render_files(_settings(), files, out, _formats(formats), scale))
+    asyncio.run(
+        render_files(_settings(), files, out, _formats(formats), scale, type_, theme, engine)
+    )
 
 
 @app.command("eval")
@@ -273,7 +284,7 @@ def _settings() -> "Settings":
 
 
 def _formats(names: str) -> tuple[str, ...]:
-    from umlbot.batch import known_formats
+    from umlbot.rendering import known_formats
 
     try:
         return known_formats(names)

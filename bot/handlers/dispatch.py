@@ -7,10 +7,21 @@ from bot.areas import AREA
 from bot.buttons import DATES, SHOW, STOP, Press
 from bot.commands import THREAD_COMMANDS, Command, names_an_aspect, parse_addressed, parse_in_thread
 from bot.explaining import show_coverage
-from bot.handlers import approving, configuring, exporting, general, prompting, starting, versions
+from bot.handlers import (
+    approving,
+    configuring,
+    exporting,
+    general,
+    prompting,
+    rendering,
+    source_types,
+    starting,
+    versions,
+)
 from bot.handlers.answering import take_answer
 from bot.handlers.checking import check_diagram
 from bot.handlers.jobs import retry, run_job
+from bot.handlers.sources import ACTION
 from bot.records import Settle
 from bot.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
 from bot.reviews import FAILURE
@@ -25,7 +36,8 @@ Handler = Callable[[Turn, str], Awaitable[None]]
 
 _HANDLERS: dict[str, Handler] = {
     "help": general.show_help,
-    "types": general.show_types,
+    "types": source_types.show_types,
+    "render": rendering.render,
     "list": general.list_diagrams,
     "misspelt": general.suggest,
     "unavailable": general.decline,
@@ -85,6 +97,8 @@ async def _on_message(turn: Turn) -> None:
         command = parse_addressed(incoming.text, slash=slash)
     else:
         command = parse_in_thread(incoming.text)
+    if command is None and await rendering.takes_message(turn):
+        return
     if command is None and not incoming.has_attachments and await take_answer(turn):
         return
     if command is None and is_approval(incoming.text):
@@ -166,6 +180,8 @@ async def _on_press(turn: Turn) -> None:
     press, session = Press.read(turn.incoming.text), turn.session
     if press and press.action == STOP:
         turn.whisper("already_finished")
+    elif press and press.action.startswith(ACTION):
+        await rendering.on_button(turn, press.token, press.action)
     elif not (press and session):
         turn.whisper("button_without_diagram")
     elif press.action == SHOW and session.versions:

@@ -19,10 +19,6 @@ async def show_help(turn: Turn, _: str) -> None:
     turn.say("help")
 
 
-async def show_types(turn: Turn, _: str) -> None:
-    turn.say("types")
-
-
 async def suggest(turn: Turn, command: str) -> None:
     turn.say("did_you_mean", command=command)
 

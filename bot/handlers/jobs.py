@@ -5,6 +5,7 @@ from bot.buttons import DATES
 from bot.evidence import open_questions
 from bot.explaining import explain_by_evidence
 from bot.observing import note_outcome
+from bot.pictures import drawer_of
 from bot.preparing import drop_preparation
 from bot.records import Settle
 from bot.requirements import (
@@ -83,7 +84,7 @@ async def present_again(turn: Turn) -> None:
 
 
 async def run_graph(turn: Turn, state: State, decision: Decision | None) -> State:
-    tools = Tools(turn.asker(), turn.services.drawer, on_progress=turn.status.show)
+    tools = Tools(turn.asker(), drawer_of(turn), on_progress=turn.status.show)
     return await turn.stoppable(advance(state, tools, decision))
 
 
@@ -207,7 +208,15 @@ def _withdraw_retry(turn: Turn) -> None:
     session.retry_token = ""
 
 
+async def _render(turn: Turn, job: Job) -> None:
+    # Here, because it runs the graph through this module.
+    from bot.handlers.sources import run
+
+    await run(turn, job)
+
+
 _RUNNERS = {
+    "render": _render,
     "start": _start,
     "approve": _approve,
     "finish": _approve,
