@@ -41,6 +41,8 @@ async def release(
 ) -> None:
     """Hands the first album or message in the room to `admit`. Safe to repeat after a crash."""
     queued = await _first_complete(store, room.id)
+    if not queued:
+        return
     parts = [part.request.incoming for part in queued]
     whole, chat = _joined(parts), room.place.chat_key
     album = f"album/{whole.album}"
@@ -55,9 +57,9 @@ async def release(
 
 
 async def _first_complete(store: Store, room: str) -> list[Queued]:
+    """Nothing, if another worker has emptied the room."""
     count, deadline = 0, 0.0
-    while True:
-        waiting = await store.inbox(room)
+    while waiting := await store.inbox(room):
         parts = _first(waiting)
         if len(parts) > count:
             count, deadline = len(parts), time.monotonic() + _PATIENCE
@@ -65,6 +67,7 @@ async def _first_complete(store: Store, room: str) -> list[Queued]:
         if not may_grow or time.monotonic() > deadline:
             return parts
         await asyncio.sleep(_POLL)
+    return []
 
 
 def _first(waiting: list[Queued]) -> list[Queued]:

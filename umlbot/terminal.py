@@ -94,7 +94,7 @@ async def _greeting(bot: RunningBot, person: Person) -> str:
     if session and session.unfinished and not session.versions:
         return "The last request did not finish: `retry` runs it again, `new` starts another."
     if not (session and session.versions):
-        return "Describe a system, or type `help`. `exit` leaves."
+        return "Describe a system, attach a file or folder as @path, or type `help`. `exit` leaves."
     title = title_of(Wording("en"), session.current)
     return (
         f"Going on with “{title}”, v{session.current.number}: what you type now changes it, and "

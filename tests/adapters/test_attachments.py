@@ -220,3 +220,12 @@ async def test_a_command_or_mention_takes_the_file_that_it_replies_to(rig):
     await rig.channel.send_file(rig.last.place, File(name="ours.uxf", content=b"<diagram/>"))
     await thread.say("ana", "/uml export png", to=thread.files[-1])
     assert not rig.last.has_attachments
+
+
+def test_a_record_from_before_attachments_were_kept_still_loads():
+    stored = (
+        '{"kind": "text", "key": "k", "place": {"platform": "slack", "chat": "C1"},'
+        ' "author": {"id": "U1"}, "has_attachments": true}'
+    )
+    incoming = Incoming.model_validate_json(stored)
+    assert (incoming.has_attachments, incoming.attachments, incoming.album) == (True, (), "")

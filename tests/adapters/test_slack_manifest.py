@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 
 import adapters.slack
-from adapters.slack.manifest import manifest, required_scopes
+from adapters.slack.manifest import manifest, manifest_for, required_scopes
 from tests.adapters.rig import open_rig
 from tests.fakes.messenger import BOT
 
@@ -85,3 +85,12 @@ async def test_the_fake_invents_no_fields(spec):
             sample = spec(f"payloads/{name}Payload.json")
             found |= unknown_fields(fake.events[-1].payload, sample, name)
     assert found == set()
+
+
+@pytest.mark.parametrize("http", [False, True])
+def test_the_manifest_for_a_server_has_its_addresses(spec, http):
+    filled = manifest_for("https://bot.example/uml", http=http, oauth=True)
+    jsonschema.validate(filled, spec("manifest.schema.1.0.0.json"))
+    urls = re.findall(r'"https://bot.example/uml(.*?)"', json.dumps(filled))
+    assert sorted(urls) == ["/slack/events"] * 3 * http + ["/slack/oauth_redirect"]
+    assert filled["settings"]["socket_mode_enabled"] is not http

@@ -4,6 +4,7 @@ from functools import partial
 
 from tests.fakes.messenger import Messenger
 from tests.fakes.slack import FakeSlack
+from tests.fakes.slack_app import FakeSlackApp
 from tests.fakes.telegram import FakeTelegram
 
 _FAKES = {
@@ -14,6 +15,8 @@ _FAKES = {
     "telegram-webhook": partial(FakeTelegram, use_webhook=True),
 }
 MODES = list(_FAKES)
+# No one mode: people are in the workspaces that install it.
+_FAKES["slack-app"] = partial(FakeSlackApp, socket_mode=True)
 
 
 def open_messenger(mode: str) -> Messenger:
