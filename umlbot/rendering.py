@@ -89,7 +89,7 @@ async def _render_all(
     async def render(source: Source) -> Result | UserError:
         try:
             source = replace(source, theme=whole.theme, engine=whole.engine)
-            return _result_of(await drawer.sources.render(source, wanted, scale))
+            return result_of(await drawer.sources.render(source, wanted, scale))
         except UserError as error:
             return error
 
@@ -98,7 +98,7 @@ async def _render_all(
     return [await render(source) for source in sources or [whole]]
 
 
-def _result_of(drawn: Drawn) -> Result:
+def result_of(drawn: Drawn) -> Result:
     mended = [f"Mended: {change}" for change in drawn.changes]
     return Result(
         {str(name): content for name, content in drawn.files.items()},

@@ -332,11 +332,9 @@ class _Run:
 
     def _failure(self, attempts: list[Attempt]) -> NotDrawnError:
         ours = self._imports.get(self.source.text) or self._imports.get(self._plain)
-        # That we do not read this kind of diagram matters only if nobody else has looked at it.
-        if isinstance(ours, Attempt) and (
-            not attempts or (ours.outcome == "refused" and self._is_refused)
-        ):
-            attempts = [ours, *attempts]
+        # Our reader knows only a part of a language, so it speaks only if no engine has looked.
+        if isinstance(ours, Attempt) and not attempts:
+            attempts = [ours]
         if not any(attempt.outcome == "refused" for attempt in attempts):
             attempts = attempts + [
                 Attempt(

@@ -98,7 +98,9 @@ class NotDrawnError(UserError):
         rows = self.source.text.split("\n")
         index = (attempt.line or 0) - self.source.first_line
         # Our own reader's sentences quote their line.
-        if not (attempt.line and 0 <= index < len(rows)) or attempt.engine == "umlbot":
+        if attempt.engine == "umlbot" and attempt.outcome != "missing":
+            return attempt.reason
+        if not (attempt.line and 0 <= index < len(rows)):
             return Notice("{engine}: {reason}", engine=attempt.engine, reason=attempt.reason)
         return Notice(
             "{engine} cannot read line {line}, “{text}”: {reason}",

@@ -30,9 +30,16 @@ THEMES = {
         materia-outline metal mimeograph minty mono plain reddress-darkblue reddress-darkgreen
         reddress-darkorange reddress-darkred reddress-lightblue reddress-lightgreen
         reddress-lightorange reddress-lightred sandstone silver sketchy sketchy-outline spacelab
-        spacelab-white sunlust superhero superhero-outline toy united vibrant""".split()  # noqa: SIM905
+        sunlust superhero superhero-outline toy united vibrant""".split()  # noqa: SIM905
     ),
 }
+
+# These write in a light colour, and leave the page to whoever shows the picture.
+_LIGHT_WRITING = re.compile(
+    r"(?:neo-|redux-)?dark(?:-color)?|20[01]|black-knight|hacker|minty|sandstone|sketchy|spacelab"
+    r"|united|(?:cyborg|superhero)(?:-outline)?"
+)
+_THEME_IN_SOURCE = re.compile(r"""(?:!theme|\btheme["']?\s*+:)\s*+["']?([\w-]++)""")
 
 
 @dataclass(frozen=True)
@@ -84,6 +91,11 @@ def source_types() -> dict[str, SourceType]:
         )
         for name, entry in entries.items()
     }
+
+
+def needs_dark_page(source: str, theme: str | None) -> bool:
+    own = _THEME_IN_SOURCE.search(source)
+    return bool(_LIGHT_WRITING.fullmatch(own[1] if own else theme or ""))
 
 
 def language_of(type_: str) -> str:

@@ -12,10 +12,10 @@ from diagram.files import load_diagram
 from diagram.notice import Notice, UserError
 from diagram.types import Diagram
 from render.engines.base import Engine, EngineError, EngineInfo, SourceError, UnfitError
-from render.engines.catalogue import JSON, source_types
+from render.engines.catalogue import JSON, needs_dark_page, source_types
 from render.engines.d2 import D2
 from render.engines.graphviz import Graphviz
-from render.engines.mermaid import Mermaidx, Merman, asks_for_dark
+from render.engines.mermaid import Mermaidx, Merman
 from render.engines.plantuml import PlantUml
 from render.engines.svg.cleaning import clean
 from render.engines.svg.files import write_files
@@ -80,7 +80,7 @@ def check(name: str, text: str, type_: str, build: Build) -> None:
 
 def finish(svg: str, source: str, theme: str | None, options: RenderOptions) -> Rendered:
     """From any engine's or server's SVG to the files."""
-    return write_files(clean(svg, dark=asks_for_dark(source, theme)), options)
+    return write_files(clean(svg, dark=needs_dark_page(source, theme)), options)
 
 
 def import_one(text: str, type_: str) -> tuple[Diagram, tuple[Notice, ...]]:

@@ -186,7 +186,8 @@ _RULES: dict[str, tuple[Rule, ...]] = {
         _outside(rf"{_QUOTED}|:[^\n]*+", "→", "->"),
         _outside(rf"{_QUOTED}|:[^\n]*+", "[—–]", "--"),
         _sub(
-            r"^([ \t]*+(?:class|interface|enum|participant|actor) )(\w++(?: (?!as\b|extends\b|implements\b|order\b)\w++)++)(?= *+(?:\{|$| as ))",
+            r"^([ \t]*+(?:class|interface|enum|participant|actor) )"
+            r"(\w++(?: (?!as\b|extends\b|implements\b|order\b)\w++)++)(?= *+(?:\{|$| as ))",
             r'\1"\2"',
         ),
         _BRACES,

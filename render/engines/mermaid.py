@@ -10,6 +10,7 @@ from typing import Any
 
 from diagram.notice import Notice
 from render.engines.base import Engine, SourceError, UnfitError
+from render.engines.catalogue import needs_dark_page
 from render.engines.svg.cleaning import clean
 from render.engines.svg.files import write_files
 from render.engines.svg.labels import LINE_HEIGHT, wrapped
@@ -23,28 +24,13 @@ _CORRECTIONS = (
     ".grid .tick line { stroke: #c9cfd9 } .grid .tick text { font-size: 12px }"
 )
 _FONT = "Inter, sans-serif"
-# Mermaid leaves the page to its host, and the light text of these themes needs a dark one.
-_LIGHT_ON_NOTHING = (
-    "cyborg",
-    "cyborg-outline",
-    "superhero",
-    "superhero-outline",
-    "black-knight",
-    "hacker",
-)
-_DARK_THEME = re.compile(r"""theme["']?\s*:\s*["']?[\w-]*dark""")
 
 
 def draw_mermaid(source: str, options: RenderOptions, theme: str | None = None) -> Rendered:
     """The SVG, PNG, JPEG and PDF among `options.formats`. Raises `UserError`."""
     engine = Merman() if find_spec("merman") else Mermaidx()
     svg = engine.svg(source, "mermaid", theme)
-    return write_files(clean(svg, dark=asks_for_dark(source, theme)), options)
-
-
-def asks_for_dark(source: str, theme: str | None) -> bool:
-    chosen = _DARK_THEME.search(source)
-    return theme in ("dark", *_LIGHT_ON_NOTHING) or bool(chosen)
+    return write_files(clean(svg, dark=needs_dark_page(source, theme)), options)
 
 
 def _configuration(theme: str | None) -> dict[str, Any]:
@@ -55,6 +41,7 @@ def _configuration(theme: str | None) -> dict[str, Any]:
         "securityLevel": "strict",
         "themeCSS": _CORRECTIONS,
         "flowchart": {"wrappingWidth": 200},
+        "gantt": {"useWidth": 1200},
     }
 
 

@@ -2,16 +2,21 @@
 
 import io
 import math
+import re
 from collections.abc import Callable
+from xml.sax.saxutils import quoteattr
 
 import resvg_py
+from defusedxml.ElementTree import fromstring
 from PIL import Image
 
 from diagram.notice import Notice, UserError
 from render.engines.svg.cleaning import CleanSvg
+from render.engines.svg.styles import length
 from render.formats.pdf import load_cairo
 from render.options import Format, Rendered, RenderOptions
 
+_MASK = re.compile(r"<mask\b[^>]*(?<!/)>.*?</mask>", re.DOTALL)
 # JPEG and many viewers count pixels in 16 bits.
 _LONGEST_SIDE = 32_000
 # PDF viewers refuse a page of more than 200 inches.
@@ -68,4 +73,18 @@ def _png(svg: CleanSvg, scale: float) -> bytes:
 def _pdf(svg: CleanSvg) -> bytes:
     cairosvg, _ = load_cairo()
     scale = min(1, _LONGEST_PAGE / max(svg.width, svg.height))
-    return bytes(cairosvg.svg2pdf(svg.text.encode(), scale=scale))
+    # cairo leaves out text that is quite transparent, which could then not be searched.
+    text = svg.text.replace(
+        'fill-opacity="0" stroke="none">', 'fill-opacity="0.004" stroke="none">'
+    )
+    text = _MASK.sub(_as_clip, text).replace(' mask="url(', ' clip-path="url(')
+    return bytes(cairosvg.svg2pdf(text.encode(), scale=scale))
+
+
+def _as_clip(mask: re.Match[str]) -> str:
+    """cairosvg paints masks. D2's cut the labels out of lines, which a clip can do too."""
+    element, path = fromstring(mask[0].replace("xlink:", "")), "M-1e5 -1e5H1e5V1e5H-1e5z"
+    for hole in element.iterfind("rect[@fill='#000000']"):
+        x, y, width, height = (length(hole.get(name)) for name in ("x", "y", "width", "height"))
+        path += f"M{x} {y}v{height}h{width}v{-height}z"
+    return f'<clipPath id={quoteattr(element.get("id", ""))}><path d="{path}"/></clipPath>'

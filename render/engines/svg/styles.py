@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 import cssselect2
 import tinycss2
-from tinycss2.color3 import parse_color
+from tinycss2.color4 import parse_color
 
 Style = dict[str, str]
 # Name, value, and whether it is important.
@@ -54,7 +54,11 @@ def colour(value: str) -> str | None:
     parsed = parse_color(value)
     if parsed is None or isinstance(parsed, str):
         return None
-    red, green, blue = (min(max(round(part * 255), 0), 255) for part in parsed[:3])
+    try:
+        parts = parsed.to("srgb").coordinates
+        red, green, blue = (min(max(round((part or 0) * 255), 0), 255) for part in parts)
+    except (NotImplementedError, OverflowError, ValueError):
+        return None
     if parsed.alpha < 1:
         return f"rgba({red},{green},{blue},{parsed.alpha:.3g})" if parsed.alpha else "none"
     return f"#{red:02x}{green:02x}{blue:02x}"
