@@ -59,7 +59,7 @@ def _as_public_url(url: str) -> str:
     return url.rstrip("/")
 
 
-def _as_admin_token(token: SecretStr) -> SecretStr:
+def _as_token(token: SecretStr) -> SecretStr:
     if 0 < len(token) < 16:
         raise ValueError("it needs 16 characters or more, as `openssl rand -hex 16` gives")
     return token
@@ -144,7 +144,8 @@ class Settings(BaseSettings):
     port: int = Field(default=3000, ge=0, le=65535)
     # Where the listener is reached from outside, with any sub-path and no slash at the end.
     public_url: Annotated[str, AfterValidator(_as_public_url)] = ""
-    admin_token: Annotated[SecretStr, AfterValidator(_as_admin_token)] = SecretStr("")
+    admin_token: Annotated[SecretStr, AfterValidator(_as_token)] = SecretStr("")
+    mcp_token: Annotated[SecretStr, AfterValidator(_as_token)] = SecretStr("")
     admin_write: bool = False
     log_format: Literal["plain", "json"] = "plain"
     log_text: bool = False

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.settings import Settings
 from umlbot.api import UmlbotError
-from umlbot.batch import open_drawer, render_source
+from umlbot.rendering import open_drawer, render_source
 from umlbot.output import report, write_result
 from umlbot.terminal import chat
 

@@ -7,7 +7,7 @@ from tests.fakes.modes import MODES, open_messenger
 from tests.fakes.terminal import FakeTerminal
 from tests.redis_server import RedisServer
 from tests.scenarios.team import Team
-from umlbot import batch, running
+from umlbot import rendering, running
 
 CHANNELS = {
     "everywhere": [*MODES, "terminal"],
@@ -46,7 +46,7 @@ async def store_settings(on_redis, tmp_path):
 
 @pytest.fixture(scope="session")
 async def warm_drawer():
-    async with batch.open_drawer(Settings(_env_file=None)) as drawer:
+    async with rendering.open_drawer(Settings(_env_file=None)) as drawer:
         yield drawer
 
 
@@ -55,7 +55,7 @@ async def team(mode, store_settings, model, tmp_path, monkeypatch, warm_drawer, 
     def open_drawer(settings):
         """Starting the drawing processes for each test would take most of the suite's time."""
         if settings.drawing_limits != Settings.model_construct().drawing_limits:
-            return batch.open_drawer(settings)
+            return rendering.open_drawer(settings)
         return contextlib.nullcontext(warm_drawer)
 
     async def already_warm():
