@@ -23,10 +23,11 @@ PlanType = Literal["flowchart", "mindmap", "gantt", "er", "architecture"]
 PlanDiagram = FlowchartDiagram | MindmapDiagram | GanttDiagram | ErDiagram | ArchitectureDiagram
 PLAN_TYPES: tuple[PlanType, ...] = get_args(PlanType)
 
-DiagramType = Literal[UmlType, PlanType, "source"]
-Diagram = UmlDiagram | PlanDiagram | SourceDiagram
 # The types that can be drafted from words.
-DIAGRAM_TYPES: tuple[DiagramType, ...] = UML_TYPES
+DraftedType = Literal[UmlType, PlanType]
+DiagramType = Literal[DraftedType, "source"]
+Diagram = UmlDiagram | PlanDiagram | SourceDiagram
+DIAGRAM_TYPES: tuple[DiagramType, ...] = get_args(DraftedType)
 MODELS: dict[DiagramType, type[Diagram]] = {
     "class": ClassDiagram,
     "usecase": UseCaseDiagram,

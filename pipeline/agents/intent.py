@@ -1,14 +1,17 @@
-"""Which type of diagram a text asks for: trigger words first, the model when they are unclear."""
+"""What a text asks for, and how sure that is: trigger words first, then the model."""
 
 import re
 from dataclasses import dataclass
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from diagram.notice import Notice
-from diagram.types import DIAGRAM_TYPES, DiagramType
+from diagram.types import DIAGRAM_TYPES, UML_TYPES, DiagramType, DraftedType
+from pipeline.agents.actions import Action, action_of
 from pipeline.agents.small.passage import stem
+from pipeline.agents.small.shapes import one_of, titled
 from pipeline.asking import Asker, UnusableAnswerError
+from pipeline.models.base import JsonSchema
 
 _DIAGRAM = r"[ -]?(?:diagram\w*|model\w*|chart)"
 # The type's own name, which settles the matter.
@@ -16,8 +19,15 @@ _NAMES: dict[DiagramType, str] = {
     "class": rf"(?:class|klassen|domain|domänen|fachklassen){_DIAGRAM}",
     "usecase": rf"(?:use[ -]?case|anwendungsfall){_DIAGRAM}",
     "sequence": rf"(?:sequence|sequenz|interaction|interaktions){_DIAGRAM}",
-    "activity": rf"(?:activity|aktivitäts|ablauf|flow|fluss|swimlane){_DIAGRAM}",
+    "activity": rf"(?:activity|aktivitäts){_DIAGRAM}",
     "state": rf"(?:state|zustands|zustandsübergangs){_DIAGRAM}|state[ -]machine|zustandsautomat\w*",
+    "flowchart": rf"(?:flow|fluss|ablauf|swim[ -]?lane|prozess){_DIAGRAM}|process (?:map|diagram)",
+    "mindmap": r"mind[ -]?map|org(?:ani[sz]ation(?:al|s)?)?[ -]?(?:chart|diagram\w*)"
+    r"|organigramm?e?|(?:tree|baum)[ -]?diagramm?",
+    "gantt": rf"gantt(?:{_DIAGRAM})?|balkenplan",
+    "er": rf"(?:er|entity[ -]relationship){_DIAGRAM}|erd",
+    "architecture": r"(?:(?:system|software)?archite[ck]ture?|infrastru[ck]ture?|deployment)"
+    r"[ -]?(?:diagramm?|bild|skizze)",
 }
 _DATA_MODEL = rf"(?:data|daten){_DIAGRAM}"
 # These name a type only as the thing to draw: a text may also just speak of them.
@@ -27,6 +37,12 @@ _SUBJECTS: dict[DiagramType, str] = {
     "sequence": r"interactions?|interaktion(?:en)?|message exchange|nachrichtenaustausch",
     "activity": r"activities|aktivitäten|workflow",
     "state": r"states|zustände|life[ -]?cycle|lebenszyklus",
+    "flowchart": r"swim[ -]?lanes",
+    "mindmap": r"hierarch(?:y|ie)|org(?:ani[sz]ation)? structure|reporting lines",
+    "gantt": r"(?:project )?(?:timeline|schedule|roadmap)|project plan|(?:projekt|zeit|termin)plan",
+    "er": r"(?:database|db) (?:schema|design|tables)|datenbank(?:schema|modell|entwurf)",
+    "architecture": r"(?:system |software |system|software)?archite[ck]ture?|infrastru[ck]ture?"
+    r"|systemlandschaft",
 }
 _ARTICLES = r"(?:(?:me|us|the|an?|all|our|its|mir|uns|bitte|die|den|das|alle|ein(?:en)?) )*"
 _DRAW = r"(?:draw|sketch|^model|^show|zeichne|skizziere|modelliere|^zeige?)"
@@ -51,7 +67,35 @@ _HINTS: dict[DiagramType, str] = {
     r"|at the same time|gleichzeitig",
     "state": r"states?|zust[aä]nde?n?|transitions?|überg[aä]nge?|life[ -]?cycle|lebenszyklus"
     r"|becomes|switches to|goes back to|wechselt|initially|anfangs|idle|is first|ist zuerst",
+    "flowchart": r"swim[ -]?lanes?|lanes|bahnen|hands? over|handover|übergibt|escalates|eskaliert",
+    "mindmap": r"reports? to|berichte[nt] an|unterst(?:eht|ehen|ellt)|ceo|c[tfo]o|head of|vorstand"
+    r"|geschäftsführ\w+|leitet|team leads?|brainstorm\w*|ideas|ideen|(?:sub)?topics|\w*themen"
+    r"|aspects|aspekte|branches|hierarch(?:y|ie)",
+    "gantt": r"milestones?|meilenstein\w*|deadline|kick-?off|go-?live|timeline|zeitplan|phases?"
+    r"|(?:takes?|lasts?) \w+ (?:day|week|month)s?|dauer[nt] \w+ (?:tag|woche|monat)\w*"
+    r"|(?:starts?|begins?) (?:on|after)|(?:beginnt|startet) (?:am|nach)|(?:\d+|two|three) weeks"
+    r"|(?:\d+|zwei|drei) wochen",
+    "er": r"(?:primary|foreign) keys?|(?:primär|fremd)schlüssel|tables?|tabellen?|columns?|spalten?"
+    r"|entit(?:y|ies)|entität(?:en)?|varchar|schema|(?:one|many)-to-many|[1nm]:[nm]",
+    "architecture": r"micro-?services?|load[ -]?balancers?|gateway|kubernetes|cluster|vpc|subnets?"
+    r"|aws|azure|cdn|kafka|rabbitmq|redis|postgres\w*|front-?end|back-?end|deployed|hosted"
+    r"|runs? (?:in|on)|(?:läuft|laufen) (?:in|im|auf)|rechenzentrum|data ?cent(?:er|re)",
 }
+# What to offer in place of each type, nearest first.
+_KIN: dict[DiagramType, tuple[DiagramType, ...]] = {
+    "class": ("er", "usecase", "sequence", "state"),
+    "usecase": ("class", "activity", "sequence", "mindmap"),
+    "sequence": ("class", "activity", "architecture", "state"),
+    "activity": ("flowchart", "sequence", "state", "class"),
+    "state": ("class", "activity", "flowchart", "sequence"),
+    "flowchart": ("activity", "sequence", "gantt", "class"),
+    "mindmap": ("class", "architecture", "flowchart", "gantt"),
+    "gantt": ("flowchart", "mindmap", "activity", "class"),
+    "er": ("class", "architecture", "mindmap", "usecase"),
+    "architecture": ("sequence", "class", "er", "flowchart"),
+}
+_OFFERED = 4
+_SURE = 0.6
 # Different hints that the best type needs, and how many times those of the next best.
 _MIN_HINTS = 3
 _MIN_LEAD = 2
@@ -63,36 +107,72 @@ _CHARACTERS_SENT = 3000
 class Intent:
     type: DiagramType
     reason: Notice
+    action: Action
+    # From 0 to 1: a rough measure that ranks guesses, and no probability.
+    confidence: float
+    # The types that may have been meant instead, the likeliest first.
+    others: tuple[DiagramType, ...]
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= _SURE
 
 
 class DiagramChoice(BaseModel):
-    type: DiagramType
+    type: DraftedType
+    action: Action = "create"
+    confidence: float = Field(_SURE, description="From 0 to 1: how sure you are of the type.")
 
 
 async def detect_type(asker: Asker, text: str) -> Intent:
-    hints = {type_: _found(_HINTS[type_], text) for type_ in DIAGRAM_TYPES}
+    hints, action = _hints(text), action_of(text)
     named = _named(text, hints)
+    ranked = sorted(DIAGRAM_TYPES, key=lambda type_: (type_ not in named, -len(hints[type_])))
+
+    def intent(type_: DiagramType, reason: Notice, confidence: float) -> Intent:
+        likely = [other for other in ranked if other in named or hints[other][1:]]
+        others = [other for other in dict.fromkeys((*likely, *_KIN[type_])) if other != type_]
+        return Intent(type_, reason, action, confidence, tuple(others[:_OFFERED]))
+
+    best, second, *_ = ranked
     if len(named) == 1:
-        [(type_, words)] = named.items()
-        return Intent(type_, _because_of(words))
-    best, second, *_ = sorted(DIAGRAM_TYPES, key=lambda type_: -len(hints[type_]))
+        return intent(best, _because_of(named[best]), 1)
     count, rivals = len(hints[best]), len(hints[second])
-    if asker.abilities("conversation").small:
-        # Even a single hint is a better guide than a small model.
-        clear = count > rivals
-    else:
-        # Any type can be told in order, so against other hints those words count as one.
-        if rivals and best == "activity":
-            count -= len(_found(_ORDER_WORDS, " ".join(hints[best]))[1:])
-        clear = count >= max(_MIN_HINTS, _MIN_LEAD * rivals)
-    if clear and not named:
-        return Intent(best, _because_of(hints[best]))
+    small = asker.abilities("conversation").small
+    # Any type can be told in order, so against other hints those words count as one.
+    if not small and rivals and best == "activity":
+        count -= len(_found(_ORDER_WORDS, " ".join(hints[best]))[1:])
+    # Even a single hint is a better guide than a small model.
+    needed = rivals + 1 if small else max(_MIN_HINTS, _MIN_LEAD * rivals)
+    if count >= needed and not named:
+        return intent(best, _because_of(hints[best]), count / (count + rivals + 1))
     material = {"text": text[:_CHARACTERS_SENT]}
+    schema = _small_choice(text, list(named)) if small else DiagramChoice.model_json_schema()
     try:
-        choice = await asker.ask("intent", material, DiagramChoice, role="conversation")
+        choice = await asker.ask(
+            "intent", material, DiagramChoice, role="conversation", schema=schema
+        )
     except UnusableAnswerError:
-        return Intent(best, Notice("The text does not make the type clear, so this is a guess."))
-    return Intent(choice.type, _what_it_shows(choice.type))
+        return intent(best, Notice("The text does not make the type clear, so this is a guess."), 0)
+    action = choice.action if action == "create" else action
+    # A small model cannot judge itself, so its choice is always shown as unsure.
+    confidence = 0.5 if small else min(max(choice.confidence, 0), 1)
+    return intent(choice.type, _what_it_shows(choice.type), confidence)
+
+
+def _hints(text: str) -> dict[DiagramType, list[str]]:
+    """Any system's requirements speak of tables or deadlines, so a plan's words must stand out."""
+    hints = {type_: _found(_HINTS[type_], text) for type_ in DIAGRAM_TYPES}
+    needed = max(2, *(len(hints[type_]) for type_ in UML_TYPES))
+    return {
+        t: words if t in UML_TYPES or len(words) >= needed else [] for t, words in hints.items()
+    }
+
+
+def _small_choice(text: str, named: list[DiagramType]) -> JsonSchema:
+    """It is offered a plan only where some word points to one."""
+    types = [t for t in DIAGRAM_TYPES if t in UML_TYPES or t in named or _found(_HINTS[t], text)]
+    return titled(DiagramChoice.__name__, type=one_of(types))
 
 
 def _named(text: str, hints: dict[DiagramType, list[str]]) -> dict[DiagramType, list[str]]:
@@ -133,4 +213,9 @@ def _what_it_shows(type_: DiagramType) -> Notice:
         "sequence": Notice("The text describes messages between parties, in order."),
         "activity": Notice("The text describes the steps of a process."),
         "state": Notice("The text describes the states that one thing goes through."),
+        "flowchart": Notice("The text describes who does which step of a process."),
+        "mindmap": Notice("The text describes a hierarchy of topics or people."),
+        "gantt": Notice("The text describes tasks and when they take place."),
+        "er": Notice("The text describes the data in a database."),
+        "architecture": Notice("The text describes the parts of a system and where they run."),
     }[type_]
