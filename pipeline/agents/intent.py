@@ -1,5 +1,6 @@
 """What a text asks for, and how sure that is: trigger words first, then the model."""
 
+import asyncio
 import re
 from dataclasses import dataclass
 
@@ -8,9 +9,12 @@ from pydantic import BaseModel, Field
 from diagram.notice import Notice
 from diagram.types import DIAGRAM_TYPES, UML_TYPES, DiagramType, DraftedType
 from pipeline.agents.actions import Action, action_of
+from pipeline.agents.brief import Brief
+from pipeline.agents.parts import gist
 from pipeline.agents.small.passage import stem
 from pipeline.agents.small.shapes import one_of, titled
 from pipeline.asking import Asker, UnusableAnswerError
+from pipeline.intake.passages import room, size
 from pipeline.models.base import JsonSchema
 
 _DIAGRAM = r"[ -]?(?:diagram\w*|model\w*|chart)"
@@ -122,6 +126,18 @@ class DiagramChoice(BaseModel):
     type: DraftedType
     action: Action = "create"
     confidence: float = Field(_SURE, description="From 0 to 1: how sure you are of the type.")
+
+
+async def detect_for(asker: Asker, brief: Brief) -> Intent:
+    """A long document has hints at every type, and a small model cannot weigh them."""
+    abilities = asker.abilities("conversation")
+    if not (abilities.small and brief.has_files and size(brief.requirements) > room(abilities)):
+        return await detect_type(asker, await asyncio.to_thread(gist, brief))
+    request = brief.sourced.remarks_and_body(_CHARACTERS_SENT)[0].text
+    if len(_named(request, _hints(request))) == 1:
+        return await detect_type(asker, request)
+    reason = Notice("Classes give the best first view of a long document.")
+    return Intent("class", reason, action_of(request), 0.5, _KIN["class"][:_OFFERED])
 
 
 async def detect_type(asker: Asker, text: str) -> Intent:

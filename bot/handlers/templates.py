@@ -1,0 +1,43 @@
+"""`templates`: listing the starting points, and starting from one."""
+
+import asyncio
+from datetime import date
+
+from bot.handlers.starting import start_from_source
+from bot.reviews import bullets
+from bot.turn import Turn
+from bot.wording import literal, paragraphs
+from diagram.files import dump_diagram
+from diagram.gantt.model import GanttDiagram
+from diagram.gantt.schedule import with_start
+from diagram.notice import Notice
+from pipeline.templates.library import load_library
+
+_FAULTS_SHOWN = 8
+_FAULT_LENGTH = 400
+
+
+async def templates(turn: Turn, argument: str) -> None:
+    wording = turn.wording
+    library = await asyncio.to_thread(load_library, turn.services.settings.templates_dir)
+    offered = library.in_language(wording.language)
+    name, words, *_ = *argument.split(maxsplit=1), "", ""
+    if (template := offered.get(name.lower().rstrip(":,."))) is None:
+        entries = [
+            wording.text("templates.line", name=each.name, description=each.description)
+            for each in offered.values()
+        ]
+        turn.post(
+            paragraphs(
+                wording.text("templates.unknown", name=name) if name else (),
+                wording.text("templates.list", templates=entries),
+                bullets(wording, library.faults, _FAULTS_SHOWN, _FAULT_LENGTH),
+            )
+        )
+        return
+    diagram, assumed = template.diagram, list[Notice]()
+    if isinstance(diagram, GanttDiagram):
+        diagram, assumed = with_start(diagram, date.today())
+    if await start_from_source(turn, diagram.type, dump_diagram(diagram), words):
+        for notice in assumed:
+            turn.post(literal(wording.notice(notice)))
