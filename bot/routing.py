@@ -76,7 +76,7 @@ async def _route_message(store: Store, incoming: Incoming) -> Arrival | None:
 
 def _may_begin_diagram(incoming: Incoming, command: Command | None) -> bool:
     if command:
-        return command.name in ("draw", "new")
+        return command.name in ("draw", "new", "render")
     if incoming.attachments:
         return True
     text = incoming.text
@@ -92,6 +92,9 @@ def _goes_to_latest(incoming: Incoming, command: Command | None) -> bool:
     if place.platform == "slack" or not place.private:
         return False
     # A chat without threads: a diagram command starts another, but "now a state diagram" does not.
+    if command and command.name == "render":
+        only_options = all("=" in word for word in command.argument.split() or [""])
+        return only_options and not incoming.attachments
     if command and command.name != "draw":
         return True
     own_text = command and command.argument and not names_an_aspect(command.argument)

@@ -25,6 +25,8 @@ async def backup(settings: Settings, path: Path, *, replace: bool) -> str:
     """Says what it has done."""
     if path.is_dir() or not path.parent.is_dir():
         raise StoreError(f"{path} is not a file's name in a folder that exists.")
+    if path.resolve() == (settings.data_dir / DATABASE).resolve():
+        raise StoreError(f"{path} is the store itself. Choose another name.")
     if path.exists() and not replace:
         raise StoreError(f"{path} exists. Choose another name, or add --replace.")
     kinds: Counter[str] = Counter()
@@ -41,7 +43,7 @@ async def restore(settings: Settings, path: Path, *, replace: bool) -> str:
     """Says what it has done."""
     # Read to its end first, so that a damaged file changes nothing.
     kinds = Counter(record.kind for record in read_backup(path))
-    async with _target(settings) as (archive, half_restored):
+    async with open_target(settings) as (archive, half_restored):
         if not (replace or half_restored) and await _holds_data(archive):
             raise StoreError(
                 f"{archive.name} holds data already. Nothing was changed. To delete all of that "
@@ -70,7 +72,7 @@ async def _source(settings: Settings, scratch: Path) -> AsyncIterator[Archive]:
 
 
 @contextlib.asynccontextmanager
-async def _target(settings: Settings) -> AsyncIterator[tuple[Archive, bool]]:
+async def open_target(settings: Settings) -> AsyncIterator[tuple[Archive, bool]]:
     """A store that no service is using, and whether a restore into it was interrupted."""
     async with contextlib.AsyncExitStack() as stack:
         if not (url := settings.redis_url.get_secret_value()):

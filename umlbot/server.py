@@ -11,10 +11,9 @@ from adapters.channel import TemporaryError
 from adapters.messages import Platform
 from bot.gateway import Gateway
 from bot.leases import exclusively
-from bot.models import configured_model
+from bot.models import NO_MODEL_CHOSEN, configured_model
 from bot.settings import Settings, SettingsError
 from bot.store.base import Store, StoreError
-from bot.store.opening import DATABASE as DATABASE
 from bot.store.opening import open_store
 from umlbot.local_model import announce_local_models, local_models
 from umlbot.messengers import Messenger, configured_messengers
@@ -65,10 +64,7 @@ def _check(settings: Settings, role: str) -> None:
             "describes, or try `umlbot chat` in the terminal."
         )
     if role != "gateway" and configured_model(settings) is None:
-        raise SettingsError(
-            "No model is chosen. Set OPENAI_API_KEY, ANTHROPIC_API_KEY or OPENAI_BASE_URL, or "
-            "UMLBOT_MODEL=local for the small embedded model."
-        )
+        raise SettingsError(NO_MODEL_CHOSEN)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The connection to Redis: one script for all that is atomic, and errors that are safe to log."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
@@ -52,8 +53,8 @@ class Link:
             pool.make_connection()  # type: ignore[no-untyped-call]
         except (ValueError, TypeError, exceptions.RedisError):
             raise StoreError(_BAD_URL) from None
-        # With a bare / in the password, the part before it would be taken for the host.
-        if "@" in url.partition("://")[2].partition("/")[2] and not url.startswith("unix"):
+        # With one of these bare in the password, the part before it would be taken for the host.
+        if re.match(r"rediss?://[^/?#]*[/?#].*@", url):
             raise StoreError(_BAD_URL)
         at = pool.connection_kwargs
         self.name = "Redis at " + at.get("path", f"{at.get('host')}:{at.get('port', 6379)}")

@@ -1,5 +1,6 @@
 """What a release stored opens whole in every later one. The samples are never rewritten."""
 
+import contextlib
 import io
 import json
 import shutil
@@ -13,22 +14,65 @@ from adapters.messages import Incoming, Person, Place
 from adapters.terminal.channel import TerminalChannel
 from bot.session import read_session
 from bot.settings import Settings
-from bot.store.sqlite import SqliteStore
+from bot.store.opening import DATABASE, open_store
 from diagram.notice import UserError
 from tests import answers
+from tests.redis_server import RedisServer
+from umlbot.backup import restore
 from umlbot.running import running_bot
 
 GROUP = Place(platform="telegram", chat="-1002000000001")
 ANA = Person(id="5000000001", name="ana")
+SAMPLES = Path(__file__).parent / "samples"
 
 
-async def test_version_1_carries_on(tmp_path, model, monkeypatch):
-    """The sample has five versions, chat settings, a failed edit, and a full inbox and outbox."""
-    for name, value in model.env().items():
-        monkeypatch.setenv(name, value)
-    settings = Settings(_env_file=None, telegram_allow="*", models="openai:large")
-    path = shutil.copy(Path(__file__).parent / "samples" / "store-v1.sqlite3", tmp_path)
-    store, screen = SqliteStore(Path(path)), io.StringIO()
+@pytest.fixture(
+    params=[
+        ("store-v1.sqlite3", "sqlite"),
+        ("store-v2.sqlite3", "sqlite"),
+        ("redis-v1.jsonl", "redis"),
+        ("backup-v1.jsonl.gz", "sqlite"),
+        ("backup-v1.jsonl.gz", "redis"),
+    ],
+    ids="-in-".join,
+)
+async def stored(request, tmp_path, model, monkeypatch):
+    """All have five versions, chat settings, a failed edit, and a full inbox and outbox."""
+    name, kind = request.param
+    for variable, value in model.env().items():
+        monkeypatch.setenv(variable, value)
+    async with contextlib.AsyncExitStack() as stack:
+        redis = await stack.enter_async_context(RedisServer(tmp_path)) if kind == "redis" else None
+        where = {"data_dir": tmp_path, "redis_url": redis.url if redis else ""}
+        settings = Settings(_env_file=None, telegram_allow="*", models="openai:large", **where)
+        if name.startswith("backup"):
+            await restore(settings, SAMPLES / name, replace=False)
+        elif redis:
+            for command in (SAMPLES / name).read_text().splitlines():
+                await redis.command(*json.loads(command))
+        else:
+            shutil.copy(SAMPLES / name, tmp_path / DATABASE)
+        yield name, settings, await stack.enter_async_context(open_store(settings))
+
+
+async def test_what_came_with_the_second_format_is_there(stored):
+    name, _, store = stored
+    backlog = await store.backlog()
+    assert (backlog.messages, backlog.posts) == (1, 4)
+    if name == "store-v1.sqlite3":
+        assert backlog.oldest_seconds < 60
+        return
+    (aside,) = await store.set_aside(5)
+    assert (aside.failure.reason, aside.failure.request.incoming.text) == ("KeyError", "show")
+    assert await store.shared.items("sample") == {"lasting": "value", "counter": "7"}
+    assert await store.shared.entries("sample") == [(1, "one"), (2, "two")]
+    if not name.startswith("backup"):
+        assert await store.shared.cached("sample") == b"picture"
+        assert await store.attempt(aside.conversation, "another") == 2
+
+
+async def test_the_conversation_carries_on(stored, tmp_path, model):
+    (_, settings, store), screen = stored, io.StringIO()
     channel = TerminalChannel(tmp_path, ANA, Console(file=screen), Console(file=io.StringIO()))
     model.next("refiner", answers.add_class("Shelf"))
     async with running_bot(settings, store, {"telegram": channel}) as bot:
@@ -41,7 +85,6 @@ async def test_version_1_carries_on(tmp_path, model, monkeypatch):
                 Incoming(kind="text", key=key, place=GROUP, author=ANA, **reply)
             )
             await bot.worker.idle()
-    await store.close()
 
     said = screen.getvalue()
     assert said.index("Step 3 of 3, the diagram · Library · v5") < said.index("History")

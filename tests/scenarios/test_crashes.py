@@ -1,48 +1,16 @@
 """`umlbot serve` as a process: killed at each stage, it finishes the session after a restart."""
 
-import asyncio
-import os
 import signal
-import sys
 
-import httpx
 import pytest
 
+from benchmarks.service import crashes
+from benchmarks.service.rig import STORES
 from tests import answers
 from tests.fakes.modes import open_messenger
+from tests.processes import Server
+from tests.redis_server import PASSWORD
 from tests.scenarios.team import LIBRARY, environment
-
-
-class Server:
-    def __init__(self, env, folder):
-        self.env, self.folder = env, folder
-        self.process = None
-
-    async def start(self):
-        with (self.folder / "log").open("ab") as log:
-            self.process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-m", "umlbot", "serve"),
-                env=os.environ | self.env | {"UMLBOT_LOG_LEVEL": "debug"},
-                cwd=self.folder,
-                stderr=log,
-            )
-
-    async def kill(self):
-        if self.process.returncode is None:
-            self.process.kill()
-        await self.process.wait()
-
-    async def crash(self, obstacle):
-        """Kills the server while `obstacle`, a stall or a hold, keeps it at one point."""
-        reached = obstacle.reached() if callable(obstacle.reached) else obstacle.reached.wait()
-        await asyncio.wait_for(reached, 60)
-        await self.kill()
-        obstacle.release()
-        await self.start()
-
-    @property
-    def log(self):
-        return (self.folder / "log").read_text()
 
 
 @pytest.fixture
@@ -146,9 +114,7 @@ async def test_health_a_second_process_and_sigterm(served, model, tmp_path):
     analyst = model.stall("analyst")
     thread = await messenger.command("ana", f"class {LIBRARY.requirements}")
     await analyst.reached.wait()
-    async with httpx.AsyncClient(trust_env=False) as client:
-        health = await client.get(f"http://127.0.0.1:{server.env['UMLBOT_PORT']}/healthz")
-    assert health.status_code == 200
+    assert (await server.get("/healthz")).status_code == 200
 
     second = Server(server.env | {"UMLBOT_PORT": "0"}, tmp_path)
     await second.start()
@@ -160,3 +126,78 @@ async def test_health_a_second_process_and_sigterm(served, model, tmp_path):
     assert "Traceback" not in server.log
     await server.start()
     await thread.wait_for("Step 1 of 3")
+
+
+# Dies of one message, as it would of a fault in a native library or of too little memory.
+FRAGILE = """
+import os, signal
+from bot import taking
+from umlbot.cli import main
+
+dispatch = taking.dispatch
+
+async def fragile(turn, refusal):
+    if "Poison" in turn.incoming.text:
+        await turn.services.store.ping()
+        os.kill(os.getpid(), signal.SIGKILL)
+    await dispatch(turn, refusal)
+
+taking.dispatch = fragile
+main()
+"""
+
+
+@pytest.mark.timeout(600)
+async def test_a_message_that_kills_its_worker_is_set_aside_and_no_other_is(model, tmp_path):
+    async with open_messenger("slack-socket") as messenger:
+        server = Server(environment(messenger, model, tmp_path), tmp_path, program=("-c", FRAGILE))
+        await server.start()
+        try:
+            poisoned = await messenger.command("ana", f"class {LIBRARY.requirements}")
+            await poisoned.wait_for("· v1")
+            # In the middle of a model call at the first two deaths.
+            first, second = model.stall("analyst"), model.stall("analyst")
+            bystander = await messenger.command("ben", f"class Also: {LIBRARY.requirements}")
+            await first.reached.wait()
+            await poisoned.say("ana", "add a class Poison", wait=False)
+            for _ in range(5):
+                assert await server.process.wait() == -signal.SIGKILL
+                second.release()
+                await server.start()
+            await poisoned.wait_for("set it aside")
+            await bystander.wait_for("· v1")
+            await poisoned.say("ana", LIBRARY.feedback)
+            await poisoned.wait_for("· v2")
+            assert sum("set it aside" in post.text for post in messenger.posts) == 1
+        finally:
+            first.release()
+            await server.kill()
+
+
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("store", STORES)
+async def test_a_crowd_among_kills_duplicates_and_failing_platforms(store, tmp_path):
+    small = {"at_once": 6, "model_seconds": (0.05, 0.3), "pairs": 1, "lease_seconds": 3}
+    outcome = await crashes.run(store, tmp_path, threads=12, kills=2, patience=180, **small)
+    assert outcome.is_exact(12), outcome
+    kills = {"sqlite": {"all": 2}, "redis": {"gateway": 1, "worker": 1, "Redis": 1}}[store]
+    assert {name: outcome.trouble[f"SIGKILLs of {name}"] for name in kills} == kills
+    assert outcome.trouble["events delivered twice"] and outcome.trouble["429 and 5xx"]
+    assert PASSWORD not in (tmp_path / "log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("applied", "extra_turns", "faults"),
+    [
+        ("abc", 0, (0, 0, 0)),
+        ("ac", -1, (1, 0, 0)),
+        ("abbc", 1, (0, 1, 0)),
+        ("abc", 1, (0, 1, 0)),
+        ("acb", 0, (0, 0, 1)),
+    ],
+)
+def test_the_crowds_judge_sees_each_kind_of_fault(applied, extra_turns, faults):
+    outcome = crashes.Outcome(finished=1)
+    outcome.judge(list("abc"), list(applied), extra_turns)
+    assert (outcome.unapplied, outcome.applied_twice, outcome.out_of_order) == faults
+    assert outcome.is_exact(1) == (not any(faults))
