@@ -25,6 +25,8 @@ class Task:
     known_names: tuple[str, ...] = ()
     # Whether names may be in another language than the text.
     translated: bool = False
+    # Whether further text exists, so that what this one lacks may stand there.
+    is_part: bool = False
 
 
 @dataclass
