@@ -15,6 +15,12 @@ _TYPE_WORDS: dict[DiagramType, str] = {
     "sequence": "sequence|sequenz",
     "activity": "activity|aktivitäts?",
     "state": "state(?:[ -]?machine)?|zustands?",
+    "flowchart": "flow[ -]?chart|fluss(?=diagramm)",
+    "mindmap": "mind[ -]?map",
+    "gantt": "gantt(?:[ -]?chart)?",
+    # "Er" opens a German sentence.
+    "er": "(?-i:er|ER)|erd",
+    "architecture": "architecture|architektur",
 }
 _TYPE = "|".join(f"(?P<{name}>{words})" for name, words in _TYPE_WORDS.items())
 _DIAGRAM = r"[ -]?diagramm?"
@@ -29,10 +35,16 @@ _TYPE_ASKED_FOR = [
     re.compile(pattern, re.I)
     for pattern in (
         rf"{_NEXT}(?:{_TYPE}){_END}",
-        rf"(?!(?:the|this|das) ){_NEXT}{_ASKING}(?:{_TYPE}){_DIAGRAM}(?:{_END}|\s+(?={_ASPECT}))",
+        rf"(?!(?:the|this|das) ){_NEXT}{_ASKING}(?:{_TYPE})(?:{_DIAGRAM}|(?<=chart)|(?<=map))"
+        rf"(?:{_END}|\s+(?={_ASPECT}))",
         rf"(?:{_TYPE})(?:diagram|(?<=usecase))\s+",
     )
 ]
+# Mermaid source opens with the same words as these commands.
+_MERMAID = re.compile(
+    r"flowchart (?:T[DB]|LR|RL|BT)\b|erDiagram\s|mindmap\s+\w*[(\[]"
+    r"|gantt\s+(?:title|dateFormat|axisFormat|section) "
+)
 _POLITE = re.compile(r"^(?:please|bitte),? |,? (?:please|bitte|that|it|this|das)[.!]?$", re.I)
 
 _EXPORTABLE = "|".join((*ALL_FORMATS, "source", "protocol", "plantuml", "mermaid"))
@@ -51,6 +63,7 @@ _ARGUMENTS = {
     # A type and options, then nothing or source. "Render the arrows thicker" is feedback.
     "render": r"[\w-]*+(?: ++(?:\w++=\S++|png|svg|pdf|jpe?g))*+|\w++=.*"
     r"|.*(?:```|->|--|[{<@]|\n.*\n).*",
+    "templates": r"|[\w-]+",
     "view": r"|all|business|technical",
     "model": r"|default|local|[^\s\d:]*+[\d:]\S*",
     "settings": rf"|reset|conventions\b.*|(?:{_SETTING})(?:[\s=:]++\S+)?",
@@ -59,7 +72,7 @@ _ARGUMENTS = {
 # After a slash, these take what follows as it is, and complain about it themselves.
 _OPEN_ARGUMENTS = {
     **dict.fromkeys(("new", "requirements", "render", "revert", "diff", "why"), ".*"),
-    "check": ".*",
+    **dict.fromkeys(("check", "templates"), ".*"),
     **dict.fromkeys(("settings", "prompts", "export", "view"), r"\S+(?:\s+\S+){0,2}"),
     **dict.fromkeys(("model", "help", "list"), r"\S+"),
 }
@@ -72,18 +85,10 @@ _SYNONYMS = {
     "einstellungen": "settings",
     "modell": "model",
     "neu": "new",
+    "vorlagen": "templates",
     "prüfen": "check",
     "abdeckung": "coverage",
 }
-# Commands of the design that this release does not have.
-UNAVAILABLE = (
-    "flowchart",
-    "mindmap",
-    "gantt",
-    "er",
-    "architecture",
-    "templates",
-)
 # These act on a diagram, so they need its thread.
 THREAD_COMMANDS = frozenset(
     {"ok", "finish", "cancel", "retry", "undo", "history", "forget", "show"}
@@ -106,6 +111,8 @@ class Command:
 def parse_in_thread(text: str) -> Command | None:
     """A reply under a diagram, where most messages are not commands."""
     text = _unquoted(text)
+    if _MERMAID.match(text):
+        return None
     if asked := _type_asked_for(text):
         return Command("draw", text[asked.end() :], _type_of(asked))
     if text.lower().rstrip(".!") in ("stop", "stopp"):
@@ -118,6 +125,8 @@ def parse_in_thread(text: str) -> Command | None:
 def parse_addressed(text: str, *, slash: bool) -> Command | None:
     """What follows `/uml`, or a first message to the bot. None means prose."""
     text = _unquoted(text)
+    if _MERMAID.match(text):
+        return None
     # Without a slash, "State offices issue permits" is a sentence.
     is_command_like = slash or not text[:1].isupper()
     if named := (is_command_like and _TYPE_FIRST.match(text)) or _type_asked_for(text):
@@ -127,8 +136,6 @@ def parse_addressed(text: str, *, slash: bool) -> Command | None:
     if command := _exact(text, _ARGUMENTS) or (slash and _exact(text, _OPEN_ARGUMENTS)):
         return Command("draw", command.argument) if _only_introduces(command) else command
     first, rest = _first_word(text)
-    if first in UNAVAILABLE and slash:
-        return Command("unavailable", first)
     return _misspelt(text) or (_misspelt_type(first, rest) if slash else None)
 
 

@@ -14,7 +14,6 @@ from bot.wording import Text, Wording, clipped, lines, literal, paragraphs
 from diagram.classes.notation import PRESETS
 from diagram.notice import Notice
 from diagram.summary import summarise_elements, summarise_relations
-from diagram.types import DIAGRAM_TYPES
 from pipeline.state import State
 
 # Tags of posts, each followed by a turn's token.
@@ -100,11 +99,10 @@ def _heading(turn: Turn, approver: Person | None) -> Text:
 
 
 def _why_this_type(wording: Wording, state: State) -> Text:
-    if state.type_reason is None:
+    if state.intent is None:
         return ()
-    return wording.text(
-        "type_chosen", what=wording.plain(f"wish.{state.type}"), why=state.type_reason
-    )
+    key = "type_chosen" if state.intent.is_sure else "type_unsure"
+    return wording.text(key, what=wording.plain(f"wish.{state.type}"), why=state.intent.reason)
 
 
 def _contents(turn: Turn, state: State, changed: Sequence[Notice]) -> Text:
@@ -155,9 +153,8 @@ def _buttons(turn: Turn, state: State) -> list[list[Button]]:
     if session.current.made_by == "refiner":
         verbs += ("undo",)
     rows = [[turn.button(f"button.{verb}", verb, primary=verb == "ok") for verb in verbs]]
-    if state.type_reason:
-        others = [name for name in DIAGRAM_TYPES if name != state.draft.type]
-        rows.append([turn.button(f"button.{name}", f"type={name}") for name in others])
+    if state.intent:
+        rows.append([turn.button(f"button.{name}", f"type={name}") for name in state.intent.others])
     if state.draft.type == "class" and state.stage in ("final", "saved"):
         rows.append([turn.button(f"preset.{name}", f"view={name}") for name in PRESETS])
     return rows

@@ -138,6 +138,7 @@ class Settings(BaseSettings):
     lease_seconds: float = Field(default=15, ge=1)
     shutdown_seconds: NonNegativeFloat = 5
     prompts_dir: Path = Path(".uml-prompts")
+    templates_dir: Path = Path(".uml-templates")
     # Days after its last message that a diagram is deleted; unset keeps it.
     retention_days: PositiveFloat | None = None
     host: str = "127.0.0.1"

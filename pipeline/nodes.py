@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from langgraph.runtime import Runtime
@@ -13,11 +14,12 @@ from diagram.notice import Notice
 from diagram.rules import check, mend
 from diagram.source.model import SourceDiagram
 from diagram.types import Diagram
+from pipeline.agents.actions import REMARKS, Action, action_of
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
+from pipeline.agents.defaults import with_defaults
 from pipeline.agents.extender import extend
-from pipeline.agents.intent import detect_type
-from pipeline.agents.parts import gist
+from pipeline.agents.intent import detect_for
 from pipeline.agents.refiner import refine
 from pipeline.agents.validator import repair
 from pipeline.asking import UnusableAnswerError
@@ -27,6 +29,7 @@ from pipeline.intake.tables.reading import read_table
 from pipeline.metrics import timed_stage
 from pipeline.sources.repair import edit_source
 from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
+from render.formats.fitting import attached_formats
 from render.options import RenderOptions
 
 Update = dict[str, Any]
@@ -54,10 +57,16 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
     if table := await asyncio.to_thread(read_table, state.brief.sourced, state.type):
         return _step(state, tools, "import", "final", _styled(table.diagram, state), table.warnings)
     if state.type:
-        return {}
+        return _for_action(state, action_of(text))
     tools.on_progress("intent")
-    detected = await detect_type(tools.asker, await asyncio.to_thread(gist, state.brief))
-    return {"type": detected.type, "type_reason": detected.reason}
+    detected = await detect_for(tools.asker, state.brief)
+    return {"type": detected.type, "intent": detected} | _for_action(state, detected.action)
+
+
+def _for_action(state: State, action: Action) -> Update:
+    # The checks that an analysis asks for run on the finished diagram.
+    skipped = ("elements", "relations") if action == "analyse" else ()
+    return {"action": action, "skipped_reviews": (*state.skipped_reviews, *skipped)}
 
 
 @timed_stage
@@ -66,6 +75,9 @@ async def analyst(state: State, runtime: Runtime[Tools]) -> Update:
     assert state.type is not None
     tools.on_progress("analyst")
     draft = await analyse(tools.asker, state.type, state.brief, tools.on_progress)
+    filled = await with_defaults(tools.asker, draft.diagram, draft.brief, tools.templates)
+    notices = (*REMARKS[state.action], *draft.notices, *filled.notices)
+    draft = replace(draft, diagram=filled.diagram, notices=notices)
     if not draft.diagram.elements():
         return {"notices": draft.notices, "areas": draft.areas}
     step = _step(state, tools, "analyst", "elements", _styled(draft.diagram, state), draft.notices)
@@ -113,7 +125,7 @@ async def generator(state: State, runtime: Runtime[Tools]) -> Update:
     tools.on_progress("generator")
     is_draft = state.stage in ("elements", "relations")
     # The validator checks the UXF whether or not it was asked for.
-    formats = ("png",) if is_draft else tuple(dict.fromkeys((*tools.formats, "uxf")))
+    formats = ("png",) if is_draft else attached_formats(state.draft.type, (*tools.formats, "uxf"))
     rendered = await tools.drawer.draw(state.draft, RenderOptions(formats=formats))
     return {"rendered": rendered, "positions": rendered.positions, "changed": False}
 

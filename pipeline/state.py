@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from diagram.base import Position, Style
 from diagram.notice import Notice
 from diagram.types import Diagram, DiagramType
+from pipeline.agents.actions import Action
 from pipeline.agents.brief import Brief
+from pipeline.agents.intent import Intent
 from pipeline.agents.questions import Question
 from pipeline.asking import Asker, Usage
 from pipeline.drawing import Drawer
@@ -74,13 +77,19 @@ class State:
     # Whether the last agent left the diagram in need of a new picture.
     changed: bool = False
 
-    type_reason: Notice | None = None
+    # What was detected, if the type was not given.
+    intent: Intent | None = None
+    action: Action = "create"
     # What else of a long text could be drawn; see `Analysis`.
     areas: tuple[tuple[int, str], ...] = ()
     steps: tuple[Step, ...] = ()
     notices: tuple[Notice, ...] = ()
     faults: tuple[Notice, ...] = ()
     rendered: Rendered | None = None
+
+    @property
+    def type_reason(self) -> Notice | None:
+        return self.intent.reason if self.intent else None
 
     @property
     def draft(self) -> Diagram:
@@ -95,3 +104,5 @@ class Tools:
     # Of the final diagram; a draft is only a PNG.
     formats: tuple[Format, ...] = ("png", "uxf")
     on_progress: Callable[[Agent | Notice], None] = lambda _: None
+    # The folder with the operator's templates.
+    templates: Path | None = None

@@ -133,7 +133,9 @@ def draw(
     type_: Annotated[
         str | None,
         typer.Option(
-            "--type", help="class, usecase, sequence, activity or state. Default: detect."
+            "--type",
+            help="class, usecase, sequence, activity, state, flowchart, mindmap, gantt, er or "
+            "architecture. Default: detect.",
         ),
     ] = None,
     formats: Formats = _DEFAULT_FORMATS,
@@ -182,6 +184,26 @@ def render(
     asyncio.run(
         render_files(_settings(), files, out, _formats(formats), scale, type_, theme, engine)
     )
+
+
+@app.command()
+def mcp(
+    http: Annotated[bool, typer.Option("--http", help="Listen, instead of using stdio.")] = False,
+    host: Annotated[str, typer.Option(help="With --http.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="With --http.")] = 3002,
+    print_config: Annotated[
+        bool, typer.Option("--print-config", help="Print a client's configuration, and end.")
+    ] = False,
+) -> None:
+    """Serve assistants over the Model Context Protocol."""
+    from umlbot.assistants import server
+
+    if print_config:
+        print(server.client_configuration((host, port) if http else None))
+    elif http:
+        _until_signal(lambda stop: server.serve_http(_settings(), host, port, stop))
+    else:
+        asyncio.run(server.serve_stdio(_settings()))
 
 
 @app.command("eval")

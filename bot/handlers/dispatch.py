@@ -22,6 +22,7 @@ from bot.handlers.answering import take_answer
 from bot.handlers.checking import check_diagram
 from bot.handlers.jobs import retry, run_job
 from bot.handlers.sources import ACTION
+from bot.handlers.templates import templates
 from bot.records import Settle
 from bot.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
 from bot.reviews import FAILURE
@@ -40,7 +41,7 @@ _HANDLERS: dict[str, Handler] = {
     "render": rendering.render,
     "list": general.list_diagrams,
     "misspelt": general.suggest,
-    "unavailable": general.decline,
+    "templates": templates,
     "why": general.answer_why,
     "coverage": show_coverage,
     "check": check_diagram,

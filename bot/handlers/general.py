@@ -8,7 +8,6 @@ from bot.listing import diagram_lines
 from bot.session import Job
 from bot.store.base import Changes
 from bot.turn import Turn
-from bot.wording import lines
 from pipeline.agents.tutor import explain
 
 _LISTED = 10
@@ -21,10 +20,6 @@ async def show_help(turn: Turn, _: str) -> None:
 
 async def suggest(turn: Turn, command: str) -> None:
     turn.say("did_you_mean", command=command)
-
-
-async def decline(turn: Turn, command: str) -> None:
-    turn.post(lines(turn.wording.text("unavailable", command=command), turn.wording.text("types")))
 
 
 async def list_diagrams(turn: Turn, _: str) -> None:

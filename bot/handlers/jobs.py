@@ -84,7 +84,8 @@ async def present_again(turn: Turn) -> None:
 
 
 async def run_graph(turn: Turn, state: State, decision: Decision | None) -> State:
-    tools = Tools(turn.asker(), drawer_of(turn), on_progress=turn.status.show)
+    templates = turn.services.settings.templates_dir
+    tools = Tools(turn.asker(), drawer_of(turn), on_progress=turn.status.show, templates=templates)
     return await turn.stoppable(advance(state, tools, decision))
 
 
@@ -115,6 +116,9 @@ async def _start(turn: Turn, job: Job) -> None:
         record_steps(turn, job.model_copy(update={"requirements": drawn}), state)
         await present(turn, state)
     offer_areas(turn, job, state)
+    if state.diagram and state.action == "analyse":
+        words = state.brief.requirements[:_MAX_ANSWER]
+        await run_job(turn, Job(kind="question", author=job.author, words=words))
 
 
 async def _approve(turn: Turn, job: Job) -> None:

@@ -4,7 +4,7 @@ help: |-
   `/uml sequence Der Shop lässt eine Zahlung von der Bank freigeben.`
   `/uml` und ein beliebiger Text: Ich wähle den Typ. PlantUML und Mermaid gehen auch.
   Unter einem Diagramm: `ok`, ein Änderungswunsch, eine Frage, `why Loan`, `coverage`, `undo`, `history`, `diff`, `export svg`, `finish`, `cancel`, `forget`
-  Außerdem: `/uml check`, `types`, `list`, `settings`, `model`, `prompts`
+  Außerdem: `/uml check`, `templates`, `types`, `list`, `settings`, `model`, `prompts`
 types: |-
   **Was ich zeichnen kann**
   `class` Dinge, ihre Daten und ihre Beziehungen
@@ -12,7 +12,11 @@ types: |-
   `sequence` wer wen aufruft, in welcher Reihenfolge
   `activity` einen Ablauf mit Entscheidungen und Bahnen
   `state` den Lebenslauf einer Sache
-unavailable: "`{command}` gibt es in dieser Version nicht."
+  `flowchart` wer welchen Schritt erledigt
+  `mindmap` Themen, eine Hierarchie oder ein Organigramm
+  `gantt` Aufgaben, Termine und Meilensteine
+  `er` die Entitäten und Schlüssel einer Datenbank
+  `architecture` Dienste, wo sie laufen und wie sie verbunden sind
 did_you_mean: "Meintest du `{command}`?"
 corrected: "Ich habe „{word}“ als `{command}` gelesen."
 someone: ein anonymer Admin

@@ -6,7 +6,7 @@ help: |-
   `/uml sequence The shop asks the bank to authorise a payment.`
   `/uml` and any text: I choose the type. PlantUML and Mermaid work too.
   Under a diagram: `ok`, what to change, a question, `why Loan`, `coverage`, `undo`, `history`, `diff`, `export svg`, `finish`, `cancel`, `forget`
-  Also: `/uml check`, `types`, `list`, `settings`, `model`, `prompts`
+  Also: `/uml check`, `templates`, `types`, `list`, `settings`, `model`, `prompts`
 types: |-
   **What I can draw**
   `class` things, their data and how they are related
@@ -14,7 +14,11 @@ types: |-
   `sequence` who calls whom, in which order
   `activity` a process with decisions and lanes
   `state` the life of one thing
-unavailable: "`{command}` is not available in this release."
+  `flowchart` who does which step
+  `mindmap` topics, a hierarchy or an organisation chart
+  `gantt` tasks, dates and milestones
+  `er` the entities and keys of a database
+  `architecture` services, where they run and how they connect
 did_you_mean: "Did you mean `{command}`?"
 corrected: "I read “{word}” as `{command}`."
 someone: an anonymous admin
