@@ -13,6 +13,10 @@ DEFAULT_NAMES = {
     "anthropic": "claude-sonnet-5-6",
     "local": DEFAULT_LOCAL_MODEL,
 }
+NO_MODEL_CHOSEN = (
+    "No model is chosen. Set OPENAI_API_KEY, ANTHROPIC_API_KEY or OPENAI_BASE_URL, or "
+    "UMLBOT_MODEL=local for the small embedded model."
+)
 ROLES: tuple[Role, ...] = get_args(Role)
 _OWN_SERVER_CONTEXT = 32_000
 

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.session import Job
 from bot.turn import Turn
+from diagram.files import dump_diagram
 from pipeline.agents.brief import Brief
 from pipeline.intake.origins import Origin, Requirements, joined
 
@@ -66,6 +67,19 @@ async def with_added(turn: Turn, added: Brief) -> str:
     origins = tuple(replace(o, version=len(session.versions) + 1) for o in added.origins)
     request = await kept_requirements(turn, session.current.requirements)
     return keep_requirements(turn, joined([request, Requirements(added.requirements, origins)]))
+
+
+async def carry_over(turn: Turn, earlier: Requirements) -> None:
+    """A file holds no quotes. When it is our diagram coming back, they still apply to it."""
+    *_, before, imported = turn.open_session.versions
+    known = {item.id: item for item in (await turn.diagram_of(before)).items()}
+    diagram = await turn.diagram_of(imported)
+    returned = [item for item in diagram.items() if item.id in known]
+    if len(returned) > len(diagram.items()) / 2:
+        for item in returned:
+            item.evidence = item.evidence or known[item.id].evidence
+        imported.diagram = turn.keep(dump_diagram(diagram))
+        imported.requirements = keep_requirements(turn, earlier)
 
 
 def _beside(key: str) -> str:

@@ -35,7 +35,9 @@ async def draw_text(
     *,
     files: Sequence[Path] = (),
     area: int | None = None,
+    diagram: str = "",
 ) -> Result:
+    """With the source of a `diagram`, the text says how to change it."""
     # Here, so that `render` does not wait for LangGraph to load.
     from pipeline.graph import advance
     from pipeline.nodes import ALL_REVIEWS
@@ -68,6 +70,7 @@ async def draw_text(
         asker = Asker(models.for_roles(), prompt, language, conventions)
         tools = Tools(asker, drawer, wanted, show)
         material = await _read(settings, files, state.type, tools)
+        material = replace(material, source=diagram or material.source)
         if files and not material and is_caption(text):
             raise UmlbotError("\n".join(map(str, material.notices)))
         for notice in material.notices:

@@ -6,16 +6,18 @@ from adapters.channel import RefusedError, TemporaryError
 from adapters.messages import Person, Post, Remark, Span
 from bot.attachments import read_attachments
 from bot.handlers.jobs import run_job
+from bot.handlers.sources import draws_instead
 from bot.preferences import Preset
 from bot.records import OpenThread
 from bot.replies import meaning_by_rule
-from bot.requirements import current_requirements, keep_requirements, kept_requirements
+from bot.requirements import carry_over, current_requirements, keep_requirements, kept_requirements
 from bot.session import Job, Session
 from bot.turn import Turn
 from bot.wording import lines, literal, paragraphs
 from diagram.classes.notation import PRESETS
 from diagram.summary import element_names, outline
 from diagram.types import DIAGRAM_TYPES, PLAN_TYPES, DiagramType
+from pipeline.agents.actions import action_of
 from pipeline.intake.material import Material, is_caption, sort_out
 from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.tables.reading import is_table
@@ -37,9 +39,9 @@ async def start(
     _check_length(turn, text)
     if not await turn.admits("diagrams"):
         return
-    if turn.session is None and _needs_thread(turn):
+    if turn.session is None and needs_thread(turn):
         turn.session = Session(requester=author, preset=preset)
-        _open_thread(turn, type_, text)
+        open_thread(turn, type_, text)
         return
     discussion = None
     if is_in_discussion(turn) and not looks_like_source(text):
@@ -53,14 +55,15 @@ async def start(
     session = turn.session = turn.session or Session(requester=author, preset=preset)
     _mention_caveats(turn, type_, corrected)
     job = Job(kind="start", author=author, type=type_)
+    said = _as_requirements(turn, discussion)
     if looks_like_source(text):
         await _import(turn, job, text, material.requirements, "")
         return
     if material.source:
-        await _import(turn, job, material.source, material.requirements, text)
+        await _import(turn, job, material.source, joined([said, material.requirements]), text)
         return
     request = Requirements.of(text, Origin(author=turn.wording.name(author)))
-    given = joined([_as_requirements(turn, discussion), request, material.requirements])
+    given = joined([said, request, material.requirements])
     earlier = await _earlier_requirements(turn, job)
     if not await is_table(given, job.type):
         given = joined([earlier, given])
@@ -72,6 +75,23 @@ async def start(
     else:
         session.awaiting = job
         turn.post(turn.wording.text("ask_for_description"), asks_reply=True)
+
+
+async def start_from_source(turn: Turn, type_: DiagramType, source: str, words: str) -> bool:
+    """From a diagram of our own, which the words then change. Says whether it went ahead."""
+    author = await turn.named(turn.incoming.author)
+    _check_length(turn, words)
+    if not await turn.admits("diagrams"):
+        return False
+    opens_thread = turn.session is None and needs_thread(turn)
+    turn.session = turn.session or Session(requester=author)
+    if opens_thread:
+        open_thread(turn, type_, turn.incoming.text)
+        return False
+    await _import(turn, Job(kind="start", author=author), source, Requirements(), "")
+    if words and turn.session.versions:
+        await run_job(turn, Job(kind="feedback", author=author, words=words))
+    return True
 
 
 async def add_files(turn: Turn) -> bool:
@@ -145,12 +165,12 @@ def is_in_discussion(turn: Turn) -> bool:
     return incoming.kind == "thread" or (turn.session is None and is_slack_reply)
 
 
-def _needs_thread(turn: Turn) -> bool:
+def needs_thread(turn: Turn) -> bool:
     place = turn.conversation.place
     return place.platform == "slack" and not place.thread
 
 
-def _open_thread(turn: Turn, type_: DiagramType | None, text: str) -> None:
+def open_thread(turn: Turn, type_: DiagramType | None, text: str) -> None:
     """A slash command leaves no message behind, so the bot posts one and then goes on."""
     wording = turn.wording
     name = wording.name(turn.open_session.requester)
@@ -207,14 +227,25 @@ async def _import(turn: Turn, job: Job, source: str, added: Requirements, words:
     """Asks no model, unless further files or the words beside it want a change."""
     session = turn.open_session
     session.awaiting = None
+    if await draws_instead(turn, job.author, source):
+        return
     job.requirements = turn.keep(source)
+    earlier = await current_requirements(turn) if session.versions else None
     if not await run_job(turn, job):
         return
+    if earlier:
+        await carry_over(turn, earlier)
     names = element_names(await turn.diagram_of(session.current))
     if added.text:
         await _extend(turn, job.author, added, words)
-    elif words and meaning_by_rule(words, names) == "edit" and not is_caption(words):
+    elif (action := action_of(words)) == "analyse":
+        await run_job(turn, Job(kind="question", author=job.author, words=words))
+    elif action != "create" or (
+        words and meaning_by_rule(words, names) == "edit" and not is_caption(words)
+    ):
         await run_job(turn, Job(kind="feedback", author=job.author, words=words))
+    elif not is_caption(words):
+        turn.say("words_unused")
 
 
 async def _extend(turn: Turn, author: Person, added: Requirements, words: str) -> None:

@@ -9,7 +9,7 @@ from diagram.notice import Notice, UserError
 from diagram.summary import element_names
 from diagram.types import MODELS, DiagramType
 from pipeline.agents.brief import ALL_AREAS, Brief, Draft
-from pipeline.agents.catalogue import shapes_for
+from pipeline.agents.catalogue import prompt_for, shapes_for
 from pipeline.agents.consulting import Task, consult
 from pipeline.agents.merging import merged
 from pipeline.agents.parts import Part, parts_of
@@ -108,7 +108,9 @@ class _Analyst:
                 material |= {"part_of_the_text": part.place}
             task = Task(empty, part.text, names, asker.language != "auto")
             shape = shapes_for(asker, self.type).elements
-            return await consult(asker, f"{self.type}-analyst", material, shape, task)
+            return await consult(
+                asker, prompt_for(asker, self.type, "analyst"), material, shape, task
+            )
 
         async for draft in parts.drafts(read, self.on_progress):
             is_first = not so_far.diagram.elements()

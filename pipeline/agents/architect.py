@@ -3,7 +3,7 @@
 from diagram.summary import element_names, outline
 from diagram.types import Diagram
 from pipeline.agents.brief import Brief, Draft
-from pipeline.agents.catalogue import shapes_for
+from pipeline.agents.catalogue import prompt_for, shapes_for
 from pipeline.agents.consulting import Task, consult
 from pipeline.agents.parts import Part, parts_of, through
 from pipeline.agents.repeats import without_repeats
@@ -12,9 +12,17 @@ from pipeline.intake.documents import Progress
 
 
 async def relate(
-    asker: Asker, diagram: Diagram, brief: Brief, on_progress: Progress = lambda _: None
+    asker: Asker,
+    diagram: Diagram,
+    brief: Brief,
+    on_progress: Progress = lambda _: None,
+    *,
+    is_part: bool = False,
 ) -> Draft:
-    """The answer can only add lines and control nodes, so the review of step 1 stands."""
+    """The answer can only add lines and control nodes, so the review of step 1 stands.
+
+    With `is_part`, the brief is not all the text behind the diagram.
+    """
     names = element_names(diagram)
     if not names:
         return Draft(diagram)
@@ -28,8 +36,10 @@ async def relate(
         material = {"requirements": part.text, **shown(so_far)}
         if not asker.abilities().small:
             material["part_of_the_text"] = part.place
-        task = Task(so_far, part.text)
-        draft = await consult(asker, f"{diagram.type}-architect", material, shape, task)
+        task = Task(so_far, part.text, is_part=is_part or bool(part.place))
+        draft = await consult(
+            asker, prompt_for(asker, diagram.type, "architect"), material, shape, task
+        )
         return Draft(without_repeats(so_far, draft.diagram), draft.notices)
 
     parts = await parts_of(brief, asker.abilities(), "".join(shown(diagram).values()))

@@ -54,5 +54,7 @@ async def _by_drafting(
     found = await analyse(asker, diagram.type, added, on_progress)
     if not found.diagram.elements():
         return Draft(diagram, found.notices)
-    related = await relate(asker, merged(diagram, found.diagram), found.brief, on_progress)
+    related = await relate(
+        asker, merged(diagram, found.diagram), found.brief, on_progress, is_part=True
+    )
     return Draft(related.diagram, (*found.notices, *related.notices))

@@ -97,10 +97,10 @@ def _parts(whole: Requirements, abilities: Abilities, most: int) -> Parts:
         return Parts(texts, remarks.text)
     # Without what came later, so that each step gets the same stretch. That was read on arrival.
     first = body.parted(lambda origin: origin.version > 0)[1]
-    body = first if first.text else body
+    chosen = first if first.text else body
     wish = remarks.parted(lambda origin: origin.version > 0)[1].text
     length = int(room(abilities) * abilities.max_parts * _EXCERPT_SHARE)
-    excerpt = body.cut(*richest(body.text, length, wish))
+    excerpt = chosen.cut(*richest(chosen.text, length, wish))
     texts = split(excerpt.text, most - size(remarks.text))
     return Parts(texts, remarks.text, (_only(excerpt, body),))
 

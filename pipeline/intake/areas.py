@@ -24,6 +24,11 @@ _HEADING = re.compile(
     r"|(?P<underlined>\w.{1,80})\n(?P<line>={3,}|-{3,}))$",
     re.MULTILINE,
 )
+_FRONT_MATTER = re.compile(
+    r"(?:table of )?contents|introduction|preface|glossary|references|(?:revision|change) history"
+    r"|inhalt(?:sverzeichnis)?|einleitung|vorwort|glossar",
+    re.IGNORECASE,
+)
 # Headings rank below every folder and file.
 _MARKED, _NUMBERED = 100, 200
 
@@ -71,7 +76,10 @@ class Areas:
 
     def main(self) -> int:
         """The one that states the most."""
-        worths = [(worth(self.body.text[a.start : a.end]), len(a)) for a in self.areas]
+        worths = [
+            (not _FRONT_MATTER.fullmatch(a.title), worth(self.body.text[a.start : a.end]), len(a))
+            for a in self.areas
+        ]
         return worths.index(max(worths)) + 1
 
 

@@ -10,6 +10,7 @@ from diagram.types import Diagram, DiagramType
 from pipeline.drawing import Drawer
 from pipeline.intake.documents import Document, Page, requirements_in
 from pipeline.intake.origins import Requirements
+from render.engines.finding import detect
 
 _CAPTION_WORDS = 15
 _POINTS_AT_A_FILE = re.compile(
@@ -43,6 +44,9 @@ async def sort_out(
         try:
             diagrams = [parsed.diagram for parsed in await drawer.parse(document.text)]
         except UserError as error:
+            # A chart that we do not import, or source to be mended, is for the engines.
+            if len(documents) == 1 and detect(document.text) in ("mermaid", "plantuml"):
+                return Material(document.text, requirements_in(()), ())
             notices += [Notice("{name} cannot be used.", name=document.name), *error.notices]
             continue
         if wanted not in (None, diagrams[0].type) or (document.is_inside and not only_diagrams):

@@ -13,8 +13,10 @@ from pipeline.intake.bundles import Bundle, as_zip, open_archive
 from pipeline.intake.documents import Document, Page, ReadingLimits
 from pipeline.intake.signatures import is_unreadable, signature_of
 
-# Soft hyphens, zero-width spaces and controls would come between the letters of a quote.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+# Colour codes, soft hyphens, zero-width spaces and controls would break up words.
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]"
+)
 _TYPESET = str.maketrans(
     dict.fromkeys("\xa0\u202f", " ")
     | dict.fromkeys("\v\f\x85\u2028\u2029", "\n")

@@ -45,15 +45,16 @@ def room(abilities: Abilities, beside: str = "") -> int:
 
 def split(text: str, most: int) -> list[str]:
     """All of the text, in parts of similar size that end with a line or a sentence."""
-    aim = size(text) / max(1, math.ceil(size(text) / most))
+    left = size(text)
+    aim = left / max(1, math.ceil(left / most))
     cuts, filled = [0], 0
     for start, end in _passages(text):
         length = size(text[start:end])
-        starts_chapter = text.startswith("#", start) and filled > aim * 0.8
-        if filled and (filled + length > most or filled >= aim or starts_chapter):
+        is_due = filled >= aim * (0.8 if text.startswith("#", start) else 1)
+        if filled and filled + left > most and (is_due or filled + length > most):
             cuts.append(start)
             filled = 0
-        filled += length
+        filled, left = filled + length, left - length
     return [text[start:end] for start, end in pairwise([*cuts, len(text)])]
 
 
@@ -93,13 +94,13 @@ def richest(text: str, most: int, about: str = "") -> Span:
         worths.append(0 if passage in seen else min(worth(passage), 2) + 2 * hits)
         seen.add(passage)
     sizes = [size(text[start:end]) for start, end in spans]
-    best, found = (-1, 0), (0, 0)
+    best, found = (-1, 0), spans[0]
     first = filled = total = 0
     for last in range(len(spans)):
         filled, total = filled + sizes[last], total + worths[last]
         while filled > most and first < last:
             filled, total, first = filled - sizes[first], total - worths[first], first + 1
-        if (rank := (total, -first)) >= best:
+        if (rank := (total, -first)) >= best and not text.startswith("#", spans[last][0]):
             best, found = rank, (spans[first][0], spans[last][1])
     return found
 

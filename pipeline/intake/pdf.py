@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -20,7 +20,7 @@ _STAMP_CHARACTERS = 120
 # Shares of a page's area.
 _SCAN, _FIGURE = 0.5, 0.1
 # Of its height.
-_MARGIN = 0.08
+_MARGIN = 0.1
 # Letters drawn as outlines are this many shapes and more; a frame or a rule is a few.
 _OUTLINES = 30
 _HEADING_SIZE, _HEADING_CHARACTERS = 1.12, 100
@@ -30,7 +30,7 @@ _BULLET = re.compile(r"^(?:[•◦▪■●○‣·∙\x7f\ue000-\uf8ff]\s*|[o*�
 _NUMBERED = re.compile(r"- |\(?(?:\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+|[a-z]\)|[A-Z]+-?\d[\w.]*:?)\s")
 # PDFium's mark for a hyphen at the end of a line.
 _BROKEN_WORD = re.compile(r"(?<!\w)(\w*+)[\ufffe\x02](\w*)")
-_PAGE_NUMBER = re.compile(r"\b(?:\d+|[ivx]+)\b")
+_PAGE_NUMBER = re.compile(r"^\W*\d+\b|\b(?:\d+ ?(?:of|von|/) ?)?(?:\d+|[ivx]+)\W*$")
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,9 @@ def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
     seen: set[str | None] = set()
     kept = []
     for lines in pages:
-        kept.append([line for line in lines if head(line) not in running & seen] or lines)
+        own = [line for line in lines if head(line) not in seen] or lines
+        # Without a size, so that it is no heading.
+        kept.append([replace(line, size=0) if head(line) in running else line for line in own])
         seen |= running & set(map(head, lines))
     return kept
 
@@ -143,7 +145,9 @@ def _mended(text: str, words: set[str]) -> str:
 
     def mend(broken: re.Match[str]) -> str:
         first, second = broken.groups()
-        is_compound = (first + second).lower() not in words and len(first) > 3 and first.lower() in words
+        is_compound = (
+            (first + second).lower() not in words and len(first) > 3 and first.lower() in words
+        )
         return f"{first}-{second}" if is_compound or not second[:1].islower() else first + second
 
     return _BROKEN_WORD.sub(mend, text)

@@ -122,7 +122,7 @@ class _Reader:
                 Notice(
                     "Skipped in {name} as binary, generated, hidden or vendored: {files}.",
                     name=name,
-                    files=listed(skipped),
+                    files=listed(sorted(skipped)),
                 )
             )
         return Reading(read.documents, summary + read.report)

@@ -20,7 +20,7 @@ _SIGNATURES: dict[Signature, re.Pattern[bytes]] = {
 }
 # The byte order marks of UTF-16 and UTF-32.
 WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
-_CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def signature_of(content: bytes) -> Signature | None:
@@ -34,4 +34,9 @@ def is_unreadable(content: bytes) -> bool:
         return False
     # UTF-16 without a mark has its zeros and other low bytes in every second place.
     is_wide = any(max(head[side::2], default=0) < 0x31 for side in (0, 1)) and b"\0\0\0" not in head
-    return not is_wide and (b"\0" in head or len(_CONTROLS.findall(head)) > len(head) / 20)
+    return not is_wide and not has_few_controls(head)
+
+
+def has_few_controls(content: bytes) -> bool:
+    """Exports leave a stray one in text, while every tenth byte of other data is one."""
+    return len(_CONTROLS.findall(content[:HEAD_BYTES])) <= max(1, len(content[:HEAD_BYTES]) / 50)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from diagram.notice import Notice, UserError
 from pipeline.intake import refusals
-from pipeline.intake.signatures import WIDE_MARKS, signature_of
+from pipeline.intake.signatures import WIDE_MARKS, has_few_controls, signature_of
 
 # Short texts are easily mistaken for a rare code page, so only those in use are candidates.
 _ENCODINGS = [
@@ -43,7 +43,7 @@ def read_bytes(path: Path, name: str, most: int) -> bytes:
 def decode(content: bytes, name: str, declared: str | None = None) -> str:
     """`declared` is the encoding that the file names, which an editor may since have changed."""
     text = None if signature_of(content) else _as_text(content, declared)
-    if text is None or "\0" in text:
+    if text is None or not has_few_controls(text[:1000].encode(errors="replace")):
         raise refusals.BinaryError(
             Notice("{name} is not a text file. Save its text as UTF-8 and use that.", name=name)
         )
@@ -52,7 +52,8 @@ def decode(content: bytes, name: str, declared: str | None = None) -> str:
 
 
 def _as_text(content: bytes, declared: str | None) -> str | None:
-    if b"\0" not in content and not content.startswith(WIDE_MARKS):
+    if has_few_controls(content) and not content.startswith(WIDE_MARKS):
+        content = content.replace(b"\0", b"")
         # What is valid UTF-8 is UTF-8, however unusual its characters look to a guesser.
         text = content.decode(errors="surrogateescape")
         strays = len(_STRAY.findall(text))

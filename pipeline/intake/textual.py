@@ -19,7 +19,7 @@ _PROLOGUE = r"\s*+(?:(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
 _WEB_PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body|meta)\b", re.I | re.S)
 _FRAGMENT = re.compile(r"\s*<(?:h[1-6]|p|div|table|[ou]l|section|article|main|title)[\s>]", re.I)
 _MARKDOWN = re.compile(r"^(?:#{1,6} |```)", re.MULTILINE)
-_XML = re.compile(_PROLOGUE + r"<(?:!DOCTYPE|[A-Za-z_][\w:.-]*+[\s/>])", re.S)
+_XML = re.compile(_PROLOGUE + r"<(?:!DOCTYPE|(?P<root>[A-Za-z_][\w:.-]*+)[\s/>])", re.S)
 _MAIL = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?MIME-Version:", re.IGNORECASE)
 _SLACK_TITLE = re.compile(r"<title>\s*(?:[^<]{0,80}\| |Sign in (?:to|-) )?Slack\s*</title>", re.I)
 _SIGN_IN = re.compile(r"sign.?in|log.?in|redir=|slack-edge", re.IGNORECASE)
@@ -39,7 +39,7 @@ def read_textual(content: bytes, name: str) -> tuple[Kind, str]:
         return "prose", _mail_as_text(text, name)
     if _WEB_PAGE.match(text) or _is_html_fragment(text):
         return "prose", _page_as_text(text, name)
-    if _XML.match(text) and (text.lstrip().startswith(("<?xml", "<!D")) or _is_closed(text)):
+    if _is_xml(text):
         return _read_xml(text, name)
     if is_diagram_file(text):
         return "diagram", text
@@ -56,10 +56,13 @@ def _is_html_fragment(text: str) -> bool:
     )
 
 
-def _is_closed(text: str) -> bool:
-    return bool(re.search(r"(?:</[\w:.-]+|/)>$", text.rstrip()[-200:])) and not _MARKDOWN.search(
-        text
-    )
+def _is_xml(text: str) -> bool:
+    """Prose may open with a tag or a "<name>" too, but does not end by closing it."""
+    opening = _XML.match(text)
+    if opening is None:
+        return False
+    is_declared = text.lstrip().startswith("<?xml") or not opening["root"]
+    return is_declared or text.rstrip().endswith(f"</{opening['root']}>")
 
 
 def _page_as_text(html: str, name: str) -> str:
@@ -105,4 +108,4 @@ def _readable_json(text: str, name: str) -> str:
 
 def _unescaped(escape: re.Match[str]) -> str:
     text: str = json.loads(f'"{escape[0]}"')
-    return text if text != "\\" and text.isprintable() else escape[0]
+    return escape[0] if text == "\\" else text

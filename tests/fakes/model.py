@@ -76,8 +76,6 @@ class FakeModel(FakeServer):
         self.asks: list[Ask] = []
         # Of json_schema, tool and json_object.
         self.refused_modes = set()
-        # In characters.
-        self.context = None
         self._queued = defaultdict(list)
         self._tied = defaultdict(dict)
 
@@ -173,8 +171,6 @@ class FakeModel(FakeServer):
     async def _answer(self, key, body, mode, schema, system, turns):
         if key not in (API_KEY, "none"):
             return Failure(401, f"Incorrect API key provided: {key}")
-        if self.context and len(system) + sum(map(len, turns)) > self.context:
-            return Failure(400, "This exceeds the maximum context length")
         if mode in self.refused_modes:
             self.asks.append(Ask("refused", "", mode, body, system, turns))
             return Failure(400, f"{mode} is not supported")
