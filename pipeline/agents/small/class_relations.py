@@ -88,7 +88,8 @@ class Relations(Answer):
             relation.source_multiplicity = "1" if whole else next(filter(None, backwards), "")
             relations.append(relation)
         proposed = Proposed(list(relations), if_too_many(pairs))
-        if unnamed := [name for name in names if not any(s.in_order([name]) for s in sentences)]:
+        unnamed = [name for name in names if not any(s.in_order([name]) for s in sentences)]
+        if unnamed and not task.is_part:
             proposed.notices.append(
                 Notice(
                     "The text does not name {names}; say how that is related.",
