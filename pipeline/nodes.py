@@ -53,9 +53,11 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
             )
         # A UMLet file shows what its author chose, whatever the chat's style.
         diagram = first.diagram if first.language == "uxf" else _styled(first.diagram, state)
-        return _step(state, tools, "import", "final", diagram, notices)
+        return await _step(state, tools, "import", "final", diagram, notices)
     if table := await asyncio.to_thread(read_table, state.brief.sourced, state.type):
-        return _step(state, tools, "import", "final", _styled(table.diagram, state), table.warnings)
+        return await _step(
+            state, tools, "import", "final", _styled(table.diagram, state), table.warnings
+        )
     if state.type:
         return _for_action(state, action_of(text))
     tools.on_progress("intent")
@@ -80,7 +82,9 @@ async def analyst(state: State, runtime: Runtime[Tools]) -> Update:
     draft = replace(draft, diagram=filled.diagram, notices=notices)
     if not draft.diagram.elements():
         return {"notices": draft.notices, "areas": draft.areas}
-    step = _step(state, tools, "analyst", "elements", _styled(draft.diagram, state), draft.notices)
+    step = await _step(
+        state, tools, "analyst", "elements", _styled(draft.diagram, state), draft.notices
+    )
     return step | {"brief": draft.brief, "areas": draft.areas}
 
 
@@ -94,7 +98,7 @@ async def architect(state: State, runtime: Runtime[Tools]) -> Update:
     # Where boxes stood without lines says nothing about where they belong now.
     diagram.layout.previous = []
     notices = (*draft.notices, *mended)
-    return _step(state, tools, "architect", "relations", diagram, notices) | {"positions": ()}
+    return await _step(state, tools, "architect", "relations", diagram, notices) | {"positions": ()}
 
 
 @timed_stage
@@ -116,7 +120,7 @@ async def refiner(state: State, runtime: Runtime[Tools]) -> Update:
     files = added.sourced if added else None
     diagram = credited(state.draft, draft.diagram, words, state.decision.origin, files)
     diagram = anchored(diagram, () if rearranged else state.positions)
-    return _step(state, tools, "refiner", state.stage, diagram, draft.notices)
+    return await _step(state, tools, "refiner", state.stage, diagram, draft.notices)
 
 
 @timed_stage
@@ -152,7 +156,7 @@ async def validator(state: State, runtime: Runtime[Tools]) -> Update:
         diagram.layout.previous = []
     else:
         return report
-    step = _step(state, tools, "validator", state.stage, diagram, notices)
+    step = await _step(state, tools, "validator", state.stage, diagram, notices)
     return step | {"repairs_left": state.repairs_left - 1}
 
 
@@ -187,7 +191,7 @@ async def _repaired(state: State, tools: Tools) -> tuple[Diagram, list[Notice]]:
     return diagram, notices
 
 
-def _step(
+async def _step(
     state: State,
     tools: Tools,
     agent: Agent,
@@ -196,7 +200,8 @@ def _step(
     notices: Sequence[Notice],
 ) -> Update:
     if agent != "import":
-        diagram = traced(diagram, Source(state.brief.sourced))
+        source = await asyncio.to_thread(Source, state.brief.sourced)
+        diagram = await asyncio.to_thread(traced, diagram, source)
     return {
         "diagram": diagram,
         "stage": stage,
