@@ -2,6 +2,7 @@
 
 import logging
 import time
+from asyncio import CancelledError
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,8 +14,9 @@ from pydantic import BaseModel
 
 from adapters.channel import RefusedError, SetupError, TemporaryError
 from adapters.messages import Incoming, Platform
+from bot.access import person_key
 from bot.settings import SettingsError
-from bot.store.base import StoreError
+from bot.store.base import ConflictError, StoreError
 from diagram.notice import Notice, UserError
 from pipeline.metrics import SECONDS, count_failure
 from pipeline.models.base import ModelError
@@ -69,14 +71,15 @@ def observed_turn(session: str, incoming: Incoming) -> Iterator[None]:
         at=time.time(),
         session=session,
         chat=place.chat_key,
-        person=incoming.author.id,
+        person=person_key(place, incoming.author),
         kind=incoming.kind,
     )
     token = _current_turn.set(turn)
     try:
         yield
     except BaseException as error:
-        turn.outcome, turn.cause = "interrupted", impersonal(error)
+        handed_back = isinstance(error, StoreError | ConflictError | CancelledError)
+        note_outcome("interrupted" if handed_back else "crashed", error)
         raise
     finally:
         _current_turn.reset(token)
@@ -88,12 +91,14 @@ def observed_turn(session: str, incoming: Incoming) -> Iterator[None]:
             _log_turn(turn, incoming.text)
 
 
-def note_outcome(outcome: Outcome, error: Exception | None = None) -> None:
+def note_outcome(outcome: Outcome, error: BaseException | None = None) -> None:
     """How the running turn ends, if not well."""
     if outcome == "refused" and isinstance(error, ModelError):
         outcome = "model_failed"
     if outcome in ("crashed", "set_aside"):
         count_failure(outcome)
+    elif isinstance(error, StoreError):
+        count_failure("store")
     if turn := _current_turn.get():
         turn.outcome, turn.cause = outcome, impersonal(error) if error else ""
 
@@ -122,7 +127,7 @@ def impersonal(error: BaseException) -> str:
     if isinstance(error, _IMPERSONAL):
         return str(error)
     if isinstance(error, UserError):
-        shown = ("model", "seconds") if isinstance(error, ModelError) else ()
+        shown = ("model", "seconds", "variable") if isinstance(error, ModelError) else ()
         return " ".join(_without_quotes(notice, shown) for notice in error.notices)
     if isinstance(error, OSError) and error.errno:
         return f"{type(error).__name__}: {error.strerror}"

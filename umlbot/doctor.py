@@ -1,8 +1,9 @@
 """`umlbot doctor`: each thing that has to work, and how to mend it."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import aclosing
+from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import replace
 
 from pydantic import BaseModel
@@ -17,9 +18,10 @@ from diagram.notice import UserError
 from pipeline.models.base import ChatMessage, ChatModel
 from pipeline.models.local import LocalModel
 from pipeline.prompting import Prompt, bundled_names
-from umlbot.batch import open_drawer
+from umlbot.engine_states import engine_states
 from umlbot.masking import Mask
 from umlbot.messengers import configured_messengers
+from umlbot.rendering import open_drawer
 from umlbot.web.journal import read_processes
 
 log = logging.getLogger(__name__)
@@ -43,6 +45,7 @@ async def examine(load: Callable[[], Settings] = load_settings) -> AsyncIterator
         "Prompts": _prompts,
         "Store": _store,
         "Drawing": _drawing,
+        "Engines": _engines,
         "Messengers": _messengers,
     }
     mask = Mask(settings)
@@ -64,12 +67,14 @@ async def examine(load: Callable[[], Settings] = load_settings) -> AsyncIterator
 
 async def _models(settings: Settings) -> list[Finding]:
     async with aclosing(Models(settings)) as models:
-        every = [m for name in (None, *models.offered) for m in models.for_roles(name).values()]
+        # Importing a provider takes seconds, and the console runs this beside acknowledgements.
+        sets = [await asyncio.to_thread(models.for_roles, name) for name in (None, *models.offered)]
+        every = [model for by_role in sets for model in by_role.values()]
         findings = [await _model(model) for model in {m.name: m for m in every}.values()]
     if configured_model(settings) is None:
         advice = (
             "none is chosen: `chat` and `draw` use the small local one, and `serve` will not "
-            "start. Set OPENAI_API_KEY, ANTHROPIC_API_KEY or UMLBOT_MODEL."
+            "start, except as a gateway. Set OPENAI_API_KEY, ANTHROPIC_API_KEY or UMLBOT_MODEL."
         )
         findings.insert(0, Finding("Model", "warning", advice))
     return findings
@@ -134,13 +139,30 @@ async def _drawing(settings: Settings) -> list[Finding]:
     ]
 
 
+async def _engines(settings: Settings) -> list[Finding]:
+    async with open_drawer(settings) as drawer:
+        states = await engine_states(drawer)
+    summary = ", ".join(e.info.name for e in states if e.state == "ok")
+    if off := ", ".join(e.info.name for e in states if e.state == "off"):
+        summary += f". Optional and off: {off}; `umlbot admin` says how to get each."
+    broken = [e for e in states if e.state == "failed"]
+    return [
+        Finding("Engines", "ok", summary),
+        *(Finding(f"Engine {e.info.name}", "failed", e.detail) for e in broken),
+    ]
+
+
 async def _messengers(settings: Settings) -> list[Finding]:
     findings = []
-    for messenger in configured_messengers(settings).values():
-        try:
+    async with AsyncExitStack() as stack:
+        installations = None
+        # The store has a check of its own.
+        with suppress(StoreError):
+            store = await stack.enter_async_context(open_store(settings, guest=True))
+            installations = store.shared
+        for messenger in configured_messengers(settings, installations).values():
+            stack.push_async_callback(messenger.close)
             findings += await messenger.diagnose()
-        finally:
-            await messenger.close()
     if settings.telegram_bot_token and not settings.telegram_allow:
         advice = "nobody may use the bot. Write to it, and put the id it names in "
         findings.append(Finding("Telegram access", "warning", advice + "UMLBOT_TELEGRAM_ALLOW."))

@@ -88,7 +88,9 @@ def _plain(value: object) -> str:
 
 def _impersonal_message(record: logging.LogRecord) -> str:
     ours = record.name.partition(".")[0] in _OUR_PACKAGES and not record.name.endswith(".library")
-    template = impersonal(record.msg) if isinstance(record.msg, BaseException) else str(record.msg)
+    if isinstance(record.msg, BaseException):
+        return impersonal(record.msg)
+    template = str(record.msg)
     if record.args and isinstance(record.args, tuple):
         return template % tuple(_impersonal_value(value, ours) for value in record.args)
     if ours:

@@ -28,8 +28,7 @@ class Mask:
     def __init__(self, settings: Settings) -> None:
         known = sorted(set(_secrets(settings)) - {""}, key=len, reverse=True)
         patterns = [
-            re.escape(s) if len(s) >= _UNMISTAKABLE else rf"(?<!\w){re.escape(s)}(?!\w)"
-            for s in known
+            rf"\b{s}\b" if s.isalnum() and len(s) < _UNMISTAKABLE else re.escape(s) for s in known
         ]
         self._known = re.compile("|".join(patterns) or "(?!)")
 
@@ -39,7 +38,9 @@ class Mask:
 
 def _secrets(settings: Settings) -> Iterator[str]:
     for secret in settings.secrets():
-        yield from (secret.strip(), quote(secret.strip(), safe=""))
+        # A setting may list several keys.
+        for part in (secret.strip(), *secret.replace(",", " ").split()):
+            yield from (part, quote(part, safe=""))
     for _, value in settings:
         text = value.get_secret_value() if isinstance(value, SecretStr) else value
         if isinstance(text, str) and "://" in text:

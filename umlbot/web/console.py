@@ -13,6 +13,7 @@ from starlette.routing import Route
 
 from bot.settings import Settings, SettingsError
 from bot.store.base import Store, StoreError
+from diagram.notice import UserError
 from pipeline.metrics import count_failure
 from umlbot.masking import Mask
 from umlbot.web.checkup import Checkup
@@ -87,7 +88,7 @@ class Console:
         mask = Mask(settings)
         try:
             values = await page.values(visit)
-        except StoreError as error:
+        except (StoreError, UserError) as error:
             return self._problem(request, 503, mask(str(error)), page)
         return HTMLResponse(render(page.template, mask, **self._frame(request, page), **values))
 

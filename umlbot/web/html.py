@@ -34,6 +34,7 @@ def _environment() -> Environment:
         "duration": _duration,
         "ago": lambda at: f"{_duration(max(0, round(time.time() - at)))} ago",
         "moment": lambda at: f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M:%S} UTC",
+        "last_part": lambda key: key.rpartition("/")[2],
         "number": "{:,}".format,
         "with_code": _with_code,
     }

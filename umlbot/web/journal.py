@@ -22,8 +22,10 @@ from umlbot.masking import Mask
 
 T = TypeVar("T")
 
-KEPT = 1000
-_LOG, _ACTIVITY, _PROCESSES = "log", "activity", "processes"
+_KEPT = 1000
+_ACTIVITY, _PROCESSES = "activity", "processes"
+# Apart, so that a busy hour does not push the night's errors out.
+_ROUTINE, _TROUBLE = "log", "log/warnings"
 _LONGEST_FIELD = 6000
 _SAVE_INTERVAL = 1
 _HEARTBEAT = 5
@@ -40,7 +42,8 @@ class Process(BaseModel):
 
 async def read_log(shared: Shared) -> list[Entry]:
     """The latest first."""
-    entries = [json.loads(entry) for _, entry in await shared.entries(_LOG)]
+    stored = await shared.entries(_ROUTINE) + await shared.entries(_TROUBLE)
+    entries = [json.loads(entry) for _, entry in stored]
     return sorted(entries, key=lambda entry: entry["time"])[::-1]
 
 
@@ -82,7 +85,7 @@ class _Journal(logging.Handler):
         self._mask = Mask(settings)
         self._shared = shared
         self._connected = connected
-        self._unsaved: deque[Entry] = deque(maxlen=KEPT)
+        self._unsaved = {name: deque[Entry](maxlen=_KEPT) for name in (_ROUTINE, _TROUBLE)}
         self._process = Process(
             name=f"{socket.gethostname()}:{os.getpid()}",
             role=role,
@@ -97,7 +100,7 @@ class _Journal(logging.Handler):
             self.handleError(record)
         else:
             # The end of a traceback says the most.
-            self._unsaved.append(
+            self._unsaved[_TROUBLE if record.levelno >= logging.WARNING else _ROUTINE].append(
                 {k: v[-_LONGEST_FIELD:] if isinstance(v, str) else v for k, v in entry.items()}
             )
 
@@ -123,13 +126,14 @@ class _Journal(logging.Handler):
 
     async def _save(self) -> None:
         await self._move(unsaved_activity, _ACTIVITY, self._masked)
-        await self._move(self._unsaved, _LOG, json.dumps)
+        for name, unsaved in self._unsaved.items():
+            await self._move(unsaved, name, json.dumps)
 
     async def _move(self, unsaved: deque[T], name: str, write: Callable[[T], str]) -> None:
         batch = [unsaved.popleft() for _ in range(len(unsaved))]
         try:
             if batch:
-                await self._shared.append(name, [write(item) for item in batch], KEPT)
+                await self._shared.append(name, [write(item) for item in batch], _KEPT)
         except StoreError:
             unsaved.extend(batch + [unsaved.popleft() for _ in range(len(unsaved))])
             raise

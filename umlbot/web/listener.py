@@ -24,7 +24,10 @@ def listen(host: str, port: int, remedy: str) -> socket.socket:
 
 def local_address(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+
+
+def url_of(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 

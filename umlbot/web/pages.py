@@ -4,24 +4,32 @@ import asyncio
 import contextlib
 import json
 import logging
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
-from adapters.slack.manifest import manifest
-from bot.settings import Settings
+from adapters.slack.manifest import manifest_for
+from bot import budget
+from bot.settings import Settings, SettingsError
 from bot.store.base import Store, StoreError
+from umlbot.engine_states import engine_states
 from umlbot.logs import details
+from umlbot.messengers import slack_oauth
+from umlbot.rendering import open_drawer
 from umlbot.web import journal
 from umlbot.web.checkup import Checkup
 from umlbot.web.effective_settings import effective_settings
+from umlbot.web.usage import hourly_use
 
 Values = dict[str, Any]
 
 _ROWS = 200
 _PATIENCE = 10
 _LEVELS = ("debug", "info", "warning", "error")
+_SOME_URL = "https://umlbot.example.org"
 _DONE = {
     "retried": "The message is back in its thread's queue.",
     "discarded": "The message is deleted.",
@@ -59,7 +67,22 @@ class Page:
 async def _set_up(visit: Visit) -> Values:
     if visit.checkup.started is None:
         visit.checkup.start()
-    return {"checkup": visit.checkup, "manifest": json.dumps(manifest(), indent=2)}
+    settings = visit.settings
+    http = bool(settings.slack_signing_secret and not settings.slack_app_token)
+    url = settings.public_url or _SOME_URL
+    try:
+        oauth = slack_oauth(settings) is not None
+    except SettingsError:
+        # Half set up. The checks say what is missing, and some of that needs the app first.
+        oauth = True
+    if "slack" in visit.query:
+        http = visit.query["slack"] == "http"
+    return {
+        "checkup": visit.checkup,
+        "manifest": json.dumps(manifest_for(url, http=http, oauth=oauth), indent=2),
+        "http": http,
+        "stand_in": _SOME_URL if (http or oauth) and not settings.public_url else "",
+    }
 
 
 async def _settings(visit: Visit) -> Values:
@@ -98,10 +121,38 @@ async def _logs(visit: Visit) -> Values:
     return {"entries": matching[:_ROWS], "levels": _LEVELS, "level": level, "find": wanted}
 
 
+async def _usage(visit: Visit) -> Values:
+    days = [budget.today() - timedelta(back) for back in range(budget.DAYS_KEPT)]
+    day = next((day for day in days if str(day) == visit.query.get("day")), days[0])
+    async with visit.store() as store:
+        chats = (await budget.usage_by_chat(store, day)).items()
+        return {
+            "settings": visit.settings,
+            "days": days,
+            "day": day,
+            "tokens_today": await budget.tokens_today(store),
+            "chats": sorted(chats, key=lambda row: -row[1].input_tokens - row[1].output_tokens),
+            "hours": (await hourly_use(store)).items(),
+        }
+
+
+async def _engines(visit: Visit) -> Values:
+    async with open_drawer(visit.settings) as drawer:
+        states, types = await engine_states(drawer), await drawer.sources.engines.types()
+    working = {engine.info.name for engine in states if engine.state == "ok"}
+    by_engines: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for type_ in types:
+        by_engines[tuple(name for name in type_.engines if name in working)].append(type_.name)
+    rows = sorted(by_engines.items(), key=lambda row: not row[0])
+    return {"engines": states, "types_by_engines": rows}
+
+
 PAGES = (
     Page("", "Set-up", _set_up),
     Page("activity", "Activity", _activity),
     Page("failed", "Failed messages", _failed),
     Page("logs", "Logs", _logs),
+    Page("usage", "Usage", _usage),
+    Page("engines", "Engines", _engines),
     Page("settings", "Settings", _settings),
 )

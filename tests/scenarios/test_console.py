@@ -1,0 +1,223 @@
+"""What an operator sees of a running service: the console, health, metrics and the log."""
+
+import asyncio
+import json
+import logging
+import re
+from collections import Counter
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from bot.store.base import StoreError
+from tests.console import TOKEN, Operator, chromium, eventually, printed_token, words
+from tests.fakes.model import API_KEY, Failure
+from tests.scenarios.team import LIBRARY
+from umlbot.logs import set_up_logging
+from umlbot.web.pages import PAGES
+
+pytestmark = pytest.mark.on("slack-socket")
+PRIVATE = "the merger with Initrode"
+
+
+@pytest.fixture
+async def operator(team):
+    async with Operator(f"http://127.0.0.1:{team.bot.services.settings.port}") as client:
+        yield client
+
+
+@pytest.fixture
+def browser(tmp_path):
+    with chromium(tmp_path) as running:
+        yield running
+
+
+async def scrape(operator):
+    """By name and the labels' values, in the order of the labels' names."""
+    text = (await operator.get("../metrics")).raise_for_status().text
+    samples = (s for family in text_string_to_metric_families(text) for s in family.samples)
+    return Counter({(s.name, *map(s.labels.get, sorted(s.labels))): s.value for s in samples})
+
+
+async def crash(*_, **__):
+    raise ValueError(PRIVATE)
+
+
+@pytest.fixture
+def fail_for_good(monkeypatch, caplog):
+    async def say(talk, text):
+        with monkeypatch.context() as broken:
+            broken.setattr("bot.handlers.jobs.present", crash)
+            await talk.say(text)
+        caplog.clear()
+
+    return say
+
+
+@pytest.mark.on("slack-socket", redis=True)
+async def test_metrics_count_a_conversation_and_show_the_queue(team, operator):
+    before = await scrape(operator)
+    talk, stall = await team.working()
+    waiting = await scrape(operator)
+    assert waiting["umlbot_queue_messages",] == 1
+    assert 0 < waiting["umlbot_queue_oldest_seconds",] < 90
+    stall.release()
+    await team.quiet()
+    team.model.next("refiner", Failure(403))
+    await talk.say(LIBRARY.feedback)
+    await talk.say("finish", twice=True)
+
+    after = await scrape(operator)
+    grown = after - before
+    assert after["umlbot_queue_messages",] == after["umlbot_queue_posts",] == 0
+    assert grown["umlbot_messages_total", "accepted", "slack"] == 3
+    assert grown["umlbot_messages_total", "duplicate", "slack"] == 1
+    assert grown["umlbot_turn_seconds_count", "model_failed", "slack"] == 1
+    assert grown["umlbot_failures_total", "model"] == 1
+    for stage in ("analyst", "architect", "validator"):
+        assert grown["umlbot_stage_seconds_count", "ok", stage] == 1
+    calls = grown["umlbot_model_call_seconds_count", "openai:scripted", "ok"]
+    assert calls == len(team.model.asks) - 1
+    assert grown["umlbot_model_tokens_total", "input", "openai:scripted"] > 0
+    assert grown["umlbot_render_seconds_count", "ok", "render"] >= 2
+    assert grown["umlbot_cache_lookups_total", "answers", "miss"] >= 2
+    assert grown["umlbot_posts_total", "delivered", "slack"] >= 5
+    assert team.messenger.chat_id() not in str(after)
+
+
+async def test_without_its_store_it_is_alive_but_not_ready(team, operator, monkeypatch):
+    await team.restart(admin_token=TOKEN)
+    await team.command("help")
+    assert (await operator.get("../readyz")).status_code == 200
+
+    async def down():
+        raise StoreError("The disk is full.")
+
+    for method in ("ping", "backlog"):
+        monkeypatch.setattr(team.bot.services.store, method, down)
+    assert (await operator.get("../healthz")).text == "ok"
+    assert (await operator.get("../readyz")).status_code == 503
+    samples = await scrape(operator)
+    assert samples["umlbot_store_up",] == 0 and ("umlbot_queue_messages",) not in samples
+    assert (await operator.sign_in()).status_code == 200
+    page = await operator.get("activity")
+    assert page.status_code == 503 and "The disk is full." in words(page)
+
+
+@pytest.mark.parametrize("with_text", [False, True])
+async def test_the_log_names_the_session_and_quotes_nobody_unless_asked(
+    team, operator, monkeypatch, capsys, fail_for_good, with_text
+):
+    await team.restart(log_format="json", log_level="debug", log_text=with_text)
+    handlers = logging.root.handlers[:]
+    monkeypatch.setattr(logging.root, "handlers", [])
+    set_up_logging(team.bot.services.settings)
+    logging.root.handlers += handlers
+    team.model.next("analyst", Failure(402, f"cannot take {PRIVATE} with {API_KEY}"))
+    talk = await team.command(f"class {LIBRARY.requirements} It is about {PRIVATE}.")
+    await fail_for_good(talk, "retry")
+
+    printed = capsys.readouterr()
+    entries = [json.loads(line) for line in printed.err.splitlines()]
+    turns = [entry for entry in entries if "outcome" in entry]
+    assert [turn["outcome"] for turn in turns][-5:] == [
+        "model_failed",
+        *["crashed"] * 3,
+        "set_aside",
+    ]
+    fault = next(entry for entry in entries if "exception" in entry)
+    assert "in crash" in fault["exception"] and "ValueError" in fault["exception"]
+    assert {turn["session"] for turn in turns} == {fault["session"]}
+    assert (PRIVATE in fault["exception"]) == (PRIVATE in printed.err) == with_text
+    assert API_KEY not in printed.err
+
+    token = printed_token(printed.out)
+    await operator.sign_in(token)
+    stored = await operator.reads(f"logs?find={fault['session']}", "ValueError")
+    stored += await operator.reads("logs") + await operator.reads("activity", "model failed")
+    assert not any(secret in stored for secret in (PRIVATE, API_KEY, token))
+
+
+@pytest.mark.on("slack-socket", redis=True)
+async def test_a_failed_message_is_retried_only_when_writing_is_on(team, operator, fail_for_good):
+    await team.restart(admin_token=TOKEN)
+    talk = await team.library()
+    await fail_for_good(talk, "ok")
+    await operator.sign_in()
+    assert "ValueError" in await operator.reads("failed")
+    form = await operator.form("failed")
+    for action in ("retry", "discard"):
+        refusal = await operator.post(action, data=form)
+        assert refusal.status_code == 403 and "UMLBOT_ADMIN_WRITE" in words(refusal)
+    assert (await scrape(operator))["umlbot_set_aside_messages",] == 1
+
+    await team.restart(admin_write=True)
+    assert "back in its thread's queue" in words(await operator.post("retry", data=form))
+    assert "no longer here" in words(await operator.post("retry", data=form))
+
+    async def answered():
+        return "Step 2 of 3" in talk.answer
+
+    await eventually(answered)
+
+
+async def test_an_operator_in_a_browser(team, fail_for_good, capsys, browser, tmp_path):
+    await team.restart(admin_write=True, max_diagrams_per_hour=2)
+    port, chat = team.bot.services.settings.port, team.messenger.chat_id()
+    token = printed_token(capsys.readouterr().out)
+    talk = await team.library()
+    team.model.next("refiner", Failure(403))
+    await talk.say(LIBRARY.feedback)
+    await fail_for_good(talk, "ok")
+    loop = asyncio.get_running_loop()
+
+    def sees(text):
+        """pytest keeps the folder, so that the pictures can be looked at."""
+        page = browser.sees(text)
+        name = re.sub(r"\W+", "-", browser.driver.title)
+        browser.driver.save_screenshot(tmp_path / f"{name}.png")
+        return page
+
+    def visit():
+        browser.driver.get(f"http://127.0.0.1:{port}/admin")
+        browser.type("token", "a guess\n")
+        sees("That token is wrong")
+        browser.type("token", token + "\n")
+        assert "openai:scripted answers" in sees("Checked")
+        assert browser.run("document.cookie") == ""
+        manifest = json.loads(browser.run("document.getElementById('manifest').textContent"))
+        assert manifest["settings"]["socket_mode_enabled"]
+        browser.press("Copy")
+        browser.sees("Copied")
+
+        browser.follow("Activity")
+        assert chat in sees("model failed")
+        browser.follow("Usage")
+        assert re.search(rf"{chat}\s+\d+\s+[1-9]", sees("1 of 2"))
+        browser.follow("Engines")
+        assert re.search(r"off\s+kroki.*UMLBOT_KROKI_URL", sees("Types of source"))
+        browser.follow("Settings")
+        assert API_KEY not in sees("[secret]") + browser.driver.page_source
+
+        browser.follow("Logs")
+        browser.run("window.notReloaded = true")
+        loop.call_soon_threadsafe(logging.getLogger("bot").warning, "<img src=x> is news")
+        sees("<img src=x> is news")
+        assert browser.run("window.notReloaded")
+
+        browser.follow("Failed messages")
+        sees("ValueError")
+        browser.press("Discard")
+        browser.driver.switch_to.alert.dismiss()
+        browser.follow("Retry")
+        browser.sees("No message is set aside")
+
+        browser.driver.set_window_size(420, 800)
+        for page in PAGES:
+            browser.follow(page.title)
+            assert browser.run("document.documentElement.scrollWidth <= innerWidth"), page.title
+        browser.follow("Sign out")
+        browser.sees("Token")
+        assert browser.complaints() == []
+
+    await asyncio.to_thread(visit)
