@@ -33,7 +33,6 @@ async def test_the_whole_conversation(team):
     assert "Saved as v3, approved by ana" in await talk.say("👍")
     assert not talk.files
 
-    team.model.next("refiner", answers.rename("Book", "Title"))
     assert "Book → Title" in await talk.say("rename Book to Title")
     assert "Saved as v4" in talk.answer
     assert list(talk.files) == ["library.png", "library.uxf"]
@@ -41,7 +40,6 @@ async def test_the_whole_conversation(team):
         "analyst",
         "refiner",
         "architect",
-        "refiner",
     ]
 
 
@@ -69,6 +67,7 @@ async def test_feedback_leaves_the_rest_identical_and_reaches_an_earlier_step(te
     member = next(entry for entry in after["classes"] if entry["name"] == "Member")
     assert [attribute["name"] for attribute in member["attributes"]] == ["email"]
     member["attributes"] = []
+    assert member["evidence"].pop()["quote"] == "ok but add an email to Member"
     assert after.pop("layout").keys() == {"previous"}
     assert after == before
 
