@@ -19,7 +19,7 @@ from adapters.telegram.api import translated_errors
 from adapters.text import file_name
 
 # What getFile hands out. A Bot API server of one's own has no limit, so Telegram is always asked.
-MAX_FILE_BYTES = 20 * 2**20
+MAX_FILE_BYTES = 20_000_000
 
 
 def attachments_in(message: Message) -> tuple[Attachment, ...]:

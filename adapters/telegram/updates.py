@@ -27,6 +27,8 @@ class Updates:
 
     async def poll(self) -> None:
         """Runs until cancelled."""
+        # Another process may have polled since this one last did.
+        self._offset = None
         await Backoff(log, "Taking updates from Telegram").repeat(self._poll_once)
 
     async def handle(self, raw: Any) -> None:

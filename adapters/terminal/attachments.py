@@ -15,8 +15,21 @@ _WORD = re.compile(r"""(?<!\S)(@?)(?:"([^"]+)"|'([^']+)'|((?:\\ |\S)+))""")
 _BEGINS_AS_PATH = re.compile(r"(?:~|\.\.?|[A-Za-z]:)?[/\\]+[^/\\]")
 _ENDS_AS_FILE = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
 _PUNCTUATION = ".,;:!?"
-# After a command word, a name with one of these endings is a file even if there is none.
-_DOCUMENTS = {".pdf", ".docx", ".md", ".txt", ".zip", ".uxf", ".puml", ".mmd", ".csv", ".xlsx"}
+# Names with these endings are files even in a sentence, or after a command word if mistyped.
+_DOCUMENTS = {
+    ".pdf",
+    ".docx",
+    ".md",
+    ".txt",
+    ".zip",
+    ".uxf",
+    ".puml",
+    ".mmd",
+    ".csv",
+    ".xlsx",
+    ".png",
+    ".jpg",
+}
 
 
 def take_attachments(line: str) -> tuple[str, tuple[Attachment, ...]]:
@@ -27,12 +40,21 @@ def take_attachments(line: str) -> tuple[str, tuple[Attachment, ...]]:
     """
     if "\n" in line:
         return line, ()
+    text, found = _take(line, in_sentence=False)
+    is_sentence = len(text.removeprefix("/uml").split()) > 1
+    return _take(line, in_sentence=True) if is_sentence else (text, found)
+
+
+def _take(line: str, *, in_sentence: bool) -> tuple[str, tuple[Attachment, ...]]:
     found: list[Attachment] = []
     at_end = True
     for index, word in reversed(list(enumerate(_WORD.finditer(line)))):
         bare = (word[4] or "").rstrip(_PUNCTUATION)
         typed = word[2] or word[3] or _unescaped(bare if bare.strip("/") else word[4])
-        if path := _path_meant(typed, marked=bool(word[1]), at_end=at_end, is_argument=index == 1):
+        path = _path_meant(typed, marked=bool(word[1]), at_end=at_end, is_argument=index == 1)
+        # "It reads /etc/shop.conf" describes a system, and must not send that file to a model.
+        may_be_prose = in_sentence and index > 0 and word[0].rstrip(_PUNCTUATION) == typed
+        if path and not (may_be_prose and path.suffix.lower() not in _DOCUMENTS):
             found.insert(0, _attachment(path))
             # Within a sentence the name stays, so that it still reads as one.
             kept = "" if at_end or index == 0 else path.name + (word[4] or "")[len(bare) :]

@@ -46,21 +46,23 @@ class TerminalChannel:
         self._progress = progress
         self._last_order = 0
         self._last_progress = ""
-        # The values of the latest buttons, by label.
-        self._buttons: dict[str, str] = {}
+        # For each post whose buttons still stand, oldest first: their values by label.
+        self._standing: dict[str, dict[str, str]] = {}
         self.written: dict[Path, bytes] = {}
 
     def incoming(self, line: str) -> Incoming:
-        """A typed line. The label of one of the latest buttons is a press of it."""
+        """A typed line. The label of a button that still stands is a press of it."""
+        buttons = {label: value for own in self._standing.values() for label, value in own.items()}
         kind: Literal["command", "text", "button"] = "text"
         text, files = attachments.take_attachments(line.strip())
         if slash := _SLASH.match(text):
             kind, text = "command", text[slash.end() :]
+            # A command may start another diagram, in which an old label is just a word.
+            self._standing = dict(list(self._standing.items())[-1:])
         elif (
-            not files
-            and (label := text.strip("[]").casefold()) in self._buttons.keys() - _COMMAND_WORDS
+            not files and (label := text.strip("[]").casefold()) in buttons.keys() - _COMMAND_WORDS
         ):
-            kind, text = "button", self._buttons[label]
+            kind, text = "button", buttons[label]
         id_ = uuid.uuid4().hex
         return Incoming(
             kind=kind,
@@ -85,8 +87,10 @@ class TerminalChannel:
         for row in post.buttons:
             text.append("\n" + " ".join(f"[{button.label}]" for button in row), "green")
         self._out.print(text, end="\n\n", soft_wrap=True)
-        if post.buttons or post.asks_reply:
-            self._buttons = {b.label.casefold(): b.value for row in post.buttons for b in row}
+        if post.asks_reply:
+            self._standing.clear()
+        if own := {b.label.casefold(): b.value for row in post.buttons for b in row}:
+            self._standing[receipt.message_id] = own
         return receipt
 
     async def send_file(self, place: Place, file: File) -> Receipt:
@@ -101,6 +105,8 @@ class TerminalChannel:
         return Receipt(message_id="")
 
     async def edit(self, place: Place, message_id: str, post: Post) -> None:
+        if not post.buttons:
+            self._standing.pop(message_id, None)
         if post.transient:
             self._show_progress(post)
 

@@ -205,7 +205,7 @@ async def test_a_photo_comes_in_its_largest_size(rig):
 @telegram
 async def test_telegrams_own_limit_is_named(rig):
     error = await refusal(rig, Attached(bytes(20 * 2**20 + 1), sized=False))
-    assert (error.cause, error.limit) == ("too_large", 20 * 2**20)
+    assert (error.cause, error.limit) == ("too_large", 20_000_000)
 
 
 @telegram

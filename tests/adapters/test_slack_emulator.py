@@ -10,6 +10,7 @@ import pytest
 
 from adapters.channel import RefusedError
 from adapters.messages import File, Place
+from adapters.slack.attachments import attachment_of
 from adapters.slack.channel import SlackChannel
 from tests.adapters.rig import BUTTONS, Recorder, png, post
 
@@ -86,11 +87,7 @@ async def test_uploads_arrive_intact_and_their_messages_are_known(url, channel):
     for share, file in zip(shares, files, strict=True):
         [stored] = share["files"]
         assert stored["url_private"].startswith(f"{url}/")
-        headers = {"Authorization": f"Bearer {BOT_TOKEN}"}
-        async with aiohttp.request(
-            "GET", stored["url_private"], headers=headers, allow_redirects=False
-        ) as download:
-            assert File(name=stored["name"], content=await download.read()) == file
+        assert await channel.download(place, attachment_of(stored), 2**20) == file
 
 
 async def test_a_discussion_holds_people_only(url, channel):

@@ -1,13 +1,18 @@
-"""Naming files in a typed line."""
+"""What a typed line means: files and buttons."""
 
+import io
 import os
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rich.console import Console
 
 from adapters.channel import DownloadError
+from adapters.messages import Button, Person
 from adapters.terminal.attachments import read, take_attachments
+from adapters.terminal.channel import PLACE, TerminalChannel
+from tests.adapters.rig import BUTTONS, post
 
 
 @pytest.fixture
@@ -36,6 +41,8 @@ def here(tmp_path, monkeypatch):
             "use my notes.md and spec.pdf, briefly",
             ["my notes.md", "spec.pdf"],
         ),
+        ("class src/a.py orders/b.py", "class", ["a.py", "b.py"]),
+        ("add what is in spec.pdf", "add what is in", ["spec.pdf"]),
         ("draw spec.pdf.", "draw", ["spec.pdf"]),
         ("class @typo.pdf ./typo.md", "class", ["typo.pdf", "typo.md"]),
         ("class typo.pdf", "class", ["typo.pdf"]),
@@ -57,6 +64,8 @@ def test_paths_are_attached(here, line, text, names):
         "it is written in Node.js",
         "the printer makes report.pdf",
         "remove Order.id",
+        "the server reads src/a.py",
+        "the server keeps them in ./orders.",
         "mail ana@example.org or @ben",
         "@startuml",
         "and so on ...",
@@ -84,3 +93,15 @@ def test_what_cannot_be_read_has_a_cause(here):
         causes.append(caught.value.cause)
     assert causes == ["too_large", "gone", "no_access"]
     assert read(take_attachments("spec.pdf")[1][0], 5).content == b"12345"
+
+
+async def test_a_button_can_be_typed_until_it_is_settled_or_a_command_follows(here):
+    screen = Console(file=io.StringIO())
+    channel = TerminalChannel(here, Person(id="terminal"), screen, screen)
+    await channel.send(PLACE, post("Areas", ((Button(label="Loans", value="area"),),)))
+    review = await channel.send(PLACE, post("Review", BUTTONS))
+    assert [channel.incoming(line).text for line in ("loans", "change")] == ["area", "no:1"]
+    channel.incoming("/uml help")
+    assert [channel.incoming(line).text for line in ("loans", "change")] == ["loans", "no:1"]
+    await channel.edit(PLACE, review.message_id, post("Approved"))
+    assert channel.incoming("change").kind == "text"
