@@ -30,6 +30,7 @@ from pipeline.metrics import timed_stage
 from pipeline.sources.repair import edit_source
 from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
 from render.formats.fitting import attached_formats
+from render.formats.source import Imported
 from render.options import RenderOptions
 
 Update = dict[str, Any]
@@ -51,8 +52,9 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
                     count=len(others) + 1,
                 )
             )
-        # A UMLet file shows what its author chose, whatever the chat's style.
-        diagram = first.diagram if first.language == "uxf" else _styled(first.diagram, state)
+        # Diagram JSON and a UMLet file show what their author chose, whatever the chat's style.
+        is_unstyled = isinstance(first, Imported) and first.language != "uxf"
+        diagram = _styled(first.diagram, state) if is_unstyled else first.diagram
         return await _step(state, tools, "import", "final", diagram, notices)
     if table := await asyncio.to_thread(read_table, state.brief.sourced, state.type):
         return await _step(
