@@ -1,0 +1,185 @@
+"""The official client against `umlbot mcp` as a process, over both transports."""
+
+import asyncio
+import base64
+import contextlib
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx2
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+from tests.answers import SCRIPTS
+from tests.fakes.model import FakeModel
+
+TOKEN = "a-token-for-these-tests"
+ROOT = Path(__file__).parents[2]
+FLOW = "flowchart LR\n  Order --> Parcel"
+BROKEN = "digraph {\n  a -> b\n  c -> -> d\n}"
+LIBRARY = SCRIPTS["class"]
+
+
+def environment(**own):
+    product = ("UMLBOT_", "OPENAI_", "ANTHROPIC_", "SLACK_", "TELEGRAM_")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(product)}
+    return inherited | {"PYTHONPATH": str(ROOT)} | own
+
+
+def umlbot(*arguments, folder):
+    command = [sys.executable, "-m", "umlbot", *arguments]
+    return subprocess.run(command, env=environment(), cwd=folder, capture_output=True, text=True)
+
+
+def over_stdio(folder, variables):
+    """Started as `--print-config` tells a client to."""
+    printed = json.loads(umlbot("mcp", "--print-config", folder=folder).stdout)
+    entry = printed["mcpServers"]["umlbot"]
+    return Client(StdioServerParameters(**entry, env=environment(**variables), cwd=folder))
+
+
+@contextlib.asynccontextmanager
+async def over_http(folder, variables):
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "umlbot", "mcp", "--http", "--port", "0"),
+        env=environment(**variables, UMLBOT_MCP_TOKEN=TOKEN),
+        cwd=folder,
+        stderr=subprocess.PIPE,
+    )
+    try:
+        await process.stderr.readuntil(b"MCP is at ")
+        url = (await process.stderr.readline()).decode().strip()
+        async with httpx2.AsyncClient(timeout=120) as http:
+            for header in ({}, {"Authorization": "Bearer wrong"}):
+                assert (await http.post(url, json={}, headers=header)).status_code == 401
+            http.headers["Authorization"] = f"Bearer {TOKEN}"
+            async with Client(streamable_http_client(url, http_client=http)) as client:
+                yield client
+    finally:
+        process.terminate()
+        _, logged = await process.communicate()
+    assert process.returncode == 0
+    assert not re.search(rf"{TOKEN}|c -> -> d|Traceback", logged.decode())
+
+
+def text_of(result):
+    return "\n".join(block.text for block in result.content if block.type == "text")
+
+
+def pictures(result):
+    return [base64.b64decode(block.data) for block in result.content if block.type == "image"]
+
+
+def files(result):
+    resources = (block.resource for block in result.content if block.type == "resource")
+    return {
+        resource.uri.rpartition(".")[2]: getattr(resource, "text", None) or resource.blob
+        for resource in resources
+    }
+
+
+async def draws_source(call):
+    drawn = await call("generate_uml", diagram_type="mermaid", code=FLOW, output_format="svg")
+    assert "Parcel" in files(drawn)["svg"]
+    again = await call("generate_uml", diagram_type="mermaid", code=FLOW, output_format="svg")
+    assert [r.structured_content["cached"] for r in (drawn, again)] == [False, True]
+    image = await call("generate_uml_image", diagram_type="auto", code=FLOW, theme="dark", scale=1)
+    assert pictures(image)[0].startswith(b"\x89PNG")
+    assert image.structured_content["diagram_type"] == "mermaid"
+    misspelt = await call("generate_uml_image", diagram_type="mermiad", code=FLOW)
+    assert misspelt.is_error
+    assert "mermaid" in text_of(misspelt)
+
+
+async def checks_source(call):
+    types = (await call("list_diagram_types")).structured_content["types"]
+    available = {entry["name"]: entry["available"] for entry in types}
+    assert (available["mermaid"], available["tikz"]) == (True, False)
+    valid = await call("validate_uml", diagram_type="mermaid", code=FLOW)
+    assert valid.structured_content["valid"]
+    facts = (await call("validate_uml", diagram_type="graphviz", code=BROKEN)).structured_content
+    assert not facts["valid"]
+    assert facts["errors"]
+
+
+async def draws_a_batch(call, progress):
+    progress.clear()
+    sources = [("mermaid", FLOW), ("graphviz", BROKEN), ("class", "class Order")]
+    items = [{"diagram_type": type_, "code": code} for type_, code in sources]
+    batch = await call("generate_uml_batch", items=items)
+    assert not batch.is_error
+    assert ["error" in facts for facts in batch.structured_content["results"]] == [0, 1, 0]
+    assert len(pictures(batch)) == 2
+    assert progress == [(1, 3), (2, 3), (3, 3)]
+    assert (await call("generate_uml_batch", items=items * 7)).is_error
+
+
+async def models_and_refines(call, progress):
+    progress.clear()
+    drawn = await call("draw_requirements", requirements=LIBRARY.requirements, diagram_type="class")
+    assert len(pictures(drawn)) == 1
+    assert "UMLClass" in files(drawn)["uxf"]
+    assert progress
+    before = {entry["name"] for entry in json.loads(files(drawn)["json"])["classes"]}
+    for format_ in ("json", "uxf"):
+        diagram = files(drawn)[format_]
+        refined = await call("refine_diagram", diagram=diagram, feedback=LIBRARY.feedback)
+        after = {entry["name"] for entry in json.loads(files(refined)["json"])["classes"]}
+        assert after == before | {LIBRARY.added}
+
+
+async def offers_reference(client, call):
+    uris = [resource.uri for resource in (await client.list_resources()).resources]
+    read = {uri: json.loads((await client.read_resource(uri)).contents[0].text) for uri in uris}
+    assert [entry["name"] for entry in read["uml://types"]] == list(read["uml://examples"])
+    template = json.dumps(read["uml://templates"][0]["diagram"])
+    assert pictures(await call("generate_uml_image", diagram_type="auto", code=template))
+    prompts = (await client.list_prompts()).prompts
+    assert {"class_diagram", "mermaid_diagram"} <= {prompt.name for prompt in prompts}
+    for prompt in prompts:
+        [message] = (await client.get_prompt(prompt.name, {"description": "A {shop}"})).messages
+        assert read["uml://examples"][prompt.name.removesuffix("_diagram")] in message.content.text
+        assert message.content.text.endswith("A {shop}")
+
+
+@pytest.mark.parametrize("connect", [over_stdio, over_http])
+async def test_every_tool_resource_and_prompt(connect, tmp_path):
+    called, progress = set(), []
+
+    async def note(done, total, _message):
+        progress.append((done, total))
+
+    async with FakeModel() as model, connect(tmp_path, model.env()) as client:
+
+        async def call(name, **arguments):
+            called.add(name)
+            return await client.call_tool(name, arguments, progress_callback=note)
+
+        await draws_source(call)
+        await checks_source(call)
+        await draws_a_batch(call, progress)
+        await models_and_refines(call, progress)
+        await offers_reference(client, call)
+        assert {tool.name for tool in (await client.list_tools()).tools} == called
+
+
+async def test_no_model_is_downloaded_unless_one_was_chosen(tmp_path):
+    async with over_stdio(tmp_path, {}) as client:
+        result = await client.call_tool("draw_requirements", {"requirements": "A shop has bikes."})
+    assert result.is_error
+    assert "UMLBOT_MODEL=local" in text_of(result)
+
+
+def test_http_needs_a_token_which_the_configuration_only_names(tmp_path):
+    refused = umlbot("mcp", "--http", folder=tmp_path)
+    assert refused.returncode == 1
+    assert "UMLBOT_MCP_TOKEN" in refused.stderr
+    (tmp_path / ".env").write_text(f"UMLBOT_MCP_TOKEN={TOKEN}")
+    printed = umlbot("mcp", "--http", "--port", "8080", "--print-config", folder=tmp_path).stdout
+    assert json.loads(printed)["mcpServers"]["umlbot"]["url"] == "http://127.0.0.1:8080/mcp"
+    assert TOKEN not in printed

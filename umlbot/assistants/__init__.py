@@ -1,0 +1,1 @@
+"""`umlbot mcp`: drawing for assistants, over the Model Context Protocol."""

@@ -1,0 +1,72 @@
+"""Files and failures as the content of a tool's result."""
+
+import base64
+import functools
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, ParamSpec
+
+from mcp.types import (
+    BlobResourceContents,
+    CallToolResult,
+    ContentBlock,
+    EmbeddedResource,
+    ImageContent,
+    TextContent,
+    TextResourceContents,
+)
+
+from umlbot.api import UmlbotError, one_kind_of_error
+
+P = ParamSpec("P")
+Tool = Callable[P, Awaitable[CallToolResult]]
+
+_PICTURES = {"png": "image/png", "jpeg": "image/jpeg"}
+_BINARY = {"pdf": "application/pdf", "zip": "application/zip"}
+_TEXTS = {
+    "svg": "image/svg+xml",
+    "uxf": "application/xml",
+    "drawio": "application/xml",
+    "json": "application/json",
+}
+
+
+def said(*sentences: str) -> TextContent:
+    return TextContent(text="\n".join(sentences))
+
+
+def inline(files: Mapping[str, bytes], stem: str = "diagram") -> list[ContentBlock]:
+    return [_block(f"uml://result/{stem}.{name}", name, data) for name, data in files.items()]
+
+
+def result(
+    content: list[ContentBlock], facts: dict[str, Any], *, failed: bool = False
+) -> CallToolResult:
+    return CallToolResult(content=content, structured_content=facts, is_error=failed)
+
+
+def telling_failures(tool: Tool[P]) -> Tool[P]:
+    """Left to itself, the SDK would log the message, and with it a line of the caller's text."""
+
+    @functools.wraps(tool)
+    async def told(*arguments: P.args, **keywords: P.kwargs) -> CallToolResult:
+        try:
+            with one_kind_of_error():
+                return await tool(*arguments, **keywords)
+        except UmlbotError as error:
+            return result([said(str(error))], {"error": str(error)}, failed=True)
+
+    return told
+
+
+def _block(uri: str, format_: str, data: bytes) -> ContentBlock:
+    if format_ in _PICTURES:
+        return ImageContent(data=base64.b64encode(data).decode(), mime_type=_PICTURES[format_])
+    if format_ in _BINARY:
+        blob = base64.b64encode(data).decode()
+        return EmbeddedResource(
+            resource=BlobResourceContents(uri=uri, blob=blob, mime_type=_BINARY[format_])
+        )
+    media_type = _TEXTS.get(format_, "text/plain")
+    return EmbeddedResource(
+        resource=TextResourceContents(uri=uri, text=data.decode(), mime_type=media_type)
+    )
