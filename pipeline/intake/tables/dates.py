@@ -21,24 +21,21 @@ _ORDER_WORDS: dict[Order, str] = {
     "day": r"day first|tag zuerst|dd/mm(?:/yy(?:yy)?)?|tt/mm(?:/jj(?:jj)?)?",
     "month": r"month first|monat zuerst|mm/dd(?:/yy(?:yy)?)?|mm/tt(?:/jj(?:jj)?)?",
 }
-_GERMAN_MONTHS = (
-    "Januar Februar März April Mai Juni Juli August September Oktober November Dezember"
-)
-_GERMAN_DAYS = "Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag"
-
-
-class _EnglishAndGerman(parser.parserinfo):
-    MONTHS = [
-        (*english, german, german[:3], *(("Mrz",) if german == "März" else ()))
-        for english, german in zip(parser.parserinfo.MONTHS, _GERMAN_MONTHS.split(), strict=True)
-    ]
-    WEEKDAYS = [
-        (*english, german, german[:2])
-        for english, german in zip(parser.parserinfo.WEEKDAYS, _GERMAN_DAYS.split(), strict=True)
-    ]
-
-
-_WORDED = parser.parser(_EnglishAndGerman(dayfirst=True))
+_GERMAN = {
+    "Januar": "Jan",
+    "Februar": "Feb",
+    "März": "Mar",
+    "Mär": "Mar",
+    "Mrz": "Mar",
+    "Mai": "May",
+    "Juni": "Jun",
+    "Juli": "Jul",
+    "Oktober": "Oct",
+    "Okt": "Oct",
+    "Dezember": "Dec",
+    "Dez": "Dec",
+}
+_GERMAN_WEEKDAY = re.compile(r"^(?:\w+tag|Mittwoch|Mo|Di|Mi|Do|Fr|Sa|So)\b[.,]*")
 
 
 def stated_order(text: str) -> Order | None:
@@ -76,9 +73,11 @@ def read_date(value: str, order: Order) -> date | None:
 
 
 def _worded(value: str) -> date | None:
+    value = re.sub(r"\w+", lambda word: _GERMAN.get(word[0].title(), word[0]), value)
+    value = _GERMAN_WEEKDAY.sub("", value)
     # The parser fills in what is missing, which shows when two defaults give two results.
     first, second = (
-        _WORDED.parse(value, default=default, ignoretz=True).date()
+        parser.parse(value, default=default, dayfirst=True, ignoretz=True).date()
         for default in (datetime(2000, 1, 1), datetime(2004, 3, 9))
     )
     return first if first == second else None

@@ -16,7 +16,7 @@ _SINGULAR_OPENERS = frozenset(("a", "an", "each", "every", "one", "another"))
 # They can stand for a noun as well as before one: "each has a name".
 _ALSO_PRONOUNS = frozenset(("each", "this", "that", "these", "both", "all", "one", "some"))
 _TOKEN = re.compile(r"\b(?:e\.g|i\.e|etc)\.?|['’]s\b|(?<=s)['’](?!\w)|\w+(?:-\w+)*|[,:;()/]")
-_COMMON = frozenset(("the", "a", "an", "of", "and", "is", "are", "has", "have", "to", "each"))
+_COMMON = frozenset(("the", "a", "of", "and", "is", "are", "has", "have", "to", "each"))
 
 
 @dataclass

@@ -1,0 +1,106 @@
+"""What grammar alone finds, on invented texts."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from diagram.linking import by_names
+from pipeline.agents.analyst import analyse
+from pipeline.agents.architect import relate
+from pipeline.agents.brief import Brief
+from pipeline.agents.consulting import Task
+from pipeline.agents.small.class_relations import Relations
+from pipeline.agents.small.english.domain import read_domain, with_full_names
+from pipeline.agents.small.english.tagging import is_english
+from tests.pipeline.agents.scripted import ScriptedModel, texts
+
+ORCHARD = """The system supports an orchard. Each meadow has a name and a size.
+A meadow consists of several rows and each row has many trees. Every tree has a height.
+The planting date of each tree is recorded. A row is identified by a number.
+There are two kinds of workers: pickers and drivers. Each worker has a name and an hourly wage.
+Pickers fill several wooden crates. Each picker works in one row. Drivers collect the crates.
+Every driver has a licence. A crate's weight is stored, and whether it is sealed.
+If a tree is ill, the driver avoids that meadow."""
+
+
+def found(text, *settled):
+    return read_domain(text, [], settled, 16).classes
+
+
+@pytest.mark.parametrize(
+    ("text", "attributes"),
+    [
+        ("Each kiln has a name, a chimney and a capacity.", ["name", "chimney", "capacity"]),
+        ("The brand and year of purchase are stored for kilns.", ["brand", "year of purchase"]),
+        ("We record a kiln's temperature.", ["temperature"]),
+        ("A kiln is old. Its serial number is kept.", ["serial number"]),
+        ("A kiln has a start and end date.", ["start date", "end date"]),
+        ("The number of shelves of each kiln is known.", ["number of shelves"]),
+        ("For a kiln we note whether it is in use.", ["is in use"]),
+        ("Each kiln has a number of shelves.", []),
+        ("A kiln burns a type of clay for a long time.", []),
+    ],
+)
+def test_the_ways_to_say_that_a_thing_has_a_value(text, attributes):
+    assert found(text, "kiln")["kiln"] == attributes
+
+
+def test_a_value_goes_to_the_class_that_it_is_said_of():
+    text = "A potter owns many kilns, each of which has a size, and the potter has an address."
+    assert found(text, "potter", "kiln") == {"potter": ["address"], "kiln": ["size"]}
+
+
+def test_a_value_with_values_of_its_own_is_a_class_and_the_software_is_none():
+    text = "The system lists each city. Each city has a name. The system has a version."
+    assert list(found(text)) == ["city"]
+
+
+def test_a_short_form_means_the_one_class_that_it_can():
+    [statement] = with_full_names("Each kit needs one manual.", ["RepairKit", "Manual"])
+    assert statement.in_order(["RepairKit", "Manual"]) == ["RepairKit", "Manual"]
+
+
+def test_what_does_not_fit_is_named():
+    domain = read_domain("Each jug has a size. Each vase has a size. Bowls exist.", [], [], 2)
+    assert (list(domain.classes), domain.left_out) == (["jug", "vase"], ["bowl"])
+
+
+def test_other_languages_are_left_to_the_model():
+    assert is_english(ORCHARD)
+    assert not is_english("Jede Wiese hat einen Namen. An der Wiese stehen Bäume.")
+
+
+async def test_in_a_longer_text_the_model_only_votes():
+    votes = {"title": "Orchard", "classes": [{"name": "System"}, {"name": "Tractor"}]}
+    model = ScriptedModel(votes, small=True)
+    draft = await analyse(model.asker(), "class", Brief(ORCHARD))
+    assert {c.name: [a.name for a in c.attributes] for c in draft.diagram.classes} == {
+        "Meadow": ["name", "size"],
+        "Row": ["number"],
+        "Tree": ["height", "plantingDate"],
+        "Worker": ["name", "hourlyWage"],
+        "Picker": [],
+        "Driver": ["licence"],
+        "Crate": ["weight", "isSealed"],
+    }
+    assert texts(draft.notices) == []
+    questions = Relations.schema_for(Task(draft.diagram, ORCHARD))["properties"]["verbs"]
+    verbs = {pair: choices["enum"][-1] for pair, choices in questions["properties"].items()}
+    asker = ScriptedModel({"verbs": verbs}, small=True).asker()
+    diagram = by_names((await relate(asker, draft.diagram, Brief(ORCHARD))).diagram)
+    assert {(r.source, r.kind == "inheritance", r.target) for r in diagram.relations} == {
+        ("Picker", True, "Worker"),
+        ("Driver", True, "Worker"),
+        ("Meadow", False, "Row"),
+        ("Row", False, "Tree"),
+        ("Picker", False, "Crate"),
+        ("Picker", False, "Row"),
+    }
+
+
+@given(st.lists(st.sampled_from([*ORCHARD.split(), "'s", "(", "e.g.", "/", "字", "_", "²"])))
+def test_any_words_give_only_names_from_them(words):
+    text = " ".join(words)
+    classes = found(text)
+    assert all(name[:3] in text.lower() for name in classes)
+    assert all(statement.text for statement in with_full_names(text, [*classes, "?"]))
