@@ -93,9 +93,18 @@ def _outlines(figure: Figure, scale: float) -> Iterator[_Outline]:
     brush = aggdraw.Brush(figure.fill) if figure.fill else None
     # A mitre may stand out this far.
     reach = 2 * width + 1
-    for part in _dashes(points, scale) if pen and pen.dashed else [list(chain(*points))]:
+    parts = [(list(chain(*points)), closed, stroke)]
+    if pen and pen.dashed and closed:
+        dashes = _dashes_around(points, scale)
+        parts = [
+            (parts[0][0], True, aggdraw.Pen("white", 0)),
+            *((d, False, stroke) for d in dashes),
+        ]
+    elif pen and pen.dashed:
+        parts = [(dash, False, stroke) for dash in _dashes(points, scale)]
+    for part, is_closed, its_pen in parts:
         heights = part[1::2]
-        yield _Outline(min(heights) - reach, max(heights) + reach, part, closed, stroke, brush)
+        yield _Outline(min(heights) - reach, max(heights) + reach, part, is_closed, its_pen, brush)
 
 
 def _box_points(box: Box, scale: float, offset: float) -> list[Point]:
@@ -140,6 +149,19 @@ def _dashes(points: Sequence[Point], scale: float) -> Iterator[list[float]]:
             # The last dash runs to the end, so that the line is seen to arrive.
             finish = length if begin + dash + gap >= length else begin + dash
             yield [x + dx * begin, y + dy * begin, x + dx * finish, y + dy * finish]
+
+
+def _dashes_around(points: Sequence[Point], scale: float) -> Iterator[list[float]]:
+    """The pattern runs on round the corners, since a curve's segments are shorter than a dash."""
+    dash, gap = (max(round(length * scale), 2) for length in DASH)
+    done = 0.0
+    for start, end in pairwise([*points, points[0]]):
+        length = math.dist(start, end)
+        for begin in range(int(done - done % (dash + gap)), math.ceil(done + length), dash + gap):
+            first, last = max(begin - done, 0), min(begin + dash - done, length)
+            if first < last:
+                yield [*towards(start, end, first), *towards(start, end, last)]
+        done += length
 
 
 @lru_cache(maxsize=32)

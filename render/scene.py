@@ -72,6 +72,22 @@ CONTAINERS: frozenset[ShapeKind] = frozenset({"package", "boundary", "composite"
 
 
 @dataclass(frozen=True)
+class Styling:
+    """How somebody has styled a shape or a line in UMLet. What is not set is as in our theme."""
+
+    # As #rrggbb.
+    fill: str | None = None
+    ink: str | None = None
+    line_width: float = 1
+    dashed: bool = False
+    font_size: float = FONT_SIZE
+    align: Literal["left", "center", "right"] | None = None
+    valign: Literal["top", "center", "bottom"] | None = None
+    # Drawn in place of the figure of its kind.
+    figure: Literal["frame", "lollipop", "cross"] | None = None
+
+
+@dataclass(frozen=True)
 class Shape:
     # The id of the diagram's item, where it shows one.
     id: str
@@ -82,6 +98,8 @@ class Shape:
     mark: Mark | None = None
     # For a boundary: its name stands at the top left, not the top centre.
     left_aligned: bool = False
+    # With one, the box need not suit the text, which is then made to fit.
+    styling: Styling | None = None
 
 
 Head = Literal["none", "open", "triangle", "filled_triangle", "diamond", "filled_diamond"]
@@ -111,6 +129,7 @@ class Connector:
     target_head: Head = "none"
     labels: tuple[Label, ...] = ()
     mark: Mark | None = None
+    styling: Styling = Styling()
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from render.layout.graph import END_ROLES, RIGHT, Drawing, Edge, Graph, round_up
 from render.scene import GRID, LINE_HEIGHT, Connector, Label, Line, Point, Rect, Scene, Shape
 
 MARGIN = 20
+TITLE_ID = "/title"
 _LABEL_REACH = 170
 
 
@@ -46,35 +47,34 @@ def assemble(
 ) -> Scene:
     """`in_place` keeps the coordinates, as far as they are not negative."""
     area = extent_of(drawing)
-    heading = _title(title, area.w)
+    heading = title_shape(title, area.w)
     w, h = (heading.box.w, heading.box.h + MARGIN) if heading else (0, 0)
     if in_place:
         dx, dy = max(-area.x, 0), max(-area.y, 0)
     else:
         dx, dy = MARGIN + max(w - area.w, 0) // (2 * GRID) * GRID - area.x, MARGIN + h - area.y
     drawing, area = shifted(drawing, dx, dy), area._replace(x=area.x + dx, y=area.y + dy)
-    shapes = _shapes(diagram, graph, drawing)
+    shapes = shapes_of(diagram, graph, drawing)
     if heading:
         x = max((area.centre.x - w / 2) // GRID * GRID, MARGIN)
         y = area.y - h if area.y >= h else area.bottom + MARGIN
         shapes.append(replace(heading, box=Rect(int(x), int(y), w, heading.box.h)))
         area = bounds((area, shapes[-1].box))
-    connectors = [
-        _connector(list(pieces), drawing) for _, pieces in groupby(graph.edges, lambda e: e.id)
-    ]
     width, height = (int(max(end, 3 * MARGIN) + MARGIN) for end in (area.right, area.bottom))
-    return Scene(width, height, tuple(shapes), tuple(connectors), diagram.style.monochrome)
+    return Scene(
+        width, height, tuple(shapes), connectors_of(graph, drawing), diagram.style.monochrome
+    )
 
 
-def _title(title: str, width: float) -> Shape | None:
+def title_shape(title: str, width: float) -> Shape | None:
     if not title.strip():
         return None
     text = boxes.lines(title, max(width - 20, 360), bold=True)
     size = round_up(boxes.widest(text) + 20, 2 * GRID), round_up(LINE_HEIGHT * len(text) + 10)
-    return Shape("/title", "text", Rect(MARGIN, MARGIN, *size), (text,))
+    return Shape(TITLE_ID, "text", Rect(MARGIN, MARGIN, *size), (text,))
 
 
-def _shapes(diagram: BaseDiagram, graph: Graph, drawing: Drawing) -> list[Shape]:
+def shapes_of(diagram: BaseDiagram, graph: Graph, drawing: Drawing) -> list[Shape]:
     fills = {fill.element: fill.colour for fill in diagram.style.fills}
     shapes = []
     for node in sorted(graph.nodes, key=lambda node: (not node.children, len(node.lineage()))):
@@ -89,6 +89,11 @@ def _shapes(diagram: BaseDiagram, graph: Graph, drawing: Drawing) -> list[Shape]
             box = Rect(*map(int, drawing.captions[node]))
             shapes.append(Shape(f"{node.id}/caption", "text", box, (text,)))
     return shapes
+
+
+def connectors_of(graph: Graph, drawing: Drawing) -> tuple[Connector, ...]:
+    lines = groupby(graph.edges, lambda edge: edge.id)
+    return tuple(_connector(list(pieces), drawing) for _, pieces in lines)
 
 
 def _within_reach(label: Label, edge: Edge, points: list[Point]) -> Label:

@@ -42,7 +42,10 @@ class Outcome:
 
 
 def connect(graph: Graph, drawing: Drawing, origin: float = -math.inf) -> Outcome:
-    """Adds the paths and labels to a drawing of boxes. No line goes left of or above `origin`."""
+    """Adds the graph's paths and labels to a drawing, around those that it has already.
+
+    No line goes left of or above `origin`.
+    """
     return _Connector(graph, drawing, origin).run()
 
 
@@ -55,6 +58,10 @@ class _Connector:
             if node.children or node.kind == "actor"
         }
         self.canvas = Canvas(drawing, headings, bounds(drawing.boxes.values()))
+        for edge, path in drawing.paths.items():
+            self.canvas.add_line(edge, path)
+        for (edge, _), box in drawing.labels.items():
+            self.canvas.add_label(edge, box)
         self.slant, self.bend, self.crossing = _STRAIGHT if graph.style == "star" else _SQUARE
         self.work_share = 2 * _WORK / max(len(graph.edges), 1)
         self.work_limit = 0.0

@@ -25,13 +25,13 @@ def keep_pins(graph: Graph, free: Drawing, pins: Mapping[Node, Point]) -> tuple[
         moved = shifted(free, *next(iter(shifts)))
         if min(extent_of(moved)[:2]) >= 0:
             return moved, True
-    drawing = _Settler(graph, free, pins).settle()
+    drawing = Settler(graph, free, pins).settle()
     origin = 0 if all(min(box[:2]) >= 0 for box in drawing.boxes.values()) else float("-inf")
     flaws = connect(graph, drawing, origin).flaws
-    return drawing, not flaws and not _is_crowded(drawing.boxes)
+    return drawing, not flaws and not is_crowded(drawing.boxes)
 
 
-class _Settler:
+class Settler:
     def __init__(self, graph: Graph, free: Drawing, pins: Mapping[Node, Point]) -> None:
         self.graph, self.free, self.pins = graph, free, pins
         self.boxes = {
@@ -69,7 +69,7 @@ class _Settler:
         """Where it stood without pins, seen from the nearest node that has its place."""
         was, mates = self.free.boxes[node], self.mates[node]
         if node.kind == "junction" and len(mates) > 1 and all(m in self.boxes for m in mates[:2]):
-            return _between(self.boxes[mates[0]], self.boxes[mates[1]])
+            return between(self.boxes[mates[0]], self.boxes[mates[1]])
         siblings = node.parent.leaves() if node.parent else []
         containers = [container for container in node.lineage() if container in self.pins]
         places = {n: self.pins[n] for n in self.pins} | {
@@ -103,7 +103,7 @@ class _Settler:
         gap = 20 if node.kind == "junction" else _GAP
         known = self._overlaps(self.boxes)
         for ring in count():
-            for x, y in _ring(wanted, ring):
+            for x, y in ring_around(wanted, ring):
                 box = Rect(x, y, *size)
                 room = grown(bounds((box, Rect(x - caption.w, y - caption.h, 0, 0))), gap)
                 if x < least.x or y < least.y or any(overlap(room, b) for b in self.boxes.values()):
@@ -148,7 +148,7 @@ class _Settler:
         return sorted(self.graph.containers(), key=Node.nesting)
 
 
-def _between(a: Rect, b: Rect) -> Point:
+def between(a: Rect, b: Rect) -> Point:
     """The middle of the gap between two boxes, or of their overlap on an axis."""
     middles = (
         (max(a[axis], b[axis]) + min(a[axis] + a[axis + 2], b[axis] + b[axis + 2])) / 2
@@ -157,7 +157,7 @@ def _between(a: Rect, b: Rect) -> Point:
     return Point(*(middle // GRID * GRID for middle in middles))
 
 
-def _ring(centre: Point, ring: int) -> Iterator[Point]:
+def ring_around(centre: Point, ring: int) -> Iterator[Point]:
     """A few points at that many steps from the centre."""
     radius = ring * _STEP
     spokes = min(8 * ring, 24) or 1
@@ -171,7 +171,7 @@ def _ring(centre: Point, ring: int) -> Iterator[Point]:
         )
 
 
-def _is_crowded(boxes: Mapping[Node, Rect]) -> bool:
+def is_crowded(boxes: Mapping[Node, Rect]) -> bool:
     return any(
         a.parent is b.parent and overlap(boxes[a], boxes[b]) for a, b in combinations(boxes, 2)
     )

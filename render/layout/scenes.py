@@ -30,22 +30,32 @@ _TYPES: dict[str, tuple[Callable[[Any], Graph], Drawer]] = {
 }
 
 
+CROWDED = Notice(
+    "The pinned positions leave too little room, so some shapes, lines or labels "
+    "overlap. Move them apart, or unpin them."
+)
+
+
+def graph_of(diagram: BaseDiagram) -> Graph:
+    return _TYPES[diagram.type][0](diagram)
+
+
+def draw_freely(diagram: BaseDiagram, graph: Graph, graphviz: Graphviz) -> Drawing:
+    """Pins count only as former positions."""
+    layout = diagram.layout
+    previous = by_node(graph, [*layout.previous, *layout.pinned])
+    return _TYPES[diagram.type][1](graph, layout, previous, graphviz) if graph.nodes else Drawing()
+
+
 def lay_out(diagram: BaseDiagram, graphviz: Graphviz = "auto") -> Scene:
-    build, draw = _TYPES[diagram.type]
-    graph, layout = build(diagram), diagram.layout
-    pins = _by_node(graph, layout.pinned)
-    previous = _by_node(graph, layout.previous) | pins
-    drawing = draw(graph, layout, previous, graphviz) if graph.nodes else Drawing()
+    graph = graph_of(diagram)
+    pins = by_node(graph, diagram.layout.pinned)
+    drawing = draw_freely(diagram, graph, graphviz)
     warnings = []
     if pins:
         drawing, clean = keep_pins(graph, drawing, pins)
         if not clean:
-            warnings.append(
-                Notice(
-                    "The pinned positions leave too little room, so some shapes, lines or labels "
-                    "overlap. Move them apart, or unpin them."
-                )
-            )
+            warnings.append(CROWDED)
     # The boundary that stands in for a system bears the title already.
     title = "" if any(node.id == BOUNDARY_ID for node in graph.nodes) else diagram.title
     scene = assemble(diagram, graph, drawing, title, in_place=bool(pins))
@@ -53,6 +63,6 @@ def lay_out(diagram: BaseDiagram, graphviz: Graphviz = "auto") -> Scene:
     return replace(scene, warnings=tuple(warnings))
 
 
-def _by_node(graph: Graph, positions: Iterable[Position]) -> dict[Node, Point]:
+def by_node(graph: Graph, positions: Iterable[Position]) -> dict[Node, Point]:
     nodes = {node.id: node for node in graph.nodes if node.kind != "junction"}
     return {nodes[p.element]: Point(p.x, p.y) for p in positions if p.element in nodes}

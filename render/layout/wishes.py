@@ -31,7 +31,7 @@ def unmet_wishes(diagram: BaseDiagram, scene: Scene) -> Iterator[Notice]:
     unmet = [
         wish
         for wish in layout.placements
-        if not _stands(boxes.get(wish.element), wish.side, boxes.get(wish.of))
+        if not stands(boxes.get(wish.element), wish.side, boxes.get(wish.of))
     ]
     names = {element.id: element.name for element in diagram.elements()} if unmet else {}
     for wish in unmet:
@@ -64,7 +64,7 @@ def misplaced_parents(diagram: BaseDiagram, graph: Graph, scene: Scene) -> Itera
             and child is not parent
             and child.kind == parent.kind == "class"
             and chosen.isdisjoint(node.id for end in edge.ends for node in end.lineage())
-            and not _stands(boxes[parent.id], side, boxes[child.id])
+            and not stands(boxes[parent.id], side, boxes[child.id])
         ):
             names = {element.id: element.name for element in diagram.elements()}
             yield Notice(
@@ -76,7 +76,7 @@ def misplaced_parents(diagram: BaseDiagram, graph: Graph, scene: Scene) -> Itera
             return
 
 
-def _stands(box: Rect | None, side: str, other: Rect | None) -> bool:
+def stands(box: Rect | None, side: str, other: Rect | None) -> bool:
     if box is None or other is None:
         return False
     first, second = (box, other) if side in ("left", "above") else (other, box)

@@ -27,8 +27,9 @@ def draw_line(connector: Connector, theme: Theme) -> Iterator[Primitive]:
     # From the target, so that the dashes of lines that share a trunk coincide.
     yield Path(_distinct(connector.points)[::-1], None, _pen(connector, theme, connector.dashed))
     for label in connector.labels:
-        colour = theme.mark(connector.mark) if connector.mark else theme.quiet_text
-        yield from lettering(plain(label.lines), label.box, colour)
+        ink, size = connector.styling.ink or theme.quiet_text, connector.styling.font_size
+        colour = theme.mark(connector.mark) if connector.mark else ink
+        yield from lettering(plain(label.lines), label.box, colour, size=size)
 
 
 def draw_heads(connector: Connector, theme: Theme) -> Iterator[Primitive]:
@@ -42,7 +43,7 @@ def draw_heads(connector: Connector, theme: Theme) -> Iterator[Primitive]:
 def _pen(connector: Connector, theme: Theme, dashed: bool) -> Pen:
     if connector.mark:
         return Pen(theme.mark(connector.mark), MARKED_WIDTH, dashed)
-    return Pen(theme.line, 1, dashed)
+    return Pen(connector.styling.ink or theme.line, connector.styling.line_width, dashed)
 
 
 def _distinct(points: Sequence[Point]) -> list[Point]:

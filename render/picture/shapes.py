@@ -1,13 +1,13 @@
 """What each kind of shape looks like."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from render.picture.lettering import Alignment, lettering, padded
+from render.picture.lettering import Alignment, lettering, line_step, padded
 from render.picture.primitives import Box, Oval, Path, Pen, Primitive, circle, line, polygon
 from render.picture.theme import WHITE, Theme, Tone
-from render.scene import FONT_SIZE, LINE_HEIGHT, Line, Point, Rect, Shape, ShapeKind
+from render.scene import FONT_SIZE, Line, Point, Rect, Shape, ShapeKind, Styling
 from render.text import drawn_width, text_width
 
 ACTOR_HEIGHT = 70
@@ -32,11 +32,48 @@ def look_of(shape: Shape, theme: Theme) -> Look:
     if shape.mark:
         colour = theme.mark(shape.mark)
         return Look(tone, Pen(colour, MARKED_WIDTH), theme.text, colour)
-    return Look(tone, Pen(tone.border), theme.text, tone.border if shape.fill else theme.line)
+    own = shape.styling or Styling()
+    text = own.ink or (WHITE if own.fill and _is_dark(own.fill) else theme.text)
+    ink = own.ink or (tone.border if shape.fill else theme.line)
+    return Look(tone, Pen(tone.border, own.line_width, own.dashed), text, ink)
+
+
+def _is_dark(colour: str) -> bool:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return 0.3 * red + 0.59 * green + 0.11 * blue < 90
 
 
 def draw_shape(shape: Shape, theme: Theme) -> Iterator[Primitive]:
-    return _PAINTERS[shape.kind](shape, look_of(shape, theme))
+    figure = shape.styling and shape.styling.figure
+    return (_FIGURES[figure] if figure else _PAINTERS[shape.kind])(shape, look_of(shape, theme))
+
+
+def _font_size(shape: Shape) -> float:
+    return shape.styling.font_size if shape.styling else FONT_SIZE
+
+
+def _height(shape: Shape, lines: Sequence[Line]) -> float:
+    return len(lines) * line_step(_font_size(shape))
+
+
+def _written(
+    shape: Shape, lines: Sequence[Line], box: Rect, look: Look, align: Alignment = "center"
+) -> Iterator[Primitive]:
+    if not shape.styling:
+        return lettering(lines, box, look.text, align)
+    # Text may use the padding before it has to shrink.
+    spare = min(shape.box.right - box.right - 2, 6)
+    box = box._replace(w=box.w + spare) if align == "left" else padded(box, -spare)
+    return lettering(lines, box, look.text, align, shape.styling.font_size, fit=True)
+
+
+def _aligned(shape: Shape, box: Rect, look: Look, usual: Alignment) -> Iterator[Primitive]:
+    """All its lines, where its styling wants them in the box."""
+    lines, own = all_lines(shape), shape.styling or Styling()
+    height = min(_height(shape, lines) + 10, box.h)
+    if own.valign in ("top", "bottom"):
+        box = box._replace(y=box.y if own.valign == "top" else box.bottom - height, h=height)
+    return _written(shape, lines, padded(box), look, own.align or usual)
 
 
 def all_lines(shape: Shape) -> list[Line]:
@@ -50,7 +87,7 @@ def name_alignment(shape: Shape) -> Alignment:
 def compartment_boxes(shape: Shape) -> list[Rect]:
     """Spare height is shared out as padding; what is left goes to the last compartment."""
     box = shape.box
-    heights = [len(lines) * LINE_HEIGHT + 5 for lines in shape.compartments]
+    heights = [_height(shape, lines) + 5 for lines in shape.compartments]
     padding = min(5, (box.h - sum(heights)) / max(len(heights), 1))
     boxes, y = [], box.y
     for height in heights:
@@ -60,9 +97,9 @@ def compartment_boxes(shape: Shape) -> list[Rect]:
 
 
 def package_tab(shape: Shape) -> Rect:
-    lines = all_lines(shape)
-    width = max((text_width(text.text, text.bold) for text in lines), default=20) + 20
-    height = 10 + LINE_HEIGHT * len(lines) if len(lines) > 1 else 20
+    lines, scale = next(iter(shape.compartments), ()), _font_size(shape) / FONT_SIZE
+    width = max((text_width(text.text, text.bold) for text in lines), default=20) * scale + 20
+    height = 10 + _height(shape, lines) if len(lines) > 1 else 20 * scale
     return Rect(shape.box.x, shape.box.y, min(width, shape.box.w), height)
 
 
@@ -85,13 +122,14 @@ def _compartments(shape: Shape, look: Look, radius: float) -> Iterator[Primitive
     yield Box(box, look.tone.pale, None, radius)
     yield Box(head, look.tone.fill, None, radius)
     yield Box(Rect(head.x, head.centre.y, head.w, head.h / 2), look.tone.fill)
-    yield from lettering(shape.compartments[0], padded(head), look.text, name_alignment(shape))
+    align = (shape.styling and shape.styling.align) or name_alignment(shape)
+    yield from _written(shape, shape.compartments[0], padded(head), look, align)
     rule = Pen(look.tone.border, 0.6)
     yield line(box.x, head.bottom, box.right, head.bottom, rule)
     for lines, area in zip(shape.compartments[1:], others, strict=True):
         if area is not others[0]:
             yield line(box.x, area.y, box.right, area.y, rule)
-        yield from lettering(lines, padded(area), look.text, "left")
+        yield from _written(shape, lines, padded(area), look, "left")
     yield Box(box, None, look.pen, radius)
 
 
@@ -100,7 +138,7 @@ def _panel(shape: Shape, look: Look, radius: float) -> Iterator[Primitive]:
         yield from _compartments(shape, look, radius)
     else:
         yield Box(shape.box, look.tone.fill, look.pen, radius)
-        yield from lettering(all_lines(shape), shape.box, look.text)
+        yield from _text(shape, look)
 
 
 def _class(shape: Shape, look: Look) -> Iterator[Primitive]:
@@ -119,14 +157,34 @@ def _package(shape: Shape, look: Look) -> Iterator[Primitive]:
     box, tab = shape.box, package_tab(shape)
     yield Box(tab, look.tone.fill, look.pen)
     yield Box(Rect(box.x, tab.bottom, box.w, box.h - tab.h), look.tone.pale, look.pen)
-    yield from lettering(all_lines(shape), tab, look.text)
+    yield from _tab_and_body(shape, tab, look)
+
+
+def _frame(shape: Shape, look: Look) -> Iterator[Primitive]:
+    box, tab = shape.box, package_tab(shape)
+    yield Box(box, shape.styling.fill if shape.styling else None, look.pen)
+    cut = (tab.right, tab.bottom - 7), (tab.right - 7, tab.bottom)
+    yield polygon(look.tone.fill, look.pen, tab[:2], (tab.right, tab.y), *cut, (tab.x, tab.bottom))
+    yield from _tab_and_body(shape, tab, look)
+
+
+def _tab_and_body(shape: Shape, tab: Rect, look: Look) -> Iterator[Primitive]:
+    box, y = shape.box, tab.bottom
+    for index, lines in enumerate(shape.compartments):
+        if not index:
+            yield from _written(shape, lines, tab._replace(x=tab.x + 6, w=tab.w - 12), look)
+            continue
+        if index > 1:
+            yield line(box.x, y, box.right, y, look.pen._replace(dashed=True))
+        area = Rect(box.x, y, box.w, _height(shape, lines) + 5)
+        yield from _written(shape, lines, padded(area), look, "left")
+        y = area.bottom
 
 
 def _boundary(shape: Shape, look: Look) -> Iterator[Primitive]:
-    lines = all_lines(shape)
     yield Box(shape.box, look.tone.pale, look.pen)
-    name = padded(shape.box._replace(h=len(lines) * LINE_HEIGHT + 10))
-    yield from lettering(lines, name, look.text, name_alignment(shape))
+    name = shape.box._replace(h=_height(shape, all_lines(shape)) + 10)
+    yield from _aligned(shape, shape.box if shape.styling else name, look, name_alignment(shape))
 
 
 def _note(shape: Shape, look: Look) -> Iterator[Primitive]:
@@ -136,16 +194,18 @@ def _note(shape: Shape, look: Look) -> Iterator[Primitive]:
     corners = (box.x, box.y), top, side, (box.right, box.bottom), (box.x, box.bottom)
     yield polygon(look.tone.fill, look.pen, *corners)
     yield Path((top, fold, side), None, look.pen._replace(width=0.6))
-    yield from lettering(all_lines(shape), padded(box), look.text, "left")
+    yield from _aligned(shape, box, look, "left")
 
 
 def _text(shape: Shape, look: Look) -> Iterator[Primitive]:
-    return lettering(all_lines(shape), shape.box, look.text)
+    return _aligned(shape, shape.box, look, "center")
 
 
 def _bare_text(shape: Shape, look: Look) -> Iterator[Primitive]:
     """A bold line is the title, and grows into the room that its box has."""
     lines, size = all_lines(shape), float(FONT_SIZE)
+    if shape.styling:
+        return _text(shape, look)
     if len(lines) == 1 and lines[0].bold:
         room = shape.box.w / (drawn_width(lines[0].text, bold=True) or 1)
         size = max(size, min(TITLE_SIZE, math.floor(size * room)))
@@ -156,8 +216,19 @@ def _actor(shape: Shape, look: Look) -> Iterator[Primitive]:
     box, lines = shape.box, all_lines(shape)
     pen = Pen(look.ink, max(look.pen.width, 1.5))
     yield from stick_figure(box._replace(h=ACTOR_HEIGHT), look.tone.fill, pen)
-    name = Rect(box.x, box.y + ACTOR_HEIGHT, box.w, len(lines) * LINE_HEIGHT + 8)
-    yield from lettering(lines, name, look.text)
+    name = Rect(box.x, box.y + ACTOR_HEIGHT, box.w, _height(shape, lines) + 8)
+    yield from lettering(lines, name, look.text, size=_font_size(shape))
+
+
+def _lollipop(shape: Shape, look: Look) -> Iterator[Primitive]:
+    box, lines = shape.box, all_lines(shape)
+    yield circle(Point(box.centre.x, box.y + 20), 10, look.tone.fill, look.pen)
+    name = Rect(box.x, box.y + 30, box.w, _height(shape, lines) + 8)
+    yield from lettering(lines, name, look.text, size=_font_size(shape))
+
+
+def _cross(shape: Shape, look: Look) -> Iterator[Primitive]:
+    return cross(shape.box.centre, min(shape.box[2:]) / 2, Pen(look.ink, 2))
 
 
 def _usecase(shape: Shape, look: Look) -> Iterator[Primitive]:
@@ -227,3 +298,4 @@ _PAINTERS: dict[ShapeKind, Callable[[Shape, Look], Iterator[Primitive]]] = {
     "history": _history,
     "deep_history": _history,
 }
+_FIGURES = {"frame": _frame, "lollipop": _lollipop, "cross": _cross}

@@ -61,6 +61,12 @@ class Theme:
         return self._unless_monochrome(PALETTE[colour] if colour else _DEFAULT)
 
     def tone_of(self, shape: Shape) -> Tone:
+        tone, styling = self._usual_tone(shape), shape.styling
+        if styling and styling.fill:
+            tone = tone._replace(fill=styling.fill, pale=styling.fill)
+        return tone._replace(border=styling.ink) if styling and styling.ink else tone
+
+    def _usual_tone(self, shape: Shape) -> Tone:
         if shape.fill is None and shape.kind == "note":
             return self._unless_monochrome(_NOTE)
         if shape.fill is None and shape.kind in ("package", "boundary"):

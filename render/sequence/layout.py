@@ -41,7 +41,11 @@ _HEIGHT_WITH_FEET = 800
 
 
 def lay_out_sequence(diagram: SequenceDiagram) -> SequenceScene:
-    return _Rows(Timeline(diagram)).scene()
+    return lay_out_timeline(Timeline(diagram))
+
+
+def lay_out_timeline(timeline: Timeline) -> SequenceScene:
+    return _Rows(timeline).scene()
 
 
 @dataclass

@@ -24,13 +24,13 @@ _BAR_CHANGES = {"activate": 1, "deactivate": -1, "destroy": 0}
 class Timeline:
     """In `steps`, labels carry their numbers, bars are explicit and all notes are steps."""
 
-    def __init__(self, diagram: SequenceDiagram) -> None:
+    def __init__(self, diagram: SequenceDiagram, implied_bars: bool = True) -> None:
         self.title = diagram.title
         self.participants = diagram.participants
         self.monochrome = diagram.style.monochrome
         self.fills = {fill.element: fill.colour for fill in diagram.style.fills}
         self.columns = {participant.id: i for i, participant in enumerate(diagram.participants)}
-        self.steps = _Expansion(diagram).steps
+        self.steps = _Expansion(diagram, implied_bars).steps
         # By participant: the message at which its head stands, where that is not at the top.
         self.creations: dict[str, Message] = {}
         self._last_steps: dict[str, Step] = {}
@@ -87,10 +87,10 @@ def _creates(step: Step, participant: str) -> bool:
 
 
 class _Expansion:
-    def __init__(self, diagram: SequenceDiagram) -> None:
+    def __init__(self, diagram: SequenceDiagram, implied_bars: bool) -> None:
         everything = list(walk(diagram.steps))
         self._calls: dict[str, str] = {}
-        if not any(step.step == "activate" for step in everything):
+        if implied_bars and not any(step.step == "activate" for step in everything):
             # Where alternatives each answer a call, its bar lasts until the last of them.
             answers = answered_calls(diagram.steps).items()
             self._calls = {call.id: reply for reply, call in answers if call.kind == "sync"}

@@ -22,3 +22,7 @@
   "Dieses XML ist keine UMLet-Datei. Schick eine UXF-Datei, PlantUML, Mermaid oder die JSON-Datei eines Diagramms."
 "What the diagram keeps of its UMLet file, under “opaque”, is damaged. Remove those keys, or send the UMLet file again.":
   "Was das Diagramm unter „opaque“ von seiner UMLet-Datei aufbewahrt, ist beschädigt. Entferne diese Schlüssel oder schick die UMLet-Datei noch einmal."
+"I could not work this change into your sequence diagram as you made it, so I wrote its steps anew, as a UMLet script. Your spacing and colours for them are not kept.":
+  "Diese Änderung konnte ich nicht in dein Sequenzdiagramm einarbeiten, so wie du es angelegt hast. Deshalb habe ich seine Schritte als UMLet-Skript neu geschrieben. Deine Abstände und Farben dafür bleiben nicht erhalten."
+"“{name}” had no room to grow where it stood, so I moved it.":
+  "„{name}“ hatte an seinem Platz keinen Raum zum Wachsen, deshalb habe ich es verschoben."

@@ -1,28 +1,30 @@
 """Reads a file that we wrote, and finds what UMLet would reject, clip or leave unattached."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from xml.etree import ElementTree
 
 from diagram.notice import Notice
-from render.formats.uxf.document import UxfElement
+from render.formats.uxf.comments import uncommented
+from render.formats.uxf.document import SCRIPT, UxfElement
 from render.formats.uxf.graph import MAX_SHIFT
 from render.formats.uxf.script_check import rejected_lines
+from render.formats.uxf.sticking import STICKING_DISTANCE, distance, is_near, outline
 from render.scene import Point, Rect
 from render.text import text_width
 
-_SCRIPT = "UMLSequenceAllInOne"
 _CLIPPING = ("UMLClass", "UMLNote", "UMLState", "UMLUseCase", "UMLGeneric")
 _KINDS = {
     *_CLIPPING,
-    *("Relation", "Text", "UMLActor", "UMLPackage", "UMLSpecialState", _SCRIPT),
+    *("Relation", "Text", "UMLActor", "UMLPackage", "UMLSpecialState", SCRIPT),
     *("UMLSyncBarHorizontal", "UMLSyncBarVertical"),
 }
 _COMMAND = re.compile(r"([a-z_][a-z_0-9]*)=(.*)")
 _SHAPE_VALUES = {
     "bg": r"#[0-9a-f]{6}",
     "transparency": r"\d\d?|100",
+    "fontsize": r"\d+",
     "lw": r"\d+",
     "layer": r"-?\d+",
     "halign": "left|center|right",
@@ -31,26 +33,27 @@ _SHAPE_VALUES = {
 _VALUES = {
     "UMLSpecialState": _SHAPE_VALUES
     | {"type": "initial|final|flow_final|decision|history_shallow|history_deep"},
-    "Relation": {"lt": r"<{0,5}[-.]>{0,5}"}
+    "Relation": {"lt": r"<{0,5}[-.]>{0,5}", "fontsize": r"\d+"}
     | dict.fromkeys(("m1", "m2", "r1", "r2"), ".*")
     | dict.fromkeys(("m1pos", "m2pos", "r1pos", "r2pos", "cpos"), r"-?\d+,-?\d+"),
 }
-_STICKING_DISTANCE = 9
+_POINTS = re.compile(r"(?:(?:-?\d+\.\d;-?\d+\.\d)(?:;|$)){2,}+(?<!;)")
 _LINE_STEP = 16.1
 _PADDING = 5
 
 
-def find_faults(uxf: bytes) -> list[Notice]:
+def find_faults(uxf: bytes, theirs: Container[int] = ()) -> list[Notice]:
+    """`theirs` has the indexes of imported elements, which stay as their author made them."""
     try:
-        elements = [_read(node) for node in ElementTree.fromstring(uxf).iter("element")]
+        nodes = enumerate(ElementTree.fromstring(uxf).iter("element"))
+        everything = [_read(node, strict=index not in theirs) for index, node in nodes]
     except (ElementTree.ParseError, ValueError) as error:
         return [Notice("UMLet could not open the file: {reason}", reason=str(error))]
+    elements = [element for index, element in enumerate(everything) if index not in theirs]
     faults = [
         Notice('UMLet would misread the line "{line}".', line=line)
         for element in elements
-        for line in (
-            rejected_lines(element.lines) if element.kind == _SCRIPT else _misread(element)
-        )
+        for line in (rejected_lines(element.lines) if element.kind == SCRIPT else _misread(element))
     ]
     faults += [
         Notice('UMLet would cut off the text of "{name}".', name=element.lines[0])
@@ -59,26 +62,27 @@ def find_faults(uxf: bytes) -> list[Notice]:
     ]
     return faults + [
         Notice("In UMLet the line that ends at {x}, {y} is not attached.", x=round(x), y=round(y))
-        for x, y in _loose_ends(elements)
+        for x, y in _loose_ends(elements, everything)
     ]
 
 
-def _read(node: ElementTree.Element) -> UxfElement:
+def _read(node: ElementTree.Element, strict: bool) -> UxfElement:
     kind = node.findtext("id", "")
-    if kind not in _KINDS:
+    if strict and kind not in _KINDS:
         raise ValueError(f"unknown element {kind}")
     numbers = [node.findtext(f"coordinates/{name}", "") for name in "xywh"]
     if not all(re.fullmatch("-?[0-9]+", number) for number in numbers):
         raise ValueError(f"coordinates {', '.join(numbers)}")
     box = Rect(*map(int, numbers))
     points: list[Point] = []
-    if kind == "Relation":
-        values = [float(value) for value in node.findtext("additional_attributes", "").split(";")]
+    given = node.findtext("additional_attributes", "")
+    if kind == "Relation" and (strict or _POINTS.fullmatch(given)):
+        values = [float(value) for value in given.split(";")]
         if len(values) < 4 or len(values) % 2:
             raise ValueError(f"a relation with {len(values)} coordinates")
         points = [Point(box.x + x, box.y + y) for x, y in list(pairwise(values))[::2]]
     lines = node.findtext("panel_attributes", "").split("\n")
-    return UxfElement(kind, box, tuple(lines), tuple(points))
+    return UxfElement(kind, box, uncommented(lines), tuple(points))
 
 
 def _misread(element: UxfElement) -> Iterator[str]:
@@ -117,12 +121,12 @@ def _shown_width(line: str) -> float:
     return text_width(line, bold)
 
 
-def _loose_ends(elements: Sequence[UxfElement]) -> Iterator[Point]:
-    shapes = [(element.box, _outline(element)) for element in elements if not element.points]
+def _loose_ends(ours: Sequence[UxfElement], elements: Sequence[UxfElement]) -> Iterator[Point]:
+    shapes = [(element.box, outline(element)) for element in elements if not element.points]
     relations = [element for element in elements if element.points]
-    for relation in relations:
+    for relation in (element for element in ours if element.points):
         for end in (relation.points[0], relation.points[-1]):
-            if any(_is_near(end, box) and _touches(end, outline) for box, outline in shapes):
+            if any(is_near(end, box) and _touches(end, edge) for box, edge in shapes):
                 continue
             # The anchor of a note or an association class ends on another line.
             lines = (other.points for other in relations if other is not relation)
@@ -130,34 +134,5 @@ def _loose_ends(elements: Sequence[UxfElement]) -> Iterator[Point]:
                 yield end
 
 
-def _outline(element: UxfElement) -> list[Point]:
-    """The closed line that a relation's end sticks to."""
-    box = element.box
-    if element.kind == "UMLActor":
-        box = Rect(box.centre.x - 30, box.y, 60, 70)
-    corners = [(0, 0), (4, 0), (4, 4), (0, 4)]
-    if element.kind == "UMLUseCase":
-        corners = [(1, 0), (3, 0), (4, 1), (4, 3), (3, 4), (1, 4), (0, 3), (0, 1)]
-    points = [Point(box.x + box.w * i / 4, box.y + box.h * j / 4) for i, j in corners]
-    if element.kind == "UMLPackage":
-        # Right of the tab, the folder starts lower.
-        name = _shown(element)
-        right = box.x + min(max(map(_shown_width, name), default=0) + 20, box.w)
-        top = box.y + _PADDING + _LINE_STEP * len(name)
-        points[1:2] = [Point(right, box.y), Point(right, top), Point(box.right, top)]
-    return [*points, points[0]]
-
-
-def _is_near(point: Point, box: Rect) -> bool:
-    x, y, w, h = box
-    return x - 30 < point.x < x + w + 30 and y - 30 < point.y < y + h + 30
-
-
 def _touches(point: Point, line: Sequence[Point]) -> bool:
-    for start, end in pairwise(line):
-        direction = complex(end.x - start.x, end.y - start.y)
-        offset = complex(point.x - start.x, point.y - start.y)
-        part = min(max((offset / direction).real, 0), 1) if direction else 0
-        if abs(offset - part * direction) < _STICKING_DISTANCE:
-            return True
-    return False
+    return distance(point, line) < STICKING_DISTANCE

@@ -20,7 +20,7 @@ from diagram.linking import reference_fields
 from diagram.types import UmlType
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.members import Member
-from render.formats.uxf.panel import Panel, with_settings
+from render.formats.uxf.panel import Panel, with_commands
 from render.formats.uxf.sheet import digest
 
 M = TypeVar("M", bound=BaseModel)
@@ -69,7 +69,7 @@ def member_comment(member: Member) -> str:
 
 
 def with_comments(element: UxfElement, comments: Sequence[str]) -> UxfElement:
-    return with_settings(replace(element, lines=uncommented(element.lines)), "(?!)", comments)
+    return with_commands(replace(element, lines=uncommented(element.lines)), comments)
 
 
 def uncommented(lines: Iterable[str]) -> tuple[str, ...]:

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 
 from diagram.notice import Notice
-from render.formats.uxf.document import UxfElement, write_document
+from render.formats.uxf.colours import fill_commands
+from render.formats.uxf.document import UxfElement
 from render.formats.uxf.markup import SEPARATOR, escape_label, styled
-from render.picture.theme import PALETTE
+from render.formats.uxf.panel import ANGLES
 from render.polyline import halfway, towards
 from render.scene import (
     CONTAINERS,
@@ -25,7 +26,7 @@ from render.scene import (
 from render.text import text_width
 
 # The kind of element, and the commands that it needs.
-_ELEMENTS: dict[ShapeKind, tuple[str, ...]] = {
+ELEMENTS: dict[ShapeKind, tuple[str, ...]] = {
     "class": ("UMLClass",),
     "package": ("UMLPackage",),
     "note": ("UMLNote",),
@@ -43,15 +44,7 @@ _ELEMENTS: dict[ShapeKind, tuple[str, ...]] = {
     "history": ("UMLSpecialState", "type=history_shallow"),
     "deep_history": ("UMLSpecialState", "type=history_deep"),
 }
-_ANGLES: dict[Head, int] = {
-    "none": 0,
-    "open": 1,
-    "triangle": 2,
-    "filled_triangle": 3,
-    "diamond": 4,
-    "filled_diamond": 5,
-}
-_LABEL_KEYS: dict[LabelRole, str] = {
+LABEL_KEYS: dict[LabelRole, str] = {
     "middle": "c",
     "source_multiplicity": "m1",
     "target_multiplicity": "m2",
@@ -66,10 +59,10 @@ _FROM_LINE = 4
 _ASCENT = 13
 
 
-def write_uxf(scene: Scene) -> tuple[bytes, list[Notice]]:
+def elements_of(scene: Scene) -> tuple[list[UxfElement], list[Notice]]:
     containers = [shape for shape in scene.shapes if shape.kind in CONTAINERS]
-    elements = [_shape(shape, containers, scene.monochrome) for shape in scene.shapes]
-    elements += map(_relation, scene.connectors)
+    elements = [shape_element(shape, containers, scene.monochrome) for shape in scene.shapes]
+    elements += map(relation_element, scene.connectors)
     far = [
         " ".join(label.lines)
         for connector in scene.connectors
@@ -81,11 +74,11 @@ def write_uxf(scene: Scene) -> tuple[bytes, list[Notice]]:
         "{labels}.",
         labels=", ".join(far[:5]) + (", …" if far[5:] else ""),
     )
-    return write_document(elements), [notice] if far else []
+    return elements, [notice] if far else []
 
 
-def _shape(shape: Shape, containers: Sequence[Shape], monochrome: bool) -> UxfElement:
-    kind, *commands = _ELEMENTS[shape.kind]
+def shape_element(shape: Shape, containers: Sequence[Shape], monochrome: bool) -> UxfElement:
+    kind, *commands = ELEMENTS[shape.kind]
     if shape.kind == "bar" and shape.box.h > shape.box.w:
         kind = "UMLSyncBarVertical"
     if shape.kind in ("class", "rounded"):
@@ -94,45 +87,57 @@ def _shape(shape: Shape, containers: Sequence[Shape], monochrome: bool) -> UxfEl
         commands.append("halign=left")
     if shape.kind in CONTAINERS:
         commands.append(f"layer={containers.index(shape) - len(containers)}")
-    if shape.fill and not monochrome:
-        commands += [f"bg={PALETTE[shape.fill].fill}", "transparency=0"]
+    commands += fill_commands(None if monochrome else shape.fill)
     lines = [text for part in shape.compartments for text in (SEPARATOR, *map(styled, part))]
-    return UxfElement(kind, shape.box, (*lines[1:], *commands))
+    return UxfElement(kind, shape.box, (*lines[1:], *commands), id=shape.id)
 
 
-def _relation(connector: Connector) -> UxfElement:
-    xs, ys = zip(*connector.points, strict=True)
-    left, top = (math.floor(min(values) / GRID) * GRID - GRID for values in (xs, ys))
-    box = Rect(left, top, max(xs) - left + 2 * GRID, max(ys) - top + 2 * GRID)
-    heads = "<" * _ANGLES[connector.source_head], ">" * _ANGLES[connector.target_head]
-    lines = ["lt=" + ("." if connector.dashed else "-").join(heads)]
+def relation_element(connector: Connector) -> UxfElement:
+    points = connector.points
+    lines = [line_type((connector.source_head, connector.target_head), connector.dashed)]
     for label in connector.labels:
-        lines += _label(label, connector.points)
-    return UxfElement("Relation", box, tuple(lines), connector.points)
+        lines += [*label_lines(label.role, label.lines), *shift_command(label, points)]
+    return UxfElement("Relation", relation_box(points), tuple(lines), points, connector.id)
 
 
-def _label(label: Label, points: Sequence[Point]) -> Iterator[str]:
-    key, lines = _LABEL_KEYS[label.role], map(escape_label, label.lines)
-    if label.role == "middle":
-        yield from lines
-    else:
-        yield f"{key}=" + "\\n".join(lines)
+def relation_box(points: Sequence[Point]) -> Rect:
+    xs, ys = zip(*points, strict=True)
+    left, top = (math.floor(min(values) / GRID) * GRID - GRID for values in (xs, ys))
+    return Rect(left, top, max(xs) - left + 2 * GRID, max(ys) - top + 2 * GRID)
+
+
+def line_type(heads: tuple[Head, Head], dashed: bool) -> str:
+    return "lt=" + "<" * ANGLES[heads[0]] + ("." if dashed else "-") + ">" * ANGLES[heads[1]]
+
+
+def label_lines(role: LabelRole, text: Sequence[str]) -> list[str]:
+    lines = list(map(escape_label, text))
+    return lines if role == "middle" else [f"{LABEL_KEYS[role]}=" + "\\n".join(lines)]
+
+
+def shift_command(label: Label, points: Sequence[Point]) -> Iterator[str]:
     dx, dy = (max(-MAX_SHIFT, min(MAX_SHIFT, round(value))) for value in _shift(label, points))
     if max(abs(dx), abs(dy)) > 1:
-        yield f"{key}pos={dx},{dy}"
+        yield f"{LABEL_KEYS[label.role]}pos={dx},{dy}"
 
 
 def _shift(label: Label, points: Sequence[Point]) -> Point:
     """From where UMLet would put the label to where the scene has it."""
-    width = max(map(text_width, label.lines), default=0)
-    if label.role == "middle":
-        default = _default_middle(points, width, len(label.lines))
+    wanted, usual = label.box.centre, usual_box(label.role, label.lines, points).centre
+    return Point(wanted.x - usual.x, wanted.y - usual.y)
+
+
+def usual_box(
+    role: LabelRole, lines: Sequence[str], points: Sequence[Point], scale: float = 1
+) -> Rect:
+    """Where UMLet puts a label by itself. `scale` is that of its font."""
+    width, rows = max(map(text_width, lines), default=0) * scale, len(lines)
+    if role == "middle":
+        x, baseline = _default_middle(points, width, rows)
     else:
-        end, inner = points[:2] if label.role.startswith("source") else points[:-3:-1]
-        default = _default_at_end(end, inner, width, len(label.lines), label.role.endswith("role"))
-    x, y = label.box.centre
-    first_baseline = y - len(label.lines) * LINE_HEIGHT / 2 + _ASCENT
-    return Point(x - width / 2 - default.x, first_baseline - default.y)
+        end, inner = points[:2] if role.startswith("source") else points[:-3:-1]
+        x, baseline = _default_at_end(end, inner, width, rows, role.endswith("role"))
+    return Rect(x, baseline - _ASCENT * scale, width, rows * LINE_HEIGHT * scale)
 
 
 def _default_middle(points: Sequence[Point], width: float, rows: int) -> Point:

@@ -54,14 +54,17 @@ _ELEMENTS = TypeAdapter(list[_Element])
 
 @dataclass(frozen=True)
 class Kept:
-    # In the order of the file.
+    # In the order of the file. Those without an id belong to no item.
     elements: tuple[UxfElement, ...]
-    # The indexes of the elements that no item owns.
-    loose: frozenset[int]
     help: tuple[str, ...]
     # What the file's classes showed.
     view: View
     warnings: tuple[Notice, ...]
+
+    @property
+    def font(self) -> str:
+        """The command that sets the size of all text, if there is one."""
+        return next((line for line in self.help if line.startswith("fontsize=")), "")
 
 
 def is_imported(diagram: BaseDiagram) -> bool:
@@ -109,9 +112,8 @@ def kept_of(diagram: BaseDiagram) -> Kept:
             UxfElement(element.kind, Rect(*element.box), lines, points, element.id, extra)
         )
     check_amount(elements)
-    loose = frozenset(index for index, element in enumerate(stored) if not element.id)
     help_lines = uncommented(help_lines) if any(help_lines) else ()
-    return Kept(tuple(elements), loose, help_lines, whole.view, (CODE_REMOVED,) * had_code)
+    return Kept(tuple(elements), help_lines, whole.view, (CODE_REMOVED,) * had_code)
 
 
 def _stored(element: UxfElement, order: int) -> _Element:

@@ -54,6 +54,7 @@ class Panel:
         self.compartments: list[list[Row]] = [[]]
         # The number of the line that opens each compartment but the first.
         self.separators: list[int] = []
+        self.inner_ends: list[int] = []
         # Whether it has inner classes or drawing commands.
         self.has_more = False
         command, depth = _commands(element.kind), 0
@@ -65,6 +66,7 @@ class Panel:
                 self.settings[found[1]] = found[2]
             elif line in ("{innerclass", "innerclass}"):
                 self.has_more = True
+                self.inner_ends.append(number)
                 depth = max(depth + (1 if line[0] == "{" else -1), 0)
             elif line in _SEPARATORS and element.kind != "Relation":
                 if not depth:
@@ -112,7 +114,7 @@ def squashed(text: str) -> str:
 
 
 def stereotypes_and_name(text: str) -> tuple[list[str], str]:
-    stereotypes = []
+    stereotypes: list[str] = []
     while found := re.match(r"«([^«»]*)»\s*(?=\S)", text):
         stereotypes += filter(None, map(str.strip, found[1].split(",")))
         text = text[found.end() :]
@@ -121,7 +123,12 @@ def stereotypes_and_name(text: str) -> tuple[list[str], str]:
 
 def with_settings(element: UxfElement, keys: str, commands: Sequence[str] = ()) -> UxfElement:
     """Without the commands that the pattern `keys` names, and with the given ones."""
-    lines = [line for line in element.lines if not re.match(f"(?:{keys})=", line)]
+    lines = tuple(line for line in element.lines if not re.match(f"(?:{keys})=", line))
+    return with_commands(replace(element, lines=lines), commands)
+
+
+def with_commands(element: UxfElement, commands: Sequence[str]) -> UxfElement:
+    lines = element.lines
     end = lines.index("customelement=") if "customelement=" in lines else len(lines)
     return replace(element, lines=(*lines[:end], *commands, *lines[end:]))
 

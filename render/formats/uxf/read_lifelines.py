@@ -19,11 +19,15 @@ from diagram.sequence.model import (
     StepNote,
 )
 from render.formats.uxf.colours import nearest_fill
+from render.formats.uxf.document import UxfElement
+from render.formats.uxf.panel import Panel
 from render.formats.uxf.read_script import check_depth, fragment_named
-from render.formats.uxf.sheet import DIAGRAM, TITLE_ID, Piece, Sheet, digest
+from render.formats.uxf.sheet import DIAGRAM, Piece, Sheet, digest
 from render.formats.uxf.sticking import is_near
 from render.formats.uxf.wires import label_rows
-from render.scene import LINE_HEIGHT, Point
+from render.layout.assembly import TITLE_ID
+from render.layout.geometry import bounds
+from render.scene import LINE_HEIGHT, Point, Rect
 
 _HEADS = ("UMLGeneric", "UMLClass", "UMLActor", "UMLObject", "UMLState", "UMLInterface")
 # How far from its lifeline a message, a bar or a cross may lie.
@@ -82,9 +86,11 @@ class LifelineReader:
         stems = [
             Point(*min(line.points, key=lambda p: p.y))
             for line in self.sheet.lines
-            if _is_lifeline(line)
+            if is_lifeline(line.element)
         ]
-        stems += [Point(bar.box.centre.x, bar.box.y) for bar in self.sheet.boxes if _is_bar(bar)]
+        stems += [
+            Point(bar.box.centre.x, bar.box.y) for bar in self.sheet.boxes if is_bar(bar.element)
+        ]
         for head in self.sheet.named(*_HEADS):
             box = head.box
             below = (p for p in stems if box.x < p.x < box.right and box.centre.y <= p.y)
@@ -103,7 +109,7 @@ class LifelineReader:
         return min(near, key=lambda column: abs(column.x - point.x), default=None)
 
     def _ends(self, line: Piece) -> tuple[Column | None, Column | None]:
-        points = forward_points(line)
+        points = _forward(line)
         return self.column_at(points[0]), self.column_at(points[-1])
 
     def _add(self, step: Step, height: float, *pieces: Piece) -> None:
@@ -112,14 +118,14 @@ class LifelineReader:
         self.sheet.owned[step.id] += pieces
 
     def _read_line(self, line: Piece) -> None:
-        if _is_lifeline(line):
+        if is_lifeline(line.element):
             if column := self.column_at(max(line.points, key=lambda point: point.y)):
                 self.sheet.owned[column.head.id].append(line)
             return
         source, target = self._ends(line)
         if not _is_arrow(line) or not (source or target):
             return
-        stroke, points = line.panel.stroke, forward_points(line)
+        stroke, points = line.panel.stroke, _forward(line)
         kind: MessageKind = "reply" if stroke.dashed else "async" if "open" in stroke[0] else "sync"
         if target and target is not source and points[-1].y <= target.head.box.bottom:
             kind = "create"
@@ -142,7 +148,7 @@ class LifelineReader:
         elif column and piece.symbol == "termination":
             event = LifelineEvent(id=piece.id, step="destroy", participant=column.head.id)
             self._add(event, box.centre.y + _TOGETHER + 1, piece)
-        elif column and _is_bar(piece):
+        elif column and is_bar(piece.element):
             who, end_id = column.head.id, "i" + digest(piece.id, length=7)
             top, bottom = self._after(box.y), self._after(box.bottom)
             self._add(LifelineEvent(id=piece.id, step="activate", participant=who), top, piece)
@@ -217,19 +223,19 @@ class LifelineReader:
         return self.heights[step.id], -frame.bottom if frame else 0
 
 
-def forward_points(line: Piece) -> tuple[Point, ...]:
+def _forward(line: Piece) -> tuple[Point, ...]:
     return line.points if line.panel.stroke.heads[0] == "none" else line.points[::-1]
 
 
-def _is_lifeline(line: Piece) -> bool:
-    stroke = line.panel.stroke
-    return stroke.dashed and stroke.heads == ("none", "none") and line.extent.w < 9 < line.extent.h
+def is_lifeline(line: UxfElement) -> bool:
+    extent = bounds(Rect(x, y, 0, 0) for x, y in line.points)
+    return extent.w < 9 < extent.h and Panel(line).stroke[:2] == (("none", "none"), True)
 
 
 def _is_arrow(line: Piece) -> bool:
     return line.panel.stroke.heads.count("none") == 1 and line.extent.w > 5
 
 
-def _is_bar(piece: Piece) -> bool:
-    is_blank = piece.kind in ("UMLGeneric", "UMLClass") and not piece.panel.text.strip()
-    return is_blank and piece.box.w <= _WIDEST_BAR
+def is_bar(box: UxfElement) -> bool:
+    is_narrow = box.kind in ("UMLGeneric", "UMLClass") and box.box.w <= _WIDEST_BAR
+    return is_narrow and not Panel(box).text.strip()

@@ -63,6 +63,8 @@ class ScriptReader:
         self.remarks = {remark.id: remark for remark in remarks_in(lines)}
         self.header: list[str] = []
         self.blocks = [Block(None)]
+        # In the order of the script, with those that the diagram only implies.
+        self.steps: list[Step] = []
         self.unread: list[str] = []
         # By item id: its name in the script, its declaration, and the digest that finds it again.
         self.handles: dict[str, str] = {}
@@ -87,6 +89,9 @@ class ScriptReader:
         for line in lines:
             if not line.startswith(PREFIX):
                 self._line(line)
+        for description in self.diagram.notes:
+            # So that it stands at the top.
+            description.targets = [each.id for each in self.diagram.participants]
         self.has_bars = any(step.step == "activate" for step in walk(self.diagram.steps))
         self._take_numbers()
         self._take_implied_bars()
@@ -152,6 +157,7 @@ class ScriptReader:
     def _add(self, step: Step) -> bool:
         step.id = self._id(self._command)
         (self._open[-1].operands[-1] if self._open else self.diagram).steps.append(step)
+        self.steps.append(step)
         if not isinstance(step, LifelineEvent):
             self.blocks.append(Block(step))
         return True

@@ -1,6 +1,6 @@
 """A sequence diagram as the script of one UMLSequenceAllInOne element, which UMLet lays out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from diagram.notice import Notice
 from diagram.sequence.model import (
@@ -14,7 +14,7 @@ from diagram.sequence.model import (
     Step,
     StepNote,
 )
-from render.formats.uxf.document import UxfElement, write_document
+from render.formats.uxf.document import SCRIPT, UxfElement
 from render.formats.uxf.markup import GUARD, escape
 from render.scene import Rect
 from render.sequence.timeline import Timeline, guard_text
@@ -24,22 +24,10 @@ _ARROWS: dict[MessageKind, str] = {"sync": "->>>", "async": "->", "reply": ".>",
 _EVENTS = {"activate": "on", "deactivate": "off", "destroy": "destroy"}
 
 
-def write_sequence_uxf(timeline: Timeline) -> tuple[bytes, list[Notice]]:
-    script = _Script(timeline)
-    script.add(timeline.steps)
+def script_element(timeline: Timeline, lines: Sequence[str]) -> UxfElement:
     # UMLet works out the true size on opening.
-    box = Rect(20, 20, 140 * len(timeline.participants) + 40, 30 * len(script.lines) + 100)
-    warnings = []
-    if script.uses_plain_text:
-        warnings.append(
-            Notice(
-                "UMLet's sequence diagrams have no notes, dividers or symbols for participants "
-                "other than actors, so the UMLet file shows them as plain text."
-            )
-        )
-    if timeline.fills and not timeline.monochrome:
-        warnings.append(Notice("UMLet's sequence diagrams cannot colour single participants."))
-    return write_document([UxfElement("UMLSequenceAllInOne", box, tuple(script.lines))]), warnings
+    box = Rect(20, 20, 140 * len(timeline.participants) + 40, 30 * len(lines) + 100)
+    return UxfElement(SCRIPT, box, tuple(lines))
 
 
 def _quoted(text: str, special: str) -> str:
@@ -49,22 +37,36 @@ def _quoted(text: str, special: str) -> str:
     return "\\n".join(escape(line.strip()).translate(table) for line in lines)
 
 
-class _Script:
-    """Each line of the body is one tick."""
+class Script:
+    """Each line of the body is one tick. `handles` names lifelines and fragments by id."""
 
-    def __init__(self, timeline: Timeline) -> None:
-        self._timeline = timeline
+    def __init__(self, timeline: Timeline, handles: Mapping[str, str] | None = None) -> None:
+        self._timeline, self._handles = timeline, handles or {}
         self._unborn = set(timeline.creations)
         self._destroyed: set[str] = set()
         self._fragments = 0
         # The participants whose events can no longer join the last line; None if no event can.
         self._busy: set[str] | None = None
-        self.uses_plain_text = False
+        self._uses_plain_text = False
         title = _quoted(timeline.title, "")
         self.lines = [f"title={title}"] if title else []
         self.lines += map(self._declaration, timeline.participants)
+        self._add(timeline.steps)
 
-    def add(self, steps: Sequence[Step]) -> None:
+    def warnings(self) -> list[Notice]:
+        warnings = []
+        if self._uses_plain_text:
+            warnings.append(
+                Notice(
+                    "UMLet's sequence diagrams have no notes, dividers or symbols for participants "
+                    "other than actors, so the UMLet file shows them as plain text."
+                )
+            )
+        if self._timeline.fills and not self._timeline.monochrome:
+            warnings.append(Notice("UMLet's sequence diagrams cannot colour single participants."))
+        return warnings
+
+    def _add(self, steps: Sequence[Step]) -> None:
         for step in steps:
             match step:
                 case Message():
@@ -75,16 +77,19 @@ class _Script:
                     self._fragment(step)
                 case Reference():
                     self._line(f"ref={self._span(step)} : {_quoted(step.text, ';') or GUARD}")
-                case StepNote() | Divider():
-                    self.uses_plain_text = True
-                    self._text(step, step.text if step.step == "note" else f"== {step.text} ==")
+                case StepNote():
+                    self._uses_plain_text = True
+                    self._text(step, step.text, is_note=True)
+                case Divider():
+                    self._uses_plain_text = True
+                    self._text(step, f"== {step.text} ==")
 
     def _id(self, participant: str) -> str:
-        return f"p{self._timeline.columns[participant] + 1}"
+        return self._handles.get(participant) or f"p{self._timeline.columns[participant] + 1}"
 
     def _span(self, step: Step) -> str:
-        first, last = self._timeline.span(step)
-        return f"p{first + 1} p{last + 1}"
+        participants = self._timeline.participants
+        return " ".join(self._id(participants[column].id) for column in self._timeline.span(step))
 
     def _line(self, line: str) -> None:
         self.lines.append(line)
@@ -93,7 +98,7 @@ class _Script:
     def _declaration(self, participant: Participant) -> str:
         name = _quoted(participant.name, "~|") or GUARD
         if participant.kind not in ("participant", "actor"):
-            self.uses_plain_text = True
+            self._uses_plain_text = True
             name = f"«{participant.kind}»\\n{name}"
         flags = " ACTOR" * (participant.kind == "actor")
         flags += " CREATED_LATER" * (participant.id in self._unborn)
@@ -128,7 +133,7 @@ class _Script:
 
     def _fragment(self, fragment: Fragment) -> None:
         self._fragments += 1
-        id_ = f"f{self._fragments}"
+        id_ = self._handles.get(fragment.id, f"f{self._fragments}")
         operator = _quoted(self._timeline.heading(fragment), ";~")
         self._line(f"combinedFragment={operator}~{id_} {self._span(fragment)}")
         for index, operand in enumerate(fragment.operands):
@@ -136,14 +141,16 @@ class _Script:
                 self._line(f"..={id_}")
             length = len(self.lines)
             self._text(fragment, guard_text(operand))
-            self.add(operand.steps)
+            self._add(operand.steps)
             if len(self.lines) == length:
                 self._line("tick=")
         self._line(f"--={id_}")
 
-    def _text(self, step: Step, text: str) -> None:
+    def _text(self, step: Step, text: str, is_note: bool = False) -> None:
         """On the step's first lifeline, or the nearest that exists at this time."""
         if quoted := _quoted(text, ";"):
+            # So that it is not read back as a guard, a divider or a destruction.
+            quoted = GUARD * (is_note and quoted[0] in "[=«") + quoted
             first, last = self._timeline.span(step)
             columns = self._timeline.columns
             lifeline = min(

@@ -17,13 +17,17 @@ from render.scene import Point, Rect
 
 # The owner of what belongs to the diagram as a whole.
 DIAGRAM = ""
-TITLE_ID = "/title"
 SCRIPT_ID = "/script"
 CAPTION = "/caption"
 
 
 def digest(*values: object, length: int = 4) -> str:
     return hashlib.sha256(repr(values).encode(errors="replace")).hexdigest()[:length]
+
+
+def is_role(id_: str) -> bool:
+    """Whether it is the id of a shape that is no item, such as the title."""
+    return id_.startswith("/") or id_.endswith(CAPTION)
 
 
 @dataclass(eq=False)
@@ -91,7 +95,7 @@ class Sheet:
         pieces = []
         for order, element in enumerate(elements):
             id_ = element.id
-            if not id_ or id_.startswith("/") or id_.endswith(CAPTION):
+            if not id_ or is_role(id_):
                 seed = digest(element.kind, element.lines, length=16)
                 ids = ("i" + digest(seed, attempt, length=7) for attempt in streams[seed])
                 id_ = next(candidate for candidate in ids if candidate not in taken)

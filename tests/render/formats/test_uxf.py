@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from diagram.sequence.model import Divider, Participant, StepNote
 from render.api import render
 from render.formats.uxf.check import find_faults
+from render.formats.uxf.comments import uncommented
 from render.formats.uxf.document import UxfElement, write_document
-from render.formats.uxf.graph import write_uxf
+from render.formats.uxf.graph import elements_of
 from render.formats.uxf.markup import GUARD, escape_label, styled
 from render.options import RenderOptions
 from render.scene import Connector, Label, Line, Point, Rect, Scene, Shape
@@ -48,10 +49,15 @@ def as_umlet_shows(line):
 
 def elements(uxf):
     return [
-        (node.findtext("id"), node.findtext("panel_attributes").split("\n"))
+        (node.findtext("id"), list(uncommented(node.findtext("panel_attributes").split("\n"))))
         for node in ElementTree.fromstring(uxf)
         if node.tag == "element"
     ]
+
+
+def write_uxf(scene):
+    written, warnings = elements_of(scene)
+    return write_document(written), warnings
 
 
 def script(diagram):
