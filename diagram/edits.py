@@ -284,6 +284,9 @@ class Arrange(Edit):
             layout.direction = "right" if self.how == "left_to_right" else "down"
         # Holding elements in their old places would undo the wish.
         layout.previous = []
+        if editor.diagram.opaque:
+            # An imported drawing has every element pinned.
+            layout.pinned = []
 
 
 class Turn(Arrange):

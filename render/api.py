@@ -20,7 +20,6 @@ from render.formats.pdf import write_pdf
 from render.formats.png import fitting_scale, write_png
 from render.formats.source import Written, write_mermaid, write_plantuml
 from render.formats.svg import write_svg
-from render.formats.uxf.check import find_faults
 from render.installation import check_installation
 from render.layout.scenes import lay_out
 from render.marking import with_differences, with_kinds_coloured, with_suggestions_marked
@@ -47,7 +46,7 @@ def render(diagram: Diagram, options: RenderOptions) -> Rendered:
     return Rendered(
         files,
         tuple(dict.fromkeys(job.warnings)),
-        tuple(find_faults(files["uxf"])) if "uxf" in files else (),
+        tuple(job.drawing.uxf_faults(files["uxf"])) if "uxf" in files else (),
         job.drawing.positions if job.is_placed else (),
     )
 

@@ -38,9 +38,8 @@ async def with_defaults(asker: Asker, diagram: Diagram, brief: Brief, folder: Pa
         return Draft(diagram)
     library = await asyncio.to_thread(load_library, folder)
     template = library.process_for(brief.requirements[:_MOST_CHARACTERS_READ], asker.language)
-    if template is None:
+    if template is None or not isinstance(template.diagram, FlowchartDiagram):
         return Draft(diagram)
-    assert isinstance(template.diagram, FlowchartDiagram)
     if len(diagram.nodes) < _STEPS_OF_A_PROCESS:
         filled = _with_steps(diagram, template.diagram)
         said = Notice(

@@ -15,6 +15,10 @@ from diagram.types import PLAN_TYPES, PlanDiagram
 
 _FILE_NAME = re.compile(r"(?P<name>[^\W_][\w-]*)(?:\.(?P<language>en|de))?\.ya?ml", re.IGNORECASE)
 _LEGENDS = {"en": "suggested", "de": "Vorschlag"}
+_COMMON = {
+    "de": re.compile(r"\b(?:der|das|und|eine?n?|für|unsere?[mnrs]?|wird|mit)\b", re.IGNORECASE),
+    "en": re.compile(r"\b(?:the|and|our|for|with)\b", re.IGNORECASE),
+}
 
 
 class _File(BaseModel):
@@ -52,10 +56,13 @@ class Library:
         return {template.name: template for template in ranked}
 
     def process_for(self, text: str, language: str) -> Template | None:
-        """The flowchart whose keywords the text uses most."""
+        """The flowchart whose keywords the text uses most; in the text's language, by default."""
         processes = [each for each in self.templates if each.diagram.type == "flowchart"]
         named = [each for each in processes if each.keywords_in(text)]
-        return max(named, key=lambda t: (t.keywords_in(text), t.language == language), default=None)
+        if language not in _LEGENDS:
+            language = next((code for code, words in _COMMON.items() if words.search(text)), "")
+        best = max(named, key=lambda t: (t.keywords_in(text), t.language == "en"), default=None)
+        return self.in_language(language)[best.name] if best and language else best
 
 
 def load_library(folder: Path | None = None) -> Library:

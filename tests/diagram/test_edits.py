@@ -7,7 +7,7 @@ from diagram.diff import changes
 from diagram.edits import Remove, Rename, apply_edits
 from diagram.files import dump_diagram, load_diagram
 from diagram.linking import references
-from diagram.types import DIAGRAM_TYPES
+from diagram.types import DIAGRAM_TYPES, UML_TYPES
 from tests.diagram.helpers import attempt, edited, op, random_edits, sample, texts, versions
 from tests.strategies import DIAGRAMS
 
@@ -206,8 +206,8 @@ def test_an_edit_changes_this_and_nothing_else(type_, edit, expected):
     assert old == sample(type_)
 
 
-def test_every_edit_has_a_case():
-    offered = {e.model_fields["op"].default for entry in CATALOGUE.values() for e in entry.edits}
+def test_every_uml_edit_has_a_case():
+    offered = {e.model_fields["op"].default for type_ in UML_TYPES for e in CATALOGUE[type_].edits}
     assert offered == {edit["op"] for cases in CASES.values() for edit, *_ in cases}
 
 

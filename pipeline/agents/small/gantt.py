@@ -17,7 +17,10 @@ from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, if_full, record, r
 from pipeline.agents.small.timing import WORKING_DAYS, dates_in, duration_in, with_plain_dates
 from pipeline.models.base import JsonSchema
 
-_WAITS = r"after|once|when|depends? on|needs|requires|follows|waits for|nach(?:dem)?|sobald|braucht"
+_WAITS = (
+    r"after|once|when|depends? on|follows|waits for|nach(?:dem)?|sobald"
+    r"|(?:needs|requires|braucht)(?! \S+ (?:\w+ )?(?:day|week|month|\w*tag|woche|monat))"
+)
 _BEFORE = r"before|vor|bevor"
 _NEXT = r"then|afterwards|after that|next|finally|followed|dann|danach|anschließend|schließlich"
 _ALONGSIDE = r"parallel|meanwhile|at the same time|alongside|gleichzeitig|währenddessen"

@@ -1,5 +1,7 @@
 import pytest
 
+from diagram.types import UML_TYPES
+from pipeline.agents.actions import action_of
 from pipeline.agents.intent import detect_type
 from tests.answers import INTENT_TITLE
 from tests.pipeline.agents.scripted import ScriptedModel
@@ -27,7 +29,25 @@ from tests.pipeline.agents.scripted import ScriptedModel
         ("Please draw a data model: the app sends, calls and replies.", "class"),
         ("Data model for a kiosk", "class"),
         ("It sends a request, checks the data model, replies and then calls us.", "sequence"),
-        ("It sends, calls and replies. Draw a flow chart.", "activity"),
+        ("It sends, calls and replies. Draw a flow chart.", "flowchart"),
+        ("Bitte ein Flussdiagramm zur Urlaubsfreigabe", "flowchart"),
+        ("Make a mind map of our ideas for the summer party", "mindmap"),
+        ("Ein Organigramm der Werkstatt", "mindmap"),
+        ("Ada is the CEO. Bo is head of sales and reports to her.", "mindmap"),
+        ("Gantt: dig, pour, dry", "gantt"),
+        ("Zeichne den Zeitplan für den Umzug", "gantt"),
+        ("Digging starts on Monday and takes three days. The milestone is the roof.", "gantt"),
+        ("Der Rohbau beginnt am 3. Mai und dauert vier Wochen, Meilenstein ist das Dach.", "gantt"),
+        ("An ER diagram for the apiary", "er"),
+        ("The table hives has the primary key id and a column with a foreign key.", "er"),
+        ("Tabelle Stock: Primärschlüssel Nummer, dazu die Spalte Ort.", "er"),
+        ("Ein Architekturdiagramm für den Shop", "architecture"),
+        ("Behind a load balancer, two microservices run in a Kubernetes cluster.", "architecture"),
+        ("A task has a deadline, belongs to a phase and consists of parts.", "class"),
+        (
+            "The gateway sends a request to the backend, which queries Redis and replies.",
+            "sequence",
+        ),
     ],
 )
 async def test_clear_trigger_words_need_no_model(text, type_):
@@ -67,3 +87,35 @@ async def test_a_guess_is_named_as_one():
     intent = await detect_type(ScriptedModel("?", "?", "?").asker(), "The app sends it.")
     assert intent.type == "sequence"
     assert "guess" in str(intent.reason)
+
+
+@pytest.mark.parametrize(("confidence", "is_sure"), [(0.9, True), (0.4, False), (-3, False)])
+async def test_the_model_says_how_sure_it_is_and_what_is_asked(confidence, is_sure):
+    model = ScriptedModel({"type": "er", "action": "analyse", "confidence": confidence})
+    intent = await detect_type(model.asker(), "The app sends it and replies.")
+    assert (intent.type, intent.action, intent.is_sure) == ("er", "analyse", is_sure)
+    assert intent.others == ("sequence", "class", "architecture", "mindmap")
+
+
+async def test_a_small_model_is_offered_only_the_plans_that_a_word_points_to():
+    model = ScriptedModel({"type": "gantt"}, small=True)
+    assert not (await detect_type(model.asker(), "The deadline is near.")).is_sure
+    assert model.last_schema["properties"]["type"]["enum"] == [*UML_TYPES, "gantt"]
+
+
+@pytest.mark.parametrize(
+    ("text", "action"),
+    [
+        ("Please add a review step to our onboarding flowchart", "extend"),
+        ("Ergänze das Organigramm um den Einkauf", "extend"),
+        ("Can you rename Dig in the Gantt chart?", "modify"),
+        ("Ändere im ersten Schritt unser Flussdiagramm", "modify"),
+        ("Analyse this process: first we dig, then we pour.", "analyse"),
+        ("Was fehlt hier? Zuerst graben, dann gießen.", "analyse"),
+        ("Check the invoice, then pay it.", "create"),
+        ("Add a book to the cart. Then draw the chart.", "create"),
+        ("Review the application, then invite the candidate.", "create"),
+    ],
+)
+def test_only_words_about_a_diagram_ask_for_more_than_a_new_one(text, action):
+    assert action_of(text) == action

@@ -20,6 +20,7 @@ from pipeline.models.base import Completion
 from tests.answers import SCRIPTS
 from tests.diagram.helpers import edited, op, sample
 from tests.pipeline.agents.scripted import ScriptedModel, elements, relations, texts
+from tests.plan_answers import PLANS
 
 
 async def drafted(type_, text, *answers):
@@ -342,12 +343,13 @@ class Babbler(ScriptedModel):
 
 
 _FEEDBACK_WORDS = "add remove rename has many is a can to between red left of wider before , . ?"
+_FEEDBACK_WORDS += " after under move later 3 days May 2030-02-30 120% keep suggestions"
 
 
 @pytest.mark.parametrize("type_", DIAGRAM_TYPES)
 @given(data=st.data())
 async def test_whatever_the_model_writes_gives_a_loadable_diagram(type_, data):
-    text = SCRIPTS[type_].requirements
+    text = (SCRIPTS | PLANS)[type_].requirements
     asker, brief = Babbler(data, text).asker(), Brief(text)
     diagram = (await analyse(asker, type_, brief)).diagram
     vocabulary = [*_FEEDBACK_WORDS.split(), *(e.name for e in diagram.elements())]

@@ -1,0 +1,234 @@
+"""Drafting plans with a strong and a small model, and what templates add."""
+
+from datetime import date
+
+import jsonschema
+import pytest
+
+from diagram.diff import changes
+from diagram.rules import check
+from diagram.types import PLAN_TYPES
+from pipeline.agents.analyst import analyse
+from pipeline.agents.architect import relate
+from pipeline.agents.brief import Brief
+from pipeline.agents.defaults import with_defaults
+from pipeline.agents.refiner import refine
+from pipeline.agents.small.timing import dates_in, duration_in
+from pipeline.templates.library import load_library
+from tests.diagram.helpers import loaded, sample
+from tests.pipeline.agents.scripted import ScriptedModel, elements, relations, texts
+from tests.plan_answers import PLANS
+
+
+async def drafted(type_, text, *answers, small=True):
+    model, brief = ScriptedModel(*answers, small=small), Brief(text)
+    first = await analyse(model.asker(), type_, brief)
+    second = await relate(model.asker(), first.diagram, brief)
+    for answer, (_, schema) in zip(answers, model.calls, strict=True):
+        jsonschema.validate(answer, schema)
+    return second
+
+
+@pytest.mark.parametrize("type_", PLAN_TYPES)
+async def test_a_strong_model_drafts_a_sound_plan_and_a_repeat_adds_nothing(type_):
+    plan = PLANS[type_]
+    once = await drafted(type_, plan.requirements, plan.analyst, plan.architect, small=False)
+    assert relations(once.diagram)
+    assert (once.notices, check(once.diagram)) == ((), [])
+    again = {key: value for key, value in plan.architect.items() if key != "control_nodes"}
+    twice = await relate(ScriptedModel(again).asker(), once.diagram, Brief(plan.requirements))
+    assert changes(once.diagram, twice.diagram) == []
+
+
+async def test_the_architect_cannot_move_what_the_team_has_placed():
+    model = ScriptedModel({"placements": [{"target": "App", "parent": "Finance"}]})
+    draft = await relate(model.asker(), sample("organisation"), Brief("Anything."))
+    assert draft.diagram == sample("organisation")
+
+
+async def test_a_strong_model_is_told_the_date_for_a_gantt_chart():
+    model = ScriptedModel({"edits": []})
+    await refine(model.asker(), sample("gantt"), "start next Monday", Brief(""))
+    assert str(date.today().year) in model.last_schema["description"]
+
+
+def tasks(*names):
+    return {"title": "x", "tasks": [{"task": name, "who": "crew"} for name in names]}
+
+
+async def test_code_reads_the_times_and_the_order_of_a_small_models_tasks():
+    draft = await drafted(
+        "gantt",
+        "We start on March 4, 2030. Digging takes two weeks, then the crew needs 3 days for pouring. "
+        "Fencing runs in parallel for 1.5 days. After pouring and fencing, planting takes a week. "
+        "Cleaning takes a day. The opening is on 2 May.",
+        tasks("Digging", "Pouring", "Fencing", "Planting", "Cleaning", "Opening", "Budgeting"),
+    )
+    assert elements(draft.diagram) == [
+        "Start: 2030-03-04",
+        "Digging (14 days)",
+        "Pouring (3 days, Crew)",
+        "Fencing (1.5 days)",
+        "Planting (7 days)",
+        "Cleaning (1 day)",
+        "Opening (milestone, 2030-05-02)",
+    ]
+    assert relations(draft.diagram) == [
+        "Pouring after Digging",
+        "Fencing after Digging",
+        "Planting after Pouring",
+        "Planting after Fencing",
+        "Cleaning after Planting",
+    ]
+    assert texts(draft.notices)[0].endswith("follows the task before it: Cleaning.")
+
+
+async def test_a_german_plan_is_read_too():
+    draft = await drafted(
+        "gantt",
+        "Der Rohbau beginnt am 4. März 2030 und dauert zwei Wochen. "
+        "Nach dem Rohbau dauert das Dach 3 Arbeitstage.",
+        tasks("Rohbau", "Dach"),
+    )
+    assert elements(draft.diagram)[1:] == ["Rohbau (from 2030-03-04, 10 days)", "Dach (3 days)"]
+    assert relations(draft.diagram) == ["Dach after Rohbau"]
+
+
+@pytest.mark.parametrize(
+    ("text", "dates", "days"),
+    [
+        ("from 3rd of May to 2030-05-09", {"start": "2030-05-03", "end": "2030-05-09"}, 0),
+        ("a 2-week task, due 1 February", {"end": "2031-02-01"}, 14),
+        ("bis 9.5.2030, 1,5 Tage", {"end": "2030-05-09"}, 1.5),
+        ("on 3/4/2030 or 30 February, with 3 designers and 2 marketers", {}, 0),
+    ],
+)
+def test_only_what_is_plain_is_read_as_a_date_or_a_duration(text, dates, days):
+    assert (dates_in(text, date(2030, 3, 1)), duration_in(text, False)) == (dates, days)
+
+
+async def test_a_small_model_gives_an_organisation_chart_or_a_mind_map():
+    people = [
+        {"name": n, "role": r} for n, r in (("Ada", "director"), ("Bo", "vet"), ("Cy", "vet"))
+    ]
+    chart = await drafted(
+        "mindmap",
+        "Ada is the director. Bo, the vet, reports to Ada. Bo leads Cy.",
+        {"title": "x", "people": people},
+    )
+    assert elements(chart.diagram) == [
+        "Drawn as an organisation chart",
+        "Ada (Director)",
+        "Bo (Vet, under Ada)",
+        "Cy (under Bo)",
+    ]
+    branches = [
+        {"name": "food", "details": ["soup", "cake", "music"]},
+        {"name": "music", "details": []},
+    ]
+    party = await drafted(
+        "mindmap",
+        "A party needs food, such as soup, and music.",
+        {"title": "Party", "branches": branches},
+    )
+    assert elements(party.diagram)[1:] == ["Food", "Music", "Soup (under Food)"]
+
+
+async def test_code_groups_and_joins_a_small_models_services():
+    draft = await drafted(
+        "architecture",
+        "The app calls the gateway, which forwards to the shop. The shop stores carts in the "
+        "database and notifies the queue. The shop and the database run in a private network.",
+        {"title": "x", "parts": ["App", "Gateway", "Shop", "Database", "Queue", "Firewall"]},
+    )
+    assert elements(draft.diagram) == [
+        "group Private network",
+        "App (client)",
+        "Gateway (gateway)",
+        "Shop (in Private network)",
+        "Database (database, in Private network)",
+        "Queue (queue)",
+    ]
+    assert relations(draft.diagram) == [
+        "App → Gateway: calls",
+        "Gateway → Shop: forwards",
+        "Shop → Database: stores carts",
+        "Shop → Queue: notifies",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "feedback", "answer", "change"),
+    [
+        ("gantt", "announce takes 2 weeks", None, "Announce (10 days"),
+        ("gantt", "get permits is 3 days longer", None, "Get permits (13 days"),
+        ("gantt", "get permits is done", None, "Get permits (10 days, Legal, 100%"),
+        ("gantt", "order docks 2 days later", None, "Order docks (2030-03-15 – 2030-04-02"),
+        ("gantt", "announce must come after order docks", None, "+ Announce after Order docks"),
+        ("gantt", "we start on 1 April 2030", None, "Start: 2030-04-01"),
+        ("gantt", "add painting, 4 days", {"do": "add", "name": "painting"}, "+ Painting (4 days)"),
+        (
+            "organisation",
+            "Support reports to Operations",
+            None,
+            "Support (5 agents, under Operations)",
+        ),
+        (
+            "mindmap",
+            "add floods to risks",
+            {"do": "add", "name": "floods"},
+            "+ Floods (under Risks)",
+        ),
+        ("architecture", "move Invoices into the cluster", None, "Invoices (storage, in Cluster)"),
+        ("er", "remove size", {"do": "remove", "name": "size"}, "− Bike.size"),
+        (
+            "er",
+            "a bike has a colour",
+            {"do": "give_attribute", "owner": "Bike", "name": "colour"},
+            "+ Bike.colour",
+        ),
+    ],
+)
+async def test_feedback_with_a_small_model(name, feedback, answer, change):
+    model = ScriptedModel(*[{"edits": [answer]}] * bool(answer), small=True)
+    draft = await refine(model.asker(), sample(name), feedback, Brief(""))
+    [line] = texts(changes(sample(name), draft.diagram))
+    assert line.startswith(change)
+
+
+async def test_suggestions_are_kept_with_no_model_call():
+    template = load_library().in_language("de")["sales"].diagram
+    draft = await refine(
+        ScriptedModel(small=True).asker(), template, "Vorschläge behalten", Brief("")
+    )
+    assert not any(element.suggested for element in draft.diagram.elements())
+
+
+async def filled(text, steps, *answers, **parts):
+    diagram = loaded("flowchart", nodes=steps, **parts)
+    return diagram, await with_defaults(ScriptedModel(*answers).asker(), diagram, Brief(text), None)
+
+
+async def test_a_few_steps_are_kept_among_the_suggested_ones():
+    _, draft = await filled("At our helpdesk ...", ["Log the ticket", "Restart computer"])
+    own = [element.name for element in draft.diagram.elements() if not element.suggested]
+    assert own == ["Restart computer", "Log the ticket"]
+    assert "Report problem → Log the ticket" in relations(draft.diagram)
+    assert check(draft.diagram) == []
+
+
+async def test_a_described_process_gets_only_lanes_and_only_if_it_has_none():
+    steps = ["Apply", "Read letter", "Invite"]
+    roles = dict(zip(steps, ("Candidate", "HR", "HR"), strict=True))
+    _, draft = await filled("Hiring: ...", steps, {"done_by": roles})
+    assert elements(draft.diagram) == [
+        "lane Candidate – suggested",
+        "lane HR – suggested",
+        "Apply (Candidate)",
+        "Read letter (HR)",
+        "Invite (HR)",
+    ]
+    assert "the lanes are from the template human-resources" in str(*draft.notices)
+    for text, parts in (("Hiring: ...", {"lanes": ["Boss"]}), ("Baking: ...", {})):
+        own, draft = await filled(text, steps, **parts)
+        assert (draft.diagram, draft.notices) == (own, ())
