@@ -2,7 +2,8 @@ help: |-
   **Ich mache aus einer Beschreibung ein UML-Diagramm.** Ihr prüft jeden Schritt und bekommt ein PNG und eine UMLet-Datei.
   `/uml class Eine Bibliothek verleiht Bücher an Mitglieder. Eine Ausleihe hat eine Frist.`
   `/uml sequence Der Shop lässt eine Zahlung von der Bank freigeben.`
-  `/uml` und ein beliebiger Text: Ich wähle den Typ. PlantUML und Mermaid gehen auch.
+  `/uml` und ein beliebiger Text: Ich wähle den Typ. Häng Dokumente, Code, Tabellen oder eine UMLet-Datei an.
+  `/uml render` und Diagramm-Quelltext, etwa Mermaid oder PlantUML: Ich zeichne ihn.
   Unter einem Diagramm: `ok`, ein Änderungswunsch, eine Frage, `why Loan`, `coverage`, `undo`, `history`, `diff`, `export svg`, `finish`, `cancel`, `forget`
   Außerdem: `/uml check`, `templates`, `types`, `list`, `settings`, `model`, `prompts`
 types: |-
@@ -215,6 +216,8 @@ menu.sequence: Sequenzdiagramm
 menu.activity: Aktivitätsdiagramm
 menu.state: Zustandsdiagramm
 menu.requirements: Den Typ automatisch wählen
+menu.render: Diagramm-Quelltext zeichnen
+menu.check: Ein eigenes Diagramm prüfen
 menu.new: Ein neues Diagramm beginnen
 menu.ok: Diesen Schritt freigeben
 menu.finish: Die übrigen Prüfungen überspringen
@@ -225,6 +228,8 @@ menu.history: Die Versionen auflisten
 menu.diff: Versionen vergleichen
 menu.revert: Zu einer Version zurückgehen
 menu.export: Ein anderes Format holen
+menu.why: Woher ein Element stammt
+menu.coverage: Anforderungen, die im Diagramm fehlen
 menu.forget: Das Diagramm löschen
 menu.list: Diagramme in diesem Chat
 menu.types: Was ich zeichnen kann

@@ -4,7 +4,8 @@ help: |-
   **I turn a description into a UML diagram.** You review each step, and get a PNG and a UMLet file.
   `/uml class A library lends books to members. A loan has a due date.`
   `/uml sequence The shop asks the bank to authorise a payment.`
-  `/uml` and any text: I choose the type. PlantUML and Mermaid work too.
+  `/uml` and any text: I choose the type. Attach documents, code, tables or a UMLet file.
+  `/uml render` and diagram source, such as Mermaid or PlantUML: I draw it.
   Under a diagram: `ok`, what to change, a question, `why Loan`, `coverage`, `undo`, `history`, `diff`, `export svg`, `finish`, `cancel`, `forget`
   Also: `/uml check`, `templates`, `types`, `list`, `settings`, `model`, `prompts`
 types: |-
@@ -217,6 +218,8 @@ menu.sequence: Sequence diagram
 menu.activity: Activity diagram
 menu.state: State diagram
 menu.requirements: Let me choose the type
+menu.render: Draw diagram source
+menu.check: Review your own diagram
 menu.new: Start another diagram
 menu.ok: Approve this step
 menu.finish: Skip the remaining reviews
@@ -227,6 +230,8 @@ menu.history: List the versions
 menu.diff: Compare versions
 menu.revert: Go back to a version
 menu.export: Get another format
+menu.why: Where an element came from
+menu.coverage: Requirements that the diagram lacks
 menu.forget: Delete the diagram
 menu.list: Diagrams in this chat
 menu.types: What I can draw
