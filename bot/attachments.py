@@ -65,7 +65,7 @@ def _explained(error: DownloadError) -> Notice:
             name=name,
             reason=str(error),
         ),
-        "gone": Notice("{name} is no longer there. Send it again.", name=name),
+        "gone": Notice("{name} was not found. Check the name, or send it again.", name=name),
         "external": Notice(
             "{name} is only a link to another service. Attach the file itself.", name=name
         ),

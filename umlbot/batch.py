@@ -14,6 +14,7 @@ from diagram.notice import Notice
 from diagram.types import DiagramType
 from pipeline.agents.brief import Brief
 from pipeline.asking import Asker
+from pipeline.evidence.tracing import assumed
 from pipeline.intake.material import Material, is_caption, sort_out
 from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.reading import read_files
@@ -21,6 +22,8 @@ from pipeline.intake.seeing import Eyes
 from pipeline.intake.sources import is_source
 from pipeline.intake.text import check_length
 from pipeline.state import Agent, Feedback, State, Tools
+from render.formats.fitting import why_not
+from render.options import Format
 from umlbot.api import Result, UmlbotError
 from umlbot.local_model import announce_local_models
 from umlbot.rendering import as_result, known_formats, open_drawer
@@ -68,7 +71,7 @@ async def draw_text(
         prompt = ChatSettings(settings, {}).prompt
         language, conventions = preferences.diagram_language, preferences.conventions
         asker = Asker(models.for_roles(), prompt, language, conventions)
-        tools = Tools(asker, drawer, wanted, show)
+        tools = Tools(asker, drawer, wanted, show, settings.templates_dir)
         material = await _read(settings, files, state.type, tools)
         material = replace(material, source=diagram or material.source)
         if files and not material and is_caption(text):
@@ -82,17 +85,37 @@ async def draw_text(
         state = await advance(state, tools)
         if change:
             state = await advance(state, tools, change)
+    _report_choices(state, wording, report)
+    return _result(state, wording, wanted, are_named=formats is not None)
+
+
+def _report_choices(state: State, wording: Wording, report: Callable[[str], None]) -> None:
     if state.areas:
         listed = ", ".join(f"{number} {title or 'everything'}" for number, title in state.areas)
         report(f"Choose another area with --area: {listed}.")
-    if state.rendered is None:
-        raise UmlbotError(" ".join((wording.plain("nothing_to_model"), *map(str, state.notices))))
-    if state.type_reason:
+    if intent := state.intent:
         what = wording.plain(f"wish.{state.type}")
-        report(wording.plain("type_chosen", what=what, why=state.type_reason))
+        report(wording.plain("type_chosen", what=what, why=intent.reason))
+        if not intent.is_sure:
+            report(f"I am not sure of that. Try --type {', '.join(intent.others)}.")
     if used := dict.fromkeys(name for step in state.steps for name in step.usage.models):
         report(wording.plain("by_model", models=", ".join(used)))
-    return as_result(state.rendered, wanted, (*state.notices, *state.faults))
+
+
+def _result(state: State, wording: Wording, wanted: Sequence[Format], *, are_named: bool) -> Result:
+    if state.rendered is None:
+        raise UmlbotError(" ".join((wording.plain("nothing_to_model"), *map(str, state.notices))))
+    is_drafted = any(step.agent == "analyst" for step in state.steps)
+    guesses = assumed(state.draft) if is_drafted else []
+    notices = (*guesses, *state.notices, *state.faults)
+    if not are_named:
+        return as_result(state.rendered, wanted, notices)
+    # A plan is drawn with its Mermaid source in place of a UMLet file, asked for or not.
+    made = {k: v for k, v in state.rendered.files.items() if k != "mmd" or "mmd" in wanted}
+    refusals = [why for name in wanted if (why := why_not(state.draft.type, name))]
+    if len(refusals) == len(wanted):
+        raise UmlbotError(" ".join(map(str, refusals)))
+    return as_result(replace(state.rendered, files=made), wanted, (*notices, *refusals))
 
 
 async def _read(

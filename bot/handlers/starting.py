@@ -6,7 +6,7 @@ from adapters.channel import RefusedError, TemporaryError
 from adapters.messages import Person, Post, Remark, Span
 from bot.attachments import read_attachments
 from bot.handlers.jobs import run_job
-from bot.handlers.sources import draws_instead
+from bot.handlers.sources import render_job_instead
 from bot.preferences import Preset
 from bot.records import OpenThread
 from bot.replies import meaning_by_rule
@@ -227,7 +227,8 @@ async def _import(turn: Turn, job: Job, source: str, added: Requirements, words:
     """Asks no model, unless further files or the words beside it want a change."""
     session = turn.open_session
     session.awaiting = None
-    if await draws_instead(turn, job.author, source):
+    if instead := await render_job_instead(turn, job.author, source):
+        await run_job(turn, instead)
         return
     job.requirements = turn.keep(source)
     earlier = await current_requirements(turn) if session.versions else None

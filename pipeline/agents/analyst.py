@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from diagram.notice import Notice, UserError
 from diagram.summary import element_names
-from diagram.types import MODELS, DiagramType
+from diagram.types import MODELS, Diagram, DiagramType
 from pipeline.agents.brief import ALL_AREAS, Brief, Draft
 from pipeline.agents.catalogue import prompt_for, shapes_for
 from pipeline.agents.consulting import Task, consult
@@ -34,7 +34,7 @@ async def analyse(
 ) -> Analysis:
     """A text with nothing to model gives a diagram with no elements."""
     if not brief.requirements.strip():
-        return Analysis(MODELS[type](), brief=brief)
+        return Analysis(_empty(type), brief=brief)
     analyst = _Analyst(asker, type, on_progress)
     parts = await parts_of(brief, asker.abilities())
     is_long = brief.has_files or bool(parts.unread or parts.texts[1:])
@@ -96,7 +96,7 @@ class _Analyst:
 
     async def _growing(self, brief: Brief) -> AsyncGenerator[Draft]:
         """The diagram after each part."""
-        asker, empty = self.asker, MODELS[self.type]()
+        asker, empty = self.asker, _empty(self.type)
         parts = await parts_of(brief, asker.abilities())
         so_far = Draft(empty, parts.unread)
 
@@ -106,7 +106,13 @@ class _Analyst:
             if not asker.abilities().small:
                 material |= {"known_names": "\n".join(names), "detail": brief.detail}
                 material |= {"part_of_the_text": part.place}
-            task = Task(empty, part.text, names, asker.language != "auto")
+            task = Task(
+                empty,
+                part.text,
+                names,
+                asker.language != "auto",
+                is_part=bool(parts.unread or part.place),
+            )
             shape = shapes_for(asker, self.type).elements
             return await consult(
                 asker, prompt_for(asker, self.type, "analyst"), material, shape, task
@@ -117,3 +123,7 @@ class _Analyst:
             diagram = draft.diagram if is_first else merged(so_far.diagram, draft.diagram)
             so_far = Draft(diagram, (*so_far.notices, *draft.notices))
             yield so_far
+
+
+def _empty(type: DiagramType) -> Diagram:
+    return MODELS[type].model_validate({})

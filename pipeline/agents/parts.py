@@ -9,7 +9,7 @@ from diagram.types import Diagram
 from pipeline.agents.brief import Brief, Draft
 from pipeline.intake.documents import Progress
 from pipeline.intake.origins import Origin, Requirements, joined
-from pipeline.intake.passages import richest, room, size, split
+from pipeline.intake.passages import richest, room, size, split, without_labels
 from pipeline.models.base import Abilities, PromptTooLongError
 
 # The richest passages give a model more to write than most, and writing is the slow part.
@@ -101,7 +101,8 @@ def _parts(whole: Requirements, abilities: Abilities, most: int) -> Parts:
     wish = remarks.parted(lambda origin: origin.version > 0)[1].text
     length = int(room(abilities) * abilities.max_parts * _EXCERPT_SHARE)
     excerpt = chosen.cut(*richest(chosen.text, length, wish))
-    texts = split(excerpt.text, most - size(remarks.text))
+    text = without_labels(excerpt.text) if abilities.small else excerpt.text
+    texts = split(text, most - size(remarks.text))
     return Parts(texts, remarks.text, (_only(excerpt, body),))
 
 

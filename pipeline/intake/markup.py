@@ -47,7 +47,12 @@ def html_as_text(html: str) -> str:
         wrap=True,
         wrap_width=None,
     )
-    text = converter.convert_soup(soup).replace("\xa0", " ")
+    try:
+        text = converter.convert_soup(soup)
+    except RecursionError:
+        # Old pages never close their tags, and so nest thousands deep.
+        text = soup.get_text("\n")
+    text = text.replace("\xa0", " ")
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<! ) ++$", "", text, flags=re.MULTILINE)).strip()
 
 

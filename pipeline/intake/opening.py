@@ -10,7 +10,7 @@ from dataclasses import replace
 from diagram.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.bundles import Bundle, as_zip, open_archive
-from pipeline.intake.documents import Document, Page, ReadingLimits
+from pipeline.intake.documents import Document, ReadingLimits
 from pipeline.intake.signatures import is_unreadable, signature_of
 
 # Colour codes, soft hyphens, zero-width spaces and controls would break up words.
@@ -67,8 +67,7 @@ def _open(content: bytes, name: str, limits: ReadingLimits, is_inside: bool) -> 
         raise office.old_format(content, name)
     if signature == "rtf":
         return office.read_rtf(content, name)
-    kind, text = textual.read_textual(content, name)
-    return Document(name, kind, (Page(text),), content)
+    return textual.read_textual(content, name)
 
 
 def _plain(text: str) -> str:

@@ -30,6 +30,11 @@ _CUES = re.compile(
     r"|hat|haben|besteht|enthält|gehört|wenn|class|interface|struct|enum|extends|create table)\b",
     re.IGNORECASE,
 )
+_LABELLED = re.compile(r"^(?P<label>[A-Z][\w .-]{0,20}): +(?P<value>.*)", re.MULTILINE)
+# A label that recurs this often.
+_FORM_FIELD = 3
+# Such as "4711 Priority: 2" or "QA".
+_REFERENCE = re.compile(r"(?:[A-Z\d][\w-]*+:? )*+(?:[A-Z-]*+\d++|[A-Z]{2,})")
 _stem = lru_cache(maxsize=20_000)(stem)
 
 
@@ -103,6 +108,22 @@ def richest(text: str, most: int, about: str = "") -> Span:
         if (rank := (total, -first)) >= best and not text.startswith("#", spans[last][0]):
             best, found = rank, (spans[first][0], spans[last][1])
     return found
+
+
+def without_labels(text: str) -> str:
+    """A small model takes a specification's numbering and form fields for its subject."""
+
+    def label(line: re.Match[str]) -> str:
+        return re.sub(r"[\d.]+", "0", line["label"])
+
+    counts = Counter(map(label, _LABELLED.finditer(text)))
+
+    def bare(line: re.Match[str]) -> str:
+        if counts[label(line)] < _FORM_FIELD:
+            return line[0]
+        return "" if _REFERENCE.fullmatch(line["value"]) else line["value"]
+
+    return _LABELLED.sub(bare, text)
 
 
 def worth(text: str) -> int:

@@ -9,7 +9,7 @@ from bs4.dammit import EncodingDetector
 
 from diagram.notice import Notice, UserError
 from pipeline.intake import refusals
-from pipeline.intake.documents import Kind
+from pipeline.intake.documents import Document, Kind, Page
 from pipeline.intake.markup import html_as_text, parse_xml
 from pipeline.intake.office import is_office_xml, xml_as_text
 from pipeline.intake.sources import is_diagram_file
@@ -17,8 +17,10 @@ from pipeline.intake.text import decode
 
 _PROLOGUE = r"\s*+(?:(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
 _WEB_PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body|meta)\b", re.I | re.S)
+_CLOSED = re.compile("</(?:head|p|div)>", re.IGNORECASE)
+_PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _FRAGMENT = re.compile(r"\s*<(?:h[1-6]|p|div|table|[ou]l|section|article|main|title)[\s>]", re.I)
-_MARKDOWN = re.compile(r"^(?:#{1,6} |```)", re.MULTILINE)
+_MARKDOWN = re.compile(r"^(?:#{1,6} |```|[-*] )", re.MULTILINE)
 _XML = re.compile(_PROLOGUE + r"<(?:!DOCTYPE|(?P<root>[A-Za-z_][\w:.-]*+)[\s/>])", re.S)
 _MAIL = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?MIME-Version:", re.IGNORECASE)
 _SLACK_TITLE = re.compile(r"<title>\s*(?:[^<]{0,80}\| |Sign in (?:to|-) )?Slack\s*</title>", re.I)
@@ -32,9 +34,16 @@ _CODE_LINE = re.compile(
 )
 
 
-def read_textual(content: bytes, name: str) -> tuple[Kind, str]:
-    declared = EncodingDetector.find_declared_encoding(content, is_html=True)
-    text = decode(content, name, declared)
+def read_textual(content: bytes, name: str) -> Document:
+    text = decode(content, name, EncodingDetector.find_declared_encoding(content, is_html=True))
+    kind, read = _read(text, name)
+    # HTML may leave its end tags out, so this is only a suspicion.
+    is_open = _WEB_PAGE.match(text) and _CLOSED.search(text) and not _PAGE_END.search(text)
+    cut = Notice("{name} has no closing tag, so its end may be missing.", name=name)
+    return Document(name, kind, (Page(read),), content, (cut,) if is_open else ())
+
+
+def _read(text: str, name: str) -> tuple[Kind, str]:
     if _MAIL.match(text[:5000]):
         return "prose", _mail_as_text(text, name)
     if _WEB_PAGE.match(text) or _is_html_fragment(text):
@@ -100,7 +109,7 @@ def _read_xml(text: str, name: str) -> tuple[Kind, str]:
 
 def _readable_json(text: str, name: str) -> str:
     # Comments, trailing commas and one value a line are common, and a model reads them well.
-    bare = re.sub(r'"(?:[^"\\\n]|\\.)*+"|//.*', "", text)
+    bare = re.sub(r'"(?:[^"\\\n]|\\.)*+"?|//.*', "", text)
     if bare.count("{") + bare.count("[") > bare.count("}") + bare.count("]"):
         raise refusals.malformed(name, text.rstrip().count("\n") + 1)
     return _ESCAPES.sub(_unescaped, text)

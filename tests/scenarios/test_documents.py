@@ -23,7 +23,7 @@ async def test_a_document_becomes_a_diagram_and_a_bad_file_beside_it_is_named(te
     talk = await team.command("class", files=files)
     assert "Read spec.txt: 2 of 2 pages." in talk.answer
     assert "cut.pdf is damaged or cut short" in talk.answer
-    assert "gone.md is no longer there" in talk.answer
+    assert "gone.md was not found" in talk.answer
     await talk.say("finish")
     for agent in ("analyst", "architect"):
         (ask,) = team.model.asked(agent)

@@ -94,9 +94,11 @@
   "{name} hat ein altes Office-Format. Speichere die Datei als DOCX, XLSX oder PDF."
 "{name} is no kind of file that I read. Save it as PDF, DOCX, XLSX, text, PNG or JPEG.":
   "{name} ist keine Dateiart, die ich lese. Speichere sie als PDF, DOCX, XLSX, Text, PNG oder JPEG."
-"{name} is no longer there. Send it again.":
-  "{name} ist nicht mehr da. Schick die Datei noch einmal."
+"{name} was not found. Check the name, or send it again.":
+  "{name} wurde nicht gefunden. Prüfe den Namen oder schick die Datei noch einmal."
 "{name} is only a link to another service. Attach the file itself.":
   "{name} ist nur ein Link zu einem anderen Dienst. Häng die Datei selbst an."
 "Classes give the best first view of a long document.":
   "Klassen geben den besten ersten Überblick über ein langes Dokument."
+"{name} has no closing tag, so its end may be missing.":
+  "{name} hat kein schließendes Tag, das Ende könnte also fehlen."

@@ -21,7 +21,7 @@ from pipeline.agents.refiner import refine
 from pipeline.agents.tutor import explain
 from pipeline.intake.areas import MAX_AREAS, areas_in
 from pipeline.intake.origins import Origin, Requirements, joined
-from pipeline.intake.passages import relevant, richest, size, split
+from pipeline.intake.passages import relevant, richest, size, split, without_labels
 from pipeline.models.base import Abilities, Completion, prompt_too_long
 from pipeline.models.local import LOCAL_ABILITIES
 from tests.files import chapters
@@ -198,6 +198,24 @@ async def test_a_slow_model_reads_the_richest_stretch_and_says_which():
     first, second = (text.strip() for text in model.seen)
     assert second == f"{first}\n\n\nadd a Crane"
     assert "Each Dock2" in gist(brief)
+
+
+def test_numbering_and_form_fields_are_kept_from_a_small_model():
+    record = "ID: {0} Rank: 2\nText: A ship docks.\nR 1.{0}: It has a flag.\nOwner: QA\n"
+    text = "Pilot: one who steers\n" + "".join(map(record.format, range(3)))
+    lines = [line for line in without_labels(text).splitlines() if line]
+    assert lines == ["Pilot: one who steers", *["A ship docks.", "It has a flag."] * 3]
+
+
+async def test_a_german_document_gives_its_nouns_though_the_model_repeats_one():
+    rules = "R {0}.1: Jedes Schiff muss einen Lotsen haben.\n"
+    rules += "R {0}.2: Der Lotse meldet {0} Schiffe im Hafen.\n"
+    model = ScriptedModel({"classes": [{"name": "Hafen"}] * 3})
+    model.abilities = LOCAL_ABILITIES
+    found = await analyse(model.asker(), "class", in_file("".join(map(rules.format, range(99)))))
+    assert sorted(element_names(found.diagram)) == ["Hafen", "Lotse", "Schiff"]
+    choices = model.last_schema["properties"]["classes"]["items"]["properties"]["name"]
+    assert sorted(choices["enum"]) == ["Hafen", "Lotse", "Schiff"]
 
 
 async def test_a_small_model_extends_by_drafting():

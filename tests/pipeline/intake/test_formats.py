@@ -187,6 +187,15 @@ def test_a_terminals_colour_codes_are_left_out():
     assert opened("A \x1b[1;32mship\x1b[0m docks.").text == "A ship docks."
 
 
+def test_a_page_that_never_closes_its_tags_is_read():
+    assert opened("<html>" + "<div><font>ship " * 600).text.split() == ["ship"] * 600
+
+
+def test_a_page_that_breaks_off_is_said_to():
+    assert not opened(PAGE).notices
+    assert "its end may be missing" in str(opened(PAGE[:-20]).notices[0])
+
+
 def test_a_declared_code_page_is_believed():
     assert opened('<meta charset="windows-1250"><p>řeč'.encode("cp1250")).text == "řeč"
 
