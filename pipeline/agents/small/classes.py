@@ -14,11 +14,13 @@ from pipeline.agents.small.class_relations import connect
 from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.english.domain import read_domain
 from pipeline.agents.small.english.tagging import is_english
+from pipeline.agents.small.nouns import recurring_nouns
 from pipeline.agents.small.passage import Passage, capitalised, same_name, singular, words_of
 from pipeline.agents.small.shapes import (
     NAME,
     Sieve,
     if_full,
+    one_of,
     record,
     room,
     titled,
@@ -50,6 +52,12 @@ def _only_votes(task: Task) -> bool:
     return _has_grammar(task) and len(Passage(task.text).sentences()) > _SHORT_TEXT_SENTENCES
 
 
+def _nouns(task: Task) -> list[str]:
+    """In a stretch of a German document the model copies headings, so it chooses among these."""
+    is_needed = task.is_part and not (task.translated or _has_grammar(task))
+    return recurring_nouns(task.text)[:_MAX_CLASSES] if is_needed else []
+
+
 class Elements(Answer):
     title: str = ""
     classes: list[Thing]
@@ -57,7 +65,8 @@ class Elements(Answer):
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
         attributes = {} if _only_votes(task) else {"attributes": up_to(_MAX_ATTRIBUTES, NAME)}
-        thing = record(name=NAME, **attributes)
+        nouns = _nouns(task)
+        thing = record(name=one_of(nouns)) if nouns else record(name=NAME, **attributes)
         return titled("SmallClassElements", title=NAME, classes=up_to(_room(task), thing))
 
     def proposed(self, task: Task) -> Proposed:
@@ -68,6 +77,9 @@ class Elements(Answer):
             sieve.proposed.notices += if_full([thing.name for thing in self.classes], _room(task))
             for thing in things.values():
                 sieve.proposed.notices += if_full(thing.attributes, _MAX_ATTRIBUTES)
+        # The most frequent ones count whatever the model chose, since it often repeats one.
+        frequent = _nouns(task)[: _MAX_CLASSES // 2]
+        things |= {name: Thing(name=name) for noun in frequent if (name := sieve.admit(noun))}
         stated = self._stated(task, list(things), sieve) if _has_grammar(task) else {}
         things = {name: things.get(name, Thing(name=name)) for name in (*things, *stated)}
         # Given mere chatter, the model makes a class of its title.
