@@ -57,9 +57,9 @@ def read_request(argument: str, added_types: Collection[str] = ()) -> RenderRequ
 
 def _is_source(text: str) -> bool:
     """As "flowchart TD" is, though its first word is also a type."""
-    after_word = text.split(maxsplit=1)[1:] or [""]
-    is_only_named = not after_word[0] or after_word[0].startswith("`") or detect(after_word[0])
-    return bool(detect(text)) and not is_only_named and not _OPTION.match(after_word[0])
+    rest = "".join(text.split(maxsplit=1)[1:])
+    stands_alone = rest[:1] in ("", "`") or _OPTION.match(rest) or (rest[0] != "{" and detect(rest))
+    return bool(detect(text)) and not stands_alone
 
 
 def _is_type(word: re.Match[str], added: Collection[str]) -> bool:

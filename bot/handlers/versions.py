@@ -3,10 +3,11 @@
 import re
 from typing import Literal, cast, get_args
 
-from bot.handlers.jobs import present_again, run_graph
+from bot.handlers.jobs import present_again
 from bot.listing import moment
 from bot.preferences import Preset
 from bot.reviews import bullets, file_stem, present
+from bot.running_graph import run_graph
 from bot.session import Version
 from bot.turn import Turn
 from bot.versioning import record_copy, resting_state

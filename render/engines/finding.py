@@ -10,6 +10,7 @@ from render.formats.textual.blocks import Block, find_blocks
 
 # Chat clients join a fence to the text before and after it.
 _FENCED = re.compile(r"(?<!`)(`{3,}+|^~{3,}+)(.*?)(?:\1[`~]*+|\Z)", re.DOTALL | re.MULTILINE)
+_WORDS_OF_A_MESSAGE = 40
 _LABEL = re.compile(r"[ {]*+([\w+-]*+)\}?(?: +\w+=[^\n]*+)? *+\n")
 _PREAMBLE = re.compile(
     r"(?:\s++|(?://|#|%|;;|')[^\n]*+|/\*.*?\*/|<\?xml[^>]*+>|<!--.*?-->)*+", re.DOTALL
@@ -74,7 +75,10 @@ def find_sources(
         sources += _fenced(fence[2], line, type_, added)
         line += fence[0].count("\n")
         position = fence.end()
-    return sources + _marked(Source(text[position:], first_line=line))
+    sources += _marked(Source(text[position:], first_line=line))
+    is_document = name or len(_FENCED.sub("", text).split()) > _WORDS_OF_A_MESSAGE
+    # A document has other code too. In a message, every block is meant to be drawn.
+    return (is_document and [source for source in sources if _is_sure(source, text)]) or sources
 
 
 def detect(text: str) -> str | None:
@@ -103,6 +107,16 @@ def guess(text: str) -> str | None:
     return "d2" if _D2_ONLY.search(text) else "plantuml" if _ARROW.search(text) else None
 
 
+def _is_sure(source: Source, document: str) -> bool:
+    if source.type == JSON:
+        return bool(re.search(_JSON_TYPES[JSON], source.text))
+    return bool(source.type) and (
+        source.type != guess(source.text)
+        or bool(detect(source.text))
+        or f"```{source.type}" in document
+    )
+
+
 @cache
 def _openings() -> list[tuple[str, re.Pattern[str]]]:
     return [(t.name, re.compile(t.opening)) for t in source_types().values() if t.opening]
@@ -118,10 +132,10 @@ def _fenced(body: str, line: int, type_: str | None, added: Collection[str]) -> 
         body, line = body[label.end() :], line + 1
         if label[1] and not (named or type_ or detect(body)) and label[1] not in ("text", "txt"):
             return []
-        # Other people's JSON in a document is no diagram.
-        if label[1] == JSON and detect(body) == JSON and not re.search(_JSON_TYPES[JSON], body):
-            return []
-    return _within(Source(body, first_line=line), named or type_, None) if body.strip() else []
+    if not body.strip():
+        return []
+    source = Source(body.lstrip("\n"), first_line=line + len(body) - len(body.lstrip("\n")))
+    return _within(source, named or type_, None)
 
 
 def _within(source: Source, named: str | None, by_name: str | None) -> list[Source]:

@@ -1,5 +1,6 @@
 """PlantUML in its sandbox profile. Java starts once, and ends when its input is closed."""
 
+import html
 import re
 import secrets
 import shutil
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from diagram.notice import Notice
-from render.engines.base import Engine, EngineError, SourceError
+from render.engines.base import Engine, EngineError, SourceError, UnfitError
 from render.engines.programs import environment
 from render.engines.versions import program_version
 
@@ -44,11 +45,20 @@ class PlantUml(Engine):
         if self._java is None or self._java.poll() is not None:
             self._start()
         answer = self._ask(text)
-        if fault := re.search(r"^ERROR\n(\d+)\n(.+)", answer, re.MULTILINE):
-            line = min(max(int(fault[1]) + 1 - moved, 1), source.count("\n") + 1)
-            raise SourceError(fault[2], line)
-        if "<svg" not in answer:
-            raise SourceError(Notice("It holds nothing to draw."))
+        words = [html.unescape(text) for text in re.findall(r">([^<]+)</text>", answer)]
+        # Errors come as pictures, and its reports beside them differ from version to version.
+        if "data-diagram-type" not in answer[:1000]:
+            if place := re.search(r">\[From (string)?[^<]*?\(line (\d+)\)", answer):
+                line = min(max(int(place[2]) - moved, 1), source.count("\n") + 1)
+                # At some minutes of the hour, a plea for donations follows the red message.
+                red = re.findall(r'(?i)<text fill="#F(?:F00)?00"[^>]*>([^<]+)', answer) or words
+                raise SourceError(html.unescape(red[-1]).strip(), line if place[1] else None)
+            if words[:1] == ["Welcome to PlantUML!"] or "<svg" not in answer:
+                raise SourceError(Notice("It holds nothing to draw."))
+            if words and re.match(
+                "An error has occur|Dot Executable|Cannot find Graphviz", words[0]
+            ):
+                raise UnfitError(Notice("{reason}", reason=" ".join(words[:2])[:200]))
         return answer[answer.index("<svg") : answer.rfind("</svg>") + len("</svg>")]
 
     def remarks(self, source: str) -> Sequence[Notice]:
@@ -56,7 +66,7 @@ class PlantUml(Engine):
         return [Notice("Only the first page or board is drawn.")] if has_pages else []
 
     def _start(self) -> None:
-        options = ["-pipe", "-tsvg", "-charset", "UTF-8", "-nometadata", "-pipeNoStderr"]
+        options = ["-pipe", "-tsvg", "-charset", "UTF-8", "-nometadata"]
         self._java = subprocess.Popen(
             [shutil.which("plantuml") or "plantuml", *options, "-pipedelimitor", self._delimiter],
             stdin=subprocess.PIPE,

@@ -15,6 +15,7 @@ from render.engines.base import RefusedError
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _IMG = r"(?i:<img\b[^<>]*+>)"
 _DIRECTIVE = r"^[ \t]*+!(?:include\w*+|import|docs|adrs|script|plugin)\b(?![ \t]*+<)[^\n]*+"
+_DOT_FILE = "(?:image|shapefile|imagepath|fontpath|stylesheet)"
 _DIAG = rf"\b(?:background|icon|fontpath)\s*+=\s*+{_QUOTED},?"
 # By language: what is left out. A group named `keep` is text that is only passed over.
 _REFERENCES = {
@@ -22,7 +23,7 @@ _REFERENCES = {
     for language, pattern in {
         "plantuml": rf"{_DIRECTIVE}|^[ \t]*+!theme [^\n]* from (?!<)[^\n]*+"
         rf"|^[^\n]*%load_?(?i:json)[^\n]*+|(?!<img:data:){_IMG}",
-        "graphviz": r'(?:\b|")(?:image|shapefile|imagepath|fontpath|stylesheet)"?\s*+=\s*+'
+        "graphviz": rf'(?:\b{_DOT_FILE}|"{_DOT_FILE}")\s*+=\s*+'
         rf"(?:{_QUOTED}|[\w.]++)[,;]?|{_IMG}|(?P<keep>{_QUOTED})",
         "d2": rf"(?P<keep>^[ \t]*+#[^\n]*+|{_QUOTED})|(?:\.\.\.|: *+)@[^\n;}}]++"
         rf"|(?<![\w-])icon: *+(?:{_QUOTED}|[^\s;{{}}]++)|(?<![\w-])shape: *+image\b",
@@ -56,6 +57,9 @@ def without_references(text: str, language: str, first_line: int = 1) -> tuple[s
         places.append(found.start())
         # What D2 is given must not end in a dot, as "server.icon: x" would.
         is_key = language == "d2" and text[found.start() - 1 : found.start()] == "."
+        # PlantUML refuses a label that has become empty.
+        if language == "plantuml" and found[0].startswith("<"):
+            return "<U+00A0>" + "\n" * found[0].count("\n")
         return "style.opacity: 1" * is_key + "\n" * found[0].count("\n")
 
     cleaned = _REFERENCES[language].sub(left_out, text)
