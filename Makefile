@@ -30,3 +30,4 @@ pins: install
 
 gallery: install
 	$(BIN)/umlbot render docs/gallery/*.puml umlbot/examples/bike-rental.json --format png --out docs/gallery
+	$(BIN)/umlbot render $(patsubst %,tests/diagram/samples/%.json,flowchart mindmap organisation gantt er architecture) --format png --out docs/gallery
