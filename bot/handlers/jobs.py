@@ -4,8 +4,8 @@ from bot.areas import offer_areas
 from bot.buttons import DATES
 from bot.evidence import open_questions
 from bot.explaining import explain_by_evidence
+from bot.handlers import sources
 from bot.observing import note_outcome
-from bot.pictures import drawer_of
 from bot.preparing import drop_preparation
 from bot.records import Settle
 from bot.requirements import (
@@ -18,6 +18,7 @@ from bot.requirements import (
 )
 from bot.reviews import FAILURE, present
 from bot.routing import is_addressed
+from bot.running_graph import run_graph
 from bot.session import WORDED, Job
 from bot.store.base import Queued
 from bot.turn import StoppedError, Turn
@@ -28,10 +29,9 @@ from diagram.notice import UserError
 from pipeline.agents.brief import Brief
 from pipeline.agents.listener import listen
 from pipeline.agents.tutor import explain
-from pipeline.graph import advance
 from pipeline.intake.origins import Origin
 from pipeline.intake.tables.tasks import DateOrderError
-from pipeline.state import Approve, Decision, Feedback, Show, State, Tools
+from pipeline.state import Approve, Feedback, Show, State
 
 _MAX_ANSWER = 2500
 
@@ -81,12 +81,6 @@ async def retry(turn: Turn, _: str) -> None:
 async def present_again(turn: Turn) -> None:
     state = await resting_state(turn, Brief(""))
     await present(turn, await run_graph(turn, state, Show(state.draft, state.stage)))
-
-
-async def run_graph(turn: Turn, state: State, decision: Decision | None) -> State:
-    templates = turn.services.settings.templates_dir
-    tools = Tools(turn.asker(), drawer_of(turn), on_progress=turn.status.show, templates=templates)
-    return await turn.stoppable(advance(state, tools, decision))
 
 
 async def _start(turn: Turn, job: Job) -> None:
@@ -212,15 +206,8 @@ def _withdraw_retry(turn: Turn) -> None:
     session.retry_token = ""
 
 
-async def _render(turn: Turn, job: Job) -> None:
-    # Here, because it runs the graph through this module.
-    from bot.handlers.sources import run
-
-    await run(turn, job)
-
-
 _RUNNERS = {
-    "render": _render,
+    "render": sources.run,
     "start": _start,
     "approve": _approve,
     "finish": _approve,
