@@ -14,6 +14,9 @@ Mentions = list[tuple[Phrase, Sentence]]
 # A noun gets a point for each of its first mentions, and for each sign that it is a class.
 _MENTIONS_COUNTED = 4
 _POINTS_NEEDED = 4.5
+# A terse text repeats little. Fewer points then do, for its likeliest nouns.
+_FEWEST_POINTS = 3
+_LIKELIEST = 8
 _OWNS = re.compile(r"\b(?:has|have|with|identified by)$|^['’]")
 _KINDS_FOLLOW = re.compile(
     r"(?:\b(?:types|kinds|sorts) of (?:\w+ ){1,3}?(?::|, namely)"
@@ -40,6 +43,8 @@ def classes_in(sentences: Sequence[Sentence], votes: Collection[Name]) -> dict[N
     }
     # In a few sentences, nothing is named often.
     needed = min(_POINTS_NEEDED, max(2, 1 + len(sentences) / 4))
+    last_likely = min(sorted(scores.values())[-_LIKELIEST:], default=0)
+    needed = min(needed, max(_FEWEST_POINTS, last_likely))
     return {name: points for name, points in scores.items() if points >= needed}
 
 
