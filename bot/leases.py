@@ -19,11 +19,19 @@ _LONGEST_POLL = 1.0
 
 
 async def exclusively(
-    shared: Shared, name: str, seconds: float, work: Callable[[], Coroutine[Any, Any, T]]
+    shared: Shared,
+    name: str,
+    seconds: float,
+    work: Callable[[], Coroutine[Any, Any, T]],
+    *,
+    hopeful: bool = False,
 ) -> T:
     """Waits for the lease and does the work. If the lease is lost, the work is cancelled and
-    begun again once it is back. A process that dies keeps it for `seconds`."""
-    lease = _Lease(shared, name, seconds)
+    begun again once it is back. A process that dies keeps it for `seconds`.
+
+    `hopeful` work goes on while the lease cannot be renewed, until another is seen to have it.
+    """
+    lease = _Lease(shared, name, seconds, hopeful)
     try:
         while True:
             await lease.acquire()
@@ -42,8 +50,8 @@ async def exclusively(
 
 
 class _Lease:
-    def __init__(self, shared: Shared, name: str, seconds: float) -> None:
-        self._shared, self._name, self._seconds = shared, name, seconds
+    def __init__(self, shared: Shared, name: str, seconds: float, hopeful: bool) -> None:
+        self._shared, self._name, self._seconds, self._hopeful = shared, name, seconds, hopeful
         self._holder = uuid.uuid4().hex
         self._until = 0.0
 
@@ -58,7 +66,8 @@ class _Lease:
         """Returns when another has the lease, or may have."""
         with contextlib.suppress(TimeoutError):
             while True:
-                async with asyncio.timeout(self._until - time.monotonic()):
+                left = None if self._hopeful else self._until - time.monotonic()
+                async with asyncio.timeout(left):
                     await asyncio.sleep(self._seconds / _RENEWALS)
                     with contextlib.suppress(StoreError):
                         if not await self._claim():

@@ -10,6 +10,7 @@ import logging
 import uuid
 from collections.abc import AsyncIterator, Callable, Coroutine
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from docket import Docket, Worker
@@ -109,8 +110,9 @@ class Queue:
         self._jobs.add(job)
         job.add_done_callback(self._jobs.discard)
         # The library delivers a job again when its worker stalls, and lets the first run go on.
-        name, shared = f"conversation {conversation}", self._store.shared
-        if await exclusively(shared, name, self._lease, lambda: drain(conversation)):
+        # An overlap is harmless but for repeated posts, so an outage need not end a model call.
+        name, work = f"conversation {conversation}", partial(drain, conversation)
+        if await exclusively(self._store.shared, name, self._lease, work, hopeful=True):
             # Until this job is struck off, a wake-up for the same conversation is dropped.
             job.add_done_callback(lambda _: self._in_background(self._look_again(conversation)))
 

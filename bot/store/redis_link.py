@@ -1,13 +1,14 @@
 """The connection to Redis: one script for all that is atomic, and errors that are safe to log."""
 
+import asyncio
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 from importlib.resources import files
 from typing import Any
 
 from redis import exceptions
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio import ConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
@@ -17,8 +18,8 @@ PREFIX = "umlbot:"
 FORMAT_VERSION = 1
 # In the format's place while a restore runs.
 RESTORING = "restoring"
-_CONNECTIONS = 32
-_PATIENCE = 5
+_CONNECTIONS = 64
+_PATIENCE = 10
 _PARTS = ("redis_layout.lua", "redis_shared.lua", "redis_conversations.lua")
 # Checked at every call, since a newer release may start while this one runs.
 _DISPATCH = """
@@ -40,10 +41,9 @@ class UnreachableError(StoreError):
 class Link:
     def __init__(self, url: str) -> None:
         try:
-            pool = BlockingConnectionPool.from_url(
+            pool = ConnectionPool.from_url(
                 url,
-                max_connections=_CONNECTIONS,
-                timeout=2 * _PATIENCE,
+                max_connections=2 * _CONNECTIONS,
                 socket_timeout=_PATIENCE,
                 socket_connect_timeout=_PATIENCE,
                 # A call whose answer was lost may have been applied.
@@ -60,27 +60,31 @@ class Link:
         self.name = "Redis at " + at.get("path", f"{at.get('host')}:{at.get('port', 6379)}")
         self._format = str(FORMAT_VERSION)
         self._client = Redis.from_pool(pool)
+        # The library's blocking pool serves one caller for each round of the event loop, which
+        # starves a busy process.
+        self._free_connections = asyncio.Semaphore(_CONNECTIONS)
         source = "".join((files("bot.store") / part).read_text("utf-8") for part in _PARTS)
         self._script = self._client.register_script(source + _DISPATCH)
 
     async def run(self, operation: str, *arguments: str | bytes | float) -> Any:
-        with self._translated_errors():
+        async with self._connection():
             return await self._script(args=[self._format, operation, *arguments])
 
     async def call(self, command: str, key: str, *arguments: str | bytes | float) -> Any:
         """One command on one of our keys."""
-        with self._translated_errors():
+        async with self._connection():
             return await self._client.execute_command(command, PREFIX + key, *arguments)  # type: ignore[no-untyped-call]
 
     async def keys(self, beginning: str = "") -> list[str]:
-        with self._translated_errors():
+        async with self._connection():
             found = self._client.scan_iter(f"{PREFIX}{beginning}*", count=1000)
             return sorted({key.decode().removeprefix(PREFIX) async for key in found})
 
     async def info(self) -> dict[str, Any]:
         """Managed services disable CONFIG, but hardly ever INFO."""
-        with self._translated_errors(), contextlib.suppress(exceptions.ResponseError):
-            return dict(await self._client.info())
+        async with self._connection():
+            with contextlib.suppress(exceptions.ResponseError):
+                return dict(await self._client.info())
         return {}
 
     async def check(self) -> None:
@@ -101,17 +105,18 @@ class Link:
         """Shuts out every other process until the format is set again."""
         # A script that begins by deleting also runs on a full Redis.
         script = "redis.call('DEL', KEYS[1]) redis.call('SET', KEYS[1], ARGV[1])"
-        with self._translated_errors():
+        async with self._connection():
             await self._client.register_script(script)([PREFIX + "format"], [RESTORING])
         self._format = RESTORING
 
     async def close(self) -> None:
         await self._client.aclose()
 
-    @contextlib.contextmanager
-    def _translated_errors(self) -> Iterator[None]:
+    @contextlib.asynccontextmanager
+    async def _connection(self) -> AsyncIterator[None]:
         try:
-            yield
+            async with self._free_connections:
+                yield
         except (exceptions.RedisError, OSError) as error:
             # Not chained: the library's own text can quote a command's arguments.
             raise self._failure(error) from None

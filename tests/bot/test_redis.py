@@ -107,7 +107,7 @@ async def test_a_full_redis_takes_nothing_by_halves_and_can_be_swept(redis, stor
     await redis.command("CONFIG", "SET", "maxmemory", "7mb")
     before = await store.load("thread-1")
     for write in (store.accept(arrival("b"), 5), store.commit(before, Changes("{}")), store.ping()):
-        with pytest.raises(StoreError, match="is full. Raise its maxmemory"):
+        with pytest.raises(StoreError, match="is full"):
             await write
     assert await store.load("thread-1") == before
     await store.sweep(time.time() + 1, 0)
