@@ -1,5 +1,6 @@
 """What a review adds: its assumptions, its questions, and clashes with the thread's diagrams."""
 
+import asyncio
 from collections.abc import Sequence
 
 from bot.requirements import current_requirements
@@ -25,8 +26,9 @@ def is_drafted(session: Session) -> bool:
 
 async def current_tracing(turn: Turn) -> tuple[Diagram, Source]:
     """The diagram with its evidence, also if an earlier release stored it without any."""
-    source = Source(await current_requirements(turn))
-    return traced(await turn.diagram_of(turn.open_session.current), source), source
+    source = await asyncio.to_thread(Source, await current_requirements(turn))
+    diagram = await turn.diagram_of(turn.open_session.current)
+    return await asyncio.to_thread(traced, diagram, source), source
 
 
 def open_questions(session: Session) -> list[Question]:

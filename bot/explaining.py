@@ -1,5 +1,6 @@
 """`why X` and `coverage`: the evidence, with no model call."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 
@@ -31,7 +32,7 @@ async def explain_by_evidence(turn: Turn, question: str) -> bool:
     if asked is None:
         return False
     diagram, source = await current_tracing(turn)
-    found = reasons(diagram, source, asked[1])
+    found = await asyncio.to_thread(reasons, diagram, source, asked[1])
     if found:
         more = len(found) - _MOST_REASONS
         shown = (_reason_text(turn, reason, source) for reason in found[:_MOST_REASONS])
@@ -46,7 +47,7 @@ async def show_coverage(turn: Turn, _: str) -> None:
     if not (requirements and diagram.items()):
         turn.say("coverage.nothing_to_compare")
         return
-    reflected = reflections(diagram, source)
+    reflected = await asyncio.to_thread(reflections, diagram, source)
     gaps = [sentence for sentence in requirements if not reflected[sentence]]
     assumed = assumptions(diagram) if is_drafted(turn.open_session) else []
     covered = len(requirements) - len(gaps)

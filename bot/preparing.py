@@ -54,9 +54,7 @@ class Preparer:
             await asyncio.wait(list(self._running.values()))
 
     async def stop(self) -> None:
-        for task in self._running.values():
-            task.cancel()
-        await self.idle()
+        await _end(list(self._running.values()))
 
 
 async def drop_preparation(turn: Turn) -> None:
@@ -67,6 +65,13 @@ async def drop_preparation(turn: Turn) -> None:
         await turn.services.store.shared.put(
             _OUTDATED, conversation.id, revision, _OUTDATED_SECONDS
         )
+
+
+async def _end(tasks: list[asyncio.Task[None]]) -> None:
+    """A cancellation can get lost in a client library's own timeout, so it is repeated."""
+    while running := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(running, timeout=_LEASE_SECONDS)
+    await asyncio.gather(*tasks, return_exceptions=True)
 
 
 def _review_to_prepare(session: Session | None) -> str:
@@ -101,16 +106,8 @@ class _Preparation:
         self._leases: set[str] = set()
 
     async def run(self) -> None:
-        tasks = [asyncio.create_task(self._ask()), asyncio.create_task(self._watch())]
         try:
-            try:
-                await next(iter(asyncio.as_completed(tasks)))
-            finally:
-                for task in tasks:
-                    task.cancel()
-                await asyncio.gather(*tasks, return_exceptions=True)
-                for lease in self._leases:
-                    await self._store.shared.delete(PREPARING, lease)
+            await self._ask_while_wanted()
         except (_OvertakenError, UserError, StoreError) as error:
             # If the cause lasts, the turn meets it too and tells the team.
             log.debug("Conversation %s: not prepared (%s)", self._id, type(error).__name__)
@@ -140,11 +137,19 @@ class _Preparation:
             mended, _ = mend(self._diagram)
             await repair(asker, mended, check(mended), self._brief)
 
-    async def _watch(self) -> None:
-        while await self._is_wanted():
-            await asyncio.sleep(_WATCH_SECONDS)
-            for lease in list(self._leases):
-                await self._store.shared.claim(PREPARING, lease, self._holder, _LEASE_SECONDS)
+    async def _ask_while_wanted(self) -> None:
+        asking, shared = asyncio.create_task(self._ask()), self._store.shared
+        try:
+            while not (await asyncio.wait([asking], timeout=_WATCH_SECONDS))[0]:
+                if not await self._is_wanted():
+                    return
+                for lease in list(self._leases):
+                    await shared.claim(PREPARING, lease, self._holder, _LEASE_SECONDS)
+            asking.result()
+        finally:
+            await _end([asking])
+            for lease in self._leases:
+                await shared.delete(PREPARING, lease)
 
     async def _is_wanted(self) -> bool:
         outdated = await self._store.shared.get(_OUTDATED, self._id)

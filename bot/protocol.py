@@ -1,5 +1,6 @@
 """The Markdown record of how a diagram came about."""
 
+import asyncio
 import re
 
 from bot.evidence import current_tracing, is_drafted
@@ -82,9 +83,10 @@ async def _traceability(turn: Turn) -> list[str]:
     def cell(*texts: str | Notice) -> str:
         return _inline(wording.notice(verbatim(listed(texts)))) or "—"
 
+    reflected = await asyncio.to_thread(reflections, diagram, source)
     rows = [
         f"| {cell(sentence.text)} | {cell(sentence.origin.label)} | {cell(*reflecting)} |"
-        for sentence, reflecting in reflections(diagram, source).items()
+        for sentence, reflecting in reflected.items()
     ]
     table = "\n".join([wording.plain("protocol.columns"), "|---|---|---|", *rows])
     blocks = [f"## {wording.plain('protocol.table')}", table]

@@ -74,8 +74,7 @@ async def _material(turn: Turn, text: str) -> tuple[list[Subject], Requirements]
     if turn.session and turn.session.versions:
         if not (subjects or is_unread):
             subjects = [Subject(await turn.diagram_of(turn.session.current))]
-        # "Here is mine:" is no requirement.
-        if not Source(requirements).requirements() or requirements.text.endswith(":"):
+        if not Source(requirements).requirements():
             requirements = await current_requirements(turn)
     return subjects, requirements
 

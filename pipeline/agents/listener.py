@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from diagram.naming import mentions_any
 from diagram.summary import element_names
 from diagram.types import Diagram
+from pipeline.agents.plain_edits import plain_edit
 from pipeline.agents.questions import Question, numbered
 from pipeline.asking import Asker
 
@@ -33,6 +34,8 @@ class ReplyMeaning(BaseModel):
 async def listen(
     asker: Asker, diagram: Diagram, reply: str, questions: Sequence[Question] = ()
 ) -> Meaning:
+    if plain_edit(diagram, reply):
+        return "edit"
     names = element_names(diagram)
     schema = ReplyMeaning.model_json_schema()
     if asker.abilities("conversation").small:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import get_args
 
-from diagram.base import Colour, Element
+from diagram.base import Colour, Element, Item
 from diagram.catalogue import CATALOGUE
 from diagram.classes.edits import member_name
 from diagram.classes.model import UmlClass
@@ -101,8 +101,8 @@ def everything_named(diagram: Diagram) -> list[Named]:
     ]
 
 
-def members_of(element: Element) -> list[str]:
-    homes = (getattr(element, home, ()) for home in ("attributes", "methods", "literals"))
+def members_of(item: Item) -> list[str]:
+    homes = (getattr(item, home, ()) for home in ("attributes", "methods", "literals"))
     return [member_name(member) for home in homes for member in home]
 
 

@@ -28,15 +28,14 @@ async def refine(
         material = {"feedback": feedback}
         return await consult(asker, "refiner", material, shape, task, all_or_nothing=True)
     # What changes least comes first, for the provider's cache.
-    end = min((origin.start for origin in brief.origins if is_feedback(origin)), default=None)
-    request = brief.requirements[:end]
+    earlier, request = brief.sourced.parted(is_feedback)
     material = {
         "detail": brief.detail,
-        "earlier_feedback": brief.requirements.removeprefix(request),
+        "earlier_feedback": earlier.text,
         "questions": numbered(questions),
         "diagram": outline(diagram),
         "feedback": feedback,
     }
-    background = relevant(request.rstrip(), "\n".join(material.values()), asker.abilities())
+    background = relevant(request.text.rstrip(), "\n".join(material.values()), asker.abilities())
     material = {"requirements": background} | material
     return await consult(asker, "refiner", material, shape, task, all_or_nothing=True, lasting=1)

@@ -31,7 +31,7 @@ _AT_ONCE = 4
 _SENTENCES_BEFORE = 3
 # After these words, a text brings in a thing: "a due date", "several copies", "eine Nummer".
 _INTRODUCED = re.compile(
-    r"\b(?:(?i:an?|each|every|several|many) ([^\W\d_]{3,}(?: [^\W\d_]{3,})?)"
+    r"\b(?:(?i:an?|each|every|several|many) ([^\W\d_]{3,}(?: (?!(?:can|may|must|has|and)\b)[^\W\d_]{3,})?)"
     r"|(?i:eine?[nmrs]?|jede[nmrs]?|mehreren?|vielen?) (?:[a-zäöüß]+ )?([A-ZÄÖÜ]\w+))"
 )
 
@@ -70,7 +70,7 @@ class Comparison:
 
 async def compare(asker: Asker, diagram: Diagram, source: Source) -> Comparison:
     """A small model is not asked, since its verdicts would be guesses."""
-    diagram = traced(_with_true_evidence(diagram, source), source)
+    diagram = await asyncio.to_thread(_traced_anew, diagram, source)
     requirements = source.requirements()
     asked = [] if asker.abilities("validation").small else requirements[:MOST_ASKED]
     verdicts = await _verdicts(asker, diagram, source, asked)
@@ -80,7 +80,7 @@ async def compare(asker: Asker, diagram: Diagram, source: Source) -> Comparison:
         for sentence, verdict in zip(asked, verdicts, strict=True)
         for gap in verdict.gaps
     ]
-    findings += _by_rule(diagram, source, requirements[len(asked) :])
+    findings += await asyncio.to_thread(_by_rule, diagram, source, requirements[len(asked) :])
     vouched = {name.strip("[]") for verdict in verdicts for name in verdict.reflected_by}
     unsupported = [
         item
@@ -90,12 +90,12 @@ async def compare(asker: Asker, diagram: Diagram, source: Source) -> Comparison:
     return Comparison(findings, unsupported, len(requirements), len(asked))
 
 
-def _with_true_evidence(diagram: Diagram, source: Source) -> Diagram:
+def _traced_anew(diagram: Diagram, source: Source) -> Diagram:
     """Its evidence may come from other requirements than these."""
     diagram = diagram.model_copy(deep=True)
     for item in diagram.items():
         item.evidence = [one for one in item.evidence if source.quoted_by(one.quote)]
-    return diagram
+    return traced(diagram, source)
 
 
 async def _verdicts(

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import islice
 
 from diagram.base import Element, Evidence, Item
 from diagram.editor import name_key
@@ -22,6 +23,8 @@ _LINE_WORDS = (
 )
 _BEFORE_ENDS = re.compile(rf"(?:{_LINE_WORDS})?(?:(?:between|from|zwischen|von) )?", re.I)
 _BETWEEN_ENDS = re.compile(r" ?(?:-+>?|[–—→]) ?| (?:and|to|is an?|und|zu|nach|ist eine?) | ", re.I)
+# In words. A sentence is a question for the tutor, and need not be tried at each of its spaces.
+_LONGEST_NAME = 6
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ def _lines(diagram: Diagram, words: str) -> list[Item]:
     lines = [item for item in diagram.items() if ends_of(item) or not isinstance(item, Element)]
     if labelled := [line for line in lines if name_key(words_on(line)) == name_key(words) != ""]:
         return labelled
-    for joint in _BETWEEN_ENDS.finditer(words):
+    for joint in islice(_BETWEEN_ENDS.finditer(words), _LONGEST_NAME):
         first, second = (
             {named.element.id for named in _named(diagram, end) if not named.member}
             for end in (words[: joint.start()], words[joint.end() :])

@@ -24,6 +24,7 @@ _BREAK = re.compile(rf"(?<=[.!?])(?i:{_NOT_ABBREVIATED})(?<!z\. B\.)\s+|(?<=[。
 _WRAPPED = re.compile(r"(?m)(^.{50,}[\w,] ?\r?|\w[-\xad]\r?)\n(?=[^\W\d_])")
 _HYPHENATED = re.compile(r"(?<=\w)[-\xad]\r?\n(?=[a-zäöüß])|\xad")
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_PASSAGE - 1}}}(?!\S)|\S{{{LONGEST_PASSAGE}}}", re.S)
+_GERMAN_ORDER = r"(?:um|be)*nenne?n?|entfernen?|löschen?|streichen?|färben?|verschieben?"
 # Those that `stem` does not know: Bücher, Regeln, shelves.
 _PLURALS = (
     (re.compile(r"^([A-ZÄÖÜ]\w{2,})ern?$"), r"\1"),
@@ -59,11 +60,13 @@ class Source:
         ]
 
     def requirements(self) -> list[Sentence]:
-        """Those that state something: no headings, no single words, and no feedback."""
+        """Those that state something: no headings, lead-ins, single words or feedback."""
         return [
             sentence
             for sentence in self.sentences
-            if not (sentence.is_feedback or sentence.text.startswith("#"))
+            if not (
+                sentence.is_feedback or sentence.text.startswith("#") or sentence.text.endswith(":")
+            )
             and (len(sentence.text.split()) > 2 or sentence.text.endswith("。"))
         ]
 
@@ -112,7 +115,10 @@ class Source:
         by_word = defaultdict(set)
         for sentence in self.sentences:
             # "Put Loan left of Book" says nothing about loans or books.
-            if not sentence.is_feedback or sentence.passage.statements():
+            is_order = sentence.is_feedback and (
+                not sentence.passage.statements() or sentence.passage.has(_GERMAN_ORDER)
+            )
+            if not is_order:
                 for word in words_of(_plain(sentence.text)):
                     by_word[word].add(sentence.index)
         by_stem: dict[str, set[int]] = defaultdict(set)

@@ -92,4 +92,7 @@ def _add(item: Item, sentences: Sequence[Sentence]) -> None:
 
 
 def _content(item: Item) -> dict[str, Any]:
-    return item.model_dump(exclude={"evidence": True, "operands": {"__all__": {"steps"}}})
+    """Without its name: that a thing is called otherwise is no reason for it to be there."""
+    return item.model_dump(
+        exclude={"name": True, "evidence": True, "operands": {"__all__": {"steps"}}}
+    )

@@ -49,7 +49,7 @@ def turn_looks_for_answer(monkeypatch):
     return looking
 
 
-@pytest.mark.on("platforms")
+@pytest.mark.on("slack-socket", redis=True)
 async def test_ok_finds_the_next_step_prepared(team):
     await team.restart(prepare_next_step="true")
     talk = await team.library()
@@ -181,7 +181,6 @@ async def test_a_turn_repeated_after_a_crash_pays_for_no_finished_call(team, is_
     assert team.model.transcript() == "listener, refiner, refiner"
 
 
-@pytest.mark.on("platforms")
 async def test_plain_edits_ask_no_model(team):
     talk = await team.library()
     assert "Book → Title" in await talk.say("rename Book to Title")
@@ -209,7 +208,8 @@ async def test_prompts_keep_their_prefix_from_call_to_call(team):
         LIBRARY.requirements
     }
     assert (
-        team.model.asked("refiner")[2].part("earlier_feedback") == "add Fine\nconnect Fine and Loan"
+        team.model.asked("refiner")[2].part("earlier_feedback")
+        == "add Fine\n\nconnect Fine and Loan"
     )
 
 

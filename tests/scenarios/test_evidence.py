@@ -25,7 +25,7 @@ def with_classes(*classes, **more):
     return LIBRARY.analyst | {"classes": [*LIBRARY.analyst["classes"], *classes]} | more
 
 
-@pytest.mark.on("platforms")
+@pytest.mark.on("groups")
 async def test_assumptions_why_and_coverage(team):
     invented = {"name": "Fine", "quotes": ["late members pay a fine"]}
     team.model.next(
@@ -129,7 +129,7 @@ def find_no_author(team):
 async def test_check_of_a_pasted_diagram(team):
     find_no_author(team)
     talk = await team.command(f"check {TASK}\n{HOMEWORK}")
-    said = talk.answer or team.messenger.whispers[-1].text
+    said = talk.answer
     assert "Book inherits from itself." in said
     assert "There is no class Author. “Each book has an author.”" in said
     assert "Not supported by the requirements:\n• Robot" in said

@@ -24,12 +24,12 @@ from pipeline.intake.text import read_text
 from pipeline.nodes import ALL_REVIEWS
 from pipeline.state import State, Tools
 from umlbot.api import UmlbotError
-from umlbot.batch import open_drawer
 from umlbot.evaluation.baseline import baseline
 from umlbot.evaluation.cases import REQUIREMENTS, Case
 from umlbot.evaluation.scoring import KINDS, ClassModel, f1_scores
 from umlbot.local_model import announce_local_models
 from umlbot.output import make_folder, report
+from umlbot.rendering import open_drawer
 
 log = logging.getLogger(__name__)
 

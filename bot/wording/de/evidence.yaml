@@ -48,3 +48,7 @@ hint.member: Sind die Daten und das Verhalten erfasst, die er nennt?
 hint.relation: Zeigt dein Diagramm, wie diese Dinge zusammenhängen?
 hint.detail: Sieh dir Arten, Richtungen, Zahlen und Bedingungen genau an.
 hint.contradiction: Sagt dein Diagramm dasselbe?
+
+menu.check: Eigenes Diagramm prüfen
+menu.why: Woher ein Element stammt
+menu.coverage: Was das Diagramm auslässt

@@ -48,3 +48,7 @@ hint.member: Are the data and the behaviour that it names recorded?
 hint.relation: Does your diagram show how these things are connected?
 hint.detail: Look closely at kinds, directions, numbers and conditions.
 hint.contradiction: Does your diagram say the same?
+
+menu.check: Check your own diagram
+menu.why: Where an element came from
+menu.coverage: What the diagram leaves out

@@ -99,19 +99,25 @@ async def test_a_false_quote_is_replaced_by_rule_or_leaves_an_assumption():
     assert assumed(diagram) == ["Fine"]
 
 
-def test_a_longer_name_and_an_order_about_the_look_support_no_line():
+@pytest.mark.parametrize("order", ["put Order left of OrderItem", "färbe Order und OrderItem rot"])
+def test_a_longer_name_and_an_order_about_the_look_support_no_line(order):
     classes = [{"name": "Order"}, {"name": "OrderItem"}]
     diagram = loaded(
         "class", classes=classes, relations=[{"source": "Order", "target": "OrderItem"}]
     )
     text = Requirements("An order item has a price. An order has a date.")
-    source = Source(joined([text, Requirements.of("put Order left of OrderItem", BEN)]))
+    source = Source(joined([text, Requirements.of(order, BEN)]))
     assert assumed(traced(diagram, source)) == ["Order — OrderItem"]
 
 
 def test_feedback_is_evidence_for_what_it_changes_and_the_rest_stays(library):
     before, source = library
-    after = edited(before, op("rename", target="Book", name="Title"), op("add_class", name="Copy"))
+    after = edited(
+        before,
+        op("rename", target="Book", name="Title"),
+        op("add_class", name="Copy"),
+        op("add_members", owner="Library", attributes=["size"]),
+    )
     said = "call it Title. And we lend copies"
     after = traced(credited(before, after, said, BEN, None), source)
     evidence = {
@@ -119,9 +125,9 @@ def test_feedback_is_evidence_for_what_it_changes_and_the_rest_stays(library):
     }
     feedback, first = (said, "feedback for v2, by ben"), "A library lends books to members."
     assert evidence["Copy"] == [feedback]
-    assert evidence["Title"] == [(first, "the request"), feedback]
-    assert evidence["Member"] == [(first, "the request")]
-    assert list(map(str, changes(before, after))) == ["Book → Title", "+ Copy"]
+    assert evidence["Library"] == [(first, "the request"), feedback]
+    assert evidence["Title"] == evidence["Member"] == [(first, "the request")]
+    assert list(map(str, changes(before, after))) == ["+ Library.size", "Book → Title", "+ Copy"]
 
 
 def test_a_line_is_found_through_the_passage_of_a_renamed_end():
