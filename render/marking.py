@@ -31,7 +31,7 @@ def with_suggestions_marked(diagram: D) -> D:
     if suggested := [element for element in marked.elements() if element.suggested]:
         for element in (element for element in suggested if element.name):
             element.name += f" {_SUGGESTED}"
-        _explain(marked, f"{_SUGGESTED} {diagram.suggestion_legend}")
+        _explain(marked, f"{_SUGGESTED} = {diagram.suggestion_legend}")
     return marked
 
 
@@ -55,7 +55,7 @@ def with_differences(diagram: D, marks: Mapping[str, Mark], legend: Mapping[Mark
         field = next(name for name in ("name", "label", "text") if hasattr(item, name))
         setattr(item, field, f"{_SIGNS[marks[item.id]]} {getattr(item, field)}".strip())
     used = [mark for mark in _SIGNS if mark in marks.values()]
-    _explain(marked, ", ".join(f"{_SIGNS[mark]} {legend.get(mark, mark)}" for mark in used))
+    _explain(marked, ", ".join(f"{_SIGNS[mark]} = {legend.get(mark, mark)}" for mark in used))
     elements = [item.id for item in marked.items() if isinstance(item, Element)]
     return _filled(marked, {id_: _MARK_COLOURS[marks[id_]] for id_ in elements if id_ in marks})
 

@@ -31,20 +31,21 @@ def first_day(diagram: GanttDiagram) -> date | None:
     return diagram.start or min(days, default=None)
 
 
-def assumed_start(today: date) -> tuple[date, Notice]:
-    """The next Monday, and the sentence that says so."""
-    monday = today + timedelta(days=7 - today.weekday())
-    return monday, Notice(
+def with_start(diagram: GanttDiagram, today: date) -> tuple[GanttDiagram, list[Notice]]:
+    """Starting next Monday, if it has no date, or only deadlines for what comes later."""
+    monday, earliest = today + timedelta(days=7 - today.weekday()), first_day(diagram)
+    is_anchored = (
+        diagram.start
+        or any(task.start or task.end for task in diagram.tasks[:1])
+        or any(_own_start(diagram, task) for task in diagram.tasks if not task.milestone)
+    )
+    if is_anchored or (earliest and earliest <= monday):
+        return diagram, []
+    assumed = Notice(
         "No start was given, so I assumed {day}. Name another date to move the plan.",
         day=monday.isoformat(),
     )
-
-
-def with_start(diagram: GanttDiagram, today: date) -> tuple[GanttDiagram, list[Notice]]:
-    if first_day(diagram):
-        return diagram, []
-    start, notice = assumed_start(today)
-    return diagram.model_copy(update={"start": start}), [notice]
+    return diagram.model_copy(update={"start": monday}), [assumed]
 
 
 def predecessors(diagram: GanttDiagram) -> dict[str, list[str]]:

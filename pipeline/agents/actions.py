@@ -22,7 +22,8 @@ _ASKS: dict[Action, str] = {
     r"|what(?:.s| is) (?:wrong|missing)|was (?:fehlt|stimmt nicht|ist falsch)"
     r"|(?:find|where are|finde|wo sind) (?:the |die )?(?:gaps|bottlenecks|lücken|engpässe)",
     "extend": rf"(?:add|extend|expand|insert|ergänze|erweitere|füge)\b{_A_DIAGRAM}",
-    "modify": rf"(?:change|modify|update|edit|rename|remove|ändere|aktualisiere|entferne)\b{_A_DIAGRAM}",
+    "modify": r"(?:change|modify|update|edit|rename|remove|ändere|aktualisiere|entferne)"
+    rf"\b{_A_DIAGRAM}",
 }
 _NOTHING_TO_CHANGE = Notice(
     "You ask to change a diagram, and there is none here, so I drew a new one from your words. "

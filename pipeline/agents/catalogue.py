@@ -1,6 +1,7 @@
 """The one table of what each diagram type asks of a strong and of a small model."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from pydantic import create_model
 
@@ -34,7 +35,7 @@ def _strong(type_: DiagramType, elements: type[Answer], relations: type[Answer])
     title = elements.__name__.replace("Elements", "Edits")
     edits: type[Answer] = answers.edits_answer(type_, title)
     if issubclass(elements, plans.Dated):
-        edits = create_model(title, __base__=(plans.Dated, edits))
+        edits = cast(type[Answer], create_model(title, __base__=(plans.Dated, edits)))
     return Shapes(elements, relations, edits)
 
 

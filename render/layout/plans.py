@@ -15,6 +15,7 @@ from render.layout.building import add_notes, forward_side, nest, share_trunks, 
 from render.layout.flows import activity_graph
 from render.layout.graph import DOWN, RIGHT, Edge, Graph, Node, round_up
 from render.scene import GRID, LINE_HEIGHT, Head, Line
+from render.text import text_width
 
 _OUTLINED_TEXT_WIDTH = 110
 
@@ -25,7 +26,7 @@ def flowchart_graph(diagram: FlowchartDiagram) -> Graph:
     nodes = {node.id: node for node in graph.nodes}
     for step in diagram.nodes:
         if step.kind != "action" and (words := caption(step)):
-            node, text = nodes[step.id], boxes.lines(words, _OUTLINED_TEXT_WIDTH)
+            node, text = nodes[step.id], _compact(words)
             node.kind = "diamond" if step.kind == "decision" else "usecase"
             node.compartments, node.caption = (text,), None
             # What fits into a diamond is half its size; into an oval, two thirds.
@@ -86,6 +87,11 @@ def architecture_graph(diagram: ArchitectureDiagram) -> Graph:
     graph = Graph("net", forward_side(diagram), list(nodes.values()), edges)
     add_notes(graph, diagram)
     return graph
+
+
+def _compact(words: str) -> tuple[Line, ...]:
+    longest = max(map(text_width, words.split()), default=0)
+    return boxes.lines(words, min(max(_OUTLINED_TEXT_WIDTH, longest + 1), boxes.NAME_WIDTH))
 
 
 def _captioned(name: str, second_line: str) -> tuple[Line, ...]:

@@ -62,6 +62,12 @@ def test_only_a_chart_with_no_date_gets_an_assumed_start():
     assert with_start(dated, date(2031, 1, 1)) == (dated, [])
 
 
+def test_a_last_milestone_is_no_start_but_a_first_one_is():
+    milestone, today = {"name": "M", "milestone": True, "start": "2030-07-01"}, date(2030, 3, 6)
+    assert with_start(loaded("gantt", tasks=["A", milestone]), today)[0].start == date(2030, 3, 11)
+    assert with_start(loaded("gantt", tasks=[milestone, "A"]), today)[0].start is None
+
+
 _DATED = [
     {"name": "A", "start": "2030-03-04", "duration": 5},
     {"name": "B", "start": "2030-03-06", "duration": 1},

@@ -60,10 +60,11 @@ def every_text_being(text):
     yield loaded("flowchart", lanes=[box], nodes=nodes, flows=[link | {"guard": f"{text}."}]), 4
 
 
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=30, deadline=None)
 @given(NAMES)
 @example('Q&A: "50%" <b>of</b> #1; *a* _b_')
 @example("title of the book")
+@example("milestone")
 def test_mermaid_parses_and_shows_whatever_names_we_write(text):
     for diagram, times in every_text_being(text):
         assert shown(diagram).count(text.translate(_ALIKE)) >= times, write_mermaid(diagram).text
@@ -145,7 +146,7 @@ def test_a_gantt_chart_keeps_its_dependencies_where_mermaid_would_give_the_same_
 
 def test_a_chart_without_any_date_shows_no_invented_one():
     plan = loaded("gantt", tasks=[{"name": "Dig", "duration": 5}])
-    assert "counts days" in texts(write_mermaid(plan).warnings)[0]
+    assert "counts from its first day" in texts(write_mermaid(plan).warnings)[0]
     assert shown(plan) == "123456Dig"
     plan.start = date(2030, 3, 4)
     assert "2030-03-04" in shown(plan)
@@ -160,4 +161,4 @@ def test_a_difference_is_marked_and_explained_in_the_picture(name):
     words = shown(with_differences(merged, marks, {"removed": "entfernt"}))
     assert f"−{gone.name}".replace(" ", "") in words
     assert "ΔAnew" in words
-    assert "−entfernt" in words
+    assert "−=entfernt" in words

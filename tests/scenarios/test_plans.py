@@ -102,7 +102,7 @@ async def test_a_template_is_listed_started_adapted_and_confirmed(team):
     assert "This concerns User, Service desk, Problem occurs" in talk.review.text
     await talk.say("export mmd")
     source = next(iter(talk.files.values())).decode()
-    assert all(text in source for text in ("(* suggested)", '"Log ticket *"', '"Network team"'))
+    assert all(text in source for text in ("(* = suggested)", '"Log ticket *"', '"Network team"'))
 
     assert "only suggested" not in await talk.say("keep the suggestions")
     assert "suggested" not in str(await talk.diagram())

@@ -2,6 +2,8 @@
   "1 Tag"
 "A Gantt chart has no draw.io file. Ask for svg or mmd instead.":
   "Ein Gantt-Diagramm hat keine draw.io-Datei. Frag stattdessen nach svg oder mmd."
+"A mind map has no direction. Ask for a tree to turn it.":
+  "Eine Mindmap hat keine Richtung. Bitte um einen Baum, um sie zu drehen."
 "Drawn as a mind map":
   "Als Mindmap gezeichnet"
 "Drawn as a tree":
@@ -32,8 +34,8 @@
   "Abschnitte ohne Aufgaben entfallen."
 "Start: {day}":
   "Beginn: {day}"
-"The chart has no dates, so its axis counts days.":
-  "Das Diagramm hat kein Datum, daher zählt seine Achse Tage."
+"The chart has no dates, so its axis counts from its first day.":
+  "Das Diagramm hat kein Datum, daher zählt seine Achse ab dem ersten Tag."
 "The group {name} is empty.":
   "Die Gruppe {name} ist leer."
 "The template {file} is left out. {cause}":

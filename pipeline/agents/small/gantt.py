@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
 from diagram.edits import Edit, Proposal
 from diagram.gantt.edits import AddDependency, AddSection, AddTask, Change, Postpone, SetCalendar
@@ -45,13 +46,22 @@ def _said_about(names: list[str], text: str) -> dict[str, Passage]:
         for clause in _CLAUSE_END.split(sentence.text):
             # In "testing starts after the design", the design is not the subject.
             head, *tail = re.split(rf"(?i)\b(?:{_WAITS}|{_BEFORE})\b", clause, maxsplit=1)
-            later = _named(names, Passage("".join(tail)))[1:] if not head.strip() else []
+            later = [] if head.strip() else _beyond_the_first(names, Passage("".join(tail)))
             subject = next(iter(_named(names, Passage(head)) or later), subject)
             pending += f"{clause}, "
             if subject:
                 about[subject], pending = about[subject] + pending, ""
         about[""] += pending
     return {name: Passage(words) for name, words in about.items()}
+
+
+def _beyond_the_first(names: list[str], words: Passage) -> list[str]:
+    """In "after A and B comes C", that is C."""
+    return [
+        name
+        for previous, name in pairwise(words.in_order(names))
+        if not re.match(r"(?:and|und)\b", words.between(previous, name) or "")
+    ]
 
 
 def _named(names: list[str], clause: Passage) -> list[str]:

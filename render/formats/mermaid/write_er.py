@@ -6,7 +6,7 @@ from typing import Any
 from diagram.er.lines import keys_of
 from diagram.er.model import Cardinality, Entity, ErDiagram
 from render.formats.mermaid.plan_writer import PlanWriter
-from render.formats.mermaid.text import defused
+from render.formats.mermaid.text import code, defused
 from render.picture.theme import WHITE
 
 # As written at the left end of a line, and at the right.
@@ -16,8 +16,10 @@ _FEET: dict[Cardinality, tuple[str, str]] = {
     "0..*": ("}o", "o{"),
     "1..*": ("}|", "|{"),
 }
+# The default layout, with its right angles, gives up on large diagrams.
+_MOST_SQUARE_LINES = 120
 # Mermaid wants a type for every attribute.
-_BLANK = "\u200b"
+_BLANK = code("\u200b")
 
 
 class ErWriter(PlanWriter[ErDiagram]):
@@ -29,7 +31,9 @@ class ErWriter(PlanWriter[ErDiagram]):
         return super().variables() | rows
 
     def config(self) -> dict[str, Any]:
-        return {"er": {"nodeSpacing": 60, "rankSpacing": 60}}
+        is_large = len(self.diagram.relationships) > _MOST_SQUARE_LINES
+        layout = {"layout": "dagre"} if is_large else {}
+        return {**layout, "er": {"nodeSpacing": 60, "rankSpacing": 60}}
 
     def write_body(self) -> None:
         self.write_direction()

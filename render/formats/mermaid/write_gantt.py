@@ -14,6 +14,8 @@ from render.picture.theme import WHITE
 from render.text import one_line, text_width
 
 _BARS_WIDTH = 860
+_YEAR = 365
+_TAGS = ("active", "done", "crit", "milestone", "vert")
 # Up to how many days each step of the axis serves, with about a dozen labels.
 _TICKS = (
     (12, "1day"),
@@ -84,8 +86,8 @@ class GanttWriter(PlanWriter[GanttDiagram]):
     def _axis(self) -> None:
         tick = next((tick for days, tick in _TICKS if self._days <= days), "")
         if not first_day(self.diagram):
-            self.lose(Notice("The chart has no dates, so its axis counts days."))
-            self.line("axisFormat", "%-j")
+            self.lose(Notice("The chart has no dates, so its axis counts from its first day."))
+            self.line("axisFormat", "%-j" if self._days < _YEAR else "Y%-y M%-m")
         else:
             self.line("axisFormat", "%Y-%m-%d" if tick.endswith(("day", "week")) else "%Y-%m")
         if tick:
@@ -93,19 +95,23 @@ class GanttWriter(PlanWriter[GanttDiagram]):
         self.line("weekday monday")
 
     def _task(self, task: Task) -> None:
-        span, earlier = self._spans[task.id], " ".join(map(self.alias, self._earlier[task.id]))
+        span, earlier = self._spans[task.id], " ".join(map(self._id, self._earlier[task.id]))
         start, end = self._written(span.start), self._written(span.end)
         # Mermaid's own `after` gives the same dates only in plain calendar days.
         if earlier and not (task.start or task.end or self.diagram.working_days):
             start, end = f"after {earlier}", f"{(span.end - span.start) / DAY:g}d"
         elif earlier:
-            self.line("%%", self.alias(task.id), "after", earlier)
+            self.line("%%", self._id(task.id), "after", earlier)
         progress = "" if task.progress in (None, 0, 100) else f"{task.progress}%"
         details = ", ".join(filter(None, (task.owner, progress)))
         label = _label(f"{task.name} ({details})" if details else task.name)
         tags = ["milestone"] * task.milestone + ["done"] * (task.progress == 100)
         tags += ["active"] * bool(progress)
-        self.line(label, ":" + ", ".join([*tags, self.alias(task.id), start, end]))
+        self.line(label, ":" + ", ".join([*tags, self._id(task.id), start, end]))
+
+    def _id(self, task: str) -> str:
+        alias = self.alias(task)
+        return f"{alias}_" if alias.lower() in _TAGS else alias
 
     def _written(self, moment: datetime) -> str:
         return moment.date().isoformat() if self._whole_days else moment.isoformat("T", "minutes")

@@ -4,6 +4,7 @@ from typing import Any
 
 from diagram.base import Colour
 from diagram.mindmap.model import MindmapDiagram, Topic
+from diagram.notice import Notice
 from render.formats.mermaid.plan_writer import PlanWriter
 from render.formats.mermaid.text import BREAK, defused, two_lines
 from render.formats.textual.writer import Written, inside
@@ -50,6 +51,8 @@ class _MindmapWriter(PlanWriter[MindmapDiagram]):
         return {"layout": "tidy-tree"}
 
     def write_body(self) -> None:
+        if self.diagram.layout.direction != "auto":
+            self.lose(Notice("A mind map has no direction. Ask for a tree to turn it."))
         roots = inside(self.diagram.topics, "parent", None)
         if len(roots) == 1:
             self._branch(roots[0])

@@ -59,8 +59,9 @@ def tasks(*names):
 async def test_code_reads_the_times_and_the_order_of_a_small_models_tasks():
     draft = await drafted(
         "gantt",
-        "We start on March 4, 2030. Digging takes two weeks, then the crew needs 3 days for pouring. "
-        "Fencing runs in parallel for 1.5 days. After pouring and fencing, planting takes a week. "
+        "We start on March 4, 2030. Digging takes two weeks, then the crew needs 3 days for "
+        "pouring. Fencing runs in parallel for 1.5 days. "
+        "After pouring and fencing, planting takes a week. "
         "Cleaning takes a day. The opening is on 2 May.",
         tasks("Digging", "Pouring", "Fencing", "Planting", "Cleaning", "Opening", "Budgeting"),
     )
