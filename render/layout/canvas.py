@@ -145,7 +145,10 @@ def _same_trunk(other: Node | Edge, edge: Edge) -> bool:
 def _blocks(obstacle: Obstacle, edge: Edge, segment: Segment) -> bool:
     owner, box = obstacle.owner, obstacle.box
     if isinstance(owner, Edge):
-        return obstacle.kind == "text" and cuts(segment, grown(box, _LABEL_CLEARANCE))
+        # The labels of an imported line cannot make way for what is tied to it.
+        is_tied = not owner.texts and any(node.id == owner.id for node in edge.ends)
+        clearance = 0 if is_tied else _LABEL_CLEARANCE
+        return obstacle.kind == "text" and cuts(segment, grown(box, clearance))
     if obstacle.kind == "text":
         return cuts(segment, grown(box, 1))
     margin = -1 if owner in edge.ends else _CLEARANCE

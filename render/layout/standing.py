@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice, pairwise, product
 
 from diagram.base import Layout
@@ -58,9 +58,28 @@ class Standing:
 
 def fit_in(graph: Graph, standing: Standing, layout: Layout) -> tuple[Drawing, bool]:
     """Boxes for all the graph's nodes, and whether there was room for them."""
+    _add_lanes(graph, standing)
     placer = _Placer(graph, standing, layout)
     drawing = placer.settle()
     return drawing, placer.had_room
+
+
+def _add_lanes(graph: Graph, standing: Standing) -> None:
+    """A new lane is a strip after the others."""
+    for lane in (lane for lane in graph.lanes if lane not in standing.boxes):
+        if others := [standing.boxes[other] for other in graph.lanes if other in standing.boxes]:
+            whole, kin = bounds(others), [lane, *lane.children]
+            everything = bounds((*standing.boxes.values(), *standing.solids))
+            if _lie_level(others):
+                h = max(node.h for node in kin) + lane.h + 4 * _PADDING
+                standing.boxes[lane] = Rect(whole.x, everything.bottom, whole.w, h)
+            else:
+                w = max(node.w for node in kin) + 4 * _PADDING
+                standing.boxes[lane] = Rect(everything.right, whole.y, w, whole.h)
+
+
+def _lie_level(lanes: Sequence[Rect]) -> bool:
+    return len({lane.y for lane in lanes}) > len({lane.x for lane in lanes})
 
 
 def route_between(graph: Graph, drawing: Drawing, standing: Standing) -> bool:
@@ -71,6 +90,9 @@ def route_between(graph: Graph, drawing: Drawing, standing: Standing) -> bool:
     for frame in standing.frames:
         whole.boxes[Node("", "boundary", 0, 0, children=[Node("", "junction", 0, 0)])] = frame
     flaws = connect(graph, whole).flaws if graph.edges else 0
+    if flaws and graph.style == "star":
+        # Right-angled lines can go round what is in the way.
+        return route_between(replace(graph, style="net"), drawing, standing)
     drawing.paths = {edge: whole.paths[edge] for edge in graph.edges}
     drawing.labels = {key: box for key, box in whole.labels.items() if key[0] in drawing.paths}
     return not flaws
@@ -195,6 +217,9 @@ class _Placer(Settler):
 
     def _cost(self, node: Node, box: Rect, wanted: Point) -> float:
         cost = _UNWISHED * self._unwished(node, box) + math.dist(box[:2], wanted) / 4
+        if node.parent in self.standing.boxes:
+            was, now = self.standing.boxes[node.parent], self._frames(self.boxes | {node: box})
+            cost += now[node.parent].w + now[node.parent].h - was.w - was.h
         for edge in self._edges(node):
             mate = edge.target if edge.source is node else edge.source
             if not (other := self.boxes.get(mate)):
@@ -205,6 +230,8 @@ class _Placer(Settler):
             cost += sum(max(gap, 0) for gap in gaps) + 3 * max(need - max(gaps), 0)
             cost += _ASKEW * (min(abs(way[0][a] - way[1][a]) for a in (0, 1)) > GRID / 2)
             cost += _BLOCKED * sum(cuts(way, b) for n, b in self.boxes.items() if n is not mate)
+            # An actor's lines leave to the side.
+            cost += _BACKWARD * ("actor" in (node.kind, mate.kind) and gaps[0] < 2 * _PADDING)
             source, target = (box, other) if edge.source is node else (other, box)
             if edge.pull in ("parent", "flow"):
                 first, then = (target, source) if edge.pull == "parent" else (source, target)
@@ -240,8 +267,7 @@ class _Placer(Settler):
         if all(frames[lane] == self.standing.boxes.get(lane) for lane in lanes):
             return {}
         whole = bounds(frames[lane] for lane in lanes)
-        tops = {box.y for lane in lanes if (box := self.standing.boxes.get(lane))}
-        if len(tops) > 1:
+        if _lie_level([self.standing.boxes.get(lane, frames[lane]) for lane in lanes]):
             return {lane: frames[lane]._replace(x=whole.x, w=whole.w) for lane in lanes}
         return {lane: frames[lane]._replace(y=whole.y, h=whole.h) for lane in lanes}
 

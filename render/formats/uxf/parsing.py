@@ -23,8 +23,8 @@ from render.scene import Point, Rect
 
 # Far above the limits of a diagram: these only bound the work of finding out its size.
 MAX_CHARACTERS = 5_000_000
-MAX_ELEMENTS = 3000
-MAX_POINTS = 12_000
+MAX_ELEMENTS = 2000
+MAX_POINTS = 8000
 
 _OPENING = re.compile(r"[\s\ufeff]*+(?:```[a-z]*+\s*+)?")
 _ROOT = re.compile(r"<umlet_diagram[\s>/]|<diagram\s[^<>]{0,200}program\s*=\s*[\"']umlet")

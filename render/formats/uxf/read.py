@@ -88,8 +88,10 @@ def _type_of(sheet: Sheet, noted: UmlType | None) -> UmlType:
         "usecase": len(sheet.of_kind("UMLUseCase", "UMLActor")),
         noted if noted in ("activity", "state") else flow: len(sheet.of_kind(*FLOW_SYMBOLS))
         - 0.99 * diamonds,
-        "sequence": len(script.panel.rows) if script else messages and len(sheet.boxes) + 1,
+        "sequence": len(script.panel.rows) if script else len(sheet.boxes) + 1 if messages else -1,
     }
+    if noted == "sequence" and not script and lifelines.columns:
+        return noted
     return max(counts, key=lambda type_: (counts[type_], type_ == noted))
 
 

@@ -127,14 +127,15 @@ class StateReader(_FlowReader[StateDiagram]):
 
 
 def _lanes(sheet: Sheet, nodes: list[Piece]) -> list[Piece]:
-    """The innermost boxes around nodes, and the empty ones in line with them."""
+    """The innermost boxes around nodes, and empty ones that are ours or in line with them."""
     boxes = sheet.of_kind("UMLGeneric")
     inner = [box for box in boxes if not any(map(box.holds, boxes))]
     filled = [box.box for box in inner if any(map(box.holds, nodes))]
     lanes = [
         lane
         for lane in inner
-        if any(lane.box[1::2] == box[1::2] or lane.box[::2] == box[::2] for box in filled)
+        if lane.element.id
+        or any(lane.box[1::2] == box[1::2] or lane.box[::2] == box[::2] for box in filled)
     ]
     return sorted(lanes, key=lambda lane: lane.box.x + lane.box.y)
 

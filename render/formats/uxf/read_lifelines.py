@@ -34,7 +34,7 @@ _HEADS = ("UMLGeneric", "UMLClass", "UMLActor", "UMLObject", "UMLState", "UMLInt
 _REACH = 45
 _WIDEST_BAR = 40
 # A bar begins or ends with a message that is this near.
-_TOGETHER = 12
+TOGETHER = 12
 
 
 class Column(NamedTuple):
@@ -57,6 +57,8 @@ class LifelineReader:
         self.columns = sorted(self._find_columns(), key=lambda column: column.x)
         # By id: the height at which a step stands.
         self.heights: dict[str, float] = {}
+        # By the id of the step that ends it.
+        self.bars: dict[str, Piece] = {}
         self._steps: list[Step] = []
         self._frames: dict[str, _Frame] = {}
 
@@ -147,9 +149,10 @@ class LifelineReader:
             self._add(note, box.y, piece)
         elif column and piece.symbol == "termination":
             event = LifelineEvent(id=piece.id, step="destroy", participant=column.head.id)
-            self._add(event, box.centre.y + _TOGETHER + 1, piece)
+            self._add(event, box.centre.y + TOGETHER + 1, piece)
         elif column and is_bar(piece.element):
             who, end_id = column.head.id, "i" + digest(piece.id, length=7)
+            self.bars[end_id] = piece
             top, bottom = self._after(box.y), self._after(box.bottom)
             self._add(LifelineEvent(id=piece.id, step="activate", participant=who), top, piece)
             self._add(LifelineEvent(id=end_id, step="deactivate", participant=who), bottom)
@@ -158,7 +161,7 @@ class LifelineReader:
         """Just below the message at that height, if there is one."""
         heights = (self.heights[step.id] for step in self._steps if step.step == "message")
         nearest = min(heights, key=lambda height: abs(height - y), default=y)
-        return (nearest if abs(nearest - y) <= _TOGETHER else y) + 0.5
+        return (nearest if abs(nearest - y) <= TOGETHER else y) + 0.5
 
     def _read_frame(self, piece: Piece) -> None:
         box, panel = piece.box, piece.panel

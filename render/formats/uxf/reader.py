@@ -66,13 +66,13 @@ class Reader(ABC, Generic[D]):
 
     def caption(self, diamond: Piece) -> str:
         """A diamond's own text, or the bare text that stands beside it."""
-        texts = [
-            text for text in self.sheet.named("Text") if text not in self.sheet.shapes.values()
-        ]
+        taken = set(self.sheet.shapes.values())
+        texts = [text for text in self.sheet.of_kind("Text") if text not in taken]
         reach = grown(diamond.box, _CAPTION_REACH)
         beside = [text for text in texts if text.element.id == diamond.id + CAPTION] or [
             text for text in texts if not text.element.id and overlap(text.box, reach)
         ]
+        beside = [text for text in beside if text.panel.name]
         if diamond.panel.name or not beside:
             return diamond.panel.name
         text = min(beside, key=lambda text: math.dist(text.box.centre, diamond.box.centre))

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, MutableMapping, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import combinations, groupby, pairwise
 
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.graph import relation_box, relation_element, shift_command
@@ -15,10 +15,9 @@ from render.formats.uxf.sheet import Piece
 from render.formats.uxf.sticking import STICKING_DISTANCE, is_near
 from render.formats.uxf.wires import Wire
 from render.layout.assembly import connectors_of
-from render.layout.geometry import cuts, grown
+from render.layout.geometry import cuts, grown, length, overlap, point_along
 from render.layout.graph import Drawing, Edge, Graph, Node
 from render.layout.standing import Standing, route_between
-from render.polyline import towards
 from render.scene import Connector, Point, Rect
 
 # A box as it was, and as it is.
@@ -78,6 +77,7 @@ class Lines:
         for id_, elements in self._kept.items():
             for element in elements:
                 _add_line(standing, element, self._edges[id_])
+        for id_, elements in self._kept.items():
             self._place_junctions(id_, elements[0].points, standing)
 
     def route(self, drawing: Drawing, standing: Standing) -> bool:
@@ -123,14 +123,7 @@ class Lines:
                 for was, now in changed
             ):
                 return None
-            stubs = [
-                pair for e in (piece.element, element) for pair in (e.points[:2], e.points[-2:])
-            ]
-            lengths = [math.dist(*pair) for pair in stubs]
-            if any(
-                now < min(was, _SHORTEST_END)
-                for was, now in zip(lengths[:2], lengths[2:], strict=True)
-            ):
+            if element != piece.element and _is_squeezed(element) > _is_squeezed(piece.element):
                 return None
         return elements
 
@@ -148,10 +141,18 @@ class Lines:
 
     def _place_junctions(self, id_: str, points: Sequence[Point], standing: Standing) -> None:
         junctions = [edge.target for edge in self._edges[id_][:-1]]
-        start, end = max(pairwise(points), key=lambda segment: math.dist(*segment))
-        for number, junction in enumerate(junctions, 1):
-            at = towards(start, end, math.dist(start, end) * number / (len(junctions) + 1))
-            standing.boxes[junction] = Rect(round(at.x), round(at.y), 0, 0)
+        places = [
+            point_along(points, length(points) * n / 12) for n in (6, 5, 7, 4, 8, 3, 9, 2, 10)
+        ]
+
+        def room(place: Point) -> int:
+            leaves = (box for node, box in standing.boxes.items() if not node.children)
+            things = [*standing.lines.labels.values(), *leaves]
+            return sum(not any(is_near(place, box, gap) for box in things) for gap in (4, 10, 16))
+
+        for junction in junctions:
+            x, y = max(places, key=room)
+            standing.boxes[junction] = Rect(round(x), round(y), 0, 0)
 
     def _rerouted(self, connector: Connector) -> UxfElement:
         """Their element with its text and style, along the new way."""
@@ -212,6 +213,14 @@ def _carried(point: Point, was: Rect, now: Rect, axis: int) -> float:
         return at + shift + now[axis + 2] - was[axis + 2]
     stays = abs(at - was[axis]) >= STICKING_DISTANCE and is_near(point, now, STICKING_DISTANCE)
     return at if stays else at + shift
+
+
+def _is_squeezed(line: UxfElement) -> bool:
+    """Whether an end is too short for its head, or a straight line for its labels."""
+    if min(math.dist(*line.points[:2]), math.dist(*line.points[-2:])) < _SHORTEST_END:
+        return True
+    labels = [grown(label.box, -2) for label in labels_of(Piece(line, 0, line.id, Panel(line)))]
+    return len(line.points) == 2 and any(overlap(a, b) for a, b in combinations(labels, 2))
 
 
 def _runs_through(line: UxfElement, box: Rect) -> bool:

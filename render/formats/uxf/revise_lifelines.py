@@ -22,7 +22,7 @@ from render.formats.uxf.document import UxfElement
 from render.formats.uxf.graph import label_lines, line_type, relation_box
 from render.formats.uxf.markup import SEPARATOR, escape, styled
 from render.formats.uxf.panel import squashed
-from render.formats.uxf.read_lifelines import LifelineReader, is_bar, is_lifeline
+from render.formats.uxf.read_lifelines import TOGETHER, LifelineReader, is_bar, is_lifeline
 from render.formats.uxf.rewording import Look, relabelled, with_fill, with_heading
 from render.formats.uxf.sheet import Piece, Sheet
 from render.layout import boxes
@@ -125,7 +125,7 @@ class LifelineReviser:
         """Makes room below what is in use, and gives the top of that room."""
         top, size = round_up(self._y), round_up(height)
         later = [y for id_, y in self._heights.items() if id_ in self._staying and y > self._y + 1]
-        self._make_room(1, min([self._y + 13, *later]) - 0.6, size + GRID)
+        self._make_room(1, min([self._y + TOGETHER + 1, *later]) - 0.6, size + GRID)
         self._y = top + size
         return top
 
@@ -154,8 +154,10 @@ class LifelineReviser:
         ]
         left = heads[index - 1].right + 1 if index else heads[0].x
         self._make_room(0, left, w + 2 * _LOOP)
+        alike = [e.box for key in self._top_heads() if (e := self._all[key]).kind == kind]
+        top = min(head.y for head in alike or heads)
         h += 80 * (kind == "UMLActor")
-        box = Rect(round_up(left) + 60 * bool(index), min(head.y for head in heads), w, h)
+        box = Rect(round_up(left) + 60 * bool(index), top, w, h)
         lines = (*map(styled, name), *fill_commands(fill))
         self._heads[id_], x = self._add(UxfElement(kind, box, lines, id=id_)), box.centre.x
         self._columns[id_] = x
@@ -178,7 +180,11 @@ class LifelineReviser:
     def _stay(self, step: Step, depth: int) -> None:
         pieces, old = self._sheet.owned[step.id], self._old_steps[step.id]
         if isinstance(step, LifelineEvent):
-            self._y = max(self._y, self._heights[step.id] if step.step == "deactivate" else 0)
+            if (bar := self._reader.bars.get(step.id)) and bar in self._all:
+                box = self._all[bar].box
+                if self._y > box.bottom + TOGETHER:
+                    self._all[bar] = replace(self._all[bar], box=box._replace(h=self._y - box.y))
+                self._y = max(self._y, box.bottom)
             return
         if isinstance(step, Fragment):
             self._y = max(self._y, self._all[pieces[0]].box.y + _ROW)

@@ -169,6 +169,10 @@ class _Reviser:
         """We add no boundary and no lane that their drawing does without."""
         graph = self.graph
         for node in list(graph.nodes):
+            if node.kind == "note" and node.parent:
+                # It is in a container only for our own layout's sake.
+                node.parent.children.remove(node)
+                node.parent = None
             is_filler = node.kind == "junction" and node.id.endswith("/room")
             if is_filler or (node.id in _STAND_INS and node not in self.nodes):
                 graph.nodes.remove(node)
@@ -179,12 +183,20 @@ class _Reviser:
                     child.parent = None
 
     def _standing(self) -> Standing:
-        standing, pins = Standing(), by_node(self.graph, self.diagram.layout.pinned)
+        layout, standing = self.diagram.layout, Standing()
+        pins, previous = by_node(self.graph, layout.pinned), by_node(self.graph, layout.previous)
+        wished = {wish.element for wish in layout.placements}
+        # One that a picture of differences has put back has no pin, and no reason to move.
+        moving = {
+            node
+            for node, piece in self.nodes.items()
+            if node not in pins
+            and (node.id in wished or previous.get(node, piece.box[:2]) != piece.box[:2])
+        }
         for node, piece in self.nodes.items():
             box = self.result[piece].box
             x, y = pins.get(node, piece.box[:2])
-            around = [outer for outer in node.lineage() if outer in self.nodes]
-            if all(outer in pins or outer.id in _STAND_INS for outer in around):
+            if moving.isdisjoint(node.lineage()):
                 standing.boxes[node] = moved(box, x - piece.box.x, y - piece.box.y)
         for piece in (piece for piece in self.loose if piece.kind != "Relation"):
             holds = any(map(piece.holds, self.sheet.boxes))

@@ -10,6 +10,7 @@ from render.formats.uxf.document import UxfElement, write_document
 from render.formats.uxf.read_script import ScriptReader
 from render.formats.uxf.write import Differences
 from render.sequence.timeline import Timeline, walk
+from render.text import clean
 
 
 def true_ids(reader: ScriptReader, timeline: Timeline) -> dict[str, str]:
@@ -18,7 +19,8 @@ def true_ids(reader: ScriptReader, timeline: Timeline) -> dict[str, str]:
         seen.id: true.id
         for seen, true in zip(reader.diagram.participants, timeline.participants, strict=False)
     }
-    steps = list(walk(timeline.steps))
+    # An empty note is not written.
+    steps = [s for s in walk(timeline.steps) if s.step != "note" or clean(s.text).strip()]
     seen = [(step.step, ids.get(getattr(step, "participant", ""))) for step in reader.steps]
     true = [(step.step, getattr(step, "participant", None)) for step in steps]
     for start, other, size in SequenceMatcher(None, seen, true, False).get_matching_blocks():

@@ -1,0 +1,42 @@
+"""Somebody's own UMLet file comes back with only what they asked for."""
+
+import pytest
+
+from tests.answers import add_attribute, add_class, add_relation, together
+from tests.render.formats.uxf.files import SHOP, elements, lost_and_gained
+
+
+async def exported(talk):
+    await talk.say("export uxf")
+    (content,) = talk.files.values()
+    return content.decode()
+
+
+async def test_feedback_on_an_imported_file_keeps_all_the_rest(team):
+    sent = SHOP.replace(">Rush<", ">Rush\n_umletcode=\nlaunch()<")
+    talk = await team.command("class", files={"shop.uxf": sent.encode()})
+    assert "removed the code" in talk.answer and "UMLDeployment “Server”" in talk.answer
+    assert elements(await exported(talk)) == elements(SHOP)
+    assert not team.model.asks
+
+    team.model.next("refiner", together(add_class("Invoice"), add_relation("Rush", "Invoice")))
+    await talk.say("a rush order has an invoice")
+    second = await exported(talk)
+    lost, gained = lost_and_gained(SHOP, second)
+    assert (lost, [kind for kind, _, _ in gained]) == ([], ["UMLClass", "Relation"])
+
+    team.model.next("refiner", add_attribute("Größe", "unit"))
+    await talk.say("a size has a unit")
+    [old], [new] = lost_and_gained(second, await exported(talk))
+    assert new[1][:2] == old[1][:2]
+    assert new[2] == ("Größe", "--", "amount", "unit", "fg=red", "fontsize=16")
+    assert "UMLDeployment" not in repr(team.model.asks)
+
+
+@pytest.mark.on("terminal")
+async def test_a_file_with_nothing_that_we_model_is_drawn(team):
+    nodes = SHOP.replace("UMLClass", "UMLDeployment").replace("UMLPackage", "UMLFrame")
+    nodes = nodes.replace("UMLNote", "Text")
+    talk = await team.command("class", files={"nodes.uxf": nodes.encode()})
+    assert any(name.endswith(".png") for name in talk.files)
+    assert elements(await exported(talk)) == elements(nodes)
