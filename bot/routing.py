@@ -76,11 +76,15 @@ async def _route_message(store: Store, incoming: Incoming) -> Arrival | None:
 
 def _may_begin_diagram(incoming: Incoming, command: Command | None) -> bool:
     if command:
-        return command.name in ("draw", "new", "render")
+        return command.name in ("draw", "new", "render") or _starts_a_template(command)
     if incoming.attachments:
         return True
     text = incoming.text
     return not (is_general_question(text) or is_approval(text) or is_small_talk(text))
+
+
+def _starts_a_template(command: Command) -> bool:
+    return command.name == "templates" and bool(command.argument)
 
 
 def _goes_to_latest(incoming: Incoming, command: Command | None) -> bool:
@@ -96,7 +100,7 @@ def _goes_to_latest(incoming: Incoming, command: Command | None) -> bool:
         only_options = all("=" in word for word in command.argument.split() or [""])
         return only_options and not incoming.attachments
     if command and command.name != "draw":
-        return True
+        return not _starts_a_template(command)
     own_text = command and command.argument and not names_an_aspect(command.argument)
     return incoming.kind == "text" and not own_text
 
