@@ -31,7 +31,8 @@ _AT_ONCE = 4
 _SENTENCES_BEFORE = 3
 # After these words, a text brings in a thing: "a due date", "several copies", "eine Nummer".
 _INTRODUCED = re.compile(
-    r"\b(?:(?i:an?|each|every|several|many) ([^\W\d_]{3,}(?: (?!(?:can|may|must|has|and)\b)[^\W\d_]{3,})?)"
+    r"\b(?:(?i:an?|each|every|several|many) "
+    r"([^\W\d_]{3,}(?: (?!(?:can|may|must|has|and)\b)[^\W\d_]{3,})?)"
     r"|(?i:eine?[nmrs]?|jede[nmrs]?|mehreren?|vielen?) (?:[a-zäöüß]+ )?([A-ZÄÖÜ]\w+))"
 )
 
