@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import html
+import io
+import logging
 import os
 import re
 import shutil
@@ -16,6 +18,8 @@ from selenium.common import WebDriverException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.expected_conditions import staleness_of
 from selenium.webdriver.support.wait import WebDriverWait
+
+from umlbot import logs
 
 TOKEN = "a-token-of-the-operator"
 PATIENCE = 90
@@ -43,6 +47,26 @@ async def eventually(look):
         while not (found := await look()):
             await asyncio.sleep(0.1)
     return found
+
+
+@contextlib.contextmanager
+def command_line_logging(settings):
+    """Gives what would go to stderr, and leaves logging as it was for the next test."""
+    loggers = [logging.root, *map(logging.getLogger, logs._OUR_PACKAGES)]
+    levels, handlers = [logger.level for logger in loggers], logging.root.handlers
+    logging.root.handlers = []
+    logs.set_up_logging(settings)
+    logging.root.handlers[0].setStream(stream := io.StringIO())
+    logging.root.handlers += handlers
+    # A faulty log call is to show.
+    logging.raiseExceptions = True
+    try:
+        yield stream
+    finally:
+        logging.captureWarnings(False)
+        logging.root.handlers = handlers
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
 
 
 class Operator(httpx.AsyncClient):

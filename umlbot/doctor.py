@@ -40,16 +40,8 @@ async def examine(load: Callable[[], Settings] = load_settings) -> AsyncIterator
         yield Finding("Settings", "failed", str(error))
         return
     yield Finding("Settings", "ok", "valid")
-    checks = {
-        "Model": _models,
-        "Prompts": _prompts,
-        "Store": _store,
-        "Drawing": _drawing,
-        "Engines": _engines,
-        "Messengers": _messengers,
-    }
     mask = Mask(settings)
-    for subject, check in checks.items():
+    for subject, check in _CHECKS.items():
         try:
             findings = await check(settings)
         except (SettingsError, SetupError, StoreError, UserError) as error:
@@ -168,3 +160,13 @@ async def _messengers(settings: Settings) -> list[Finding]:
         findings.append(Finding("Telegram access", "warning", advice + "UMLBOT_TELEGRAM_ALLOW."))
     advice = "none is set up. `serve` needs SLACK_BOT_TOKEN or TELEGRAM_BOT_TOKEN."
     return findings or [Finding("Messengers", "warning", advice)]
+
+
+_CHECKS = {
+    "Model": _models,
+    "Prompts": _prompts,
+    "Store": _store,
+    "Drawing": _drawing,
+    "Engines": _engines,
+    "Messengers": _messengers,
+}

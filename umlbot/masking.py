@@ -9,7 +9,7 @@ from pydantic import SecretStr
 from bot.settings import Settings
 
 MASK = "[secret]"
-# A shorter one, such as the "x" that a local server takes for a key, is masked only as a word.
+# A shorter secret is masked only where it stands as a word.
 _UNMISTAKABLE = 8
 # Secrets that no setting holds: tokens of installed workspaces, and URLs that work as a key.
 _SHAPES = re.compile(
@@ -37,7 +37,12 @@ class Mask:
 
 
 def _secrets(settings: Settings) -> Iterator[str]:
+    # Local servers take any word for a key, and "none" or "ollama" must stay readable elsewhere.
+    key = settings.openai_api_key.get_secret_value()
+    placeholder = key if key.isalpha() and len(key) < _UNMISTAKABLE else None
     for secret in settings.secrets():
+        if secret == placeholder:
+            continue
         # A setting may list several keys.
         for part in (secret.strip(), *secret.replace(",", " ").split()):
             yield from (part, quote(part, safe=""))

@@ -1,22 +1,34 @@
 """What an operator sees of a running service: the console, health, metrics and the log."""
 
 import asyncio
+import contextlib
 import json
 import logging
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from bot.store.base import StoreError
-from tests.console import TOKEN, Operator, chromium, eventually, printed_token, words
+from tests.console import (
+    TOKEN,
+    Operator,
+    chromium,
+    command_line_logging,
+    eventually,
+    printed_token,
+    words,
+)
 from tests.fakes.model import API_KEY, Failure
-from tests.scenarios.team import LIBRARY
-from umlbot.logs import set_up_logging
+from tests.fakes.modes import open_messenger
+from tests.processes import Server
+from tests.redis_server import PASSWORD, RedisServer
+from tests.scenarios.team import LIBRARY, environment
 from umlbot.web.pages import PAGES
 
 pytestmark = pytest.mark.on("slack-socket")
+MANUAL = Path(__file__).parents[2] / "docs" / "console.md"
 PRIVATE = "the merger with Initrode"
 
 
@@ -83,42 +95,62 @@ async def test_metrics_count_a_conversation_and_show_the_queue(team, operator):
     assert grown["umlbot_cache_lookups_total", "answers", "miss"] >= 2
     assert grown["umlbot_posts_total", "delivered", "slack"] >= 5
     assert team.messenger.chat_id() not in str(after)
+    names = {re.sub("_(bucket|count|sum)$", "", name) for name, *_ in after}
+    assert {name for name in names if name.startswith("umlbot_")} == set(
+        re.findall(r"`(umlbot_\w+)`", MANUAL.read_text(encoding="utf-8"))
+    )
 
 
-async def test_without_its_store_it_is_alive_but_not_ready(team, operator, monkeypatch):
-    await team.restart(admin_token=TOKEN)
-    await team.command("help")
-    assert (await operator.get("../readyz")).status_code == 200
+async def test_one_console_sees_every_process_and_outlasts_an_outage(model, tmp_path):
+    async with (
+        RedisServer(tmp_path) as redis,
+        open_messenger("slack-socket") as messenger,
+        contextlib.AsyncExitStack() as stack,
+    ):
+        servers = []
+        for role in ("gateway", "worker"):
+            env = environment(messenger, model, tmp_path) | {"UMLBOT_REDIS_URL": redis.url}
+            servers.append(server := Server(env, tmp_path, role))
+            await server.start()
+            stack.push_async_callback(server.kill)
+        gateway, worker = servers
+        await (await messenger.command("ana", "class " + LIBRARY.requirements)).wait_for("· v1")
+        assert (await worker.get("/admin/")).status_code == 404
+        assert 'umlbot_info{role="worker"' in (await worker.get("/metrics")).text
 
-    async def down():
-        raise StoreError("The disk is full.")
+        operator = Operator(f"http://127.0.0.1:{gateway.env['UMLBOT_PORT']}")
+        await stack.enter_async_context(operator)
+        await operator.sign_in(printed_token(gateway.log))
+        assert " gateway Slack " in await operator.reads("activity", " worker Slack ")
+        await operator.reads(f"logs?find=:{worker.process.pid}", "Handled a message")
 
-    for method in ("ping", "backlog"):
-        monkeypatch.setattr(team.bot.services.store, method, down)
-    assert (await operator.get("../healthz")).text == "ok"
-    assert (await operator.get("../readyz")).status_code == 503
-    samples = await scrape(operator)
-    assert samples["umlbot_store_up",] == 0 and ("umlbot_queue_messages",) not in samples
-    assert (await operator.sign_in()).status_code == 200
-    page = await operator.get("activity")
-    assert page.status_code == 503 and "The disk is full." in words(page)
+        await redis.kill()
+        assert (await gateway.get("/healthz")).text == "ok"
+        assert (await gateway.get("/readyz")).status_code == 503
+        samples = await scrape(operator)
+        assert samples["umlbot_store_up",] == 0 and ("umlbot_queue_messages",) not in samples
+        assert (await operator.sign_in("wrong")).status_code == 401
+        page = await operator.sign_in(printed_token(gateway.log), "activity")
+        assert page.status_code == 503 and "cannot be reached" in words(page)
+
+        await redis.start()
+        await gateway.ready()
+        await operator.reads("logs", "Refused a wrong token")
+        assert PASSWORD not in gateway.log
 
 
 @pytest.mark.parametrize("with_text", [False, True])
 async def test_the_log_names_the_session_and_quotes_nobody_unless_asked(
-    team, operator, monkeypatch, capsys, fail_for_good, with_text
+    team, operator, capsys, fail_for_good, with_text
 ):
     await team.restart(log_format="json", log_level="debug", log_text=with_text)
-    handlers = logging.root.handlers[:]
-    monkeypatch.setattr(logging.root, "handlers", [])
-    set_up_logging(team.bot.services.settings)
-    logging.root.handlers += handlers
     team.model.next("analyst", Failure(402, f"cannot take {PRIVATE} with {API_KEY}"))
-    talk = await team.command(f"class {LIBRARY.requirements} It is about {PRIVATE}.")
-    await fail_for_good(talk, "retry")
+    with command_line_logging(team.bot.services.settings) as stderr:
+        talk = await team.command(f"class {LIBRARY.requirements} It is about {PRIVATE}.")
+        await fail_for_good(talk, "retry")
 
-    printed = capsys.readouterr()
-    entries = [json.loads(line) for line in printed.err.splitlines()]
+    printed = stderr.getvalue()
+    entries = [json.loads(line) for line in printed.splitlines()]
     turns = [entry for entry in entries if "outcome" in entry]
     assert [turn["outcome"] for turn in turns][-5:] == [
         "model_failed",
@@ -128,10 +160,10 @@ async def test_the_log_names_the_session_and_quotes_nobody_unless_asked(
     fault = next(entry for entry in entries if "exception" in entry)
     assert "in crash" in fault["exception"] and "ValueError" in fault["exception"]
     assert {turn["session"] for turn in turns} == {fault["session"]}
-    assert (PRIVATE in fault["exception"]) == (PRIVATE in printed.err) == with_text
-    assert API_KEY not in printed.err
+    assert (PRIVATE in fault["exception"]) == (PRIVATE in printed) == with_text
+    assert API_KEY not in printed
 
-    token = printed_token(printed.out)
+    token = printed_token(capsys.readouterr().out)
     await operator.sign_in(token)
     stored = await operator.reads(f"logs?find={fault['session']}", "ValueError")
     stored += await operator.reads("logs") + await operator.reads("activity", "model failed")

@@ -1,4 +1,3 @@
-import io
 import json
 import logging
 import warnings
@@ -13,24 +12,17 @@ from bot.observing import in_session
 from bot.settings import Settings
 from diagram.notice import Notice, UserError
 from pipeline.child import ChildFailedError
-from umlbot.logs import set_up_logging
+from tests.console import command_line_logging
 from umlbot.masking import Mask
 
 PRIVATE = "Initrode"
 ours, library = logging.getLogger("bot.something"), logging.getLogger("some.library")
 
 
-@pytest.fixture
-def logged(monkeypatch):
-    def run(action, **settings):
-        monkeypatch.setattr(logging.root, "handlers", [])
-        set_up_logging(Settings(_env_file=None, **settings))
-        logging.root.handlers[0].setStream(stream := io.StringIO())
+def logged(action, **settings):
+    with command_line_logging(Settings(_env_file=None, **settings)) as stderr:
         action()
-        logging.captureWarnings(False)
-        return stream.getvalue()
-
-    return run
+    return stderr.getvalue()
 
 
 def raised(error, cause=None):
@@ -64,13 +56,13 @@ def noted(error):
         (lambda: warnings.showwarning(PRIVATE, UserWarning, "some.py", 1), "some.py"),
     ],
 )
-def test_what_people_wrote_is_logged_only_when_asked_for(logged, action, kept, log_format):
+def test_what_people_wrote_is_logged_only_when_asked_for(action, kept, log_format):
     quiet = logged(action, log_format=log_format)
     assert PRIVATE not in quiet and any(part in quiet for part in kept.split("|"))
     assert PRIVATE in logged(action, log_format=log_format, log_text=True)
 
 
-def test_a_platforms_error_code_and_the_session_are_kept(logged):
+def test_a_platforms_error_code_and_the_session_are_kept():
     def action():
         with in_session("c42"):
             ours.warning("Later (%s)", TemporaryError("ratelimited"))
@@ -84,7 +76,7 @@ def test_a_platforms_error_code_and_the_session_are_kept(logged):
 
 
 @given(st.text() | st.text("\n\r\x1b\x85\u2028a"))
-def test_no_text_starts_an_entry_of_its_own(logged, text):
+def test_no_text_starts_an_entry_of_its_own(text):
     def action():
         ours.error("%s", text, extra={"text": text}, exc_info=ValueError(text))
 
@@ -108,12 +100,13 @@ def test_no_text_starts_an_entry_of_its_own(logged, text):
         ("the next key is x", "the next key is [secret]"),
     ],
 )
-def test_secrets_are_masked_in_every_field(logged, text, masked):
+def test_secrets_are_masked_in_every_field(text, masked):
     output = logged(
         lambda: library.error(text, extra={"text": text}, exc_info=ValueError(text)),
         log_text=True,
         telegram_bot_token="12:abc\n",
-        openai_api_key="x",
+        openai_api_key="next",
+        slack_signing_secret="x",
         redis_url="redis://:p%40ss%2Fword@cache",
         slack_token_keys="first-of-two-keys,second-of-two-keys",
     )
