@@ -46,7 +46,8 @@ class Drawer:
     def __init__(self, limits: DrawingLimits, graphviz: Graphviz, processes: int) -> None:
         self._limits = limits
         self._graphviz = graphviz
-        self._children = ChildPool(processes)
+        # Engines quote labels in their warnings, and stderr is the log.
+        self._children = ChildPool(processes, quiet=True)
         self.sources = Renderer(
             Engines(limits.engines, graphviz, self._call),
             MemoryCache(limits.engines),

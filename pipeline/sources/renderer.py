@@ -1,39 +1,25 @@
-"""From source to files: by us if we can import all of it, else by the first engine that can."""
+"""The way in for diagram source: finding it, and drawing or checking it through the cache."""
 
 import hashlib
 import json
-import re
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from diagram.files import dump_diagram
 from diagram.notice import Notice, UserError
-from diagram.source.lines import line_changes
 from diagram.source.model import SourceDiagram
-from diagram.types import UML_TYPES, Diagram
+from diagram.types import Diagram
 from pipeline.metrics import looked_up
 from pipeline.sources.cache import Cache, packed, unpacked
-from pipeline.sources.engines import NATIVE, OURS, Call, Engines, failed_attempt
-from pipeline.sources.results import Attempt, Drawn, NotDrawnError, Validation
+from pipeline.sources.engines import NATIVE, Call, Engines
+from pipeline.sources.results import Drawn, Validation
+from pipeline.sources.run import SOURCE_FORMATS, Run
 from render.engines.base import EngineInfo, SourceError, UnfitError
 from render.engines.catalogue import UnknownNameError, language_of, source_types, type_named
 from render.engines.finding import Source, find_sources
-from render.engines.mending import mend, undo_typography
-from render.engines.references import without_references
-from render.formats.fitting import possible_formats
-from render.options import DEFAULT_FORMATS, PICTURE_FORMATS, Format, Rendered, RenderOptions
+from render.options import Format, Rendered, RenderOptions
 
 MOST_SOURCES = 20
-# It can be read as an activity diagram, but it is no UML, and its author expects Mermaid's look.
-_FLOWCHART = re.compile(r"^[ \t]*+(?:flowchart|graph)\b", re.MULTILINE)
-_SOURCE_FORMATS: dict[str, Format] = {"mermaid": "mmd", "plantuml": "puml"}
-
-
-@dataclass(frozen=True)
-class _Import:
-    diagram: Diagram
-    warnings: tuple[Notice, ...]
 
 
 @dataclass(frozen=True)
@@ -66,7 +52,7 @@ class Renderer:
         if entry := looked_up("renders", await self.cache.get(key)):
             drawn = replace(unpacked(entry), cached=True)
         else:
-            drawn = await _Run(self, source, engines, options).drawn()
+            drawn = await (await self._run(source, engines, options)).drawn()
             # A stand-in's picture must not outlast the failure.
             if not any(attempt.outcome in ("failed", "skipped") for attempt in drawn.attempts):
                 await self.cache.put(await self._key(source, engines, options), packed(drawn))
@@ -79,12 +65,12 @@ class Renderer:
         """Makes no picture. Raises `UserError` if no engine could say."""
         source, _ = await self._settled(source)
         engines = await self.engines.for_type(str(source.type), source.engine)
-        return await _Run(self, source, engines, self.defaults).validation()
+        return await (await self._run(source, engines, self.defaults)).validation()
 
     async def can_import(self, text: str) -> bool:
         """Whether it is one diagram that we read, in full or not."""
         found = await self.find(text)
-        if len(found) != 1 or found[0].type not in _SOURCE_FORMATS:
+        if len(found) != 1 or found[0].type not in SOURCE_FORMATS:
             return len(found) < 2
         try:
             await self.call("render.engines.local:import_one", text, found[0].type)
@@ -96,6 +82,11 @@ class Renderer:
         self, diagram: SourceDiagram, formats: tuple[Format, ...], scale: float | None = None
     ) -> Drawn:
         return await self.render(source_of(diagram), formats, scale or diagram.scale)
+
+    async def _run(self, source: Source, usable: list[EngineInfo], options: RenderOptions) -> Run:
+        language = language_of(str(source.type))
+        plain = await self.call("render.engines.mending:undo_typography", source.text, language)
+        return Run(source, plain, usable, options, self.engines, self.call, self.draw_ours)
 
     async def _known(self, word: str) -> str:
         added = await self.engines.added_types()
@@ -112,7 +103,7 @@ class Renderer:
         if type_ != source.type or not type_ or source.text.lstrip().startswith("```"):
             found = await self.find(source.text, type_)
             if len(found) > 1:
-                raise UserError(Notice("It must hold one graph. Give each a block of its own."))
+                raise UserError(Notice("It must hold one diagram. Give each a block of its own."))
             if not (found and found[0].type):
                 raise UserError(
                     Notice(
@@ -158,192 +149,3 @@ def check_source_length(text: str, limit: int) -> None:
                 limit=limit,
             )
         )
-
-
-@dataclass
-class _Run:
-    """One source on its way through the engines."""
-
-    renderer: Renderer
-    source: Source
-    engines: list[EngineInfo]
-    options: RenderOptions
-    attempts: list[Attempt] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self._type = str(self.source.type)
-        self._language = language_of(self._type)
-        self._plain = undo_typography(self.source.text, self._language)
-        self._may_draw_ours = any(e.name == OURS and e.available for e in self.engines)
-        self._others = [e for e in self.engines if e.name != OURS and e.available]
-        self._imports: dict[str, _Import | Attempt] = {}
-
-    async def drawn(self) -> Drawn:
-        text = self.source.text
-        wants_picture = bool({*self.options.formats} & {*PICTURE_FORMATS})
-        is_flowchart = self._language == "mermaid" and _FLOWCHART.search(text)
-        prefers_others = self._others and wants_picture and (self.source.theme or is_flowchart)
-        if self._may_draw_ours and not prefers_others:
-            found = await self._import(text)
-            if isinstance(found, _Import) and (self._is_whole(found) or not wants_picture):
-                return await self._by_us(found, text)
-        mended = mend(self._plain, self._language)
-        if drawn := await self._by_others(self._plain):
-            return drawn
-        first_attempts = list(self.attempts)
-        if self._is_refused and mended != self._plain and (drawn := await self._by_others(mended)):
-            return drawn
-        for spelling in (text, mended) if self._may_draw_ours else ():
-            if isinstance(found := await self._import(spelling), _Import):
-                return await self._by_us(found, spelling)
-        raise self._failure(first_attempts)
-
-    async def validation(self) -> Validation:
-        attempt = await self._check(self._plain)
-        if attempt.outcome == "ok":
-            return Validation(True, self._type, attempt.engine)
-        mended = mend(self._plain, self._language)
-        helps = mended != self._plain and (await self._check(mended)).outcome == "ok"
-        errors = NotDrawnError(self.source, (attempt,)).notices
-        return Validation(
-            False, self._type, attempt.engine, errors, attempt.line, mended if helps else None
-        )
-
-    async def _check(self, text: str) -> Attempt:
-        """By the language's own engine, since our reader forgives more. A server comes last."""
-        for is_remote in (False, True):
-            for info in (info for info in self._others if info.remote == is_remote):
-                self.attempts.append(await self.renderer.engines.check(info, self._safe(text)[0]))
-                if self.attempts[-1].outcome in ("ok", "refused"):
-                    return self.attempts[-1]
-            if self._may_draw_ours and isinstance(await self._import(text), _Import):
-                return Attempt(OURS, "ok")
-        ours = self._imports.get(text)
-        if isinstance(ours, Attempt) and ours.outcome == "refused":
-            return ours
-        raise self._failure(self.attempts)
-
-    @property
-    def _is_refused(self) -> bool:
-        return any(attempt.outcome == "refused" for attempt in self.attempts)
-
-    def _is_whole(self, found: _Import) -> bool:
-        if self._language not in _SOURCE_FORMATS:
-            return True
-        lost = [w for w in found.warnings if not w.template.startswith("I read these typographic")]
-        return found.diagram.type in UML_TYPES and not lost
-
-    def _safe(self, text: str) -> tuple[Source, list[Notice]]:
-        text, notes = without_references(text, self._language, self.source.first_line)
-        return replace(self.source, text=text), notes
-
-    async def _import(self, text: str) -> _Import | Attempt:
-        if text not in self._imports:
-            started = time.perf_counter()
-            # With empty lines before it, the reader's sentences name the lines of the whole file.
-            padded = "\n" * (self.source.first_line - 1) * (self._language != "umlet") + text
-            try:
-                found = await self.renderer.call(
-                    "render.engines.local:import_one", padded, self._language
-                )
-                self._imports[text] = _Import(*found)
-            except (SourceError, UnfitError) as error:
-                self._imports[text] = failed_attempt(OURS, error, started)
-        return self._imports[text]
-
-    async def _by_us(self, found: _Import, text: str) -> Drawn:
-        if isinstance(found.diagram, SourceDiagram):
-            return await self.renderer.redraw(
-                found.diagram, self.options.formats, self.options.scale
-            )
-        started = time.perf_counter()
-        options = self.options
-        if options.formats == DEFAULT_FORMATS:
-            options = replace(
-                options, formats=possible_formats(found.diagram.type, DEFAULT_FORMATS)
-            )
-        rendered = await self.renderer.draw_ours(found.diagram, options)
-        # What the language's own engine had against it is worth knowing, though we drew it.
-        setbacks = NotDrawnError(self.source, tuple(self.attempts[:1])).notices
-        self.attempts.append(Attempt(OURS, "ok", time.perf_counter() - started))
-        warnings = [*found.warnings, *rendered.uxf_faults, *rendered.warnings, *setbacks]
-        if self.source.theme:
-            warnings.append(
-                Notice("A theme needs the language's own engine, so it is not applied.")
-            )
-        drawn = self._result(rendered.files, warnings, text)
-        return replace(drawn, imported=dump_diagram(found.diagram))
-
-    async def _by_others(self, text: str) -> Drawn | None:
-        if not self._others:
-            return None
-        safe, notes = self._safe(text)
-        for info in self._others:
-            attempt, rendered = await self.renderer.engines.draw(info, safe, self.options)
-            self.attempts.append(attempt)
-            if rendered:
-                files, more = await self._further_files(text)
-                if not (rendered.files or files):
-                    raise UserError(*more)
-                return self._result(
-                    rendered.files | files, [*notes, *rendered.warnings, *more], text
-                )
-            if attempt.outcome == "refused":
-                # The next would only say the same, and may be someone else's server.
-                break
-        return None
-
-    async def _further_files(self, text: str) -> tuple[dict[Format, bytes], list[Notice]]:
-        """Those that are no pictures: the source itself, or what we can import of it."""
-        wanted = [name for name in self.options.formats if name not in PICTURE_FORMATS]
-        own = _SOURCE_FORMATS.get(self._language)
-        files: dict[Format, bytes] = {own: text.encode()} if own and own in wanted else {}
-        rest = tuple(name for name in wanted if name not in files)
-        if not rest:
-            return files, []
-        can_import = own or self._language == "umlet"
-        if can_import and isinstance(found := await self._import(text), _Import):
-            rendered = await self.renderer.draw_ours(
-                found.diagram, replace(self.options, formats=rest)
-            )
-            return files | rendered.files, [
-                *found.warnings,
-                *rendered.uxf_faults,
-                *rendered.warnings,
-            ]
-        if self.options.formats == DEFAULT_FORMATS:
-            return files, []
-        return files, [
-            Notice(
-                "This source cannot be written as {formats}, only as png, svg, pdf or jpeg.",
-                formats=", ".join(rest),
-            )
-        ]
-
-    def _result(self, files: dict[Format, bytes], warnings: list[Notice], text: str) -> Drawn:
-        # Spaces that were only respelt would show as two equal lines.
-        before, after = (
-            re.sub(r"[^\S\n]|[\u200b\ufeff]", " ", t) for t in (self.source.text, text)
-        )
-        changes = tuple(line_changes(before, after, self.source.first_line))
-        engine = self.attempts[-1].engine
-        distinct = tuple(dict.fromkeys(warnings))
-        return Drawn(files, distinct, self._type, engine, text, changes, tuple(self.attempts))
-
-    def _failure(self, attempts: list[Attempt]) -> NotDrawnError:
-        ours = self._imports.get(self.source.text) or self._imports.get(self._plain)
-        # Our reader knows only a part of a language, so it speaks only if no engine has looked.
-        if isinstance(ours, Attempt) and not attempts:
-            attempts = [ours]
-        if not any(attempt.outcome == "refused" for attempt in attempts):
-            attempts = attempts + [
-                Attempt(
-                    info.name,
-                    "missing",
-                    reason=Notice("It is not available here. {hint}", hint=info.how_to_enable),
-                )
-                for info in [info for info in self.engines if not info.available][
-                    : 0 if self._others else 2
-                ]
-            ]
-        return NotDrawnError(replace(self.source, text=self._plain), tuple(attempts))

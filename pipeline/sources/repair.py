@@ -16,7 +16,6 @@ from pipeline.sources.renderer import Renderer, source_of
 from pipeline.sources.results import Drawn, NotDrawnError
 from render.engines.catalogue import JSON, language_of
 from render.engines.finding import Source
-from render.engines.mending import mend
 from render.options import Format
 
 # Of a long source, a repair sees the start and this many lines on each side of the error.
@@ -56,7 +55,7 @@ async def render_or_repair(
     language = language_of(str(first.source.type))
     if not first.refusal or language in (JSON, "umlet"):
         raise first
-    text = mend(first.source.text, language)
+    text: str = await renderer.call("render.engines.mending:mend", first.source.text, language)
     for rounds_left in range(renderer.repair_rounds, -1, -1):
         if text != latest.source.text:
             try:

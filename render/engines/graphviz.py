@@ -28,7 +28,7 @@ class Graphviz(Engine):
         source = source[:brace] + _DEFAULTS + source[brace:] if brace else source
         svg = _by_program(source) if self._is_program else _by_wasi(source)
         if svg.count("<svg") != 1:
-            raise SourceError(Notice("It must hold one graph. Give each a block of its own."))
+            raise SourceError(Notice("It must hold one diagram. Give each a block of its own."))
         return svg
 
 

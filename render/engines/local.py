@@ -100,7 +100,7 @@ def import_one(text: str, type_: str) -> tuple[Diagram, tuple[Notice, ...]]:
             raise UnfitError(reason) from None
         raise SourceError(reason, line) from None
     if others:
-        raise UnfitError(Notice("It must hold one graph. Give each a block of its own."))
+        raise UnfitError(Notice("It must hold one diagram. Give each a block of its own."))
     return first.diagram, first.warnings
 
 

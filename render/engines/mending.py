@@ -44,7 +44,7 @@ def mend(text: str, language: str) -> str:
 
 def _kind(text: str, language: str) -> str:
     header = re.search(
-        r"(?im)^\s*?(flowchart|graph|(?:class|sequence|state|er)diagram|pie)\b", text
+        r"(?im)^[ \t]*+(flowchart|graph|(?:class|sequence|state|er)diagram|pie)\b", text
     )
     return (
         header[1].lower().replace("graph", "flowchart") if header and language == "mermaid" else ""

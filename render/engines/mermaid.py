@@ -21,6 +21,7 @@ from render.options import Rendered, RenderOptions
 # A mind map's deeper lines get a negative width, and a Gantt chart's grid is as black as its text.
 _CORRECTIONS = (
     'path.edge[class*="edge-depth-"] { stroke-width: 4px } '
+    ".grid .tick { opacity: 1 } "
     ".grid .tick line { stroke: #c9cfd9 } .grid .tick text { font-size: 12px }"
 )
 _FONT = "Inter, sans-serif"

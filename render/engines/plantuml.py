@@ -15,7 +15,7 @@ from render.engines.programs import environment
 from render.engines.versions import program_version
 
 _START = re.compile(r"\s*+(?:'[^\n]*+\s++)*+@start([a-z]++)[^\n]*+", re.IGNORECASE)
-_MARKER = re.compile(r"^\s*?[^\w\n]*?[@\\](?:start|end|@@)", re.IGNORECASE | re.MULTILINE)
+_MARKER = re.compile(r"^[ \t]*+[^\w\n]*?[@\\](?:start|end|@@)", re.IGNORECASE | re.MULTILINE)
 _JAVA = "-Djava.awt.headless=true -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1"
 
 
@@ -27,7 +27,7 @@ def complete(source: str, theme: str | None) -> tuple[str, int]:
     skipped = start[0].count("\n") + 1 if start else 0
     if marker := _MARKER.search(body):
         line = skipped + body.count("\n", 0, marker.end()) + 1
-        raise SourceError(Notice("It must hold one graph. Give each a block of its own."), line)
+        raise SourceError(Notice("It must hold one diagram. Give each a block of its own."), line)
     head = [f"@start{kind}", *([f"!theme {theme}"] if theme else [])]
     return "\n".join([*head, body, f"@end{kind}\n"]), len(head) - skipped
 

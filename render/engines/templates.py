@@ -16,9 +16,9 @@ _MERMAID = {
     "pie": 'pie title Orders\n  "Web" : 70\n  "Phone" : 30',
 }
 _PLANTUML = {
-    "class": r"^\s*?(?:class|interface|enum) ",
+    "class": r"^[ \t]*+(?:class|interface|enum) ",
     "state": r"\[\*\]",
-    "activity": r"^\s*?(?:start$|:.*;$)",
+    "activity": r"^[ \t]*+(?:start$|:.*;$)",
     "usecase": r"usecase |> *\(",
     "sequence": r"participant |\w *-> *\w",
 }
@@ -27,7 +27,7 @@ _PLANTUML = {
 def template_name(type_: str, source: str) -> str:
     """A type of the catalogue, or a kind of Mermaid diagram."""
     if type_ == "mermaid":
-        return next((k for k in _MERMAID if re.search(rf"(?im)^\s*?{k}\b", source)), type_)
+        return next((k for k in _MERMAID if re.search(rf"(?im)^[ \t]*+{k}\b", source)), type_)
     if type_ == "plantuml":
         return next((k for k, sign in _PLANTUML.items() if re.search(sign, source, re.M)), type_)
     return type_

@@ -31,6 +31,7 @@ _ELEMENTS = frozenset(
     clipPath mask linearGradient radialGradient stop filter feBlend feColorMatrix feComposite
     feDropShadow feFlood feGaussianBlur feMerge feMergeNode feOffset""".split()  # noqa: SIM905
 )
+_SHAPES = ("path", "rect", "circle", "ellipse", "polygon")
 _GEOMETRY = frozenset(
     """id x y x1 y1 x2 y2 cx cy r fx fy dx dy width height d points transform viewBox offset
     preserveAspectRatio refX refY markerWidth markerHeight markerUnits orient gradientUnits
@@ -72,6 +73,10 @@ def _cleaned(svg: str, background: str | None, margin: float) -> CleanSvg:
         return _Cleaner(root).picture(background, margin)
     except (ParseError, DefusedXmlException, RecursionError):
         raise EngineError(Notice("Its answer is no usable SVG.")) from None
+
+
+def _share(value: str | None) -> float:
+    return length(value, em=1, default=1)
 
 
 def _as_xml(svg: str) -> str:
@@ -170,7 +175,13 @@ class _Cleaner:
                 f"translate({x} {y}) {geometry['transform']} translate({-x} {-y})"
             )
         plain = {n: v for n, v in geometry.items() if v and (n == "id" or _PLAIN.fullmatch(v))}
-        return plain | self._paint(element, style)
+        paint = self._paint(element, style)
+        if local_name(element.tag) in _SHAPES and "opacity" in paint:
+            # An element's own opacity costs a layer, and most of the time of a chart.
+            opacity = _share(paint.pop("opacity"))
+            for name in ("fill-opacity", "stroke-opacity"):
+                paint[name] = f"{opacity * _share(paint.get(name)):.3g}"
+        return plain | paint
 
     def _paint(self, element: Element, style: Style) -> dict[str, str]:
         paint = {}

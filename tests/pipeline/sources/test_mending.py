@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """Each mistake is one that the real engine refuses, and each mended source one that it draws."""
 
 import pytest

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """No engine opens a file or an address. The files and the server are the tests' own."""
 
 import json
