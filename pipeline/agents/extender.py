@@ -11,8 +11,10 @@ from pipeline.agents.catalogue import shapes_for
 from pipeline.agents.consulting import Task, consult
 from pipeline.agents.merging import merged
 from pipeline.agents.parts import Part, parts_of, through
+from pipeline.agents.refiner import refine
 from pipeline.asking import Asker
 from pipeline.intake.documents import Progress
+from pipeline.intake.material import is_caption
 
 _FEEDBACK = (
     "The requirements are from files that the team has just added. Extend the diagram with the "
@@ -26,7 +28,9 @@ async def extend(
 ) -> Draft:
     """`words` came with the files."""
     if asker.abilities().small:
-        return await _by_drafting(asker, diagram, added, on_progress)
+        draft = await _by_drafting(asker, diagram, added, on_progress)
+        refined = await refine(asker, draft.diagram, "" if is_caption(words) else words, added)
+        return Draft(refined.diagram, (*draft.notices, *refined.notices))
     shape = shapes_for(asker, diagram.type).edits
 
     async def read(so_far: Diagram, part: Part) -> Draft:

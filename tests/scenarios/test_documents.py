@@ -31,6 +31,18 @@ async def test_a_document_becomes_a_diagram_and_a_bad_file_beside_it_is_named(te
     assert "spec.txt, page 2" in await talk.say("why Book")
 
 
+@pytest.mark.on("slack-socket")
+async def test_files_in_a_form_and_in_a_discussion_are_read(team):
+    form = await team.messenger.command("ana", "")
+    await team.follow(await team.messenger.submit(form, {"files": {"spec.pdf": SPEC}}))
+    assert "# Library" in team.model.asked("analyst")[0].part("requirements")
+    talk = await team.follow(await team.messenger.talk("ana", "A library lends books."))
+    await talk.say("", "ben", files={"notes.md": b"A loan has a due date."})
+    await talk.after(team.messenger.shortcut("cem", talk.thread.root))
+    read = team.model.asked("analyst")[1].part("requirements")
+    assert read == "ana: A library lends books.\n\nA loan has a due date."
+
+
 @pytest.mark.on("groups")
 async def test_a_file_extends_the_diagram_as_an_edit(team):
     talk = await team.library(approvals=3)

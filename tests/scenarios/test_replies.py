@@ -111,7 +111,7 @@ async def test_the_text_beside_a_file_counts(team):
     talk = await team.library()
     attaching = team.messenger.attach(talk.thread, "ben", "notes.pdf", LIBRARY.feedback)
     assert "+ Copy" in await talk.after(attaching)
-    assert "cannot read attachments" in talk.answer
+    assert "Read notes.pdf: 2 words." in talk.answer
 
 
 @pytest.mark.on("private")

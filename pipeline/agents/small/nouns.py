@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from pipeline.agents.small.passage import stem
 
 _NOUN = re.compile(r"[A-ZÄÖÜ][a-zäöüß]{3,}")
-# Only behind a word in lower case, or in a list, is a capital the sign of a noun.
-_WITHIN_A_SENTENCE = re.compile(rf"(?:\b[a-zäöüß]+|,) ({_NOUN.pattern})(?![\w‑-])")
+# Only within a sentence is a capital the sign of a noun.
+_WITHIN_A_SENTENCE = re.compile(rf"(?<=[\w,] )({_NOUN.pattern})(?![\w‑-])")
 
 
 def recurring_nouns(text: str) -> list[str]:
@@ -15,6 +15,8 @@ def recurring_nouns(text: str) -> list[str]:
     forms = defaultdict(list)
     for word in _NOUN.findall(text):
         forms[stem(word, ("en", "s"))].append(word)
-    sure = set(_WITHIN_A_SENTENCE.findall(text))
+    capitalised = _WITHIN_A_SENTENCE.findall(text)
+    # In other languages there are few, and they are proper names.
+    sure = set(capitalised) if len(capitalised) > len(text.split()) / 10 else set()
     counts = Counter({min(same, key=len): len(same) for same in forms.values() if sure & set(same)})
     return [noun for noun, count in counts.most_common() if count > 1]

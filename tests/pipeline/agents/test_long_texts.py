@@ -228,6 +228,9 @@ async def test_a_small_model_extends_by_drafting():
     ]
     assert element_names(after)[2:] == ["Pilot"]
     assert len(relations(after)) == 1
+    asker = Literal(LOCAL_ABILITIES).asker()
+    renamed = await extend(asker, before, "rename Dock to Quay", added, print)
+    assert element_names(renamed.diagram) == ["Ship", "Quay", "Pilot"]
 
 
 LONG_TEXTS = st.lists(
