@@ -38,6 +38,10 @@ async def templates(turn: Turn, argument: str) -> None:
     diagram, assumed = template.diagram, list[Notice]()
     if isinstance(diagram, GanttDiagram):
         diagram, assumed = with_start(diagram, date.today())
-    if await start_from_source(turn, diagram.type, dump_diagram(diagram), words):
-        for notice in assumed:
-            turn.post(literal(wording.notice(notice)))
+    started = await start_from_source(turn, diagram.type, dump_diagram(diagram), words)
+    if started and isinstance(diagram, GanttDiagram) and turn.open_session.versions:
+        # The words may have named another start.
+        shown = await turn.diagram_of(turn.open_session.current)
+        if isinstance(shown, GanttDiagram) and shown.start == diagram.start:
+            for notice in assumed:
+                turn.post(literal(wording.notice(notice)))

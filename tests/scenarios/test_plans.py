@@ -108,6 +108,13 @@ async def test_a_template_is_listed_started_adapted_and_confirmed(team):
     assert "suggested" not in str(await talk.diagram())
 
 
+@pytest.mark.on("telegram-private")
+async def test_a_template_leaves_the_latest_diagram_alone(team):
+    await team.library()
+    talk = await team.command("templates swot")
+    assert "SWOT · v1" in talk.review.text
+
+
 @pytest.mark.on("terminal")
 async def test_a_process_that_is_only_named_is_filled_in_with_suggestions(team):
     team.model.next("FlowchartElements", {"actions": []})

@@ -1,5 +1,6 @@
 """Activity diagrams and flowcharts from a small model."""
 
+import re
 from itertools import groupby
 
 from diagram.activity.edits import AddFlow, AddLane, AddNode, InsertAction
@@ -14,11 +15,16 @@ from pipeline.agents.small.conditions import (
     stretches,
 )
 from pipeline.agents.small.dialect import Dialect, Verb
-from pipeline.agents.small.passage import Passage, capitalised, same_name
+from pipeline.agents.small.passage import Passage, capitalised, same_name, stem
 from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, if_full, record, room, titled, up_to
 from pipeline.models.base import JsonSchema
 
 _AT_ONCE = r"at the same time|in parallel|meanwhile|simultaneously|while|gleichzeitig|parallel"
+_SUBJECT = re.compile(
+    r"(?:then |finally,? )?(?:the |an? )?"
+    r"(?!(?:it|s?he|then|finally|next|also|the)\b)(\w+) (\w+s)\b",
+    re.IGNORECASE,
+)
 
 
 class Deed(Proposal):
@@ -48,7 +54,8 @@ class Elements(Answer):
             if not task.translated and not any(_tells(s, deed.does) for s in sentences):
                 sieve.proposed.unfounded.append(deed.does)
             elif name := sieve.admit(deed.does, phrase=True):
-                deeds[name] = deed
+                sentence = sentences[source_of(deed.does, sentences)] if sentences else Passage("")
+                deeds[name] = Deed(who=_doer(deed, sentence), does=deed.does)
         lanes: list[str] = []
         for deed in deeds.values():
             if not same_name(deed.who, lanes) and sieve.passage.names(deed.who):
@@ -60,6 +67,15 @@ class Elements(Answer):
             lane = same_name(deed.who, lanes) or lane
             sieve.proposed.edits.append(AddNode(name=name, lane=lane))
         return sieve.proposed
+
+
+def _doer(deed: Deed, sentence: Passage) -> str:
+    """The model tends to repeat the last party where the sentence opens with another."""
+    main = main_clause(sentence)
+    subject = _SUBJECT.match(main.text)
+    if not subject or main.names(deed.who) or stem(subject[2]) != stem(deed.does.partition(" ")[0]):
+        return deed.who
+    return subject[1]
 
 
 def _tells(sentence: Passage, action: str) -> bool:

@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar
 
 from pydantic import ValidationError, create_model
 
 from diagram.activity.edits import SkipNode
 from diagram.activity.model import Node
-from diagram.base import Colour, Element, Item
+from diagram.base import Element, Item
 from diagram.catalogue import CATALOGUE
-from diagram.classes.model import UmlClass
 from diagram.edits import Confirm, Edit
-from diagram.er.model import Entity
 from diagram.summary import element_names
 from diagram.types import Diagram
 from pipeline.agents.consulting import Answer, Proposed, Task
+from pipeline.agents.plain_edits import COLOUR_WORDS, members_of
 from pipeline.agents.small import classes
 from pipeline.agents.small.conditions import event_in, without_event
 from pipeline.agents.small.dialect import Dialect
@@ -51,13 +50,6 @@ _LEADS = (
     r"|\b(?:from|while)(?: the)?$"
 )
 _LINKING = re.compile(r"(?i)\b(?:while|from|becomes?|goes|gets|again|then|also|can|should)\b")
-_COLOURS = dict(
-    zip(
-        get_args(Colour),
-        ("rot", "orange", "gelb", "grün", "türkis", "blau", "lila", "gray|grau"),
-        strict=True,
-    )
-)
 _SIDES = {
     "left": "left|links",
     "right": "right|rechts",
@@ -141,7 +133,7 @@ class Reading:
         verbs: dict[str, dict[str, JsonSchema]] = {}
         if looks := [k for k, (cue, e) in _LOOKS.items() if said.has(cue) and self._can(**e)]:
             verbs["look"] = {"how": one_of(looks)}
-        colours = [colour for colour, cue in _COLOURS.items() if said.has(f"{colour}|{cue}")]
+        colours = [colour for colour, cue in COLOUR_WORDS.items() if said.has(cue)]
         if self._mentioned and colours and "colour" in self._offered:
             verbs["colour"] = {"name": name, "colour": one_of(colours)}
         sides = [side for side, cue in _SIDES.items() if said.has(cue)]
@@ -217,7 +209,7 @@ class Reading:
         """What the feedback names, by that name: an item, and the member of it if one is meant."""
         things: dict[str, tuple[Item, str]] = {}
         for item in self._diagram.items():
-            members = _mentioned(_members(item), self._said)
+            members = _mentioned(members_of(item), self._said)
             name = getattr(item, "name", "")
             for member in members:
                 if name in self._mentioned or not _shared(member, self._diagram):
@@ -331,13 +323,5 @@ def _mentioned(names: list[str], said: Passage) -> list[str]:
     ]
 
 
-def _members(item: Item) -> list[str]:
-    if isinstance(item, Entity):
-        return [column.name for column in item.attributes]
-    if not isinstance(item, UmlClass):
-        return []
-    return [a.name for a in item.attributes] + [m.name for m in item.methods] + item.literals
-
-
 def _shared(member: str, diagram: Diagram) -> bool:
-    return sum(member in _members(item) for item in diagram.items()) > 1
+    return sum(member in members_of(item) for item in diagram.items()) > 1

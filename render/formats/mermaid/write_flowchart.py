@@ -1,7 +1,11 @@
 """Activity and use case diagrams, which Mermaid lacks, as flowcharts that look the part."""
 
-from diagram.activity.model import ActivityDiagram, Node, NodeKind
+from abc import abstractmethod
+from typing import TypeVar
+
+from diagram.activity.model import ActivityDiagram, Node, NodeKind, Process
 from diagram.base import Element
+from diagram.naming import bracketed
 from diagram.notice import Notice
 from diagram.usecase.model import Actor, Relation, UseCase, UseCaseDiagram
 from render.formats.mermaid.read_flowchart import ACTOR, START, STOP
@@ -9,6 +13,8 @@ from render.formats.mermaid.text import BREAK, escape, quote
 from render.formats.mermaid.writer import MermaidWriter
 from render.formats.textual.usecase import keyword_guard, oriented
 from render.formats.textual.writer import D, inside
+
+P = TypeVar("P", bound=Process)
 
 _SHAPES: dict[NodeKind, str] = {
     "initial": "sm-circ",
@@ -34,7 +40,13 @@ class FlowchartWriter(MermaidWriter[D]):
                 self.edge(note.id, "-.-", "", target)
 
 
-class ActivityWriter(FlowchartWriter[ActivityDiagram]):
+class LanesWriter(FlowchartWriter[P]):
+    @abstractmethod
+    def shape(self, node: Node) -> str: ...
+
+    @abstractmethod
+    def label(self, guard: str) -> str: ...
+
     def header(self) -> str:
         return "flowchart LR" if self.diagram.layout.direction == "right" else "flowchart TD"
 
@@ -45,16 +57,20 @@ class ActivityWriter(FlowchartWriter[ActivityDiagram]):
                 self._nodes(lane.id)
         self._nodes(None)
         for flow in self.diagram.flows:
-            guard = escape(flow.guard, also="[]|")
-            self.edge(flow.source, "-->", guard and f"[{guard}]", flow.target)
+            self.edge(flow.source, "-->", self.label(flow.guard), flow.target)
         self.write_notes(Node)
         self.write_fills(self.elements.values())
 
     def _nodes(self, lane: str | None) -> None:
         for node in inside(self.diagram.nodes, "lane", lane):
-            self.line(self.alias(node.id) + self._shape(node))
+            self.line(self.alias(node.id) + self.shape(node))
 
-    def _shape(self, node: Node) -> str:
+
+class ActivityWriter(LanesWriter[ActivityDiagram]):
+    def label(self, guard: str) -> str:
+        return bracketed(escape(guard, also="[]|"))
+
+    def shape(self, node: Node) -> str:
         if node.kind == "action":
             like_terminal = START.fullmatch(node.name) or STOP.fullmatch(node.name)
             return f"({quote(node.name)})" + ":::action" * bool(like_terminal)

@@ -7,9 +7,9 @@ from diagram.architecture.model import ArchitectureDiagram, Service, ServiceKind
 from diagram.base import Element
 from diagram.flowchart.lines import caption
 from diagram.flowchart.model import FlowchartDiagram
-from diagram.notice import Notice
 from render.formats.mermaid.plan_writer import PlanWriter
 from render.formats.mermaid.text import escape, quote, two_lines
+from render.formats.mermaid.write_flowchart import LanesWriter
 from render.formats.textual.writer import inside
 
 _STEPS = {"action": "[{}]", "decision": "{{{}}}", "merge": "{{{}}}"}
@@ -24,28 +24,14 @@ _SERVICES: dict[ServiceKind, str] = {
 }
 
 
-class ProcessWriter(PlanWriter[FlowchartDiagram]):
-    def header(self) -> str:
-        return "flowchart LR" if self.diagram.layout.direction == "right" else "flowchart TD"
+class ProcessWriter(PlanWriter[FlowchartDiagram], LanesWriter[FlowchartDiagram]):
+    def label(self, guard: str) -> str:
+        return escape(guard, also="|")
 
-    def write_body(self) -> None:
-        for lane in self.diagram.lanes:
-            self.lose(Notice("Swimlanes become boxes."))
-            with self.block(self.subgraph(lane), end="end"):
-                self._nodes(lane.id)
-        self._nodes(None)
-        for flow in self.diagram.flows:
-            self.edge(flow.source, "-->", escape(flow.guard, also="|"), flow.target)
-        self.write_notes(Node)
-        self.write_fills(self.elements.values())
-
-    def _nodes(self, lane: str | None) -> None:
-        for node in inside(self.diagram.nodes, "lane", lane):
-            if node.kind in ("fork", "join"):
-                shape = "@{ shape: fork }"
-            else:
-                shape = _STEPS.get(node.kind, "([{}])").format(quote(caption(node)))
-            self.line(self.alias(node.id) + shape)
+    def shape(self, node: Node) -> str:
+        if node.kind in ("fork", "join"):
+            return "@{ shape: fork }"
+        return _STEPS.get(node.kind, "([{}])").format(quote(caption(node)))
 
 
 class ArchitectureWriter(PlanWriter[ArchitectureDiagram]):

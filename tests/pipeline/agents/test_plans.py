@@ -135,6 +135,14 @@ async def test_a_small_model_gives_an_organisation_chart_or_a_mind_map():
     assert elements(party.diagram)[1:] == ["Food", "Music", "Soup (under Food)"]
 
 
+async def test_a_flowchart_takes_each_doer_from_its_sentence_and_has_no_merges():
+    deeds = [{"who": "Vet", "does": does} for does in ("Examine cat", "Pay bill", "Close case")]
+    text = "The vet examines the cat. If it is sick, accounting pays the bill. She closes the case."
+    draft = await drafted("flowchart", text, {"title": "x", "actions": deeds})
+    assert {"Pay bill (Accounting)", "Close case (Vet)"} < set(elements(draft.diagram))
+    assert "It is sick? → Close case: no" in relations(draft.diagram)
+
+
 async def test_code_groups_and_joins_a_small_models_services():
     draft = await drafted(
         "architecture",
