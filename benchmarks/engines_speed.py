@@ -26,7 +26,8 @@ import puppeteer from "puppeteer";
 import { renderMermaid } from "@mermaid-js/mermaid-cli";
 // Chromium's sandbox does not start as root. It sees only the diagrams below.
 const args = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-const browser = await puppeteer.launch({ executablePath: process.argv[1], headless: "shell", args });
+const executablePath = process.argv[1];
+const browser = await puppeteer.launch({ executablePath, headless: "shell", args });
 const viewport = { width: 800, height: 600, deviceScaleFactor: 2 };
 for await (const line of readline.createInterface({ input: process.stdin })) {
   const { data } = await renderMermaid(browser, JSON.parse(line), "png", { viewport });

@@ -12,6 +12,7 @@ from diagram.notice import Notice
 from diagram.source.model import SourceDiagram
 from render.engines.catalogue import file_ending
 from render.formats.archive import write_zip
+from render.formats.fitting import possible_formats
 from render.options import ALL_FORMATS, RenderOptions
 
 _OTHER_NAMES = {
@@ -32,7 +33,8 @@ async def export(turn: Turn, argument: str) -> None:
     is_source = isinstance(diagram, SourceDiagram)
     known = (*ALL_FORMATS, *["source"] * is_source, "protocol")
     if not wanted or wanted - set(known):
-        turn.say("export_usage", formats=", ".join(known))
+        lacking = {*ALL_FORMATS} - {*possible_formats(diagram.type, ALL_FORMATS)}
+        turn.say("export_usage", formats=", ".join(name for name in known if name not in lacking))
         return
     stem = file_stem(version)
     protocol = {}

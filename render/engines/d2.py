@@ -11,6 +11,8 @@ from render.engines.versions import program_version
 
 # D2 cannot be told not to import files. It never sees an "@", but a letter of about that width.
 _AT = "Ѡ"
+# It embeds an icon from any path. It runs in an empty folder, and sees a slash only in a tag.
+_SLASH = "\u2215"
 _BOARDS = re.compile(r"^(?:layers|scenarios|steps) *+:? *+\{", re.MULTILINE)
 
 
@@ -19,17 +21,24 @@ class D2(Engine):
         return program_version("d2")
 
     def svg(self, source: str, type: str, theme: str | None) -> str:
-        # Without bundling, it fetches no icon.
+        # Without bundling, it fetches no icon from the web.
         options = ["--bundle=false", "--pad=16", "--target=", "--scale=1"]
         options += [f"--theme={D2_THEMES[theme]}"] if theme else []
-        done = run(["d2", *options, "-", "-"], source.replace("@", _AT))
+        masked = re.sub(r"(?<!<)/(?!>)", _SLASH, source.replace("@", _AT))
+        done = run(["d2", *options, "-", "-"], masked)
         if not done.returncode:
-            return done.stdout.replace(_AT, "@") if "@" in source else done.stdout
+            return _unmasked(re.sub(r"<image\b[^>]*+>(?:</image>)?", "", done.stdout), source)
         if fault := re.search(r"-:(\d+):\d+: (.+)", done.stderr):
-            raise SourceError(fault[2].replace(_AT, "@"), int(fault[1]))
+            raise SourceError(_unmasked(fault[2], source), int(fault[1]))
         if fault := re.search(r"err: (?:failed to compile -: )?(.+)", done.stderr):
             raise SourceError(fault[1])
         raise EngineError(Notice("It ended with the status {status}.", status=done.returncode))
 
     def remarks(self, source: str) -> Sequence[Notice]:
         return [Notice("Only the first page or board is drawn.")] if _BOARDS.search(source) else []
+
+
+def _unmasked(text: str, source: str) -> str:
+    for mask, char in ((_AT, "@"), (_SLASH, "/")):
+        text = text.replace(mask, char) if char in source else text
+    return text

@@ -26,7 +26,7 @@ _REFERENCES = {
         "graphviz": rf'(?:\b{_DOT_FILE}|"{_DOT_FILE}")\s*+=\s*+'
         rf"(?:{_QUOTED}|[\w.]++)[,;]?|{_IMG}|(?P<keep>{_QUOTED})",
         "d2": rf"(?P<keep>^[ \t]*+#[^\n]*+|{_QUOTED})|(?:\.\.\.|: *+)@[^\n;}}]++"
-        rf"|(?<![\w-])icon: *+(?:{_QUOTED}|[^\s;{{}}]++)|(?<![\w-])shape: *+image\b",
+        rf"|(?<![\w-])(?i:icon) *+: *+(?:{_QUOTED}|[^\s;{{}}]++)|(?<![\w-])shape: *+image\b",
         "mermaid": rf"{_IMG}|\bimg: *+{_QUOTED},?",
         "structurizr": rf"{_DIRECTIVE}|^[ \t]*+(?:themes?|icon|logo) ++(?!default)[^\n]++"
         r"|(?<=workspace )extends [^\s{]++",

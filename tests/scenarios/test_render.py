@@ -41,7 +41,7 @@ async def test_source_is_drawn_edited_and_taken_back(team):
     await talk.say("export svg")
     assert all(w in words_in(talk.files["diagram.svg"]) for w in ("Ship & bill", "Archive"))
     assert "+ 3: b --> c[Archive]" in await talk.say("diff")
-    assert "from the cache" in await talk.say("undo")
+    assert "− 3: b --> c[Archive]" in await talk.say("undo")
     assert await source_of(talk) == FLOW and await talk.versions() == 3
 
 

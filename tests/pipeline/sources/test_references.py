@@ -108,6 +108,7 @@ async def test_what_only_looks_like_a_reference_stays(renderer):
     c4 = "@startuml\n!include https://example.invalid/C4_Context.puml\nPerson(a, Ana)\n@enduml"
     for source, words in [
         (Source('a: "owner: @ana"\nb: ana@example.org', "d2"), "owner: @ana ana@example.org"),
+        (Source("a: GET /cart/1\nb: |md\n<b>x</b><br/>\n|", "d2"), "GET /cart/1 x"),
         (Source('digraph { a [label="image=x"] }'), "image=x"),
         (Source(json.dumps(chart)), "home"),
         (Source(c4), "Ana"),
