@@ -88,10 +88,6 @@ class State:
     rendered: Rendered | None = None
 
     @property
-    def type_reason(self) -> Notice | None:
-        return self.intent.reason if self.intent else None
-
-    @property
     def draft(self) -> Diagram:
         assert self.diagram is not None, "no agent has drafted a diagram yet"
         return self.diagram
