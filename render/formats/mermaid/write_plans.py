@@ -48,7 +48,9 @@ class ArchitectureWriter(PlanWriter[ArchitectureDiagram]):
         self._contents(None)
         for link in self.diagram.connections:
             arrow = "<" * link.two_way + ("-.->" if link.asynchronous else "-->")
-            self.edge(link.source, arrow, escape(link.label, also="|"), link.target)
+            # Mermaid leaves no gap between a line and its label.
+            label = link.label and f"\xa0{link.label}\xa0"
+            self.edge(link.source, arrow, escape(label, also="|"), link.target)
         self.write_notes(Element)
         self.write_fills(self.elements.values())
 
