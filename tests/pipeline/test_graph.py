@@ -11,7 +11,7 @@ from pipeline.models.openai_api import OpenAIModel
 from pipeline.state import Approve, Feedback, State, Tools
 from tests import answers
 from tests.fakes.model import API_KEY, Raw
-from umlbot.batch import open_drawer
+from umlbot.rendering import open_drawer
 
 JOBS = ["Sow", "Water", "Weed", "Prune", "Harvest"]
 
