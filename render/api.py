@@ -1,6 +1,5 @@
 """From a diagram to files."""
 
-import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
@@ -12,6 +11,7 @@ from diagram.notice import Notice, UserError
 from diagram.summary import suggestions_in
 from diagram.types import Diagram, PlanDiagram
 from render.drawing import Drawing, place
+from render.fonts.missing import no_font_for
 from render.formats.archive import write_zip
 from render.formats.drawio.graph import write_drawio
 from render.formats.drawio.plans import plan_styles
@@ -32,7 +32,6 @@ __all__ = ["check_installation", "render"]
 
 # Below this, text is under 10 pixels high.
 _SMALLEST_READABLE_SCALE = 0.7
-_CHARACTERS_NAMED = 8
 
 
 def render(diagram: Diagram, options: RenderOptions) -> Rendered:
@@ -105,7 +104,7 @@ class _Job:
         theme = Theme(self._diagram.style.monochrome)
         picture = with_legend(self.drawing.picture(marks), words, theme)
         if missing := picture.missing_characters():
-            self.warnings.append(_no_font_for(missing))
+            self.warnings.append(no_font_for(missing))
         return picture
 
     def _png(self) -> bytes:
@@ -183,12 +182,3 @@ class _PlanJob(_Job):
 
 def _encoded(text: str) -> bytes:
     return text.encode(errors="replace")
-
-
-def _no_font_for(characters: list[str]) -> Notice:
-    names = [f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip() for char in characters]
-    return Notice(
-        "No installed font has these characters, so they are drawn as boxes: {characters}. "
-        "Install a font that has them; the system package fonts-noto-core covers most scripts.",
-        characters=", ".join(names[:_CHARACTERS_NAMED]) + ", …" * (len(names) > _CHARACTERS_NAMED),
-    )

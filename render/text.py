@@ -24,7 +24,7 @@ _NEVER_FIRST = (
 )
 _NEVER_LAST = "（「『【〈《("
 # After spaces, and around CJK characters.
-_BETWEEN_WORDS = re.compile(
+BETWEEN_WORDS = re.compile(
     f"(?<= )(?! )|(?:(?<=[{_WIDE}])|(?=[{_WIDE}]))(?<![{_NEVER_LAST}])(?![ {_NEVER_FIRST}])"
 )
 # After punctuation, and between the humps of camelCase.
@@ -67,7 +67,7 @@ def _wrap_line(text: str, max_width: float, bold: bool) -> list[str]:
     if fits(text):
         return [text.rstrip(" ")]
     pieces = [text]
-    for split in (_BETWEEN_WORDS.split, _WITHIN_WORD.split, _characters):
+    for split in (BETWEEN_WORDS.split, _WITHIN_WORD.split, _characters):
         parts = ([piece] if fits(piece) else split(piece) for piece in pieces)
         pieces = list(filter(None, chain.from_iterable(parts)))
     lines, start = [], 0

@@ -13,6 +13,7 @@ from PIL import Image
 from diagram.notice import Notice, UserError
 from render.engines.svg.cleaning import CleanSvg
 from render.engines.svg.styles import length
+from render.fonts.missing import no_font_for
 from render.formats.pdf import load_cairo
 from render.options import Format, Rendered, RenderOptions
 
@@ -50,9 +51,7 @@ def write_files(svg: CleanSvg, options: RenderOptions) -> Rendered:
             Notice("The diagram is too large for a sharp PNG, so an SVG comes with it.")
         )
     if svg.missing:
-        from render.api import _no_font_for
-
-        warnings.append(_no_font_for(sorted(svg.missing)))
+        warnings.append(no_font_for(sorted(svg.missing)))
     if svg.lost_images:
         warnings.append(Notice("Images that the source names by path or address are left out."))
     return Rendered(files, tuple(warnings))

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from render.engines.svg.lettering import Font, Letterer, Line, Span
 from render.engines.svg.styles import Style, colour, inherit, length, local_name
-from render.text import _BETWEEN_WORDS
+from render.text import BETWEEN_WORDS
 
 LINE_HEIGHT = 1.5
 _BLOCKS = re.compile("p|div|li|tr|h[1-6]|pre|blockquote|hr")
@@ -57,7 +57,7 @@ def wrapped(spans: Iterable[Span], room: float | None) -> list[Line]:
             if number:
                 lines.append(Line(0, 0))
                 used = 0
-            for word in _BETWEEN_WORDS.split(paragraph):
+            for word in BETWEEN_WORDS.split(paragraph):
                 if room and used and used + span.font.width(word.rstrip(" ")) > room:
                     lines.append(Line(0, 0))
                     used = 0
