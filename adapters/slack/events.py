@@ -46,7 +46,8 @@ class Events:
             await ack(NOT_INSTALLED.format(url=self._install_url) if is_stray else "")
 
         app = AsyncApp(
-            name="umlbot",
+            # Bolt takes over the logger of this name, so it must not be one of ours.
+            name="slack_bolt.app",
             logger=library_log,
             client=AsyncWebClient(base_url=api_url, logger=library_log),
             authorize=authorize,
