@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from typing import Literal
@@ -38,11 +39,17 @@ _GERMAN = {
 _GERMAN_WEEKDAY = re.compile(r"^(?:\w+tag|Mittwoch|Mo|Di|Mi|Do|Fr|Sa|So)\b[.,]*")
 
 
-def stated_order(text: str) -> Order | None:
+def stated_order(text: str, but_not_in: str = "") -> Order | None:
     """What the text itself says last, such as the answer to our question."""
     pattern = "|".join(f"(?P<{order}>{words})" for order, words in _ORDER_WORDS.items())
-    stated = list(re.finditer(rf"\b(?:{pattern})\b", text, re.I))
-    return None if not stated else "day" if stated[-1]["day"] else "month"
+    words = re.compile(rf"\b(?:{pattern})\b", re.I)
+    excluded = Counter(found[0] for found in words.finditer(but_not_in))
+    order: Order | None = None
+    for found in words.finditer(text):
+        excluded[found[0]] -= 1
+        if excluded[found[0]] < 0:
+            order = "day" if found["day"] else "month"
+    return order
 
 
 def shown_order(values: Iterable[str]) -> Order | None:
@@ -54,6 +61,11 @@ def shown_order(values: Iterable[str]) -> Order | None:
             if int(parts[1]) > 12 or parts[2] == ".":
                 return "day"
     return None
+
+
+def with_year_first(value: str) -> date | None:
+    """The other reading of 27-03-01, which is how some countries shorten year-month-day."""
+    return read_date(f"20{value}", "day") if re.fullmatch(r"\d\d-\d\d-\d\d", value) else None
 
 
 def read_date(value: str, order: Order) -> date | None:

@@ -27,13 +27,14 @@ def flowchart(table: Table) -> tuple[FlowchartDiagram, list[Notice]]:
     steps = list(firsts.values())
     directory = Directory(steps, {record.row: record["step"] for record in steps})
     nodes = [_node(record, directory) for record in steps]
+    ends: dict[str, Node] = {}
     flows: list[Flow] = []
     for record in table.records:
         source = directory.id_of(first_of[record.row])
         for label, name in _exits(record, directory):
             if _END.fullmatch(name) and not directory.knows(name):
                 end = Node(id=item_id(source, name), name=name, kind="final", lane=_lane(record))
-                nodes += [end] * (end not in nodes)
+                ends[end.id] = end
                 flows.append(Flow(source=source, target=end.id, guard=label))
             elif (row := directory.find(name, record.row)) is not None:
                 flows.append(Flow(source=source, target=directory.id_of(row), guard=label))
@@ -45,7 +46,7 @@ def flowchart(table: Table) -> tuple[FlowchartDiagram, list[Notice]]:
             node.kind = "decision"
     roles = dict.fromkeys(filter(None, (record["lane"] for record in steps)))
     lanes = [Lane(id=item_id("lane", role), name=role) for role in roles]
-    return FlowchartDiagram(lanes=lanes, nodes=nodes, flows=flows), []
+    return FlowchartDiagram(lanes=lanes, nodes=[*nodes, *ends.values()], flows=flows), []
 
 
 def _node(record: Record, directory: Directory) -> Node:

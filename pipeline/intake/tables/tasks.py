@@ -8,25 +8,39 @@ from diagram.gantt.model import MAX_DURATION, Dependency, GanttDiagram, Section,
 from diagram.naming import listed
 from diagram.notice import Notice, UserError
 from pipeline.intake.tables.columns import Record, Table
-from pipeline.intake.tables.dates import Order, read_date, shown_order
+from pipeline.intake.tables.dates import Order, read_date, shown_order, with_year_first
 from pipeline.intake.tables.references import Directory, cycle_in, is_nothing, item_id
 
 _NUMBER = r"\d{1,9}(?:[.,]\d*)?(?:e[+-]?\d\d?)?|[.,]\d+"
 # A thousand and more in one country, one and a bit in another.
 _TWO_NUMBERS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_WORKING = "work(?:ing)? ?days?|business days?|arbeitstagen?|arbeitstag|werktagen?|werktag"
+_WORKING = r"(?:work|working|business)[ _-]?days?|weekdays|(?:arbeits|werk)tage?n?|\b(?:wd|at)\b"
 # In calendar days and in working days.
 _UNITS = {
-    f"d|days?|t|tage?n?|calendar days?|kalendertagen?|{_WORKING}": (1.0, 1.0),
+    "d|e?days?|weekdays?|wd|t|at|tage?n?": (1.0, 1.0),
     "w|wks?|weeks?|wo|wochen?": (7, 5),
     "mo|mons?|months?|monate?n?": (30, 21),
+    "y|yrs?|years?|jahre?n?": (365, 260),
     "h|hrs?|hours?|std|stunden?": (1 / 8, 1 / 8),
+    "mins?|minutes?|minuten?": (1 / 480, 1 / 480),
 }
+_OF_WHAT = "(?:(?:working|work|business|calendar|arbeits|werk|kalender) ?)?"
+# What a duration's heading says besides its unit.
+_NO_UNIT = re.compile(
+    "^(?:(?:est|estimated?|approx|planned|optional|ca|geplant|geschätzt)$"
+    f"|(?:duration|dauer|length)?(?:in)?{_OF_WHAT})",
+    re.I,
+)
 _YES = re.compile(r"yes|y|ja|j|x|true|wahr|1|✓|✔", re.I)
 _DONE = re.compile(r"done|completed?|finished|closed|erledigt|fertig|abgeschlossen", re.I)
 _YEARS = range(1900, 3000)
 # How project planners write the ordinary dependency: 3FS, or 3EA in German.
 _FINISH_TO_START = re.compile(r"(?<=\d)(?:FS|EA)$")
+# And one with a lag, or between starts or ends: 3FS+2 days, 3SS.
+_OTHER_LINK = re.compile(
+    r"\b(?P<id>\d{1,9})(?:(?P<plain>FS|EA)(?= ?[+-])|SS|FF|SF|AA|EE|AE)\b"
+    r"(?: ?(?P<sign>[+-]) ?\d+(?:[.,]\d+)? ?[^\d;,]*)?"
+)
 
 
 class DateOrderError(UserError):
@@ -38,7 +52,7 @@ def gantt_chart(table: Table, stated: Order | None) -> tuple[GanttDiagram, list[
     names = {record.row: record["task"] for record in table.records}
     directory = Directory(table.records, names)
     tasks = [reader.task(record, directory.id_of(record.row)) for record in table.records]
-    earlier = {record.row: _predecessors(record, directory) for record in table.records}
+    earlier = {record.row: reader.predecessors(record, directory) for record in table.records}
     if faults := [*reader.faults, *directory.faults, *cycle_in(earlier, names)]:
         raise UserError(*faults)
     sections = dict.fromkeys(filter(None, (record["section"] for record in table.records)))
@@ -55,16 +69,11 @@ def gantt_chart(table: Table, stated: Order | None) -> tuple[GanttDiagram, list[
     return chart, reader.notices()
 
 
-def _predecessors(record: Record, directory: Directory) -> list[int]:
-    names = directory.split(record["after"])
-    plain = (name if directory.knows(name) else _FINISH_TO_START.sub("", name) for name in names)
-    rows = (directory.find(name, record.row) for name in plain)
-    return list(dict.fromkeys(row for row in rows if row is not None))
-
-
 def _order_of(table: Table) -> Order:
     values = [(r.row, r[column]) for r in table.records for column in ("start", "end")]
-    if shown := shown_order(value for _, value in values):
+    shown = shown_order(value for _, value in values)
+    _check_short_years([(row, value) for row, value in values if value], shown or "day")
+    if shown:
         return shown
     for row, value in values:
         if (day := read_date(value, "day")) != (month := read_date(value, "month")):
@@ -81,6 +90,24 @@ def _order_of(table: Table) -> Order:
     return "day"
 
 
+def _check_short_years(values: list[tuple[int, str]], order: Order) -> None:
+    """Refuses 27-03-01, if all dates would be nearer to today with their year first."""
+    today, distance = date.today(), 0
+    for _, value in values:
+        if not ((first := with_year_first(value)) and (last := read_date(value, order))):
+            return
+        distance += abs((last - today).days) - abs((first - today).days)
+    if distance > 0:
+        raise UserError(
+            Notice(
+                "“{value}” in row {row} may begin or end with its year. Write years with four "
+                "digits.",
+                value=values[0][1],
+                row=values[0][0],
+            )
+        )
+
+
 class _Reader:
     """Reads a row's values, and collects what is wrong with them."""
 
@@ -90,11 +117,14 @@ class _Reader:
         durations = " ".join([heading, *(record["duration"] for record in table.records)])
         self.working_days = bool(re.search(_WORKING, durations, re.I))
         words = re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading))
-        self._column_unit = next(filter(None, map(self._days_in, words)), 1.0)
+        units = [unit for word in words if (unit := _NO_UNIT.sub("", word))]
+        # None for a unit that we do not know, such as sprints.
+        self._column_unit = next(filter(None, map(self._days_in, units)), None) if units else 1.0
         shares = [_number(record["progress"]) for record in table.records]
         known = [share for share in shares if share is not None]
         self._progress_unit = 100 if known and max(known) <= 1 else 1
         self._unread_progress: list[str] = []
+        self._loosened_rows: list[str] = []
         self.faults: list[Notice] = []
 
     def task(self, record: Record, id_: str) -> Task:
@@ -121,10 +151,41 @@ class _Reader:
             progress=self._progress(record),
         )
 
+    def predecessors(self, record: Record, directory: Directory) -> list[int]:
+        cell = record["after"]
+        if (link := _OTHER_LINK.search(cell)) and directory.knows(link["id"]):
+            self._loosened_rows.append(str(record.row))
+            # What is left of it still holds: with a lag, the other task has ended too.
+            cell = _OTHER_LINK.sub(
+                lambda m: m["id"] if m["plain"] and m["sign"] == "+" else "", cell
+            )
+            if is_nothing(record["start"]):
+                self.faults.append(
+                    Notice(
+                        "Row {row}: “{value}” has a lag, or does not run from finish to start. "
+                        "Give the task a start date.",
+                        row=record.row,
+                        value=link[0],
+                    )
+                )
+        names = (
+            n if directory.knows(n) else _FINISH_TO_START.sub("", n) for n in directory.split(cell)
+        )
+        rows = (directory.find(name, record.row) for name in names)
+        return list(dict.fromkeys(row for row in rows if row is not None))
+
     def notices(self) -> list[Notice]:
         notices = []
         if any(record["duration"] for record in self._table.records) and not self.working_days:
             notices.append(Notice("Durations count calendar days, weekends included."))
+        if self._loosened_rows:
+            notices.append(
+                Notice(
+                    "Lags, and links that do not run from finish to start, are not drawn. These "
+                    "rows go by their own dates: {rows}.",
+                    rows=listed(self._loosened_rows),
+                )
+            )
         if self._unread_progress:
             values = listed(list(dict.fromkeys(self._unread_progress))[:5])
             notices.append(Notice("Not shown, as it is no percentage: {values}.", values=values))
@@ -150,7 +211,8 @@ class _Reader:
         if is_nothing(value := record["duration"]):
             return None
         # A planner marks an estimate with a question mark.
-        parts = re.fullmatch(r"([\d.,]+(?:[eE][+-]?\d+)?) ?(.*?)[.?]?", value)
+        plain = unicodedata.normalize("NFKC", value)
+        parts = re.fullmatch(r"([\d.,]+(?:[eE][+-]?\d+)?) ?(.*?)\.?\??", plain)
         if parts and (number := _number(parts[1])) is not None:
             unit = self._days_in(parts[2]) if parts[2] else self._column_unit
             if unit and number * unit <= MAX_DURATION:
@@ -167,7 +229,7 @@ class _Reader:
         return None
 
     def _days_in(self, unit: str) -> float | None:
-        fitting = (days for words, days in _UNITS.items() if re.fullmatch(words, unit, re.I))
+        fitting = (d for w, d in _UNITS.items() if re.fullmatch(f"{_OF_WHAT}(?:{w})", unit, re.I))
         days = next(fitting, None)
         return days[self.working_days] if days else None
 

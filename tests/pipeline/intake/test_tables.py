@@ -37,9 +37,9 @@ def said(text):
     return " ".join(map(str, read(text).warnings))
 
 
-def fault(text):
+def fault(text, type_=None):
     with pytest.raises(UserError) as raised:
-        read(text)
+        read(text, type_)
     return str(raised.value)
 
 
@@ -94,6 +94,15 @@ SAVED = {
     "serial numbers": dated(lambda day: (day - date(1899, 12, 30)).days),
     "JSON": json.dumps(RECORDS, default=str, indent=2),
     "JSON in an object": json.dumps({"name": "x", "tasks": RECORDS}, default=str),
+    "JSON deeper in an object": json.dumps({"data": {"tasks": RECORDS}}, default=str),
+    "JSON with objects in cells": json.dumps(
+        [r | {"Owner": {"id": "", "name": r["Owner"]} if r["Owner"] else None} for r in RECORDS],
+        default=str,
+    ),
+    "JSON with controls": json.dumps(RECORDS, default=str).replace("Ship", r"\u001b[1mShip\u0000"),
+    "wide digits": written().replace("2.5", "\uff12\uff0e\uff15"),
+    "words right below": written() + "please draw this",
+    "signs as headings": written([["#", *HEAD[:-1], "%"], *([n, *r] for n, r in enumerate(ROWS))]),
     "JSON lines": "\n".join(json.dumps(record, default=str) for record in RECORDS),
     "JSON rows": json.dumps([HEAD, *ROWS], default=str),
     "Markdown": "\n".join(
@@ -158,6 +167,11 @@ def test_a_date_with_two_readings_gets_a_question_that_words_answer():
         ("A,,-2,", "“-2” under Days is no duration"),
         ("A,,2,5,B", "Row 2 has more cells"),
         (",,1,", "Row 2 has no name"),
+        ('A,,1,\n"B,,1,\nC,,1,', "Row 3 opens a quote"),
+        ('"A,,1,\nB,,1,\n"C",,1,', "Row 2 opens a quote"),
+        ('A,,1,\n"B,,1,', "Row 3 opens a quote"),
+        ("A,27-01-02,1,", "may begin or end with its year"),
+        ("A,,1,\nB,,1,1FS+2 days", "Row 3: “1FS+2 days” has a lag"),
         ("", "no rows"),
         ("\n".join(f"T{n},,x," for n in range(20)), "Further faults: 12."),
         ("\n".join(f"T{n},,1," for n in range(2001)), "2001 rows"),
@@ -181,6 +195,104 @@ def test_durations_have_units_and_dependencies_may_be_ids():
     ]
     assert [d.source + d.target for d in chart.dependencies] == ["AB", "AC", "BC"]
     assert plan("Task,durationWeeks\nA,2").tasks[0].duration == 14
+
+
+@pytest.mark.parametrize(
+    ("heading", "days", "working"),
+    [
+        ("durationweeks", 1680, False),
+        ("Duration (min)", 0.5, False),
+        ("Dauer (Arbeitsstunden)", 30, False),
+        ("Duration (est.)", 240, False),
+        ("duration_working_days", 240, True),
+        ("Dauer (AT)", 240, True),
+    ],
+)
+def test_a_heading_gives_the_unit(heading, days, working):
+    chart = plan(f"Task,{heading}\nA,240")
+    assert (chart.tasks[0].duration, chart.working_days) == (days, working)
+
+
+def test_an_unknown_unit_is_not_taken_for_days():
+    assert "“2” under Duration (sprints)" in fault("Task,Duration (sprints)\nA,2")
+
+
+def test_only_a_heading_or_the_words_around_the_table_state_the_order_of_dates():
+    assert plan("Task,Start\nAccept mm/dd,01.02.2027").tasks[0].start == date(2027, 2, 1)
+    assert plan("Task,Start (mm/dd/yyyy)\nA,01/02/2027").tasks[0].start == date(2027, 1, 2)
+    [task] = plan("Task,Start\nAccept day first,01/02/2027\nday first").tasks
+    assert task.start == date(2027, 2, 1)
+
+
+def test_a_markdown_table_goes_on_after_an_empty_line():
+    assert len(plan("| Task | Days |\n|--|--|\n| A | 1 |\n\n| B | 2 |").tasks) == 2
+
+
+@pytest.mark.parametrize(
+    ("export", "links"),
+    [
+        (
+            "Summary,Issue key,Issue id,Due date,Custom field (Start date),"
+            "Inward issue link (Blocks),Inward issue link (Blocks)\n"
+            "A,P-1,101,05/Mar/27 12:00 AM,2027-03-01 00:00:00.0,,\n"
+            "B,P-2,102,,,,\nC,P-3,103,,,P-1,P-2",
+            ["AC", "BC"],
+        ),
+        (
+            "Card ID,Card Name,Card Description,List Name,Start Date,Due Date\n"
+            "f1,A,x,Doing,2027-03-01T08:00:00.000Z,2027-03-05T12:00:00.000Z\nf2,B,,,,\nf3,C,,,,",
+            [],
+        ),
+        (
+            "WBS,ID,Name,Duration,Start,Finish,Predecessors\n1,1,A,5 days,Mon 3/1/27,Fri 3/5/27,\n"
+            '1.1,2,B,2 edays,Mon 3/15/27,,1FS+2 days\n2,3,C,1 mon?,Mon 3/22/27,,"1SS,2"',
+            ["AB", "BC"],
+        ),
+        (
+            "Task,Start,End,Predecessor 1,Predecessor 2\nA,2027-03-01,2027-03-05,,\nB,,,,\nC,,,A,B",
+            ["AC", "BC"],
+        ),
+    ],
+    ids=["Jira", "Trello", "MS Project", "numbered columns"],
+)
+def test_exports_of_planning_tools(export, links):
+    chart = plan(export)
+    assert [task.name for task in chart.tasks] == ["A", "B", "C"]
+    assert (chart.tasks[0].start, chart.tasks[0].end) == (date(2027, 3, 1), date(2027, 3, 5))
+    assert [d.source + d.target for d in chart.dependencies] == links
+    assert ("their own dates: 3, 4." in said(export)) == ("1SS" in export)
+
+
+@pytest.mark.parametrize(
+    ("type_", "text", "message"),
+    [
+        ("gantt", "Thing,Start,End\nA,2027-03-01,2027-03-02", "I need: “Task”."),
+        ("gantt", "Task,Depends on\nA,\nB,A", "“Start”, “End” or “Duration”"),
+        ("mindmap", "Name;Position;Mentor\nA;CTO;B", "“Manager”"),
+        ("flowchart", "Step\tRole\nAsk\tClerk", "“Next step”"),
+        ("gantt", '[{"task": "A", "days": 2},\n{"task": "B" "days": 3}]', "at line 2"),
+        ("gantt", '[["Task","Days"],\n["A",2],\n["B",3],]', "at line 3"),
+    ],
+)
+def test_what_is_nearly_a_table_of_the_named_type_gets_its_cause(type_, text, message):
+    assert message in fault(text, type_)
+    assert read(text) is None
+    assert read("Members borrow books from the library. " * 30 + "\n\n" + text, type_) is None
+
+
+def test_objects_that_share_no_keys_are_no_table():
+    records = [{"task": "A", "days": 1}, *({f"key{n}": n} for n in range(1500))]
+    assert read(json.dumps(records)) is None
+
+
+def test_numbers_under_step_are_ids():
+    flow = plan("Step,Description,Next\n1,Ask,2\n2,Pay,")
+    assert [(f.source, f.target) for f in flow.flows] == [("Ask", "Pay")]
+
+
+def test_a_manager_may_be_named_by_email_beside_an_id_column():
+    chart = plan("Employee ID,Name,Email,Manager email\n1,A,a@x.test,\n2,B,b@x.test,a@x.test")
+    assert [(topic.name, topic.parent) for topic in chart.topics] == [("A", None), ("B", "A")]
 
 
 def test_a_workbook_keeps_its_row_numbers_merged_cells_and_percentages():
@@ -243,6 +355,7 @@ def test_prose_and_documents_that_merely_hold_a_table_are_left_to_the_model():
     assert read("A task has a name, start, end and an owner.\nTasks belong to projects.") is None
     assert read("Each task has these fields:\nname, start, end") is None
     assert read(written(), "class") is None
+    assert read(written(), "flowchart") is None
     document = "Members borrow books from the library. " * 30 + "\n\n" + SAVED["Markdown"]
     assert read(document) is None
     assert plan(document, "gantt") == plan(written())
