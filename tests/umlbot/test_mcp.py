@@ -15,8 +15,10 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from bot.settings import Settings
 from tests.answers import SCRIPTS
 from tests.fakes.model import FakeModel
+from umlbot.assistants.modelling_tools import ModellingTools
 
 TOKEN = "a-token-for-these-tests"
 ROOT = Path(__file__).parents[2]
@@ -173,6 +175,20 @@ async def test_no_model_is_downloaded_unless_one_was_chosen(tmp_path):
         result = await client.call_tool("draw_requirements", {"requirements": "A shop has bikes."})
     assert result.is_error
     assert "UMLBOT_MODEL=local" in text_of(result)
+
+
+@pytest.mark.parametrize(
+    ("diagram", "feedback", "message"),
+    [
+        ("A shop has bikes.", "Add a customer", "call draw_requirements"),
+        (BROKEN, "Add e", "is not diagram JSON"),
+        (FLOW, "```mermaid\nflowchart LR\n  A --> B\n```", "Say in words"),
+    ],
+)
+async def test_refining_never_draws_something_else_instead(diagram, feedback, message):
+    result = await ModellingTools(Settings()).refine_diagram(diagram, feedback, None)
+    assert result.is_error
+    assert message in text_of(result)
 
 
 def test_http_needs_a_token_which_the_configuration_only_names(tmp_path):

@@ -11,6 +11,7 @@ from pydantic import Field
 from bot.models import NO_MODEL_CHOSEN, configured_model
 from bot.settings import Settings
 from diagram.types import PLAN_TYPES, UML_TYPES
+from pipeline.intake.sources import is_source
 from umlbot.api import UmlbotError
 from umlbot.assistants.content import inline, result, said, telling_failures
 from umlbot.batch import draw_text
@@ -53,6 +54,14 @@ class ModellingTools:
         """Change a diagram as the feedback says. Everything else stays as it is."""
         if not (diagram.strip() and feedback.strip()):
             raise UmlbotError("Give both the diagram and what should change in it.")
+        # Otherwise a new diagram would be drafted from it, or the feedback drawn in its place.
+        if not is_source(diagram):
+            raise UmlbotError(
+                "The diagram is not diagram JSON, UXF, Mermaid, or PlantUML between @startuml and "
+                "@enduml. For a description in words, call draw_requirements."
+            )
+        if is_source(feedback):
+            raise UmlbotError("The feedback holds a diagram. Say in words what should change.")
         return await self._run(context, feedback, None, formats, diagram)
 
     async def _run(
