@@ -64,6 +64,7 @@ class Turn:
         self.changes = Changes()
         # Set when the message must be handled once more, after the outbox has gone out.
         self.comes_again = False
+        self._diagrams: dict[str, Diagram] = {}
         # Set when the answers from before a failure must not be used again.
         self.retry_token = ""
         self._usage = Usage()
@@ -150,7 +151,9 @@ class Turn:
         return content.decode()
 
     async def diagram_of(self, version: Version) -> Diagram:
-        return load_diagram(await self.kept(version.diagram)).diagram
+        if (key := version.diagram) not in self._diagrams:
+            self._diagrams[key] = load_diagram(await self.kept(key)).diagram
+        return self._diagrams[key].model_copy(deep=True)
 
     async def named(self, person: Person) -> Person:
         if person.name or not person.id:

@@ -1,11 +1,13 @@
 """What every diagram type has in common: items with ids, notes, layout wishes and style."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from copy import deepcopy
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 REFERENCE = "reference"
+_PLAIN = frozenset((str, bool, int, float, type(None)))
 
 # Names an item. In a linked diagram (see `linking`) it is the item's id; in JSON, its name
 # wherever that is unambiguous.
@@ -23,11 +25,29 @@ class Part(BaseModel):
     def parts(self) -> Iterator["Part"]:
         """This part and all parts inside it, in document order."""
         yield self
-        for name in type(self).model_fields:
-            value = getattr(self, name)
-            for child in value if isinstance(value, list) else (value,):
-                if isinstance(child, Part):
-                    yield from child.parts()
+        for value in self.__dict__.values():
+            if value and type(value) not in _PLAIN:
+                for child in value if isinstance(value, list) else (value,):
+                    if isinstance(child, Part):
+                        yield from child.parts()
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        """A turn makes many copies, and the general way takes several times as long."""
+        copy = object.__new__(type(self))
+        values = {k: v if type(v) in _PLAIN else _copied(v) for k, v in self.__dict__.items()}
+        object.__setattr__(copy, "__dict__", values)
+        object.__setattr__(copy, "__pydantic_fields_set__", set(self.model_fields_set))
+        object.__setattr__(copy, "__pydantic_extra__", None)
+        object.__setattr__(copy, "__pydantic_private__", None)
+        return copy
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, list):
+        return [entry if type(entry) in _PLAIN else _copied(entry) for entry in value]
+    if isinstance(value, dict) and not value:
+        return {}
+    return value.__deepcopy__() if isinstance(value, Part) else deepcopy(value)
 
 
 class Evidence(Part):
