@@ -12,8 +12,9 @@ from diagram.naming import listed
 from diagram.notice import Notice
 from diagram.summary import element_names
 from pipeline.agents.consulting import Answer, Proposed, Task
-from pipeline.agents.small.english.domain import with_full_names
+from pipeline.agents.small.english.domain import is_long_english, with_full_names
 from pipeline.agents.small.english.tagging import is_english
+from pipeline.agents.small.english.verbs import label_in
 from pipeline.agents.small.passage import Passage, same_name, words_of
 from pipeline.agents.small.shapes import (
     MAX_QUESTIONS,
@@ -54,6 +55,7 @@ _FIRM = re.compile(
 # How plainly a sentence relates two classes. Mentions add up.
 _IN_PASSING, _SAID, _CLEAR = 0.25, 1.0, 2.0
 _WORDS_IN_A_PREDICATE = 7
+_SHORT_CLAUSE = 6
 _QUANTITY = (
     rf"{_NUMBER}|many|several|multiple|exactly|least|most|an?|the|and|or|can|may|ein\w*|mehrere"
 )
@@ -62,12 +64,14 @@ _QUANTITY = (
 class Relations(Answer):
     """One question for each pair of classes that a sentence names: a free list gets repetitive."""
 
-    verbs: dict[str, str]
+    verbs: dict[str, str] = {}
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
         names = element_names(task.diagram)
-        pairs = _pairs(names, _statements(task.text, names))
+        if is_long_english(task.text):
+            return titled("SmallClassRelations")
+        pairs = _pairs(names, _statements(task.text, names), is_long=False)
         questions = {
             f"{source} - {target}": one_of(_verb_choices(source, target, sentences[0], names))
             for (source, target), sentences in list(pairs.items())[:MAX_QUESTIONS]
@@ -79,15 +83,18 @@ class Relations(Answer):
         sentences = _statements(task.text, names)
         lineage = _lineage(names, sentences)
         relations = [AddRelation(source=c, target=p, kind="inheritance") for c, p in lineage]
-        pairs = _pairs(names, sentences)
-        for (source, target), naming in list(pairs.items())[:MAX_QUESTIONS]:
+        by_rule = is_long_english(task.text)
+        pairs = _pairs(names, sentences, is_long=by_rule)
+        for (source, target), naming in list(pairs.items())[: None if by_rule else MAX_QUESTIONS]:
             verb = self.verbs.get(f"{source} - {target}", "")
+            if by_rule:
+                verb = _verb_by_rule(source, target, naming[0], names)
             relation = _relation(source, "" if _is_a(verb) else verb, target, naming[0])
             backwards = (_how_many(source, target, sentence) for sentence in naming)
             whole = relation.kind == "composition"
             relation.source_multiplicity = "1" if whole else next(filter(None, backwards), "")
             relations.append(relation)
-        proposed = Proposed(list(relations), if_too_many(pairs))
+        proposed = Proposed(list(relations), [] if by_rule else if_too_many(pairs))
         unnamed = [name for name in names if not any(s.in_order([name]) for s in sentences)]
         if unnamed and not task.is_part:
             proposed.notices.append(
@@ -103,7 +110,9 @@ def _statements(text: str, names: list[str]) -> list[Passage]:
     return with_full_names(text, names) if is_english(text) else Passage(text).statements()
 
 
-def _pairs(names: list[str], sentences: list[Passage]) -> dict[Edge, list[Passage]]:
+def _pairs(
+    names: list[str], sentences: list[Passage], *, is_long: bool
+) -> dict[Edge, list[Passage]]:
     """The classes that get a line, with the sentences that relate them, the clearest first.
 
     A pair that the text only mentions in passing gets one unless a chain of others joins it.
@@ -114,11 +123,12 @@ def _pairs(names: list[str], sentences: list[Passage]) -> dict[Edge, list[Passag
         for weight, edge in _links(sentence, names):
             stated.setdefault(frozenset(edge), []).append((weight, edge, sentence))
     totals = {ends: sum(link[0] for link in links) for ends, links in stated.items()}
+    needed = _CLEAR if is_long else _SAID
     joined, chosen = list(kin), set()
     for ends in sorted(stated, key=lambda ends: -totals[ends]):
         source, target = ends
         is_new = target not in reachable([source], [*joined, *((b, a) for a, b in joined)])
-        if is_new or (totals[ends] >= _CLEAR and ends not in map(frozenset, kin)):
+        if is_new or (totals[ends] >= needed and ends not in map(frozenset, kin)):
             joined.append((source, target))
             chosen.add(ends)
     ranked = (sorted(stated[ends], key=lambda link: -link[0]) for ends in stated if ends in chosen)
@@ -142,7 +152,8 @@ def _links(sentence: Passage, names: list[str]) -> Iterator[tuple[float, Edge]]:
             yield _SAID, (subject, name)
         else:
             subject = subject if words.startswith(("and ", "und ")) else previous
-            weight = _weight(words)
+            # A short clause says nothing else.
+            weight = _CLEAR if len(words_of(sentence.text)) <= _SHORT_CLAUSE else _weight(words)
             yield weight, (subject, name)
 
 
@@ -164,6 +175,18 @@ def _verb_choices(source: str, target: str, sentence: Passage, names: list[str])
     if preposition and not _runs(rest):
         verbs = [f"{verb} {preposition[0]}" for verb in verbs]
     return _runs(rest) or verbs or [""]
+
+
+def _verb_by_rule(source: str, target: str, sentence: Passage, names: list[str]) -> str:
+    order = sentence.in_order(names)
+    first, previous = order[order.index(source) + 1], order[order.index(target) - 1]
+    rest = sentence.between(previous, target) or ""
+    # In "has a name and houses many animals", the verb is the last one.
+    if label := label_in(rest.rpartition(" and ")[2]):
+        return label
+    verb = label_in(sentence.between(source, first) or "")
+    preposition = re.match(rf"(?:{_PREPOSITION})\b", rest)
+    return f"{verb} {preposition[0]}" if preposition and " " not in verb and verb else verb
 
 
 def _runs(text: str | None) -> list[str]:

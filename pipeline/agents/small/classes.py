@@ -5,14 +5,14 @@ from collections.abc import Collection
 
 from diagram.classes.edits import AddClass, NewAttribute
 from diagram.classes.model import ClassDiagram, ClassKind
-from diagram.edits import Edit, Proposal
+from diagram.edits import Edit, Proposal, SetTitle
 from diagram.naming import listed
 from diagram.notice import Notice
 from pipeline.agents.consulting import Answer, Proposed, Task
 from pipeline.agents.small.class_relations import Relations as Relations
 from pipeline.agents.small.class_relations import connect
 from pipeline.agents.small.dialect import Dialect, Verb
-from pipeline.agents.small.english.domain import read_domain
+from pipeline.agents.small.english.domain import is_long_english, read_domain
 from pipeline.agents.small.english.tagging import is_english
 from pipeline.agents.small.nouns import recurring_nouns
 from pipeline.agents.small.passage import Passage, capitalised, same_name, singular, words_of
@@ -30,8 +30,6 @@ from pipeline.models.base import JsonSchema
 
 _MAX_CLASSES = 16
 _MAX_ATTRIBUTES = 5
-# In a longer text the model's lists are mostly noise, and how the text uses a noun says more.
-_SHORT_TEXT_SENTENCES = 8
 
 
 class Thing(Proposal):
@@ -47,9 +45,8 @@ def _has_grammar(task: Task) -> bool:
     return is_english(task.text) and not task.translated
 
 
-def _only_votes(task: Task) -> bool:
-    """Whether the model merely names candidates, and the grammar decides."""
-    return _has_grammar(task) and len(Passage(task.text).sentences()) > _SHORT_TEXT_SENTENCES
+def _is_for_grammar_alone(task: Task) -> bool:
+    return is_long_english(task.text) and not task.translated
 
 
 def _nouns(task: Task) -> list[str]:
@@ -60,23 +57,23 @@ def _nouns(task: Task) -> list[str]:
 
 class Elements(Answer):
     title: str = ""
-    classes: list[Thing]
+    classes: list[Thing] = []
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        attributes = {} if _only_votes(task) else {"attributes": up_to(_MAX_ATTRIBUTES, NAME)}
-        nouns = _nouns(task)
-        thing = record(name=one_of(nouns)) if nouns else record(name=NAME, **attributes)
+        if _is_for_grammar_alone(task):
+            return titled("SmallClassElements")
+        thing = record(name=NAME, attributes=up_to(_MAX_ATTRIBUTES, NAME))
+        if nouns := _nouns(task):
+            thing = record(name=one_of(nouns))
         return titled("SmallClassElements", title=NAME, classes=up_to(_room(task), thing))
 
     def proposed(self, task: Task) -> Proposed:
         sieve = Sieve(task, self.title)
-        things: dict[str, Thing] = {}
-        if not _only_votes(task):
-            things = {name: t for t in self.classes if (name := sieve.admit(class_name(t.name)))}
-            sieve.proposed.notices += if_full([thing.name for thing in self.classes], _room(task))
-            for thing in things.values():
-                sieve.proposed.notices += if_full(thing.attributes, _MAX_ATTRIBUTES)
+        things = {name: t for t in self.classes if (name := sieve.admit(class_name(t.name)))}
+        sieve.proposed.notices += if_full([thing.name for thing in self.classes], _room(task))
+        for thing in things.values():
+            sieve.proposed.notices += if_full(thing.attributes, _MAX_ATTRIBUTES)
         # The most frequent ones count whatever the model chose, since it often repeats one.
         frequent = _nouns(task)[: _MAX_CLASSES // 2]
         things |= {name: Thing(name=name) for noun in frequent if (name := sieve.admit(noun))}
@@ -103,8 +100,9 @@ class Elements(Answer):
 
     def _stated(self, task: Task, settled: list[str], sieve: Sieve) -> dict[str, list[str]]:
         """The classes and attributes that the grammar finds, under the diagram's names."""
-        votes = [thing.name for thing in self.classes]
-        domain = read_domain(task.text, votes, settled, _MAX_CLASSES)
+        domain = read_domain(task.text, settled, _MAX_CLASSES)
+        if not self.title:
+            sieve.proposed.edits.append(SetTitle(title=capitalised(domain.subject)))
         if domain.left_out:
             sieve.proposed.notices.append(
                 Notice(

@@ -8,10 +8,9 @@ from diagram.linking import by_names
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
 from pipeline.agents.brief import Brief
-from pipeline.agents.consulting import Task
-from pipeline.agents.small.class_relations import Relations
 from pipeline.agents.small.english.domain import read_domain, with_full_names
 from pipeline.agents.small.english.tagging import is_english
+from pipeline.agents.small.english.verbs import label_in
 from tests.pipeline.agents.scripted import ScriptedModel, texts
 
 ORCHARD = """The system supports an orchard. Each meadow has a name and a size.
@@ -24,7 +23,7 @@ If a tree is ill, the driver avoids that meadow."""
 
 
 def found(text, *settled):
-    return read_domain(text, [], settled, 16).classes
+    return read_domain(text, settled, 16).classes
 
 
 @pytest.mark.parametrize(
@@ -61,7 +60,7 @@ def test_a_short_form_means_the_one_class_that_it_can():
 
 
 def test_what_does_not_fit_is_named():
-    domain = read_domain("Each jug has a size. Each vase has a size. Bowls exist.", [], [], 2)
+    domain = read_domain("Each jug has a size. Each vase has a size. Bowls exist.", [], 2)
     assert (list(domain.classes), domain.left_out) == (["jug", "vase"], ["bowl"])
 
 
@@ -70,10 +69,9 @@ def test_other_languages_are_left_to_the_model():
     assert not is_english("Jede Wiese hat einen Namen. An der Wiese stehen Bäume.")
 
 
-async def test_in_a_longer_text_the_model_only_votes():
-    votes = {"title": "Orchard", "classes": [{"name": "System"}, {"name": "Tractor"}]}
-    model = ScriptedModel(votes, small=True)
-    draft = await analyse(model.asker(), "class", Brief(ORCHARD))
+async def test_a_longer_text_needs_no_model():
+    asker = ScriptedModel(small=True).asker()
+    draft = await analyse(asker, "class", Brief(ORCHARD))
     assert {c.name: [a.name for a in c.attributes] for c in draft.diagram.classes} == {
         "Meadow": ["name", "size"],
         "Row": ["number"],
@@ -84,18 +82,32 @@ async def test_in_a_longer_text_the_model_only_votes():
         "Crate": ["weight", "isSealed"],
     }
     assert texts(draft.notices) == []
-    questions = Relations.schema_for(Task(draft.diagram, ORCHARD))["properties"]["verbs"]
-    verbs = {pair: choices["enum"][-1] for pair, choices in questions["properties"].items()}
-    asker = ScriptedModel({"verbs": verbs}, small=True).asker()
     diagram = by_names((await relate(asker, draft.diagram, Brief(ORCHARD))).diagram)
-    assert {(r.source, r.kind == "inheritance", r.target) for r in diagram.relations} == {
-        ("Picker", True, "Worker"),
-        ("Driver", True, "Worker"),
-        ("Meadow", False, "Row"),
-        ("Row", False, "Tree"),
-        ("Picker", False, "Crate"),
-        ("Picker", False, "Row"),
+    assert {(r.source, r.label or r.kind, r.target) for r in diagram.relations} == {
+        ("Picker", "inheritance", "Worker"),
+        ("Driver", "inheritance", "Worker"),
+        ("Meadow", "composition", "Row"),
+        ("Row", "has", "Tree"),
+        ("Picker", "fill", "Crate"),
+        ("Picker", "works in", "Row"),
+        ("Driver", "collect", "Crate"),
     }
+    assert asker.usage.calls == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "label"),
+    [
+        ("may also be assigned to several", "is assigned to"),
+        ("houses many", "houses"),
+        ("which has to pay for each", "pay for"),
+        ("of the", ""),
+        ("is a", ""),
+        ("", ""),
+    ],
+)
+def test_the_label_is_the_verb_between_two_classes(words, label):
+    assert label_in(words) == label
 
 
 @given(st.lists(st.sampled_from([*ORCHARD.split(), "'s", "(", "e.g.", "/", "字", "_", "²"])))

@@ -34,10 +34,10 @@ def class_of(phrase: Phrase, classes: Collection[Name]) -> Name | None:
     return fuller[0] if len(fuller) == 1 else None
 
 
-def classes_in(sentences: Sequence[Sentence], votes: Collection[Name]) -> dict[Name, float]:
+def classes_in(sentences: Sequence[Sentence]) -> dict[Name, float]:
     """In the text's order, with their points."""
     scores = {
-        name: _points(mentions) + any(class_of(phrase, votes) for phrase, _ in mentions)
+        name: _points(mentions)
         for name, mentions in _concepts(sentences).items()
         if _may_be_a_class(name, mentions)
     }

@@ -7,7 +7,10 @@ from itertools import pairwise
 from pipeline.agents.small.english.concepts import Name, class_of, classes_in
 from pipeline.agents.small.english.phrases import lemma, sentences_of
 from pipeline.agents.small.english.properties import properties_in
+from pipeline.agents.small.english.tagging import is_english
 from pipeline.agents.small.passage import Passage, words_of
+
+_SHORT_TEXT_SENTENCES = 8
 
 
 @dataclass(frozen=True)
@@ -16,12 +19,19 @@ class Domain:
     classes: dict[str, list[str]]
     # The least likely ones, where there are too many.
     left_out: list[str]
+    # The likeliest class of all.
+    subject: str
 
 
-def read_domain(text: str, votes: Iterable[str], settled: Iterable[str], most: int) -> Domain:
-    """`votes` speak for a class; the `settled` ones are classes in any case."""
+def is_long_english(text: str) -> bool:
+    """There a small model's lists are mostly noise, and how the text uses a noun says more."""
+    return is_english(text) and len(Passage(text).sentences()) > _SHORT_TEXT_SENTENCES
+
+
+def read_domain(text: str, settled: Iterable[str], most: int) -> Domain:
+    """The `settled` ones are classes in any case."""
     sentences, classes = sentences_of(text), [_name(name) for name in settled]
-    scores = classes_in(sentences, {_name(name) for name in votes})
+    scores = classes_in(sentences)
     # "Copy" is no further class beside "book copy".
     further = [name for name in scores if not any(c[-len(name) :] == name for c in classes)]
     left_out = sorted(further, key=lambda name: -scores[name])[max(0, most - len(classes)) :]
@@ -30,6 +40,7 @@ def read_domain(text: str, votes: Iterable[str], settled: Iterable[str], most: i
     return Domain(
         {" ".join(name): [" ".join(value) for value in values] for name, values in found},
         [" ".join(name) for name in left_out],
+        " ".join(max(scores, key=lambda name: scores[name], default=())),
     )
 
 

@@ -1,0 +1,22 @@
+"""The verb by which the words between two classes relate them."""
+
+import re
+
+from pipeline.agents.small.english.tagging import looked_up
+
+_BE = ("is", "are", "was", "were", "be", "been")
+_SKIPPED = ("MD", "RB", "WDT", "WP", "PRP", "CC")
+_OBLIGED = re.compile(r"\b(?:ha(?:s|ve)|needs?|wants?|able) to\b")
+
+
+def label_in(words: str) -> str:
+    """As in "is assigned to" from "may also be assigned to several". Empty if there is no verb."""
+    looked = (looked_up(word) for word in _OBLIGED.sub("", words).split())
+    said = [word for word in looked if word.tag not in _SKIPPED]
+    is_passive = bool(said) and said[0].lower in _BE
+    verb, *rest = said[is_passive:] or [None]
+    # The lexicon knows many verbs only as nouns, but between two classes they are verbs.
+    if verb is None or not (verb.is_verb or verb.is_noun) or len(verb.text) < 2:
+        return ""
+    preposition = [word.lower for word in rest[:1] if word.tag in ("IN", "TO")]
+    return " ".join(["is"] * is_passive + [verb.lower] + preposition)
