@@ -29,7 +29,7 @@ def lettering(
     for row, content in enumerate(lines):
         y = middle + row * step + _BASELINE_DROP * size
         text = Text(box.x, y, one_line(content.text), colour, content.bold, content.italic, size)
-        if fit and text.width > box.w:
+        if fit and text.width > max(box.w, 0):
             text = _fitted(text, box.w)
         if align != "left":
             text = text._replace(x=box.x + (box.w - text.width) * (1 if align == "right" else 0.5))

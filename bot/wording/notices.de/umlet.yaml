@@ -1,7 +1,7 @@
 "Element {number} of the UMLet file has no usable position or size: each must be a number up to {limit}. Mend or remove it.":
   "Element {number} der UMLet-Datei hat keine brauchbare Position oder Größe: Jede Angabe muss eine Zahl bis {limit} sein. Korrigiere oder entferne es."
-"I keep the inner classes or drawing commands of these elements, but did not interpret them: {names}.":
-  "Die inneren Klassen oder Zeichenbefehle dieser Elemente behalte ich, habe sie aber nicht ausgewertet: {names}."
+"I keep these elements whole, but did not interpret their inner classes, templates, qualifiers or further text: {parts}.":
+  "Diese Elemente behalte ich vollständig, habe aber ihre inneren Klassen, Templates, Qualifizierer oder weiteren Texte nicht ausgewertet: {parts}."
 "I keep these parts of the UMLet file as they are, but could not interpret them, so feedback cannot change them: {parts}.":
   "Diese Teile der UMLet-Datei behalte ich, wie sie sind. Ich konnte sie nicht deuten, deshalb kann Feedback sie nicht ändern: {parts}."
 "The UMLet file declares a DOCTYPE or XML entities, which UMLet never writes and I do not read. Remove the declaration.":
@@ -12,8 +12,8 @@
   "Die UMLet-Datei enthielt Programmcode, den UMLet beim Öffnen ausführt. Ich habe den Code entfernt, ohne ihn auszuführen, und die Kästen mit ihrem Text behalten."
 "The UMLet file is cut off or damaged in line {line}. Save it again in UMLet, and send the whole file.":
   "Die UMLet-Datei ist in Zeile {line} abgeschnitten oder beschädigt. Speichere sie in UMLet neu und schick die ganze Datei."
-"The UMLet file is too large: I read up to {elements} elements, {points} points of lines and {characters} characters. Split it into several.":
-  "Die UMLet-Datei ist zu groß: Ich lese bis zu {elements} Elemente, {points} Linienpunkte und {characters} Zeichen. Teile sie in mehrere auf."
+"The UMLet file is too large: I read up to {elements} elements, {points} points of lines or steps of a script, and {characters} characters. Split it into several.":
+  "Die UMLet-Datei ist zu groß: Ich lese bis zu {elements} Elemente, {points} Linienpunkte oder Skriptschritte und {characters} Zeichen. Teile sie in mehrere auf."
 "The fragments of the UMLet file are nested more than {limit} deep. Close each where it ends.":
   "Die Fragmente der UMLet-Datei sind mehr als {limit} Ebenen tief verschachtelt. Schließe jedes dort, wo es endet."
 "The zoom level of the UMLet file is not a number from 1 up.":

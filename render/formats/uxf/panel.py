@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from render.formats.uxf.document import UxfElement
@@ -79,7 +80,7 @@ class Panel:
     def rows(self) -> list[Row]:
         return [row for compartment in self.compartments for row in compartment]
 
-    @property
+    @cached_property
     def name(self) -> str:
         return joined(self.compartments[0])
 
@@ -87,7 +88,7 @@ class Panel:
     def text(self) -> str:
         return "\n".join(row.line.text.rstrip() for row in self.rows).strip("\n")
 
-    @property
+    @cached_property
     def stroke(self) -> Stroke:
         style = _QUALIFIER.sub("", self.settings.get("lt", "-").strip())
         if not (found := _LINE_TYPE.fullmatch(style)):

@@ -13,6 +13,7 @@ from render.formats.uxf.document import (
     CODE_REMOVED,
     FARTHEST,
     KIND,
+    SCRIPT,
     Document,
     UxfElement,
     without_code,
@@ -67,7 +68,10 @@ def parse_document(text: str) -> tuple[Document, list[Notice]]:
 
 
 def check_amount(elements: Sequence[UxfElement]) -> None:
-    if len(elements) > MAX_ELEMENTS or sum(len(each.points) for each in elements) > MAX_POINTS:
+    points = sum(len(element.points) for element in elements)
+    scripts = (line for element in elements if element.kind == SCRIPT for line in element.lines)
+    commands = sum(1 + line.count(";") for line in scripts if not line.startswith("//"))
+    if len(elements) > MAX_ELEMENTS or points + commands > MAX_POINTS:
         raise _too_large()
 
 
@@ -105,7 +109,7 @@ def _too_large() -> UserError:
     return UserError(
         Notice(
             "The UMLet file is too large: I read up to {elements} elements, {points} points of "
-            "lines and {characters} characters. Split it into several.",
+            "lines or steps of a script, and {characters} characters. Split it into several.",
             elements=MAX_ELEMENTS,
             points=MAX_POINTS,
             characters=MAX_CHARACTERS,

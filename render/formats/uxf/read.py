@@ -103,16 +103,25 @@ def _not_interpreted(sheet: Sheet, commands: Sequence[str]) -> Iterator[Notice]:
             "feedback cannot change them: {parts}.",
             parts=_listed(parts),
         )
-    if names := [one_line(p.panel.name) for p in sheet.shapes.values() if p.panel.has_more]:
+    claimed = dict.fromkeys(piece for pieces in sheet.owned.values() for piece in pieces)
+    if partly := [_described(piece) for piece in claimed if _is_partly_read(piece)]:
         yield Notice(
-            "I keep the inner classes or drawing commands of these elements, but did not "
-            "interpret them: {names}.",
-            names=_listed(names),
+            "I keep these elements whole, but did not interpret their inner classes, templates, "
+            "qualifiers or further text: {parts}.",
+            parts=_listed(partly),
         )
 
 
+def _is_partly_read(piece: Piece) -> bool:
+    panel = piece.panel
+    has_body = any(row.line.text.strip() for rows in panel.compartments[1:] for row in rows)
+    is_named_only = piece.kind in ("UMLUseCase", "UMLActor", "UMLPackage", "UMLGeneric")
+    has_extras = "template" in panel.settings or "[" in panel.settings.get("lt", "")
+    return panel.has_more or has_extras or (has_body and is_named_only)
+
+
 def _described(piece: Piece) -> str:
-    kind, text = piece.kind.rpartition(".")[2], " ".join(piece.panel.text.split())
+    kind, text = piece.kind.rpartition(".")[2], one_line(piece.panel.name or piece.panel.text)
     x, y = map(round, piece.points[0] if piece.points else piece.box[:2])
     return f"{kind} “{text[:40]}{'…' * (len(text) > 40)}”" if text else f"{kind} ({x}, {y})"
 

@@ -12,7 +12,7 @@ from render.formats.uxf.document import UxfElement
 from render.formats.uxf.members import Member
 from render.formats.uxf.panel import Panel
 from render.formats.uxf.sticking import is_near, outline
-from render.layout.geometry import bounds, grown
+from render.layout.geometry import bounds, grown, overlap
 from render.scene import Point, Rect
 
 # The owner of what belongs to the diagram as a whole.
@@ -47,7 +47,7 @@ class Piece:
     def box(self) -> Rect:
         return self.element.box
 
-    @property
+    @cached_property
     def area(self) -> float:
         return self.box.w * self.box.h
 
@@ -72,8 +72,10 @@ class Piece:
 
     def holds(self, other: "Piece") -> bool:
         """A box that sticks out a little still counts."""
+        if other.area >= self.area or not overlap(self.box, other.box):
+            return False
         slack = min(other.box.w, other.box.h) / 4
-        return other.area < self.area and encloses(grown(self.box, slack), other.box)
+        return encloses(grown(self.box, slack), other.box)
 
 
 @dataclass

@@ -3,23 +3,30 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, islice, product
 
 from render.formats.uxf.sheet import Piece, Sheet, digest
 from render.formats.uxf.sticking import STICKING_DISTANCE, distance, is_near
+from render.layout.geometry import grown
 from render.polyline import halfway, towards
 from render.scene import Head, Point
 
 # A reader takes an end this near to a shape for attached, although UMLet would not drag it along.
 _NEAR = 25
 _ON_A_LINE = 5
+_CELL = 200
+# In a heap of elements, only so many are looked at for one end.
+_MOST_RIVALS = 60
 _DIRECTION = re.compile(r"^(<) | ([>^v])$")
 _HEADINGS = {">": (1, 0), "<": (-1, 0), "^": (0, -1), "v": (0, 1)}
 
 # One end of a line: 0 is its first point, 1 its last.
 Tip = tuple[Piece, int]
+# A square of the sheet. None holds what is too large to be listed in all its squares.
+_Cell = tuple[int, int] | None
 
 
 @dataclass(frozen=True)
@@ -85,6 +92,7 @@ class _Tracer:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
         self._lines = [line for line in sheet.lines if line.panel.stroke.known]
+        self._boxes_by_cell, self._lines_by_cell = _by_cell(sheet.boxes), _by_cell(self._lines)
         self._on = {(line, end): self._under(line, end) for line in self._lines for end in (0, 1)}
 
     def wires(self) -> list[Wire]:
@@ -120,13 +128,17 @@ class _Tracer:
             or (box.kind == "UMLState" and any(map(box.holds, boxes)))
         }
 
+    @staticmethod
+    def _around(tip: Point, cells: Mapping[_Cell, list[Piece]]) -> Iterator[Piece]:
+        cell = int(tip.x // _CELL), int(tip.y // _CELL)
+        pieces = chain(cells.get(cell, ()), cells.get(None, ()))
+        return islice((piece for piece in pieces if is_near(tip, piece.extent)), _MOST_RIVALS)
+
     def _under(self, line: Piece, end: int) -> Piece | None:
         """What the end sticks to; failing that, the line or the shape that it plainly means."""
         tip, behind = line.points[:2] if end == 0 else line.points[:-3:-1]
         inward = towards(tip, behind, min(12, math.dist(tip, behind)))
-        near = {
-            box: distance(tip, box.outline) for box in self._sheet.boxes if is_near(tip, box.box)
-        }
+        near = {box: distance(tip, box.outline) for box in self._around(tip, self._boxes_by_cell)}
 
         def rank(box: Piece) -> tuple[bool, bool, bool, float, float]:
             leaves_it = box in self._containers or not is_near(inward, box.box, -1)
@@ -151,7 +163,7 @@ class _Tracer:
     def _line_at(self, tip: Point, own: Piece) -> Piece | None:
         near = {
             line: gap
-            for line in self._lines
+            for line in self._around(tip, self._lines_by_cell)
             if line is not own
             and is_near(tip, line.extent, _ON_A_LINE)
             and (gap := distance(tip, line.points)) < _ON_A_LINE
@@ -196,6 +208,16 @@ class _Tracer:
         assert on is not None
         multiplicity, role = (" ".join(line.panel.label(f"{key}{end + 1}")) for key in "mr")
         return End(on, line.panel.stroke.heads[end], multiplicity, role)
+
+
+def _by_cell(pieces: Iterable[Piece]) -> dict[_Cell, list[Piece]]:
+    cells: dict[_Cell, list[Piece]] = defaultdict(list)
+    for piece in pieces:
+        x, y, w, h = (int(value // _CELL) for value in grown(piece.extent, 30))
+        keys = product(range(x, x + w + 2), range(y, y + h + 2)) if w + h < 10 else [None]
+        for key in keys:
+            cells[key].append(piece)
+    return cells
 
 
 def _ways_from(start: Piece, branches: dict[Piece, list[Piece]]) -> dict[Piece, list[Piece]]:

@@ -119,9 +119,13 @@ def written(diagram):
     return rendered(diagram).files["uxf"].decode()
 
 
-def edited(diagram, *edits):
+def typed(diagram, edits):
     kinds = {kind.model_fields["op"].default: kind for kind in CATALOGUE[diagram.type].edits}
-    result = apply_edits(diagram, [kinds[edit["op"]].model_validate(edit) for edit in edits])
+    return [kinds[edit["op"]].model_validate(edit) for edit in edits]
+
+
+def edited(diagram, *edits):
+    result = apply_edits(diagram, typed(diagram, edits))
     assert result.refusals == ()
     return result.diagram
 
@@ -129,7 +133,7 @@ def edited(diagram, *edits):
 def elements(text):
     """Each as UMLet shows it."""
     parsed = parse_document(text)[0].elements
-    return [(e.kind, e.points or e.box, uncommented(e.lines)) for e in parsed]
+    return [(e.kind, e.points or e.box, uncommented(e.lines) or ("",)) for e in parsed]
 
 
 def lost_and_gained(before, after):

@@ -108,6 +108,13 @@ def test_labelled_lines_between_rounded_boxes_are_transitions(label, parts):
     assert (transition.trigger, transition.guard, transition.effect) == parts
 
 
+def test_what_an_element_has_beyond_the_model_is_listed():
+    outer = box("UMLClass", 0, 0, 100, 90, "A\n--\nsize\n{innerclass\nIn\n--\nx\ninnerclass}")
+    text = uxf(outer, TWO[1], line("lt=[id]-\nowns", 100, 20, 300, 20))
+    assert [attribute.name for attribute in read(text).classes[0].attributes] == ["size"]
+    assert warnings_of(text).endswith("further text: UMLClass “A”, Relation “owns”.")
+
+
 def test_a_file_with_nothing_that_we_model_is_kept_and_drawn():
     odd = box("com.umlet.element.custom.Database", 0, 0, 100, 60, "Orders", extra="7")
     text = uxf(
@@ -198,6 +205,7 @@ ENTITIES = '<!DOCTYPE diagram [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>\n<dia
         (uxf(box("UMLClass", "nan", 0, 1, 1)), "Element 1 "),
         (uxf(TWO[0], box("UMLClass", 10**9, 0, 1, 1)), "Element 2 "),
         (uxf(TWO[0] * (MAX_ELEMENTS + 1)), "too large"),
+        (uxf(script("obj=A~a|B~b", "a->b;" * 9000)), "too large"),
         (uxf(line("", *range(30_000))), "too large"),
         (uxf(script("obj=A~a", *["combinedFragment=opt~"] * 2000)), "nested more than"),
     ],

@@ -1,9 +1,14 @@
 """Sequence diagrams as a script, and as single elements."""
 
+import random
+
 import pytest
 
+from diagram.edits import apply_edits
 from render.formats.uxf.check import find_faults
-from render.sequence.timeline import walk
+from render.formats.uxf.panel import squashed
+from render.sequence.timeline import Timeline, walk
+from tests.render.drawing_helpers import sample
 from tests.render.formats.uxf.files import (
     LIFELINES,
     SCRIPT,
@@ -14,10 +19,12 @@ from tests.render.formats.uxf.files import (
     read,
     rendered,
     script,
+    typed,
     uxf,
     warnings_of,
     written,
 )
+from tests.strategies import AWKWARD, PLAIN
 
 
 def outline(diagram):
@@ -158,3 +165,48 @@ def test_a_change_that_does_not_fit_gives_a_script_and_says_so():
     assert "wrote its steps anew" in str(result.warnings[0])
     assert find_faults(result.files["uxf"]) == []
     assert outline(read(result.files["uxf"].decode())) == outline(diagram)
+
+
+def random_edit(diagram, dice):
+    who = [dice.choice(diagram.participants).id for _ in range(2)]
+    ids = [step.id for step in walk(diagram.steps) if step.step in ("message", "fragment")]
+    step, text = dice.choice(ids), dice.choice(PLAIN + AWKWARD)
+    message = {"step": "message", "source": who[0], "target": who[1], "label": text}
+    note = {"step": "note", "text": text, "participants": who[:1]}
+    where = {"where": dice.choice(["before", "after"]), "anchor": step}
+    return dice.choice(
+        [
+            {"op": "add_steps", "steps": [dice.choice([message, note])], **where},
+            {"op": "add_steps", "steps": [message]},
+            {"op": "move_step", "target": dice.choice(ids), **where},
+            {"op": "wrap", "first": step, "last": step, "operator": "opt", "guard": text},
+            {"op": "add_branch", "target": step, "guard": "other", "steps": [message]},
+            {"op": "rename", "target": dice.choice([step, who[0]]), "name": text},
+            {"op": "add_participant", "name": text, "kind": dice.choice(["actor", "database"])},
+            {"op": dice.choice(["remove", "reverse"]), "target": step},
+            {"op": "number_messages", "on": True},
+            {"op": "set_title", "title": text},
+        ]
+    )
+
+
+def messages(diagram):
+    steps = walk(Timeline(diagram).steps)
+    return [(s.id, s.source, s.target, squashed(s.label)) for s in steps if s.step == "message"]
+
+
+@pytest.mark.parametrize("name", ["lifelines", "script", "sequence", "checkout"])
+def test_random_edits_are_worked_into_their_diagram(name):
+    text = {"lifelines": LIFELINES, "script": SCRIPT}.get(name) or written(sample(name))
+    anew = 0
+    for seed in range(40):
+        dice, diagram = random.Random(seed), read(text)
+        edits = [random_edit(diagram, dice) for _ in range(2)]
+        diagram = apply_edits(diagram, typed(diagram, edits)).diagram
+        result = rendered(diagram)
+        back = read(result.files["uxf"].decode())
+        assert messages(back) == messages(diagram), seed
+        assert squashed(back.title) == squashed(diagram.title), seed
+        assert [p.id for p in back.participants] == [p.id for p in diagram.participants], seed
+        anew += bool(result.warnings)
+    assert anew <= 2
