@@ -91,6 +91,7 @@ async def test_a_longer_text_needs_no_model():
         ("Picker", "fill", "Crate"),
         ("Picker", "works in", "Row"),
         ("Driver", "collect", "Crate"),
+        ("Driver", "avoids", "Meadow"),
     }
     assert asker.usage.calls == 0
 

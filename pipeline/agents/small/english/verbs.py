@@ -2,7 +2,7 @@
 
 import re
 
-from pipeline.agents.small.english.tagging import looked_up
+from pipeline.agents.small.english.tagging import Word, looked_up
 
 _BE = ("is", "are", "was", "were", "be", "been")
 _SKIPPED = ("MD", "RB", "WDT", "WP", "PRP", "CC")
@@ -18,5 +18,9 @@ def label_in(words: str) -> str:
     # The lexicon knows many verbs only as nouns, but between two classes they are verbs.
     if verb is None or not (verb.is_verb or verb.is_noun) or len(verb.text) < 2:
         return ""
-    preposition = [word.lower for word in rest[:1] if word.tag in ("IN", "TO")]
+    preposition = [word.lower for word in rest[:1] if _is_preposition(word)]
     return " ".join(["is"] * is_passive + [verb.lower] + preposition)
+
+
+def _is_preposition(word: Word) -> bool:
+    return word.tag in ("IN", "TO") and word.lower not in ("that", "if", "whether", "because")
