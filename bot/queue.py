@@ -19,6 +19,7 @@ from redis.exceptions import RedisError
 from bot.leases import exclusively
 from bot.settings import Settings
 from bot.store.base import Store, StoreError
+from bot.store.redis_link import heeding_cancellation
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ class Queue:
         self._sending: set[asyncio.Task[None]] = set()
         self._jobs: set[asyncio.Task[Any]] = set()
         self._handing_back = False
+        self._handed_back: list[str] = []
 
     def wake(self, conversation: str) -> None:
         """Does not wait for Redis. If this fails, the workers' search finds the conversation."""
@@ -64,9 +66,11 @@ class Queue:
         finally:
             shifts[-1].cancel()
             await asyncio.wait(shifts)
+            for conversation in self._handed_back:
+                self.wake(conversation)
 
     def hand_back(self) -> None:
-        """Gives up the running jobs, for other workers to take at once."""
+        """Gives up the running jobs, for other workers to take as soon as `work` has ended."""
         self._handing_back = True
         for job in self._jobs:
             job.cancel()
@@ -87,18 +91,24 @@ class Queue:
             scheduling_resolution=timedelta(minutes=1),
             schedule_automatic_tasks=False,
         )
-        try:
-            async with worker:
+
+        async def run() -> None:
+            try:
                 await worker.run_forever()
-        except Exception as error:
-            log.error("Taking jobs from Redis failed (%s); trying again", type(error).__name__)
+            except Exception as error:
+                log.error("Taking jobs from Redis failed (%s); trying again", type(error).__name__)
+
+        # Leaving the block stops it and waits for its jobs. A cancellation could be swallowed.
+        async with worker:
+            running = asyncio.create_task(run())
+            await asyncio.wait([running])
 
     async def _while_taking_jobs(self, name: str) -> None:
         """Only a worker that takes jobs sends heartbeats."""
         missed = 0
         while missed < self._docket.missed_heartbeats:
             await asyncio.sleep(_PAUSE.total_seconds())
-            with contextlib.suppress(RedisError):
+            with contextlib.suppress(RedisError), heeding_cancellation():
                 is_listed = any(worker.name == name for worker in await self._docket.workers())
                 missed = 0 if is_listed else missed + 1
 
@@ -106,15 +116,23 @@ class Queue:
         job = asyncio.current_task()
         assert job
         if self._handing_back:
-            raise asyncio.CancelledError
+            self._handed_back.append(conversation)
+            return
         self._jobs.add(job)
-        job.add_done_callback(self._jobs.discard)
         # The library delivers a job again when its worker stalls, and lets the first run go on.
         # An overlap is harmless but for repeated posts, so an outage need not end a model call.
         name, work = f"conversation {conversation}", partial(drain, conversation)
-        if await exclusively(self._store.shared, name, self._lease, work, hopeful=True):
-            # Until this job is struck off, a wake-up for the same conversation is dropped.
-            job.add_done_callback(lambda _: self._in_background(self._look_again(conversation)))
+        try:
+            if await exclusively(self._store.shared, name, self._lease, work, hopeful=True):
+                # Until this job is struck off, a wake-up for the same conversation is dropped.
+                job.add_done_callback(lambda _: self._in_background(self._look_again(conversation)))
+        except asyncio.CancelledError:
+            if not self._handing_back:
+                raise
+            job.uncancel()
+            self._handed_back.append(conversation)
+        finally:
+            self._jobs.discard(job)
 
     async def _look_again(self, conversation: str) -> None:
         with contextlib.suppress(StoreError):

@@ -14,7 +14,7 @@ from bot.settings import Settings
 from bot.store.base import Store
 from bot.turn import Services
 from bot.worker import Worker
-from umlbot.batch import open_drawer
+from umlbot.rendering import open_drawer
 
 if TYPE_CHECKING:
     from bot.queue import Queue

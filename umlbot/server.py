@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
-from collections.abc import Awaitable, Callable, Mapping
+import sys
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _CONNECT_PAUSE = 5
+_THREAD_SWITCH_SECONDS = 0.0005
 
 
 async def serve(settings: Settings, stop: asyncio.Event, role: str = "all") -> None:
@@ -49,6 +52,7 @@ async def serve(settings: Settings, stop: asyncio.Event, role: str = "all") -> N
         else:
             bot = await stack.enter_async_context(running_bot(settings, store, messengers, queue))
             gateway = bot.gateway
+        stack.enter_context(_short_pauses())
         await _Service(settings, role, store, messengers, web, gateway, bot, queue).run(stop)
 
 
@@ -65,6 +69,21 @@ def _check(settings: Settings, role: str) -> None:
         )
     if role != "gateway" and configured_model(settings) is None:
         raise SettingsError(NO_MODEL_CHOSEN)
+
+
+@contextlib.contextmanager
+def _short_pauses() -> Iterator[None]:
+    """An acknowledgement waits for every pause of the interpreter."""
+    # A full collection would walk all that the libraries have built at import.
+    gc.freeze()
+    # SQLite's thread waits this long for a busy event loop, at every step of every statement.
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
+        gc.unfreeze()
 
 
 @dataclass(frozen=True)

@@ -49,8 +49,9 @@ async def report_costs(store, folder, options):
     few, many = await speed.costs(store, folder, sessions=options.sessions, turns=options.turns)
     for size in (few, many):
         print(
-            f"  {size.sessions} sessions: {size.median_ms:.1f} ms a turn, {size.resident_mb:.0f} "
-            f"MB resident, {size.stored_mb:.0f} MB stored"
+            f"  {size.sessions} sessions: {size.median_ms:.1f} ms from message to last post, of "
+            f"which {1000 * statistics.median(size.handling_seconds):.1f} ms handling; "
+            f"{size.resident_mb:.0f} MB resident, {size.stored_mb:.0f} MB stored"
         )
     slower, larger = many.median_ms / few.median_ms - 1, many.resident_mb / few.resident_mb - 1
     session_kb = 1000 * (many.stored_mb - few.stored_mb) / (many.sessions - few.sessions)

@@ -49,7 +49,9 @@ async def acknowledgements(store, folder, *, in_flight, seconds):
 @dataclass
 class Costs:
     sessions: int
-    # From sending feedback to seeing the next review, less the drawing. The model answers at once.
+    # Both less the drawing; the model answers at once. From taking a message to its commit:
+    handling_seconds: list[float] = field(default_factory=list)
+    # From sending it to seeing the last post, with the fakes' own time for seven or so requests:
     turn_seconds: list[float] = field(default_factory=list)
     resident_mb: float = 0
     stored_mb: float = 0
@@ -87,12 +89,15 @@ async def costs(store, folder, *, sessions, turns):
 
 
 async def _time_a_turn(rig, group, version, size):
-    drawn, used = await _drawing_seconds(rig), await _redis_cpu(rig)
+    before, used = await _seconds_so_far(rig), await _redis_cpu(rig)
     started = time.perf_counter()
     await group.say("ben", _edit(group, version))
-    await group.see(f"· v{version}")
+    await group.see(f"Saved as v{version}")
     seconds = time.perf_counter() - started
-    size.turn_seconds.append(seconds - (await _drawing_seconds(rig) - drawn))
+    after = await _seconds_so_far(rig)
+    drawing, handling = (after[name] - before[name] for name in ("render", "turn"))
+    size.turn_seconds.append(seconds - drawing)
+    size.handling_seconds.append(handling - drawing)
     size.redis_cpu_per_turn += await _redis_cpu(rig) - used
 
 
@@ -115,7 +120,7 @@ async def _saved_conversation(folder):
         group = await _finished(Group(rig.telegram, "sample"))
         for version in (3, 4):
             await group.say("ben", _edit(group, version))
-            await group.see(f"· v{version}")
+            await group.see(f"Saved as v{version}")
         await backup(rig.settings, folder / "backup", replace=True)
     (saved,) = (r for r in read_backup(folder / "backup") if r.kind == "conversation")
     return saved.model_copy(update={"outbox": []})
@@ -135,9 +140,12 @@ def _copies(sample, count):
         yield from (SavedKey(key=f"stored/{n}/{m}", at=time.time()) for m in range(sample.revision))
 
 
-async def _drawing_seconds(rig):
+async def _seconds_so_far(rig):
     metrics = (await rig.servers[-1].get("/metrics")).text
-    return sum(map(float, re.findall(r"(?m)^umlbot_render_seconds_sum\S* (\S+)$", metrics)))
+    return {
+        name: sum(map(float, re.findall(rf"(?m)^umlbot_{name}_seconds_sum\S* (\S+)$", metrics)))
+        for name in ("render", "turn")
+    }
 
 
 async def _redis_cpu(rig):

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from importlib.resources import files
 from typing import Any
 
@@ -116,7 +116,8 @@ class Link:
     async def _connection(self) -> AsyncIterator[None]:
         try:
             async with self._free_connections:
-                yield
+                with heeding_cancellation():
+                    yield
         except (exceptions.RedisError, OSError) as error:
             # Not chained: the library's own text can quote a command's arguments.
             raise self._failure(error) from None
@@ -148,6 +149,19 @@ class Link:
             f"{self.name} was written by a newer umlbot (format {found}; this one reads "
             f"{FORMAT_VERSION}). It is untouched. Upgrade umlbot."
         )
+
+
+@contextlib.contextmanager
+def heeding_cancellation() -> Iterator[None]:
+    """redis-py sends through `wait_for`, which on Python 3.11 can swallow a cancellation."""
+    task = asyncio.current_task()
+    assert task
+    before = task.cancelling()
+    try:
+        yield
+    finally:
+        if task.cancelling() > before:
+            raise asyncio.CancelledError
 
 
 def text(value: bytes | None) -> str | None:

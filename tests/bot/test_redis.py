@@ -137,6 +137,20 @@ async def test_a_cancel_reaches_another_process(redis, store):
     assert (await waiting).request.incoming.key == "stop"
 
 
+async def test_a_cancellation_is_never_swallowed(store):
+    async def ask_for_ever():
+        while True:
+            await store.load("thread-1")
+
+    for rounds in range(40):
+        asking = asyncio.create_task(ask_for_ever())
+        for _ in range(rounds):
+            await asyncio.sleep(0)
+        asking.cancel()
+        await asyncio.wait([asking])
+        assert asking.cancelled()
+
+
 async def test_work_stops_when_its_lease_is_lost_and_begins_again_when_it_is_back(store):
     events = asyncio.Queue()
 
@@ -164,7 +178,6 @@ async def working(redis, store, drain):
             yield queue
         finally:
             taking.cancel()
-            await asyncio.sleep(0)
             queue.hand_back()
             await asyncio.wait([taking])
 
