@@ -94,6 +94,8 @@ THREAD_COMMANDS = frozenset(
     {"ok", "finish", "cancel", "retry", "undo", "history", "forget", "show"}
     | {"diff", "revert", "export", "view", "coverage"}
 )
+# What follows these confirms no typo: "reorder lanes" and "type string" are feedback.
+_TAKE_ANY_WORD = ("render", "templates", "types")
 _LONGEST_TYPO = 20
 _LONG_TYPE_NAMES = {f"{name}diagram": name for name in _TYPE_WORDS}
 
@@ -179,7 +181,8 @@ def _misspelt(text: str) -> Command | None:
     for name in get_close_matches(first.lower(), known, cutoff=0.75):
         # A longer word that merely holds the command, such as "finished", is another word.
         inflected = re.fullmatch(rf"{name}\w?(?:s|ed|ing)", first.lower())
-        if not inflected and re.fullmatch(_ARGUMENTS.get(name, ""), rest, re.I | re.S):
+        may_follow = "" if name in _TAKE_ANY_WORD else _ARGUMENTS.get(name, "")
+        if not inflected and re.fullmatch(may_follow, rest, re.I | re.S):
             return Command("misspelt", f"{name} {rest}".strip())
     return None
 

@@ -56,6 +56,8 @@ def test_one_more_word_makes_it_no_approval(word, other, first):
         ("why is this a composition?", "question"),
         ("Was bedeutet die Raute?", "question"),
         ("why is there no Fine?", None),
+        ("why not paid?", "question"),
+        ("why not Loan?", None),
         ("why a diamond? Use a plain line.", None),
         ("looks good?", None),
         ("ok :(", None),
@@ -68,7 +70,7 @@ def test_one_more_word_makes_it_no_approval(word, other, first):
     ],
 )
 def test_rules_decide_only_what_is_plain(text, meaning):
-    assert meaning_by_rule(text, ["Book", "Loan"]) == meaning
+    assert meaning_by_rule(text, ["Book", "Loan", "Not paid"]) == meaning
 
 
 @pytest.mark.parametrize(
@@ -86,6 +88,11 @@ def test_rules_decide_only_what_is_plain(text, meaning):
         ("undo that", Command("undo")),
         ("Please cancel", Command("cancel")),
         ("make it a class", None),
+        ("reorder lanes", None),
+        ("type string", None),
+        ("template method", None),
+        ("sender -> receiver is missing", None),
+        ("tempaltes", Command("misspelt", "templates")),
         ("Klassendiagramm sieht gut aus", None),
         ("class diagram: rename Book to Title", None),
         ("class Loan needs a date", None),
