@@ -1,5 +1,7 @@
 """Typed edits of Gantt charts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, time
 from typing import Any, Literal
 
@@ -10,9 +12,21 @@ from diagram.base import Item
 from diagram.editor import EditError, Editor
 from diagram.edits import Edit
 from diagram.gantt.model import MAX_DURATION, Dependency, GanttDiagram, Section, Task
-from diagram.gantt.schedule import DAY, first_day, moved, schedule
+from diagram.gantt.schedule import DAY, first_day, moved, next_work, predecessors, schedule
 
 GanttEditor = Editor[GanttDiagram]
+
+
+@contextmanager
+def _keeping_the_start(diagram: GanttDiagram) -> Iterator[None]:
+    """Tasks with no date begin with the earliest that has one, and must not move when that does."""
+    opening = first_day(diagram)
+    yield
+    if opening and first_day(diagram) != opening:
+        waits = predecessors(diagram)
+        undated = (t for t in diagram.tasks if not (t.start or (t.end and t.duration)))
+        if any(not waits[task.id] for task in undated):
+            diagram.start = opening
 
 
 class AddSection(Edit):
@@ -56,6 +70,10 @@ class AddDependency(Edit):
 class Remove(edits.Remove):
     """Remove a task, a section or a dependency. What waited for a task waits for those before."""
 
+    def apply(self, editor: GanttEditor) -> None:
+        with _keeping_the_start(editor.diagram):
+            super().apply(editor)
+
     def doomed(self, editor: GanttEditor, item: Item) -> list[Item]:
         links = editor.diagram.dependencies
         before = [link.source for link in links if link.target == item.id]
@@ -75,17 +93,22 @@ class Change(edits.Change):
     ]
 
     def apply(self, editor: GanttEditor) -> None:
-        super().apply(editor)
-        if self.value and self.field in ("duration", "end"):
-            task = editor.find(self.target, Task)
-            if self.field == "end":
-                task.duration = None
-            else:
-                task.end = None
+        if not (self.value and self.field in ("start", "end", "duration")):
+            super().apply(editor)
+            return
+        task = editor.find(self.target, Task)
+        # It needs both its end and its duration to know when it starts.
+        counts_back = task.end and task.duration and not task.start
+        with _keeping_the_start(editor.diagram):
+            super().apply(editor)
+            if task.milestone:
+                task.end = None if self.field == "start" else task.end
+            elif self.field != "start" and not counts_back:
+                setattr(task, "duration" if self.field == "end" else "end", None)
 
 
 class Postpone(Edit):
-    """Move a task by some days, and with it those that depend on it. Below 0 is earlier."""
+    """Move a task by some days. Below 0 is earlier. Those after it follow, unless dated."""
 
     op: Literal["postpone"] = "postpone"
     target: str
@@ -95,18 +118,18 @@ class Postpone(Edit):
         diagram, task = editor.diagram, editor.find(self.target, Task)
         if not first_day(diagram):
             raise EditError("the chart has no dates yet; give it a start with set_calendar first")
-        span, opening = schedule(diagram)[task.id], first_day(diagram)
-        days = {"start": span.start.date()} | ({"end": task.end} if task.end else {})
+        start = schedule(diagram)[task.id].start
+        # A milestone after Friday's work stands where Monday's begins.
+        start = next_work(start, diagram.working_days and not (task.start or task.end))
+        days = {"start": start.date()} | ({"end": task.end} if task.end else {})
         for field, day in days.items():
             # Counted from the day's far end, so that the result is never a day off.
             midnight = datetime.combine(day, time()) + DAY * (self.days > 0)
             later = moved(midnight, self.days, diagram.working_days) - DAY * (self.days > 0)
             days[field] = later.date()
         checked = Task.model_validate({"name": task.name, **days})
-        task.start, task.end = checked.start, checked.end
-        # Tasks with no date begin with the earliest that has one, and must not move along.
-        if first_day(diagram) != opening:
-            diagram.start = opening
+        with _keeping_the_start(diagram):
+            task.start, task.end = checked.start, checked.end
 
 
 class SetCalendar(Edit):
@@ -117,7 +140,13 @@ class SetCalendar(Edit):
     value: str
 
     def apply(self, editor: GanttEditor) -> None:
-        editor.set(editor.diagram, self.field, self.value)
+        diagram, opening = editor.diagram, first_day(editor.diagram)
+        editor.set(diagram, self.field, self.value)
+        if self.field == "start" and opening and diagram.start:
+            # What opened the plan still does, or nothing would move.
+            for task in diagram.tasks:
+                if task.start == opening and not task.end:
+                    task.start = diagram.start
 
 
 class Place(edits.Place):

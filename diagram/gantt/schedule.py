@@ -36,7 +36,7 @@ def with_start(diagram: GanttDiagram, today: date) -> tuple[GanttDiagram, list[N
     monday, earliest = today + timedelta(days=7 - today.weekday()), first_day(diagram)
     is_anchored = (
         diagram.start
-        or any(task.start or task.end for task in diagram.tasks[:1])
+        or any(task.milestone and (task.start or task.end) for task in diagram.tasks[:1])
         or any(_own_start(diagram, task) for task in diagram.tasks if not task.milestone)
     )
     if is_anchored or (earliest and earliest <= monday):
@@ -76,9 +76,7 @@ def _span(diagram: GanttDiagram, task: Task, ready: datetime) -> Span:
         moment = _midnight(day) if day else ready
         return Span(moment, moment)
     own = _own_start(diagram, task)
-    start = _midnight(own) if own else ready
-    while not own and diagram.working_days and start.weekday() > _FRIDAY:
-        start = _midnight(start.date()) + DAY
+    start = _midnight(own) if own else next_work(ready, diagram.working_days)
     if task.end:
         return Span(min(start, _midnight(task.end)), _midnight(task.end) + DAY)
     days = 1 if task.duration is None else task.duration
@@ -89,6 +87,13 @@ def _own_start(diagram: GanttDiagram, task: Task) -> date | None:
     if task.start or not (task.end and task.duration) or task.milestone:
         return task.start
     return moved(_midnight(task.end) + DAY, -task.duration, diagram.working_days).date()
+
+
+def next_work(moment: datetime, working_days: bool) -> datetime:
+    """The moment itself, or the end of a weekend that does not count."""
+    while working_days and moment.weekday() > _FRIDAY:
+        moment = _midnight(moment.date()) + DAY
+    return moment
 
 
 def moved(moment: datetime, days: float, working_days: bool) -> datetime:

@@ -92,7 +92,9 @@ class GanttElements(Dated, Drafted):
 
     def proposed(self, task: Task) -> Proposed:
         proposed = super().proposed(task)
-        proposed.edits.append(gantt.SetCalendar(field="start", value=self.start))
+        if self.start:
+            # Before the tasks, or it would move the earliest of them.
+            proposed.edits.insert(0, gantt.SetCalendar(field="start", value=self.start))
         if self.durations_in == "working_days":
             proposed.edits.append(gantt.SetCalendar(field="working_days", value="true"))
         return proposed

@@ -68,6 +68,13 @@ def test_a_last_milestone_is_no_start_but_a_first_one_is():
     assert with_start(loaded("gantt", tasks=[milestone, "A"]), today)[0].start is None
 
 
+def test_a_first_task_with_only_a_deadline_gets_an_assumed_start():
+    plan, [_] = with_start(
+        loaded("gantt", tasks=[{"name": "A", "end": "2030-03-29"}]), date(2030, 3, 6)
+    )
+    assert days(plan) == {"A": "03-11 03-29"}
+
+
 _DATED = [
     {"name": "A", "start": "2030-03-04", "duration": 5},
     {"name": "B", "start": "2030-03-06", "duration": 1},
@@ -159,6 +166,53 @@ def test_removing_a_task_keeps_the_order_of_the_others():
 )
 def test_an_edit_moves_a_task_and_those_after_it(edit, name, span):
     assert days(edited(sample("gantt"), edit))[name] == span
+
+
+_A = {"name": "A", "start": "2030-03-04", "duration": 5}
+_B = {"name": "B", "duration": 2}
+_DUE = {"name": "A", "end": "2030-03-08", "duration": 3}
+_MILESTONE = {"name": "M", "milestone": True}
+
+
+def change(target, field, value):
+    return op("change", target=target, field=field, value=value)
+
+
+@pytest.mark.parametrize(
+    ("tasks", "order", "edit", "spans"),
+    [
+        ([_A, _B], ["AB"], op("remove", target="A"), {"B": "03-04 03-05"}),
+        (
+            [_A, _B],
+            [],
+            change("A", "start", "2030-03-11"),
+            {"A": "03-11 03-15", "B": "03-04 03-05"},
+        ),
+        ([_DUE], [], change("A", "duration", "5"), {"A": "03-04 03-08"}),
+        ([_DUE], [], change("A", "end", "2030-03-15"), {"A": "03-13 03-15"}),
+        (
+            [_MILESTONE | {"start": "2030-03-04", "end": "2030-03-04"}],
+            [],
+            change("M", "start", "2030-03-06"),
+            {"M": "03-06 03-06"},
+        ),
+        (
+            [_A, _MILESTONE, _B],
+            ["AM", "MB"],
+            op("postpone", target="M", days=1),
+            {"A": "03-04 03-08", "M": "03-12 03-12", "B": "03-12 03-13"},
+        ),
+        (
+            [_A, _B],
+            ["AB"],
+            op("set_calendar", field="start", value="2030-04-01"),
+            {"A": "04-01 04-05", "B": "04-08 04-09"},
+        ),
+    ],
+)
+def test_an_edit_changes_the_dates_that_it_means_and_no_others(tasks, order, edit, spans):
+    plan = loaded("gantt", tasks=tasks, dependencies=links(*order), working_days=True)
+    assert days(edited(plan, edit)) == spans
 
 
 def test_topics_move_up_or_go_with_their_branch_and_never_below_themselves():
