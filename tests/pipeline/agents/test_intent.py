@@ -115,6 +115,14 @@ async def test_a_small_model_is_offered_only_the_plans_that_a_word_points_to():
         ("Check the invoice, then pay it.", "create"),
         ("Add a book to the cart. Then draw the chart.", "create"),
         ("Review the application, then invite the candidate.", "create"),
+        ("Analyse the following requirements and draw a class diagram: A shop", "create"),
+        ("Analysiere diesen Text und erstelle ein Klassendiagramm", "create"),
+        ("Analyse our sales data, then write a report.", "create"),
+        ("Check the patient chart before giving the medicine.", "create"),
+        ("Add an account to the chart of accounts.", "create"),
+        ("What is missing is a way to book rooms.", "create"),
+        ("Check this chart for gaps", "analyse"),
+        ("Update the org chart", "modify"),
     ],
 )
 def test_only_words_about_a_diagram_ask_for_more_than_a_new_one(text, action):
