@@ -24,7 +24,12 @@ _BREAK = re.compile(rf"(?<=[.!?])(?i:{_NOT_ABBREVIATED})(?<!z\. B\.)\s+|(?<=[。
 _WRAPPED = re.compile(r"(?m)(^.{50,}[\w,] ?\r?|\w[-\xad]\r?)\n(?=[^\W\d_])")
 _HYPHENATED = re.compile(r"(?<=\w)[-\xad]\r?\n(?=[a-zäöüß])|\xad")
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_PASSAGE - 1}}}(?!\S)|\S{{{LONGEST_PASSAGE}}}", re.S)
-_GERMAN_ORDER = r"(?:um|be)*nenne?n?|entfernen?|löschen?|streichen?|färben?|verschieben?"
+_GERMAN_ORDER = r"(?:um|be)*nenne?n?|entfernen?|löschen?|streichen?|färben?|verschieben?|^mache?"
+_LEAD_IN = re.compile(
+    r"^(?:(?:(?:can|could|would) (?:you|we)|let.?s|ok(?:ay)?|but|and|also|now|then|just|please|pls"
+    r"|aber|und|jetzt|bitte)\b[ ,]*)+",
+    re.I,
+)
 # Those that `stem` does not know: Bücher, Regeln, shelves.
 _PLURALS = (
     (re.compile(r"^([A-ZÄÖÜ]\w{2,})ern?$"), r"\1"),
@@ -76,6 +81,13 @@ class Source:
         parts = [part for part in map(_letters, re.split(r"\.{3}|…", quote)) if part]
         if len("".join(parts).encode()) < _SHORTEST_QUOTE:
             return []
+        if len(parts) > 1:
+            for sentence, (start, end) in zip(self.sentences, pairwise(starts), strict=True):
+                if _holds_in_order(whole[start:end], parts):
+                    return [sentence]
+            # Scraps of several sentences can be made to say anything.
+            if any(len(part.encode()) < _SHORTEST_QUOTE for part in parts):
+                return []
         found: dict[int, Sentence] = {}
         end = 0
         for part in parts:
@@ -115,10 +127,7 @@ class Source:
         by_word = defaultdict(set)
         for sentence in self.sentences:
             # "Put Loan left of Book" says nothing about loans or books.
-            is_order = sentence.is_feedback and (
-                not sentence.passage.statements() or sentence.passage.has(_GERMAN_ORDER)
-            )
-            if not is_order:
+            if not (sentence.is_feedback and _is_order(sentence.text)):
                 for word in words_of(_plain(sentence.text)):
                     by_word[word].add(sentence.index)
         by_stem: dict[str, set[int]] = defaultdict(set)
@@ -130,6 +139,19 @@ class Source:
 
 def is_feedback(origin: Origin) -> bool:
     return bool(origin.version) and not origin.file
+
+
+def _is_order(text: str) -> bool:
+    passage = Passage(_LEAD_IN.sub("", text))
+    return not passage.statements() or passage.has(_GERMAN_ORDER)
+
+
+def _holds_in_order(letters: str, parts: Sequence[str]) -> bool:
+    for part in parts:
+        _, found, letters = letters.partition(part)
+        if not found:
+            return False
+    return True
 
 
 def _pieces(requirements: Requirements) -> Iterator[tuple[str, Origin]]:

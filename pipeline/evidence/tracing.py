@@ -49,7 +49,7 @@ def credited(
     old = {item.id: _content(item) for item in before.items()}
     finder, whole = Finder(after, source), [Sentence(0, feedback.strip(), origin)]
     for item in after.items():
-        if old.get(item.id) != _content(item):
+        if item.id not in old or _has_gained(old[item.id], _content(item)):
             is_short = len(feedback) <= LONGEST_PASSAGE
             _add(item, whole if is_short else finder.passage_for(item) or source.sentences[:1])
     return after
@@ -89,6 +89,16 @@ def _add(item: Item, sentences: Sequence[Sentence]) -> None:
         if sentence.evidence not in evidence:
             evidence.append(sentence.evidence)
     item.evidence = evidence
+
+
+def _has_gained(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    """To lose a member or a package is no reason to be there."""
+    return any(
+        any(entry not in (old.get(field) or ()) for entry in value)
+        if isinstance(value, list)
+        else value not in (None, old.get(field))
+        for field, value in new.items()
+    )
 
 
 def _content(item: Item) -> dict[str, Any]:

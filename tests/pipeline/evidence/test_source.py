@@ -37,6 +37,7 @@ def test_a_quote_in_another_spelling_gives_the_sources_own_words(quote):
         "Loans end after 14 days",
         "Books have no titles",
         "Loans end ... have titles",
+        "Books ... end ... 30 days",
         "",
         "...",
         "a",
@@ -44,6 +45,14 @@ def test_a_quote_in_another_spelling_gives_the_sources_own_words(quote):
 )
 def test_what_the_text_does_not_say_is_not_found(quote):
     assert source_of(TEXT).quoted_by(quote) == []
+
+
+def test_a_quote_with_a_gap_gives_no_sentence_that_only_begins_alike():
+    source = source_of("Every member has a name. Every member may borrow books.")
+    assert texts(source.quoted_by("Every member … borrow books")) == [
+        "Every member may borrow books."
+    ]
+    assert len(source.quoted_by("has a name ... borrow books")) == 2
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,16 @@ async def test_a_false_quote_is_replaced_by_rule_or_leaves_an_assumption():
     assert assumed(diagram) == ["Fine"]
 
 
-@pytest.mark.parametrize("order", ["put Order left of OrderItem", "färbe Order und OrderItem rot"])
+@pytest.mark.parametrize(
+    "order",
+    [
+        "put Order left of OrderItem",
+        "Could you please put Order left of OrderItem?",
+        "now just move Order below OrderItem",
+        "färbe Order und OrderItem rot",
+        "bitte mach Order und OrderItem rot",
+    ],
+)
 def test_a_longer_name_and_an_order_about_the_look_support_no_line(order):
     classes = [{"name": "Order"}, {"name": "OrderItem"}]
     diagram = loaded(
@@ -128,6 +137,15 @@ def test_feedback_is_evidence_for_what_it_changes_and_the_rest_stays(library):
     assert evidence["Library"] == [(first, "the request"), feedback]
     assert evidence["Title"] == evidence["Member"] == [(first, "the request")]
     assert list(map(str, changes(before, after))) == ["+ Library.size", "Book → Title", "+ Copy"]
+
+
+def test_an_assumption_that_loses_something_stays_one():
+    fine = {"name": "Fine", "attributes": ["amount", "date"], "package": "Sales"}
+    before = loaded("class", packages=[{"name": "Sales"}], classes=[fine])
+    after = edited(
+        before, op("remove_member", owner="Fine", member="date"), op("remove", target="Sales")
+    )
+    assert assumed(credited(before, after, "remove date and Sales", BEN, None)) == ["Fine"]
 
 
 def test_a_line_is_found_through_the_passage_of_a_renamed_end():
