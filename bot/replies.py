@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from typing import Literal
 
+from diagram.editor import name_key
 from diagram.naming import mentions_any
 
 _THUMBS_UP = "👍"
@@ -91,7 +92,10 @@ def meaning_by_rule(
         return "chatter"
     if _EDIT.match(text) or (_EVERYDAY_VERB.match(text) and mentions_any(text, names)):
         return "edit"
-    return "question" if len(text) <= _MAX_QUESTION and _QUESTION.fullmatch(text) else None
+    is_short = len(text) <= _MAX_QUESTION
+    return (
+        "question" if is_short and (_QUESTION.fullmatch(text) or _asks_why(text, names)) else None
+    )
 
 
 def is_general_question(text: str) -> bool:
@@ -102,6 +106,13 @@ def is_general_question(text: str) -> bool:
     is_one_question = re.fullmatch(r"[^.!?]+\?+", text)
     asks = text.endswith("?") and _QUESTION_WORD.match(text)
     return bool(is_one_question or asks or _QUESTION.fullmatch(text))
+
+
+def _asks_why(text: str, names: Collection[str]) -> bool:
+    """Under a state "Not paid", "why not paid" asks for no change."""
+    why, _, name = text.rstrip("?.! ").partition(" ")
+    is_named = name_key(name) in (name_key(known.rstrip("?")) for known in names)
+    return bool(name) and is_named and why.lower() in ("why", "warum", "wieso", "weshalb")
 
 
 def _words(text: str) -> list[str]:

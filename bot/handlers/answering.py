@@ -3,7 +3,9 @@
 import re
 
 from bot.evidence import open_questions
+from bot.handlers.approving import answers_earlier_review
 from bot.handlers.jobs import run_job
+from bot.replies import meaning_by_rule
 from bot.routing import speaks_to_bot
 from bot.session import Job
 from bot.turn import Turn
@@ -11,8 +13,14 @@ from pipeline.agents.questions import Question
 
 _YES = r"(?:yes|yep|yeah|yup|ja|jo|jawohl)\b"
 _NO = r"(?:no|nope|nein|nee)\b"
-# "2 copies at most" and "1..* at Loan" are feedback like any other.
-_NUMBER = re.compile(rf"(?:^|(?<=[\s,;]))([1-3])(?:[:)] *|\. +| (?={_YES}|{_NO}))", re.I)
+_YES_OR_NO = re.compile(f"{_YES}|{_NO}", re.I)
+_NUMBER = re.compile(
+    # In "at most 3. Each has a code" and "(up to 2)", the number belongs to the answer.
+    rf"(?:^|(?<=[,;\n])|(?<=[,;.] )|(?<= )(?=\d(?::|[.)]? (?:{_YES}|{_NO}))))([1-3])"
+    # "2 copies at most", "1..* at Loan" and "1:n" are feedback like any other.
+    rf"(?::(?![\d*]|[nm]\b) *|\) *|\. +| (?={_YES}|{_NO}))",
+    re.I,
+)
 
 
 async def take_answer(turn: Turn) -> bool:
@@ -20,18 +28,23 @@ async def take_answer(turn: Turn) -> bool:
     session, text = turn.session, turn.incoming.text.strip()
     if not (session and session.review and (questions := open_questions(session))):
         return False
+    # These questions are new, and the sender had not seen them.
+    is_stale = bool(session.current.questions) and answers_earlier_review(turn)
     if re.fullmatch(rf"(?:{_YES}|{_NO})[.!]*", text, re.I):
         is_for_us = speaks_to_bot(turn.incoming) or session.review.replies == 1
         # "Yes" approves, unless it could also overturn a default.
         agrees = all(re.match(_YES, t, re.I) for t in (text, *(q.default for q in questions)))
         is_by_requester = turn.incoming.author.id == session.requester.id
-        if agrees or not (session.current.questions and (is_for_us or is_by_requester)):
+        if agrees or is_stale or not (session.current.questions and (is_for_us or is_by_requester)):
             return False
         if len(questions) > 1:
             turn.say("questions.which")
             return True
         text = f"1: {text}"
-    if words := _with_questions(text, questions):
+    words = _with_questions(text, questions)
+    if words and is_stale:
+        turn.say("questions.stale", version=session.current.number)
+    elif words:
         author = await turn.named(turn.incoming.author)
         await run_job(turn, Job(kind="feedback", author=author, words=words))
     return bool(words)
@@ -44,5 +57,8 @@ def _with_questions(text: str, questions: list[Question]) -> str:
     ]
     numbers = [number for number, _ in answers]
     if before or numbers != sorted(set(numbers)) or max(numbers, default=0) > len(questions):
+        return ""
+    if any(meaning_by_rule(said) == "edit" and not _YES_OR_NO.match(said) for _, said in answers):
+        # "1. Add Fine 2. Remove Loan" is a list of wishes.
         return ""
     return "\n".join(f"{questions[number - 1].question} {said}" for number, said in answers)

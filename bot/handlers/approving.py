@@ -82,13 +82,16 @@ async def cancel(turn: Turn, _: str) -> None:
     turn.say("review_cancelled", version=session.current.number)
 
 
-def _is_outdated(turn: Turn) -> bool:
+def answers_earlier_review(turn: Turn) -> bool:
     review = turn.open_session.review
     assert review is not None
+    return _token_referred_to(turn) not in (None, review.token) or _sent_before_review(turn)
+
+
+def _is_outdated(turn: Turn) -> bool:
     if turn.open_session.stage == "saved":
         return False
-    answers_another = _token_referred_to(turn) not in (None, review.token)
-    return answers_another or _sent_before_review(turn) or _sent_before_failure(turn)
+    return answers_earlier_review(turn) or _sent_before_failure(turn)
 
 
 def _sent_before_review(turn: Turn) -> bool:

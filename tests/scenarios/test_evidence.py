@@ -106,6 +106,37 @@ async def test_replies_answer_questions(team):
         assert "2. Do members have a name?" in ask.part("questions")
 
 
+async def test_numbers_that_name_no_question_stay_as_they_were_written(team):
+    team.model.next("analyst", with_classes(questions=QUESTIONS))
+    talk = await team.library()
+    first = QUESTIONS[0]["question"]
+    for said, feedback in [
+        ("1. add Fine\n2. add Shelf", "1. add Fine\n2. add Shelf"),
+        ("1:n from Book to Loan", "1:n from Book to Loan"),
+        ("1: yes, at most 3. Each has a code", f"{first} yes, at most 3. Each has a code"),
+        (
+            "1) yes, add Copy (up to 2) 3. no",
+            f"{first} yes, add Copy (up to 2)\nIs there one library? no",
+        ),
+    ]:
+        await talk.say(said)
+        assert team.model.asked("refiner")[-1].part("feedback") == feedback
+
+
+@pytest.mark.parametrize(
+    ("early", "answer"), [("yes", "approved nothing"), ("1: yes", "answered an earlier review")]
+)
+async def test_a_reply_from_before_a_question_does_not_answer_it(team, early, answer):
+    team.model.on("architect", "library", LIBRARY.architect | {"questions": QUESTIONS[:1]})
+    talk, stall = await team.working("architect")
+    await talk.thread.say("ana", early)
+    stall.release()
+    await team.quiet()
+    assert "Default: no" in talk.answer
+    assert answer in talk.answer
+    assert not team.model.asked("refiner")
+
+
 @pytest.mark.parametrize(("question", "then"), [(0, "refiner"), (2, "architect")])
 async def test_yes_approves_only_where_it_overturns_no_default(team, question, then):
     team.model.next("analyst", with_classes(questions=[QUESTIONS[question]]))

@@ -1,6 +1,7 @@
 questions.title: "Das lässt der Text offen. `ok` übernimmt die Vorgaben; antworte sonst wie in `1: nein`."
 questions.line: "{number}. {question} Vorgabe: **{default}**"
 questions.which: "Welche Frage meinst du? Antworte wie in `1: ja, 2: nein`, oder übernimm mit `ok` die Vorgaben."
+questions.stale: "Das war eine Antwort auf ein früheres Ergebnis, darum habe ich nichts geändert. Sieh dir die Fragen zu v{version} an, oder sag in eigenen Worten, was anders werden soll."
 questions.unchanged: "Das hat nichts geändert. Mit `ok` geht es mit den Vorgaben weiter."
 
 why.title: "**{what}**"

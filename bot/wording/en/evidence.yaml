@@ -1,6 +1,7 @@
 questions.title: "The text leaves this open. `ok` accepts the defaults; to answer, reply as in `1: no`."
 questions.line: "{number}. {question} Default: **{default}**"
 questions.which: "Which question do you mean? Reply as in `1: yes, 2: no`, or `ok` to accept the defaults."
+questions.stale: "That answered an earlier review, so I changed nothing. Look at the questions of v{version}, or say in your own words what should change."
 questions.unchanged: "That changed nothing. To go on with the defaults, reply `ok`."
 
 why.title: "**{what}**"
