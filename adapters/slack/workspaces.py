@@ -15,6 +15,9 @@ log = logging.getLogger(__name__)
 DEAD_TOKEN = {"account_inactive", "invalid_auth", "token_expired", "token_revoked"}
 SHARED_THREADS = "slack/shared-threads"
 SHARED_THREAD_SECONDS = 90 * 24 * 3600
+JOINED_CHANNELS = "slack/joined-channels"
+# Slack lets a distributed app ask only once a minute.
+JOINED_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -127,8 +130,11 @@ class Workspaces:
             return None
         event, values = body["event"], self._installations.values
         mentioned = sorted(markup.mentioned_users(event.get("text") or ""))
-        involved = [event.get(role) for role in ("user", "item_user", "parent_user_id")]
-        owner = await self._of_bot(named, [*involved[:2], *mentioned, involved[2]])
+        owner = (
+            await self._of_bot(named, [event.get("user"), event.get("item_user")])
+            or await self._called(named, mentioned, event)
+            or await self._of_bot(named, [event.get("parent_user_id")])
+        )
         if not (root := event.get("thread_ts") or event.get("ts")):
             return owner
         thread = f"{event['channel']}/{root}"
@@ -137,6 +143,26 @@ class Workspaces:
             return owner
         last = await values.get(SHARED_THREADS, thread)
         return await self._find(last) if last else None
+
+    async def _called(self, named: Workspace, users: list[str], event: Json) -> Workspace | None:
+        """Anybody can mention any bot, but only one that is in the channel hears it."""
+        for user in users:
+            found = await self._of_bot(named, [user])
+            if found and (found is named or await self._has_joined(found, event["channel"])):
+                return found
+        return None
+
+    async def _has_joined(self, workspace: Workspace, channel: str) -> bool:
+        assert self._installations
+        values, key = self._installations.values, f"{workspace.bot.workspace}/{channel}"
+        if not await values.get(JOINED_CHANNELS, key):
+            try:
+                # The methods that list members would need further scopes.
+                await workspace.api.call("conversations.history", channel=channel, limit=1)
+            except RefusedError:
+                return False
+            await values.put(JOINED_CHANNELS, key, "yes", JOINED_SECONDS)
+        return True
 
     async def _of_bot(self, named: Workspace, users: list[str | None]) -> Workspace | None:
         """The workspace of the first of these users who is a bot of ours."""

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import socket
 from contextlib import AsyncExitStack
+from functools import partial
 
 import pytest
 import uvicorn
@@ -306,19 +307,36 @@ async def test_the_bot_tokens_workspace_keeps_its_keys_beside_installed_ones(ser
     assert service.last.place.chat_key == f"slack/{TEAM}/{service.app.chat_id()}"
 
 
+async def say_in_shared_channel(named, channel, **event):
+    message = {"type": "message", "channel": channel, "user": "U1", "text": "ok"} | event
+    await named.send_payloads([named._callback(message) | {"is_ext_shared_channel": True}])
+
+
 async def test_in_a_channel_that_two_installs_share_a_thread_stays_with_one(service):
     acme, zeta = await service.installed("T0ACME"), await service.installed("T0ZETA")
-
-    async def named_as_zetas(**event):
-        message = {"type": "message", "channel": "C1", "user": "U1", "text": "ok"} | event
-        await zeta.send_payloads([zeta._callback(message) | {"is_ext_shared_channel": True}])
-
+    named_as_zetas = partial(say_in_shared_channel, zeta, acme.chat_id())
     await named_as_zetas(ts="1.1", text=f"{acme.at(BOT)} draw")
     await named_as_zetas(ts="1.2", thread_ts="1.1")
     await named_as_zetas(ts="1.3", thread_ts="1.1", user=acme.user_id(BOT), subtype="file_share")
     await named_as_zetas(ts="2.1")
     heard = [(m.message_id, m.place.workspace) for m in service.recorder.received]
     assert heard == [("1.1", "T0ACME"), ("1.2", "T0ACME"), ("2.1", "T0ZETA")]
+
+
+@pytest.mark.parametrize("chat", ["public", "private"])
+async def test_a_mention_gives_no_thread_to_a_bot_that_is_not_in_the_channel(service, chat):
+    acme, zeta = await service.installed("T0ACME"), await service.installed("T0ZETA")
+    say = partial(say_in_shared_channel, zeta, acme.chat_id(chat))
+    acme.remove_bot(chat)
+    await say(ts="1.1", text=f"{zeta.at(BOT)} draw")
+    await say(ts="1.2", thread_ts="1.1", text=f"{acme.at(BOT)} draw")
+    await say(ts="1.3", thread_ts="1.1")
+    acme.invite_bot(chat)
+    await say(ts="2.1", text=f"{acme.at(BOT)} draw")
+    acme.fail("conversations.history", 429)
+    await say(ts="3.1", text=f"{acme.at(BOT)} draw")
+    heard = [m.place.workspace for m in service.recorder.received]
+    assert heard == ["T0ZETA"] * 3 + ["T0ACME"] * 2
 
 
 async def test_half_a_set_up_names_what_is_missing(service):

@@ -23,6 +23,7 @@ SCOPES = {
     "chat.postMessage": "chat:write",
     "chat.update": "chat:write",
     "chat.delete": "chat:write",
+    "conversations.history": "channels:history",
     "conversations.replies": "channels:history",
     "files.getUploadURLExternal": "files:write",
     "files.completeUploadExternal": "files:write",
@@ -219,6 +220,13 @@ class SlackWorkspace(Messenger):
         gone = {"subtype": "message_deleted", "deleted_ts": message.id, "hidden": True}
         self._emit(self._message_event(message.chat, {**gone, "ts": self._ts()}))
         return {"channel": message.chat, "ts": message.id}
+
+    def _api_conversations_history(self, args):
+        chat = self._joined(args["channel"])
+        roots = [m for m in self.messages if m.chat == chat and not m.under]
+        visible = [m.raw for m in reversed(roots) if not m.deleted and not m.only_for]
+        limit = int(args.get("limit", 100))
+        return {"messages": visible[:limit], "has_more": len(visible) > limit}
 
     def _api_conversations_replies(self, args):
         chat = self._joined(args["channel"])
