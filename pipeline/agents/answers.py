@@ -17,7 +17,7 @@ from diagram.sequence import edits as sequence
 from diagram.state import edits as state
 from diagram.types import DiagramType
 from diagram.usecase import edits as usecase
-from pipeline.agents.consulting import Answer, Proposed, Task, plain_schema
+from pipeline.agents.consulting import Answer, Proposed, Task, plain_schema, schema_of
 from pipeline.agents.questions import MOST_QUESTIONS, Question
 from pipeline.evidence.quotes import Quoting
 from pipeline.models.base import JsonSchema
@@ -224,7 +224,7 @@ class Edits(Answer):
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        return plain_schema(cls.model_json_schema())
+        return plain_schema(schema_of(cls))
 
     def proposed(self, task: Task) -> Proposed:
         return Proposed(list(self.edits), [verbatim(text) for text in self.remarks if text])

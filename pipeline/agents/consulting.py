@@ -1,7 +1,9 @@
 """The one way in which a model changes a diagram: its answer becomes edits, which code applies."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -42,7 +44,7 @@ class Answer(Proposal):
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        schema = cls.model_json_schema()
+        schema = schema_of(cls)
         # Each list holds one sort of edit, so saying which would only cost tokens.
         for definition in schema.get("$defs", {}).values():
             definition.get("properties", {}).pop("op", None)
@@ -50,6 +52,18 @@ class Answer(Proposal):
 
     def proposed(self, task: Task) -> Proposed:
         raise NotImplementedError
+
+
+def schema_of(shape: type[Answer]) -> JsonSchema:
+    """A copy of its own for each caller."""
+    schema: JsonSchema = json.loads(_schema_text(shape))
+    return schema
+
+
+# Deriving one takes longer than anything else that we do in a turn.
+@lru_cache(maxsize=128)
+def _schema_text(shape: type[Answer]) -> str:
+    return json.dumps(shape.model_json_schema())
 
 
 def plain_schema(schema: JsonSchema) -> JsonSchema:
