@@ -26,7 +26,7 @@ COLOUR_WORDS: dict[Colour, str] = {
 _LONGEST = 300
 _COURTESY = re.compile(
     r"^(?:(?:ok(?:ay)?|but|aber|please|pls|bitte|now|jetzt|just)\b[ ,]*)+"
-    r"|,? (?:please|pls|bitte|thanks|danke)$|(?<=\w) bitte(?= )",
+    r"|(?:,? (?:please|pls|bitte)|, (?:thanks|danke))$|(?<=\w) bitte(?= )",
     re.I,
 )
 _REQUEST = re.compile(r"(?:(?:can|could|would) you|kannst du) (.+?)\??", re.I)
@@ -52,12 +52,17 @@ _SORT = re.compile(
     r"|teilnehmer|action|aktion|step|schritt|state|zustand|task|aufgabe|entity|entität) )?",
     re.I,
 )
+_OWNING_WORDS = ("from", "of", "in", "aus", "von")
+_OWNED = re.compile(f" (?:{'|'.join(_OWNING_WORDS)}) ", re.I)
+_LINE_WORDS = ("label", "trigger", "source_role", "target_role")
 _QUOTED = re.compile(r"[\"'`“„‘‚«»]([^\"`“”„«»]+)[\"'`”“’‘«»]")
 _NAME = re.compile(r"[^\W\d_]\w*(?:[ -]\w+){0,3}")
 # A word that describes the new name, or that begins a further thought.
 _NO_NAME = re.compile(
-    r"\b(?:something|anything|whatever|it|its|that|this|plural|singular|(?:lower|upper|camel)case"
-    r"|english|german|and|or|but|not|because|since|if|when|unless|so|as|in|the|too|also|instead"
+    r"\b(?:something|anything|nothing|whatever|it|its|that|this|plural|singular|caps|capitals"
+    r"|(?:lower|upper|camel|pascal|snake|kebab|title)[ _-]?case|english|german|french|spanish"
+    r"|thanks?|thx|danke|asap|for|with|like|für|mit|wie"
+    r"|and|or|but|not|because|since|if|when|unless|so|as|in|the|too|also|instead"
     r"|everywhere|again|now|later|then|maybe|only|etwas|was|mehrzahl|einzahl|deutsch|englisch|und"
     r"|oder|aber|nicht|weil|wenn|falls|auch|überall|wieder|später|dann|vielleicht|nur)\b",
     re.I,
@@ -80,7 +85,8 @@ def plain_edit(diagram: Diagram, feedback: str) -> Diagram | None:
     if request := _REQUEST.fullmatch(text):
         text = _COURTESY.sub("", request[1])
     said = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
-    if said is None:
+    # Under a use case "Delete customer", these words may only name it.
+    if said is None or called(diagram, text):
         return None
     offered = {edit.model_fields["op"].default: edit for edit in CATALOGUE[diagram.type].edits}
     edits: list[Edit] = []
@@ -131,7 +137,7 @@ def _spellings(named: Named) -> list[str]:
     owner, member = named.element.name, named.member
     if not member:
         return [owner]
-    joined = (f"{member} {word} {owner}" for word in ("from", "of", "in", "aus", "von"))
+    joined = (f"{member} {word} {owner}" for word in _OWNING_WORDS)
     return [member, f"{owner}.{member}", *joined]
 
 
@@ -140,7 +146,20 @@ def _subjects(diagram: Diagram, words: str, *, several: bool) -> list[Named]:
     whole = called(diagram, words)
     entries = re.split(r",? (?:and|und) |, ?", words) if several and not whole else []
     found = [called(diagram, entry) for entry in entries] or [whole]
-    return [one for (one,) in found] if all(len(named) == 1 for named in found) else []
+    if any(len(named) != 1 for named in found) or _may_mean_a_line(diagram, entries or [words]):
+        return []
+    subjects = [one for (one,) in found]
+    # In "author and isbn from Book", the owner holds for the whole list.
+    last = subjects[-1]
+    if entries and last.member and _OWNED.search(entries[-1]):
+        return subjects if all(s.member and s.element == last.element for s in subjects) else []
+    return subjects
+
+
+def _may_mean_a_line(diagram: Diagram, entries: list[str]) -> bool:
+    """As "author" does beside a class Author, if a line has that label or role."""
+    worded = {vars(item).get(field) for item in diagram.items() for field in _LINE_WORDS}
+    return any(_unquoted(entry) in worded for entry in entries)
 
 
 def _edit_of(diagram: Diagram, named: Named, said: dict[str, str], can_skip: bool) -> Fields | None:
@@ -172,7 +191,9 @@ def _new_name(named: Named, words: str) -> str:
     if is_doubtful_phrase or not _NAME.fullmatch(name) or _NO_NAME.search(name):
         return ""
     # People type in lower case what the diagram writes with a capital.
-    return name[0].upper() + name[1:] if (named.member or named.element.name)[0].isupper() else name
+    old = named.member or named.element.name
+    is_careless = old[0].isupper() and name.islower() and name != old.lower()
+    return name.capitalize() if is_careless else name
 
 
 def _unquoted(words: str) -> str:

@@ -27,6 +27,10 @@ SHOP = loaded(
         ("rename Book to Title", ["Book → Title"]),
         ("Please rename the class book to title.", ["Book → Title"]),
         ("ok, but could you rename `Book` to “Printed work”?", ["Book → Printed work"]),
+        ("rename Book to eBook, thanks", ["Book → eBook"]),
+        ("rename Book to book", ["Book → book"]),
+        ("remove isbn and Book.name", ["− Book.name", "− Book.isbn"]),
+        ("remove renew and dueDate from Loan", ["− Loan.dueDate", "− Loan.renew()"]),
         ("Benenne Book in Titel um", ["Book → Titel"]),
         ("benenne bitte die Klasse Book um in Titel!", ["Book → Titel"]),
         ("Book in Titel umbenennen", ["Book → Titel"]),
@@ -60,6 +64,9 @@ def test_plain_edits(feedback, changed):
         "remove Sales",
         "remove the attribute Loan",
         "remove Loan from Book",
+        "remove author and isbn from Book",
+        "remove dueDate and isbn from Book",
+        "rename dueDate to snake_case",
         "rename Book to Loan",
         "rename Book to something",
         "rename Book to plural",
@@ -73,6 +80,28 @@ def test_plain_edits(feedback, changed):
 )
 def test_the_least_doubt_is_left_to_the_model(feedback):
     assert plain_edit(SHOP, feedback) is None
+
+
+@pytest.mark.parametrize(
+    "feedback",
+    [
+        "rename Customer to Client for clarity",
+        "rename Customer to Client thank you",
+        "rename Pay to Say thanks",
+        "delete customer",
+    ],
+)
+def test_where_names_are_phrases_doubt_is_left_to_the_model_too(feedback):
+    goals = [{"name": "Pay"}, {"name": "Delete customer"}]
+    diagram = loaded("usecase", actors=[{"name": "Customer"}], use_cases=goals)
+    assert plain_edit(diagram, feedback) is None
+
+
+def test_the_words_on_a_line_do_not_remove_an_element():
+    line = {"source": "Book", "target": "Author", "target_role": "author"}
+    diagram = loaded("class", classes=[{"name": "Book"}, {"name": "Author"}], relations=[line])
+    assert plain_edit(diagram, "remove author") is None
+    assert [entry.name for entry in plain_edit(diagram, "remove Author").classes] == ["Book"]
 
 
 def test_removing_an_action_closes_the_gap():
