@@ -28,7 +28,7 @@ _LISTED_LENGTH = 200
 
 async def explain_by_evidence(turn: Turn, question: str) -> bool:
     """Answers if the question only names a part of the diagram, and says whether it did."""
-    asked = _WHY.fullmatch(question.strip())
+    asked = _WHY.fullmatch(" ".join(question.split()))
     if asked is None:
         return False
     diagram, source = await current_tracing(turn)

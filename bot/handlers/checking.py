@@ -1,5 +1,6 @@
 """`check` and `check hints`: a review of someone's diagram, which changes nothing."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,11 +42,10 @@ async def check_diagram(turn: Turn, argument: str) -> None:
     check_length(argument, turn.services.settings.max_text_characters)
     if not await turn.admits("questions"):
         return
-    subjects, requirements = await _material(turn, argument[opening.end() :])
+    subjects, source = await _material(turn, argument[opening.end() :])
     if not subjects:
         turn.say("check.needs_diagram")
         return
-    source = Source(requirements)
     given = [subject.diagram for subject in subjects[:_MOST_DIAGRAMS]]
     types = {diagram.type for diagram in given}
     around = [diagram for diagram in await thread_diagrams(turn) if diagram.type not in types]
@@ -56,7 +56,7 @@ async def check_diagram(turn: Turn, argument: str) -> None:
         turn.say("check.too_many", limit=_MOST_DIAGRAMS, count=len(subjects))
 
 
-async def _material(turn: Turn, text: str) -> tuple[list[Subject], Requirements]:
+async def _material(turn: Turn, text: str) -> tuple[list[Subject], Source]:
     """What the message does not bring is taken from the thread."""
     sources, prose = source_and_prose(text)
     documents = await read_attachments(turn)
@@ -69,14 +69,15 @@ async def _material(turn: Turn, text: str) -> tuple[list[Subject], Requirements]
     author = turn.wording.name(await turn.named(turn.incoming.author))
     attached = requirements_in([document for document in documents if document.kind != "diagram"])
     requirements = joined([attached, Requirements.of(prose, Origin(author=author))])
+    given = await asyncio.to_thread(Source, requirements)
     # The file that could not be read may have been the diagram.
     is_unread = turn.incoming.has_attachments and not documents
     if turn.session and turn.session.versions:
         if not (subjects or is_unread):
             subjects = [Subject(await turn.diagram_of(turn.session.current))]
-        if not Source(requirements).requirements():
-            requirements = await current_requirements(turn)
-    return subjects, requirements
+        if not given.requirements():
+            given = await asyncio.to_thread(Source, await current_requirements(turn))
+    return subjects, given
 
 
 async def _report(

@@ -5,7 +5,7 @@ import re
 from render.formats.textual.blocks import find_blocks
 from render.formats.textual.lines import split_lines
 
-_UXF = re.compile(r"(?:<\?xml[^>]*>\s*)?<(diagram|umlet_diagram)\b.*?(?:</\1>|\Z)", re.S)
+_UXF = re.compile(r"(?:<\?xml[^<>]*>\s*)?<(diagram|umlet_diagram)\b.*?(?:</\1>|\Z)", re.S)
 _JSON = re.compile(r"\{\s*\"(?:version|type)\".*\}", re.S)
 _MARKER = re.compile(r"`{3,}\w*|~{3,}\w*|@end[a-z]+")
 
@@ -15,7 +15,7 @@ def source_and_prose(text: str) -> tuple[list[str], str]:
     sources = [found[0] for found in _UXF.finditer(text)]
     text = _UXF.sub("\n", text)
     blocks = find_blocks(text)
-    if not blocks and (found := _JSON.search(text)):
+    if not blocks and (found := _JSON.search(text, 0, text.rfind("}") + 1)):
         sources.append(found[0])
         text = text.replace(found[0], "\n")
     prose = {line.number: line.text for line in split_lines(text)}
