@@ -120,7 +120,8 @@ async def refiner(state: State, runtime: Runtime[Tools]) -> Update:
     old, new = state.draft.layout, draft.diagram.layout
     rearranged = (old.shape, old.direction) != (new.shape, new.direction)
     files = added.sourced if added else None
-    diagram = credited(state.draft, draft.diagram, words, state.decision.origin, files)
+    origin = state.decision.origin
+    diagram = await asyncio.to_thread(credited, state.draft, draft.diagram, words, origin, files)
     diagram = anchored(diagram, () if rearranged else state.positions)
     return await _step(state, tools, "refiner", state.stage, diagram, draft.notices)
 
