@@ -121,6 +121,9 @@ def _is_prose_after_all(turn: Turn, command: Command) -> bool:
         return False
     if command.name == "misspelt":
         return not _is_from_requester(turn)
+    if command.name in ("types", "templates"):
+        # "Types missing" is a remark; the command is written `types d2`.
+        return bool(command.argument) and turn.incoming.text[:1].isupper()
     # Under a use case diagram, "usecase Login needs an admin" is feedback.
     is_remark = bool(command.argument) and not names_an_aspect(command.argument)
     return command.type == session.current.type and is_remark
