@@ -199,7 +199,7 @@ async def test_forget_and_retention_leave_nothing_in_redis(team, redis):
 
 @pytest.mark.on("slack-socket")
 async def test_a_gateway_stores_and_workers_cancel_and_hand_back(team, roles):
-    stall = team.model.stall("analyst")
+    stall, sockets = team.model.stall("analyst"), len(team.messenger.calls_of("link"))
     async with beside("gateway", model="", openai_base_url=""):
         thread = await team.messenger.command("ana", f"class {LIBRARY.requirements}")
         assert not thread.posts
@@ -216,7 +216,7 @@ async def test_a_gateway_stores_and_workers_cancel_and_hand_back(team, roles):
         async with beside("worker", lease_seconds=600):
             await thread.wait_for("Step 1 of 3")
     stall.release()
-    assert len(team.messenger.calls_of("link")) == 1
+    assert len(team.messenger.calls_of("link")) == sockets + 1
 
 
 @pytest.mark.on("telegram-private")
