@@ -42,7 +42,7 @@ async def backup(settings: Settings, path: Path, *, replace: bool) -> str:
 async def restore(settings: Settings, path: Path, *, replace: bool) -> str:
     """Says what it has done."""
     # Read to its end first, so that a damaged file changes nothing.
-    kinds = Counter(record.kind for record in read_backup(path))
+    kinds: Counter[str] = Counter(record.kind for record in read_backup(path))
     async with open_target(settings) as (archive, half_restored):
         if not (replace or half_restored) and await _holds_data(archive):
             raise StoreError(
