@@ -1,6 +1,7 @@
 """The one way in which a model changes a diagram: its answer becomes edits, which code applies."""
 
 import json
+import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -118,7 +119,8 @@ async def consult(
         )
     else:
         answer = shape.model_validate({name: {} for name in schema["properties"]})
-    proposed = answer.proposed(task)
+    # Rules may have a whole document to go through.
+    proposed = await asyncio.to_thread(answer.proposed, task)
     edited = apply_edits(task.diagram, proposed.edits)
     put_quotes(answer, task.diagram, edited.diagram)
     notices = list(proposed.notices)

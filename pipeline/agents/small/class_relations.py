@@ -56,6 +56,7 @@ _FIRM = re.compile(
 _IN_PASSING, _SAID, _CLEAR = 0.25, 1.0, 2.0
 _WORDS_IN_A_PREDICATE = 7
 _SHORT_CLAUSE = 6
+_CLAUSES_IN_A_PAGE_OR_TWO = 200
 _QUANTITY = (
     rf"{_NUMBER}|many|several|multiple|exactly|least|most|an?|the|and|or|can|may|ein\w*|mehrere"
 )
@@ -123,7 +124,8 @@ def _pairs(
         for weight, edge in _links(sentence, names):
             stated.setdefault(frozenset(edge), []).append((weight, edge, sentence))
     totals = {ends: sum(link[0] for link in links) for ends, links in stated.items()}
-    needed = _CLEAR if is_long else _SAID
+    # The longer the text, the more of its classes meet by chance.
+    needed = _CLEAR * max(1, len(sentences) / _CLAUSES_IN_A_PAGE_OR_TWO) if is_long else _SAID
     joined, chosen = list(kin), set()
     for ends in sorted(stated, key=lambda ends: -totals[ends]):
         source, target = ends

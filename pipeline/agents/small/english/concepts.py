@@ -1,5 +1,6 @@
 """Which of a text's nouns are its classes."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -13,6 +14,7 @@ Mentions = list[tuple[Phrase, Sentence]]
 
 # A noun gets a point for each of its first mentions, and for each sign that it is a class.
 _MENTIONS_COUNTED = 4
+_MENTIONS_IN_A_DOCUMENT = 10
 _POINTS_NEEDED = 4.5
 # A terse text repeats little. Fewer points then do, for its likeliest nouns.
 _FEWEST_POINTS = 3
@@ -61,6 +63,8 @@ def _may_be_a_class(name: Name, mentions: Mentions) -> bool:
 def _points(mentions: Mentions) -> float:
     return (
         min(len(mentions), _MENTIONS_COUNTED)
+        # In a whole document many nouns have every sign, and the frequent ones matter most.
+        + math.log2(max(1, len(mentions) / _MENTIONS_IN_A_DOCUMENT))
         + any(phrase.is_counted for phrase, _ in mentions)
         + any(sentence.opens_clause(phrase) for phrase, sentence in mentions)
         + 0.5 * (len({phrase.is_plural for phrase, _ in mentions}) == 2)

@@ -17,7 +17,7 @@ _SHORT_TEXT_SENTENCES = 8
 class Domain:
     # Each with its attributes, in the text's order and words.
     classes: dict[str, list[str]]
-    # The least likely ones, where there are too many.
+    # The next likeliest ones, where there are too many.
     left_out: list[str]
     # The likeliest class of all.
     subject: str
@@ -39,7 +39,7 @@ def read_domain(text: str, settled: Iterable[str], most: int) -> Domain:
     found = properties_in(sentences, classes).items()
     return Domain(
         {" ".join(name): [" ".join(value) for value in values] for name, values in found},
-        [" ".join(name) for name in left_out],
+        [" ".join(name) for name in left_out[:most]],
         " ".join(max(scores, key=lambda name: scores[name], default=())),
     )
 

@@ -25,6 +25,7 @@ _PLURALS = {
     "persons": "person",
     "children": "child",
     "buses": "bus",
+    "busses": "bus",
     "ids": "id",
 }
 
