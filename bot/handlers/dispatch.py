@@ -98,6 +98,8 @@ async def _on_message(turn: Turn) -> None:
         command = parse_addressed(incoming.text, slash=slash)
     else:
         command = parse_in_thread(incoming.text)
+    if command and await rendering.is_feedback(turn, command):
+        command = None
     if command is None and await rendering.takes_message(turn):
         return
     if command is None and not incoming.has_attachments and await take_answer(turn):
@@ -121,8 +123,8 @@ def _is_prose_after_all(turn: Turn, command: Command) -> bool:
         return False
     if command.name == "misspelt":
         return not _is_from_requester(turn)
-    if command.name in ("types", "templates"):
-        # "Types missing" is a remark; the command is written `types d2`.
+    if command.name == "templates":
+        # "Vorlagen entfernen" is feedback; the command is written in lower case.
         return bool(command.argument) and turn.incoming.text[:1].isupper()
     # Under a use case diagram, "usecase Login needs an admin" is feedback.
     is_remark = bool(command.argument) and not names_an_aspect(command.argument)
