@@ -83,14 +83,16 @@ class SlowModel(FakeModel):
         self._chance = chance
         self.on("refiner", "add a class", _add_the_class)
 
-    async def _answer(self, *arguments):
+    async def _answer(self, key, body, mode, schema, *more):
         self.asks.clear()
-        self.in_flight += 1
+        # The others may be preparations that their caller has given up.
+        is_awaited = schema["title"].endswith(("Elements", "Edits"))
+        self.in_flight += is_awaited
         try:
             await asyncio.sleep(self._chance.uniform(*self.seconds))
         finally:
-            self.in_flight -= 1
-        return await super()._answer(*arguments)
+            self.in_flight -= is_awaited
+        return await super()._answer(key, body, mode, schema, *more)
 
 
 def _add_the_class(ask):

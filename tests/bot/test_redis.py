@@ -103,7 +103,9 @@ async def test_a_full_redis_takes_nothing_by_halves_and_can_be_swept(redis, stor
     (queued,) = await store.inbox("idle")
     await store.commit(await store.load("idle"), Changes("{}", consumed=[queued.number]))
     await store.accept(arrival("a"), 5)
-    await store.put_blob("idle", "large", b"x" * 8_000_000)
+    # In small parts: the buffer for one large command would count too, for a while.
+    for part in range(100):
+        await store.put_blob("idle", str(part), b"x" * 100_000)
     await redis.command("CONFIG", "SET", "maxmemory", "7mb")
     before = await store.load("thread-1")
     for write in (store.accept(arrival("b"), 5), store.commit(before, Changes("{}")), store.ping()):
