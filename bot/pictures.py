@@ -18,10 +18,12 @@ class StoreCache:
     store: Store
     settings: Settings
     conversation: str = ""
+    # "From the cache" must not tell one chat what another has drawn.
+    chat: str = ""
 
     async def get(self, key: str) -> bytes | None:
         try:
-            return await self.store.shared.cached(key, self.conversation)
+            return await self.store.shared.cached(self.chat + key, self.conversation)
         except StoreError as error:
             log.warning("The cache of pictures cannot be read: %s", error)
             return None
@@ -31,13 +33,13 @@ class StoreCache:
         bounds = CacheBounds(own.cache_hours * 3600, own.cache_entries, int(own.cache_mb * 1e6))
         try:
             if bounds.count:
-                await self.store.shared.cache(key, content, bounds, self.conversation)
+                await self.store.shared.cache(self.chat + key, content, bounds, self.conversation)
         except StoreError as error:
             log.warning("The cache of pictures cannot be written: %s", error)
 
 
 def drawer_of(turn: Turn) -> Drawer:
-    services = turn.services
+    services, conversation = turn.services, turn.conversation
     return services.drawer.with_cache(
-        StoreCache(services.store, services.settings, turn.conversation.id)
+        StoreCache(services.store, services.settings, conversation.id, conversation.place.chat_key)
     )

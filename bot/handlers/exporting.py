@@ -31,6 +31,8 @@ async def export(turn: Turn, argument: str) -> None:
     version = turn.open_session.current
     diagram = await turn.diagram_of(version)
     is_source = isinstance(diagram, SourceDiagram)
+    if "source" in wanted and not is_source:
+        wanted = wanted - {"source"} | {*possible_formats(diagram.type, ("puml", "mmd"))[:1]}
     known = (*ALL_FORMATS, *["source"] * is_source, "protocol")
     if not wanted or wanted - set(known):
         lacking = {*ALL_FORMATS} - {*possible_formats(diagram.type, ALL_FORMATS)}

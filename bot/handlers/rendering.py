@@ -1,9 +1,11 @@
 """`render`, and other messages that are diagram source: from the message to a job."""
 
 import re
+from difflib import get_close_matches
 
 from adapters.messages import Person
 from bot.attachments import read_attachments
+from bot.commands import Command
 from bot.handlers import source_types, starting, versions
 from bot.handlers.jobs import run_job
 from bot.handlers.sources import ACTION, offer_matches, render_job
@@ -16,7 +18,7 @@ from diagram.source.model import SourceDiagram
 from pipeline.intake.material import is_caption
 from pipeline.intake.text import decode
 from pipeline.sources.renderer import source_of
-from render.engines.catalogue import JSON, UnknownNameError, language_of, type_of_file
+from render.engines.catalogue import JSON, UnknownNameError, language_of, type_named, type_of_file
 from render.engines.finding import detect, find_sources
 from render.engines.templates import template
 from render.formats.source import looks_like_source
@@ -25,6 +27,8 @@ from render.formats.source import looks_like_source
 _UNMISTAKABLE = re.compile(r"graphviz|\w+diag|vega(?:lite)?|bpmn|structurizr|excalidraw")
 # These are imported, or are read as requirements.
 _NOT_DRAWN_UNASKED = (None, JSON, "mermaid", "plantuml", "umlet", "tikz")
+# No source is only words, with three of them on its first line.
+_SENTENCES = re.compile(r"(?=(?:\S++ ++){2}\S)(?:[\w\s,.!?'’]|\b-\b)++")
 
 
 async def render(turn: Turn, argument: str) -> None:
@@ -32,10 +36,31 @@ async def render(turn: Turn, argument: str) -> None:
     has_source = bool(request.text or turn.incoming.has_attachments)
     if not has_source and (diagram := await _current_source(turn)) and request.options:
         await _set_options(turn, diagram, request)
-    elif _is_prose(request) and not turn.incoming.has_attachments:
+    elif _is_prose(request, argument) and not turn.incoming.has_attachments:
         await starting.start(turn, None, argument)
     else:
         await _start(turn, request)
+
+
+async def is_feedback(turn: Turn, command: Command) -> bool:
+    """Under a diagram, as "render bigger", "render A -> B dashed" and "types missing" are."""
+    incoming, argument = turn.incoming, command.argument
+    is_reply = incoming.kind != "command" and turn.session and turn.session.versions
+    if not (is_reply and command.name in ("render", "types") and argument):
+        return False
+    types = [info.name for info in await turn.services.drawer.sources.engines.types()]
+
+    def is_type(word: str) -> bool:
+        return bool(type_named(word, types) or get_close_matches(word, types, cutoff=0.8))
+
+    if command.name == "types":
+        return not is_type(argument)
+    request = read_request(argument, types)
+    if incoming.has_attachments or request.options or "`" in argument:
+        return False
+    if request.type:
+        return not (is_type(request.type) or detect(request.text))
+    return bool(request.text) and not (detect(request.text) or looks_like_source(request.text))
 
 
 async def takes_message(turn: Turn) -> bool:
@@ -44,8 +69,10 @@ async def takes_message(turn: Turn) -> bool:
     waiting = await _waiting(turn)
     if waiting and session and session.awaiting and _is_from(turn, session.awaiting.author):
         session.awaiting = None
-        if not (waiting.text or waiting.files):
-            await _start(turn, waiting.model_copy(update={"text": text}))
+        answer = waiting.model_copy(update={"text": text})
+        is_source = turn.incoming.has_attachments or _may_be_source(answer)
+        if is_source and not (waiting.text or waiting.files):
+            await _start(turn, answer)
             return True
     if diagram := await _current_source(turn):
         return await _takes_reply(turn, diagram)
@@ -102,9 +129,18 @@ async def _start(turn: Turn, request: RenderRequest) -> None:
 
 
 async def _takes_reply(turn: Turn, diagram: SourceDiagram) -> bool:
-    text = turn.incoming.text
+    text, files = turn.incoming.text, turn.incoming.attachments
+    if files and "```" not in text and not detect(text):
+        if not (is_caption(text) or any(type_of_file(file.name) for file in files)):
+            return False
+        # The words are a caption, and each file tells its own language.
+        request = RenderRequest(format=diagram.format, scale=diagram.scale)
+        if {type_of_file(file.name) for file in files} == {language_of(diagram.language)}:
+            request.theme, request.engine = source_of(diagram).theme, source_of(diagram).engine
+        await _start(turn, request)
+        return True
     is_block = text.lstrip().startswith("```") and text.rstrip().endswith("```")
-    if is_block or looks_like_source(text) or _is_foreign(text) or turn.incoming.has_attachments:
+    if is_block or looks_like_source(text) or _is_foreign(text):
         found = find_sources(text)
         # New source is drawn as the old was, unless it is plainly in another language.
         marked = {detect(source.text) for source in found} - {None}
@@ -166,7 +202,19 @@ def _has_label(text: str) -> bool:
     return any(type_of_file(f".{label}") for label in re.findall(r"```(\w+)\n", text))
 
 
-def _is_prose(request: RenderRequest) -> bool:
+def _may_be_source(request: RenderRequest) -> bool:
+    """Someone who was asked for source may go on with something else."""
+    return "`" in request.text or (
+        not _SENTENCES.fullmatch(request.text)
+        and bool(request.type or any(source.type for source in find_sources(request.text)))
+    )
+
+
+def _is_prose(request: RenderRequest, argument: str) -> bool:
+    # "Flowchart of the checkout" and "class diagram for a shop" open as source does.
+    is_open = language_of(type_named(request.type or "") or "mermaid") in ("mermaid", "plantuml")
+    if is_open and request.text and not request.options and _SENTENCES.fullmatch(argument):
+        return True
     is_bare = not (request.type or request.options or "```" in request.text)
     is_worded = len(request.text.split()) > 2
     return is_bare and is_worded and not any(s.type for s in find_sources(request.text))

@@ -51,9 +51,11 @@ def render_job(turn: Turn, author: Person, request: RenderRequest) -> Job:
     return Job(kind="render", author=author, requirements=turn.keep(request.model_dump_json()))
 
 
-async def render_job_instead(turn: Turn, author: Person, text: str) -> Job | None:
+async def render_job_instead(
+    turn: Turn, author: Person, text: str, as_uml: bool = False
+) -> Job | None:
     """For source that came to be imported, unless it is one diagram that can be."""
-    if await turn.stoppable(turn.services.drawer.sources.can_import(text)):
+    if await turn.stoppable(turn.services.drawer.sources.can_import(text, as_uml)):
         return None
     return render_job(turn, author, RenderRequest(text=text))
 

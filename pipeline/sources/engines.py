@@ -27,7 +27,7 @@ OURS = "umlbot"
 NATIVE = "native"
 _OTHER_NAMES = {"mermaid": ("merman", "mermaidx"), "dot": ("graphviz",), "uxf": (OURS,)}
 _IMPORTED = (*UML_TYPES, "plantuml", "mermaid", "umlet", JSON)
-# One huge diagram can time a local engine out, which must not stop everyone else's.
+# A busy machine can time even an example out.
 _LOCAL_FAILURES_TOLERATED = 2
 
 
@@ -162,12 +162,27 @@ class Engines:
         try:
             result = await work()
         except UserError as error:
+            attempt = failed_attempt(info.name, error, started, source.first_line)
             if isinstance(error, EngineError) and not isinstance(error, UnfitError):
-                name = whole if isinstance(error, UnreachableError) else part
-                self.breaker.failed(name, 0 if info.remote else _LOCAL_FAILURES_TOLERATED)
-            return failed_attempt(info.name, error, started, source.first_line), None
+                if info.remote:
+                    self.breaker.failed(whole if isinstance(error, UnreachableError) else part)
+                elif await self._draws_its_example(info, str(source.type)):
+                    self.breaker.worked(part)
+                else:
+                    self.breaker.failed(part, _LOCAL_FAILURES_TOLERATED)
+            return attempt, None
         self.breaker.worked(whole, part)
         return Attempt(info.name, "ok", time.perf_counter() - started), result
+
+    async def _draws_its_example(self, info: EngineInfo, type_: str) -> bool:
+        """Then one source was too much for it, which must not stop everyone else's."""
+        example = info.examples.get(type_) or source_types()[type_].example
+        options = RenderOptions(formats=("svg",), graphviz=self._graphviz)
+        try:
+            await self._call("render.engines.local:draw", info.name, example, type_, None, options)
+        except UserError:
+            return False
+        return True
 
     async def _type(self, name: str, example: str) -> TypeInfo:
         # We import only a part of these languages, so they need an engine of their own.

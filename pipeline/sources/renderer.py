@@ -5,6 +5,7 @@ import json
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from datetime import date
 
 from diagram.notice import Notice, UserError
 from diagram.source.model import SourceDiagram
@@ -67,16 +68,19 @@ class Renderer:
         engines = await self.engines.for_type(str(source.type), source.engine)
         return await (await self._run(source, engines, self.defaults)).validation()
 
-    async def can_import(self, text: str) -> bool:
+    async def can_import(self, text: str, as_uml: bool = False) -> bool:
         """Whether it is one diagram that we read, in full or not."""
         found = await self.find(text)
         if len(found) != 1 or found[0].type not in SOURCE_FORMATS:
             return len(found) < 2
         try:
-            await self.call("render.engines.local:import_one", text, found[0].type)
+            diagram, _ = await self.call("render.engines.local:import_one", text, found[0].type)
         except (SourceError, UnfitError):
             return False
-        return True
+        if as_uml or found[0].type != "mermaid" or diagram.type != "activity":
+            return True
+        # A flowchart without a start was not meant as UML, and is not held to its rules.
+        return any(node.kind == "initial" for node in diagram.nodes)
 
     async def redraw(
         self, diagram: SourceDiagram, formats: tuple[Format, ...], scale: float | None = None
@@ -127,7 +131,9 @@ class Renderer:
     async def _key(self, source: Source, engines: list[EngineInfo], options: RenderOptions) -> str:
         ours = (await self.engines.all())[0]
         versions = [(e.name, self.engines.version(e)) for e in (ours, *engines) if e.available]
-        parts = [vars(source), versions, repr(options)]
+        # A Gantt chart marks today, and may start then.
+        day = str(date.today()) if "gantt" in source.text else ""
+        parts = [vars(source), versions, repr(options), day]
         return "render/" + hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 

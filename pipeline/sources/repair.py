@@ -22,6 +22,7 @@ from render.options import Format
 _LINES_AROUND = 60
 _SMALL_MODEL_EDITS = 4
 _SMALL_MODEL_CHARACTERS = 200
+_LONGEST_WISH = 500
 _REPLACE = re.compile(
     r"(?:rename|replace|ersetze|benenne) (?P<old>.+?) (?:to|with|by|durch|in|zu) (?P<new>.+?)"
     r"(?: um)?\.?",
@@ -117,7 +118,7 @@ async def edit_source(
 
 def _replaced(text: str, feedback: str) -> str | None:
     """Asks no model if the reply names words that are there, and what to put in their place."""
-    if not (wish := _REPLACE.fullmatch(feedback.strip())):
+    if len(feedback) > _LONGEST_WISH or not (wish := _REPLACE.fullmatch(feedback.strip())):
         return None
     old, new = (wish[name].strip("\"'`“”„") for name in ("old", "new"))
     pattern = rf"(?<!\w){re.escape(old)}(?!\w)"

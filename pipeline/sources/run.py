@@ -13,13 +13,11 @@ from pipeline.sources.engines import OURS, Call, Engines, failed_attempt
 from pipeline.sources.results import Attempt, Drawn, NotDrawnError, Validation
 from render.engines.base import EngineInfo, SourceError, UnfitError
 from render.engines.catalogue import JSON, language_of
-from render.engines.finding import Source
+from render.engines.finding import Source, is_flowchart
 from render.formats.fitting import possible_formats
 from render.options import DEFAULT_FORMATS, PICTURE_FORMATS, Format, Rendered, RenderOptions
 
 _WAYS_NAMED = 2
-# It can be read as an activity diagram, but it is no UML, and its author expects Mermaid's look.
-_FLOWCHART = re.compile(r"^[ \t]*+(?:flowchart|graph)\b", re.MULTILINE)
 SOURCE_FORMATS: dict[str, Format] = {"mermaid": "mmd", "plantuml": "puml"}
 
 
@@ -53,8 +51,9 @@ class Run:
     async def drawn(self) -> Drawn:
         text = self.source.text
         wants_picture = bool({*self.options.formats} & {*PICTURE_FORMATS})
-        is_flowchart = self._language == "mermaid" and _FLOWCHART.search(text)
-        prefers_others = self._others and wants_picture and (self.source.theme or is_flowchart)
+        # A flowchart can be read as an activity diagram, but its author expects Mermaid's look.
+        is_flow = self._language == "mermaid" and is_flowchart(text)
+        prefers_others = self._others and wants_picture and (self.source.theme or is_flow)
         if self._may_draw_ours and not prefers_others:
             found = await self._import(text)
             if isinstance(found, _Import) and (self._is_whole(found) or not wants_picture):

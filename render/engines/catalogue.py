@@ -16,6 +16,7 @@ from diagram.notice import Notice, UserError
 # Our own diagram JSON.
 JSON = "json"
 MOST_MATCHES = 8
+_WRAPPING_ENDINGS = (".json", ".txt", ".xml", ".yaml", ".yml")
 
 D2_THEMES = {"dark": "200"} | {
     str(number): str(number)
@@ -112,8 +113,12 @@ def type_named(word: str, added: Iterable[str] = ()) -> str | None:
 
 def type_of_file(name: str, added: Iterable[str] = ()) -> str | None:
     """By its ending; in "sales.vl.json" by the one before."""
-    named = (type_named(suffix[1:], added) for suffix in PurePath(f"x{name}").suffixes[:-3:-1])
-    return next(filter(None, named), None)
+    inner, last = ("", "", *PurePath(f"x{name}".lower()).suffixes)[-2:]
+    if last not in _WRAPPING_ENDINGS:
+        return type_named(last[1:], added)
+    # "shop.class.txt" tells what the text is about, not its language.
+    named = type_named(inner[1:], added)
+    return named if named and language_of(named) == named else None
 
 
 def file_ending(type_: str) -> str:

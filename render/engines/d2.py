@@ -18,7 +18,7 @@ _BOARDS = re.compile(r"^(?:layers|scenarios|steps) *+:? *+\{", re.MULTILINE)
 
 class D2(Engine):
     def version(self) -> str | None:
-        return program_version("d2")
+        return program_version("d2", "--version")
 
     def svg(self, source: str, type: str, theme: str | None) -> str:
         # Without bundling, it fetches no icon from the web.

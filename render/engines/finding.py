@@ -11,12 +11,14 @@ from render.formats.textual.blocks import Block, find_blocks
 # Chat clients join a fence to the text before and after it.
 _FENCED = re.compile(r"(?<!`)(`{3,}+|^~{3,}+)(.*?)(?:\1[`~]*+|\Z)", re.DOTALL | re.MULTILINE)
 _WORDS_OF_A_MESSAGE = 40
+_HEAD_LENGTH = 500
+_PLAIN_LABELS = ("text", "txt")
 _LABEL = re.compile(r"[ {]*+([\w+-]*+)\}?(?: +\w+=[^\n]*+)? *+\n")
 _PREAMBLE = re.compile(
     r"(?:\s++|(?://|#|%|;;|')[^\n]*+|/\*.*?\*/|<\?xml[^>]*+>|<!--.*?-->)*+", re.DOTALL
 )
 _FRONT_MATTER = re.compile(
-    r"\s*+(?:---|—-?) *+\n.*?\n\s*?(?:---|—-?) *+\n|\s*+%%\{.*?\}%%", re.DOTALL
+    r"\s*+(?:---|—-?) *+\n.*?\n[ \t]*+(?:---|—-?) *+\n|\s*+%%\{.*?\}%%", re.DOTALL
 )
 _MERMAID = re.compile(
     r"(?:(?i:(?:class|sequence|state|er|requirement)Diagram(?:-v2)?)|gitGraph|quadrantChart|zenuml"
@@ -33,10 +35,16 @@ _JSON_TYPES = {
     JSON: r'"type"\s*+:\s*+"(?:class|usecase|sequence|activity|state|flowchart|mindmap|gantt|er'
     r'|architecture|source)"',
 }
-_JSON_KEYS = {"vega": "marks", "vegalite": "mark|encoding", "wavedrom": "signal|reg|assign"}
+# With how the value starts, since a table can have such a column too.
+_JSON_KEYS = {
+    "vega": ("marks", r"\[\s*+[{\]]"),
+    "vegalite": ("mark|encoding", r"\{|.(?:arc|area|bar|circle|line|point|rect|rule|text|tick)\b"),
+    "wavedrom": ("signal|reg|assign", r"\["),
+}
 _PLANTUML = re.compile(
     r"^[ \t]*+(?:(?:abstract |class|interface|enum|actor|participant|usecase|component|skinparam"
-    r"|package|entity|!include|!theme)\b[ \t]*+[\w\"(<:]|\[\*\]|:[^\n]*;$|start$)|<\|--|--\|>|-->",
+    r"|package|entity|!include|!theme)\b[ \t]*+[\w\"(<:]|\[\*\]|:[^\n]*;$|start$|state \w++ *+$)"
+    r"|<\|--|--\|>|-->|\*--|--\*|\.\|?> |<\|?\.\.|->>",
     re.MULTILINE,
 )
 _D2_ONLY = re.compile(r"\b(?:shape|direction): *+\w|\bstyle[.:]|^[\w .-]++: *+[^\n{]*+\{$", re.M)
@@ -84,17 +92,27 @@ def find_sources(
 def detect(text: str) -> str | None:
     """The type, if the source is marked as one beyond doubt."""
     if text.lstrip().startswith("{"):
-        keys = {type_: rf"\b(?:{key})[\"'”]?\s*+:" for type_, key in _JSON_KEYS.items()}
+        keys = {t: rf"\b(?:{k})[\"'”]?\s*+:\s*+(?:{value})" for t, (k, value) in _JSON_KEYS.items()}
         patterns = (*_JSON_TYPES.items(), *keys.items())
         return next((type_ for type_, mark in patterns if re.search(mark, text)), JSON)
-    while front := _FRONT_MATTER.match(text):
-        text = text[front.end() :]
-    preamble = _PREAMBLE.match(text)
-    start = preamble.end() if preamble else 0
-    if re.match(r"(?i)@start[a-z]++", text[start : start + 20]):
+    head = _head(text)
+    if re.match(r"(?i)@start[a-z]", head):
         return "plantuml"
-    found = (name for name, opening in _openings() if opening.match(text, start))
-    return next(found, "mermaid" if _MERMAID.match(text, start) else None)
+    found = (name for name, opening in _openings() if opening.match(head))
+    return next(found, "mermaid" if _MERMAID.match(head) else None)
+
+
+def is_flowchart(mermaid: str) -> bool:
+    return _head(mermaid).startswith(("flowchart", "graph"))
+
+
+def _head(text: str) -> str:
+    """What follows front matter and comments: little, so that no pattern can take long."""
+    start = 0
+    while front := _FRONT_MATTER.match(text, start):
+        start = front.end()
+    preamble = _PREAMBLE.match(text, start)
+    return text[preamble.end() if preamble else start :][:_HEAD_LENGTH]
 
 
 def guess(text: str) -> str | None:
@@ -128,9 +146,14 @@ def _fenced(body: str, line: int, type_: str | None, added: Collection[str]) -> 
     # On Slack the first line of the source follows the fence at once, as in "```gantt".
     if label and label[1] and _MERMAID.match(body) and not detect(body[label.end() :]):
         label, named = None, "mermaid"
+    # There the closing fence follows at once too, and a word that names no type is source.
+    elif label and label[1] not in ("", *_PLAIN_LABELS) and not named:
+        rest = body[label.end() :]
+        if not (body.rstrip(" ").endswith("\n") or detect(rest)) and (type_ or guess(body)):
+            label = None
     if label and (named or not detect(body)):
         body, line = body[label.end() :], line + 1
-        if label[1] and not (named or type_ or detect(body)) and label[1] not in ("text", "txt"):
+        if label[1] and not (named or type_ or detect(body)) and label[1] not in _PLAIN_LABELS:
             return []
     if not body.strip():
         return []

@@ -31,7 +31,12 @@ def undo_typography(text: str, language: str) -> str:
     if language in _WITH_ARROWS:
         dashes = "-" if language in ("graphviz", "d2") else "--"
         labels = rf"{_QUOTED}|{_BRACKETED}|:[^\n]*+"
+        text = _outside(labels, "(?<=[-—–])»", ">>")(text)
+        text = _outside(labels, "«(?=[-—–])", "<<")(text)
         text = _outside(labels, _LONG_ARROW, dashes)(text)
+    if language == "graphviz" and not re.search(r"--|= *+<", text):
+        # Graphviz would take the dash for a node's name, and draw no line.
+        text = _outside(rf"{_QUOTED}|{_BRACKETED}", "[—–]", "--")(text)
     return text
 
 
@@ -146,6 +151,8 @@ _RULES: dict[str, tuple[Rule, ...]] = {
         _sub(r"(?<=flowchart )(td|tb|lr|rl|bt)\b", lambda found: found[1].upper()),
         _sub(r"(-->\|[^|\n]*+\|)>", r"\1"),
         _quoted_labels,
+        # What a client makes of "---", and of the dashes before a line's words.
+        _outside(rf"{_QUOTED}|{_BRACKETED}", r"[—–](?=-| [\w ,?!]++--)", "--"),
         _outside(
             rf"{_QUOTED}|{_BRACKETED}|\{{[^}}\n]*+\}}", r"(?<![-.=<])(?:->|=>|→|⟶|[—–])(?!>)", "-->"
         ),
@@ -163,6 +170,7 @@ _RULES: dict[str, tuple[Rule, ...]] = {
         _balanced(_FRAGMENTS, r"^[ \t]*+end[ \t]*+$", "end"),
     ),
     "classdiagram": (
+        _outside(rf"{_QUOTED}|:[^\n]*+", "[—–]", "--"),
         _sub(
             r"^([ \t]*+)(interface|enum|abstract)(?: class)? (\w++) *+\{",
             r"\1class \3 {\n\1  <<\2>>",

@@ -21,6 +21,8 @@ _JAVA = "-Djava.awt.headless=true -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLeve
 
 def complete(source: str, theme: str | None) -> tuple[str, int]:
     """One diagram between its markers, and by how many lines that moved the source down."""
+    # Java ends a line at "\r" too. A marker behind one would leave an answer for the next request.
+    source = re.sub(r"\r\n?", "\n", source)
     source = re.sub(r"\n[ \t]*+@end[a-z]++\s*+\Z", "", source, flags=re.IGNORECASE)
     start = _START.match(source)
     kind, body = (start[1].lower(), source[start.end() + 1 :]) if start else ("uml", source)
@@ -28,6 +30,8 @@ def complete(source: str, theme: str | None) -> tuple[str, int]:
     if marker := _MARKER.search(body):
         line = skipped + body.count("\n", 0, marker.end()) + 1
         raise SourceError(Notice("It must hold one diagram. Give each a block of its own."), line)
+    # A backslash would join the last line to the marker.
+    body += "\n" * body.endswith("\\")
     head = [f"@start{kind}", *([f"!theme {theme}"] if theme else [])]
     return "\n".join([*head, body, f"@end{kind}\n"]), len(head) - skipped
 
@@ -55,6 +59,8 @@ class PlantUml(Engine):
                 raise SourceError(html.unescape(red[-1]).strip(), line if place[1] else None)
             if words[:1] == ["Welcome to PlantUML!"] or "<svg" not in answer:
                 raise SourceError(Notice("It holds nothing to draw."))
+            if words and words[0].startswith(("No valid @start", "Diagram not supported")):
+                raise SourceError(words[0], 1)
             if words and re.match(
                 "An error has occur|Dot Executable|Cannot find Graphviz", words[0]
             ):

@@ -198,3 +198,51 @@ async def test_forget_deletes_the_cached_picture(team):
     assert "from the cache" in talk.answer
     await talk.say("forget")
     assert "from the cache" not in (await team.command(f"render {block(DOT)}")).answer
+
+
+@one_channel
+async def test_feedback_that_opens_like_a_command_is_feedback(team):
+    talk = await team.command(f"render {block(FLOW)}")
+    for number, words in enumerate(("render bigger", "Render a -> b dashed", "types missing")):
+        team.model.next("SourceChange", edit("insert_after", 2, f"  b --> c{number}"))
+        team.model.next("ReplyMeaning", {"meaning": "edit"})
+        assert f"b --> c{number}" in await talk.say(words)
+    assert "Order -> Payment" in await talk.say("types graphviz")
+
+
+@one_channel
+async def test_words_after_render_are_a_description(team):
+    await team.command("render class diagram for a library that lends books to members")
+    assert team.model.asks and "Source" not in repr([ask.agent for ask in team.model.asks])
+
+
+@one_channel
+async def test_a_reply_that_is_not_the_source_asked_for_keeps_its_meaning(team):
+    talk = await team.command(f"render {block(FLOW)}")
+    await talk.say("render d2")
+    assert "a[Basket]" in await talk.say("rename Order to Basket")
+
+
+@one_channel
+async def test_a_file_under_source_keeps_its_own_language(team):
+    talk = await team.command(f"render {block(DOT)}")
+    assert "Drawn by merman" in await talk.say("this one", files={"a.mmd": FLOW.encode()})
+    assert not team.model.asks
+
+
+@one_channel
+async def test_a_pasted_flowchart_is_not_held_to_the_rules_of_uml(team):
+    talk = await team.command(FLOW)
+    assert "Drawn by merman" in talk.answer and not team.model.asks
+
+
+@one_channel
+async def test_our_own_diagram_has_source_too(team):
+    talk = await team.command(f"render {block(CLASSES)}")
+    assert "class Order" in await source_of(talk)
+
+
+@one_channel
+async def test_words_beside_a_file_of_source_change_it(team):
+    talk = await team.command("rename Order to Basket", files={"a.mmd": FLOW.encode()})
+    assert "a[Basket]" in await source_of(talk)

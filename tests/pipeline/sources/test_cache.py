@@ -1,4 +1,6 @@
 from dataclasses import replace
+from datetime import date
+from types import SimpleNamespace
 
 from bot.pictures import StoreCache
 from bot.settings import Settings
@@ -60,3 +62,12 @@ async def test_workers_share_pictures_through_redis(renderer_with, tmp_path):
             )
             assert not (await first.render(FLOW)).cached
             assert (await second.render(FLOW)).cached
+            elsewhere = replace(second, cache=StoreCache(other, settings, chat="slack/T2/C1"))
+            assert not (await elsewhere.render(FLOW)).cached
+
+
+async def test_a_gantt_chart_is_drawn_anew_the_next_day(renderer, monkeypatch):
+    chart = Source("gantt\n  title Plan\n  Build :3d")
+    assert [(await renderer.render(chart, ("svg",))).cached for _ in range(2)] == [False, True]
+    monkeypatch.setattr("pipeline.sources.renderer.date", SimpleNamespace(today=lambda: date.max))
+    assert not (await renderer.render(chart, ("svg",))).cached

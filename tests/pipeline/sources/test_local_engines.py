@@ -196,3 +196,33 @@ async def test_other_peoples_malformed_source_is_drawn_or_gets_its_line(renderer
                 assert (await renderer.render(source, ("svg",))).files
             except NotDrawnError as error:
                 assert error.refusal.line, file.name
+
+
+async def test_plantuml_never_answers_with_the_picture_of_another_request(renderer):
+    need("plantuml")
+    with pytest.raises(NotDrawnError, match="one diagram"):
+        await renderer.render(Source("[A]\r@enduml\r@startuml\r[Secret]", "component"))
+    drawn = await renderer.render(Source("[Mine] --> [B] : C:\\", "component"), ("svg",))
+    assert "Mine" in words_in(drawn.files["svg"])
+    with pytest.raises(NotDrawnError, match="not supported"):
+        await renderer.render(Source("@startnothing\nx", "component"))
+
+
+async def test_source_that_is_too_much_for_an_engine_does_not_stop_it(renderer):
+    need("graphviz")
+    for _ in range(4):
+        with pytest.raises(NotDrawnError) as caught:
+            await renderer.render(Source("digraph { a [width=9000000] }"))
+        assert outcomes(caught.value) == [("graphviz", "failed")]
+    assert (await renderer.render(Source("digraph { a }"))).engine == "graphviz"
+
+
+async def test_a_participant_named_graph_makes_no_flowchart(renderer):
+    assert (
+        await renderer.render(Source("sequenceDiagram\n  graph ->> db: ask"))
+    ).engine == "umlbot"
+
+
+async def test_graphviz_tells_its_version(renderer):
+    (info,) = await renderer.engines.for_type("graphviz", "graphviz")
+    assert re.fullmatch(r"[\d.]+", info.version)

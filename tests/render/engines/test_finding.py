@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from diagram.source.lines import line_changes
 from render.engines.catalogue import file_ending, source_types, type_of_file
 from render.engines.finding import find_sources
 from render.engines.mending import mend, undo_typography
@@ -52,6 +53,10 @@ def test_each_type_can_be_named_in_three_ways(name):
         ("graph TD; a-->b", [("mermaid", "graph TD; a-->b")]),
         ("@startuml A -> B: hi @enduml", [("plantuml", "@startuml\nA -> B: hi\n@enduml")]),
         ("```what is this```", [(None, "what is this")]),
+        ("```start\n:Pay;\nstop```", [("plantuml", "start\n:Pay;\nstop")]),
+        ("Order *-- Line", [("plantuml", "Order *-- Line")]),
+        ("Order ..> Line", [("plantuml", "Order ..> Line")]),
+        ('{"encoding": "utf-8", "marks": 3}', [("json", '{"encoding": "utf-8", "marks": 3}')]),
         ("  \n", []),
     ],
 )
@@ -77,6 +82,7 @@ def test_a_kind_of_uml_may_be_written_in_mermaid():
         ("mermaid", 'a["a “word”"]', 'a["a “word”"]'),
         ("plantuml", "A\u00a0<|—\u200b B", "A <|-- B"),
         ("d2", "a —> b: “x”", 'a -> b: "x"'),
+        ("graphviz", 'graph { a — b [label="x — y"] }', 'graph { a -- b [label="x — y"] }'),
         ("vega", "{“a”: “b — c”}", '{"a": "b — c"}'),
         ("ditaa", "| “a” —> |", "| “a” —> |"),
     ],
@@ -124,3 +130,25 @@ def test_any_text_is_taken_apart_and_lines_keep_their_numbers(text):
         for language in ("mermaid", "plantuml", "graphviz", "d2"):
             plain = undo_typography(source.text, language)
             assert without_references(plain, language)[0].count("\n") == source.text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "name", ["app.component.ts", "shop.class.txt", "api.sequence.md", "a.json"]
+)
+def test_a_word_inside_a_files_name_is_no_language(name):
+    assert type_of_file(name) is None
+
+
+def test_the_words_on_a_line_do_not_become_a_node():
+    plain = undo_typography("flowchart LR\n  a — yes —> b", "mermaid")
+    assert mend(plain, "mermaid") == "flowchart LR\n  a -- yes --> b"
+
+
+def test_long_source_is_compared_by_its_lines():
+    rows = [f"a{number % 150} --> b" for number in range(10_000)]
+    after = ["new", *rows[:7000], *rows[7001:]]
+    changes = [str(change) for change in line_changes("\n".join(rows), "\n".join(after))]
+    assert [(change[0], change.partition(": ")[2]) for change in changes] == [
+        ("+", "new"),
+        ("−", rows[7000]),
+    ]
