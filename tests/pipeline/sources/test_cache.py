@@ -67,7 +67,7 @@ async def test_workers_share_pictures_through_redis(renderer_with, tmp_path):
 
 
 async def test_a_gantt_chart_is_drawn_anew_the_next_day(renderer, monkeypatch):
-    chart = Source("gantt\n  title Plan\n  Build :3d")
+    chart = Source("gantt\n  title Plan\n  Build :2027-01-04, 3d")
     assert [(await renderer.render(chart, ("svg",))).cached for _ in range(2)] == [False, True]
     monkeypatch.setattr("pipeline.sources.renderer.date", SimpleNamespace(today=lambda: date.max))
     assert not (await renderer.render(chart, ("svg",))).cached
