@@ -12,7 +12,7 @@ from pipeline.agents.brief import ALL_AREAS, Brief, Draft
 from pipeline.agents.catalogue import prompt_for, shapes_for
 from pipeline.agents.consulting import Task, consult
 from pipeline.agents.merging import merged
-from pipeline.agents.parts import Part, parts_of
+from pipeline.agents.parts import Part, parts_for
 from pipeline.asking import Asker
 from pipeline.intake.areas import Areas, areas_in
 from pipeline.intake.documents import Progress
@@ -36,8 +36,8 @@ async def analyse(
     if not brief.requirements.strip():
         return Analysis(_empty(type), brief=brief)
     analyst = _Analyst(asker, type, on_progress)
-    parts = await parts_of(brief, asker.abilities())
-    is_long = brief.has_files or bool(parts.unread or parts.texts[1:])
+    parts = await parts_for(asker, type, brief)
+    is_long = brief.has_files or bool(parts.unread or parts.is_skimmed or parts.texts[1:])
     areas = await asyncio.to_thread(areas_in, brief.sourced) if is_long else None
     if brief.area and brief.area > (count := len(areas.areas) if areas else 0):
         raise UserError(
@@ -47,7 +47,7 @@ async def analyse(
         )
     if areas is None:
         return await analyst.of_all(brief)
-    if parts.unread:
+    if parts.unread or parts.is_skimmed:
         number = brief.area or areas.named()
         analysis = await (
             analyst.of_area(brief, areas, number) if number else analyst.of_all(brief)
@@ -97,7 +97,7 @@ class _Analyst:
     async def _growing(self, brief: Brief) -> AsyncGenerator[Draft]:
         """The diagram after each part."""
         asker, empty = self.asker, _empty(self.type)
-        parts = await parts_of(brief, asker.abilities())
+        parts = await parts_for(asker, self.type, brief)
         so_far = Draft(empty, parts.unread)
 
         async def read(part: Part) -> Draft:

@@ -5,7 +5,7 @@ from diagram.types import Diagram
 from pipeline.agents.brief import Brief, Draft
 from pipeline.agents.catalogue import prompt_for, shapes_for
 from pipeline.agents.consulting import Task, consult
-from pipeline.agents.parts import Part, parts_of, through
+from pipeline.agents.parts import Part, parts_for, through
 from pipeline.agents.repeats import without_repeats
 from pipeline.asking import Asker
 from pipeline.intake.documents import Progress
@@ -42,5 +42,5 @@ async def relate(
         )
         return Draft(without_repeats(so_far, draft.diagram), draft.notices)
 
-    parts = await parts_of(brief, asker.abilities(), "".join(shown(diagram).values()))
+    parts = await parts_for(asker, diagram.type, brief, "".join(shown(diagram).values()))
     return await through(parts, diagram, read, on_progress)

@@ -5,8 +5,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 
 from diagram.notice import Notice
-from diagram.types import Diagram
+from diagram.types import Diagram, DiagramType
 from pipeline.agents.brief import Brief, Draft
+from pipeline.agents.small.english.domain import is_long_english
+from pipeline.asking import Asker
 from pipeline.intake.documents import Progress
 from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.passages import richest, room, size, split, without_labels
@@ -18,6 +20,8 @@ _EXCERPT_SHARE = 0.55
 _REMARKS_FRACTION = 6
 _SHORTEST_HALVED = 2000
 _QUOTED_WORDS = 6
+# About a hundred pages, and half a minute.
+_MOST_FOR_GRAMMAR = 200_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Parts:
     # What people wrote beside the files. It goes with every part.
     remarks: str = ""
     unread: tuple[Notice, ...] = ()
+    # All is read, but by rules that keep only the main classes.
+    is_skimmed: bool = False
 
     async def drafts(
         self, read: Callable[[Part], Awaitable[Draft]], on_progress: Progress
@@ -63,6 +69,19 @@ async def parts_of(brief: Brief, abilities: Abilities, beside: str = "") -> Part
     if size(brief.requirements) <= most:
         return Parts([brief.requirements])
     return await asyncio.to_thread(_parts, brief.sourced, abilities, most)
+
+
+async def parts_for(asker: Asker, type: DiagramType, brief: Brief, beside: str = "") -> Parts:
+    """For a first draft. Where grammar drafts it alone, the model's context is no limit."""
+    abilities, text = asker.abilities(), brief.requirements
+    if (
+        abilities.small
+        and (type, asker.language) == ("class", "auto")
+        and room(abilities, beside) < size(text) <= _MOST_FOR_GRAMMAR
+        and await asyncio.to_thread(is_long_english, plain := without_labels(text))
+    ):
+        return Parts([plain], is_skimmed=True)
+    return await parts_of(brief, abilities, beside)
 
 
 def gist(brief: Brief, most: int = 2000) -> str:

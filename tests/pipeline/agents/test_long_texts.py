@@ -218,6 +218,19 @@ async def test_a_german_document_gives_its_nouns_though_the_model_repeats_one():
     assert sorted(choices["enum"]) == ["Hafen", "Lotse", "Schiff"]
 
 
+async def test_grammar_reads_all_of_a_long_english_text():
+    rules = "Each {0} has a name. A {0} owns many {1}s. The {1} belongs to one {0}.\n"
+    ships, crews = rules.format("captain", "ship"), rules.format("pilot", "boat")
+    model = Literal(LOCAL_ABILITIES)
+    brief = in_file(f"# Ships\n{ships * 40}# Crews\n{crews * 40}")
+    found = await analyse(model.asker(), "class", brief)
+    assert {"Captain", "Ship", "Pilot", "Boat"} <= set(element_names(found.diagram))
+    assert found.areas == ((1, "Ships"), (2, "Crews"))
+    related = await relate(model.asker(), found.diagram, found.brief)
+    assert len(relations(related.diagram)) >= 2
+    assert not model.seen
+
+
 async def test_a_small_model_extends_by_drafting():
     before = diagram(classes=[{"name": "Ship", "attributes": [{"name": "flag"}]}, {"name": "Dock"}])
     added = in_file("Each Ship must have a Pilot.")
