@@ -20,6 +20,7 @@ from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.reading import read_files
 from pipeline.intake.seeing import Eyes
 from pipeline.intake.sources import is_source
+from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
 from pipeline.state import Agent, Feedback, State, Tools
 from render.formats.fitting import why_not
@@ -72,15 +73,15 @@ async def draw_text(
         language, conventions = preferences.diagram_language, preferences.conventions
         asker = Asker(models.for_roles(), prompt, language, conventions)
         tools = Tools(asker, drawer, wanted, show, settings.templates_dir)
-        material = await _read(settings, files, state.type, tools)
-        material = replace(material, source=diagram or material.source)
+        source = text if is_source(text) else diagram
+        material = await _read(settings, files, state.type, tools, source)
         if files and not material and is_caption(text):
             raise UmlbotError("\n".join(map(str, material.notices)))
         for notice in material.notices:
             show(notice)
         state.brief, change = _planned(state.brief, text, material)
         check_length(state.brief.requirements, settings.max_text_characters)
-        if change or not state.brief.is_source:
+        if change or not (state.brief.is_source or await is_table(state.brief.sourced, state.type)):
             await announce_local_models(settings, models, report)
         state = await advance(state, tools)
         if change:
@@ -119,11 +120,11 @@ def _result(state: State, wording: Wording, wanted: Sequence[Format], *, are_nam
 
 
 async def _read(
-    settings: Settings, files: Sequence[Path], type_: DiagramType | None, tools: Tools
+    settings: Settings, files: Sequence[Path], type_: DiagramType | None, tools: Tools, source: str
 ) -> Material:
     limits = settings.reading_limits
     reading = await read_files(files, limits, Eyes(tools.asker, limits.pictures), tools.on_progress)
-    material = await sort_out(reading.documents, tools.drawer, type_)
+    material = await sort_out(reading.documents, tools.drawer, type_, source)
     return replace(material, notices=(*reading.report, *material.notices))
 
 

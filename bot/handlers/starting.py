@@ -48,7 +48,8 @@ async def start(
         discussion = await _read_discussion(turn)
         if discussion is None:
             return
-    material = await _read_material(turn, type_, discussion)
+    pasted = text if looks_like_source(text) else ""
+    material = await _read_material(turn, type_, discussion, pasted)
     if turn.incoming.has_attachments and not (material or discussion) and is_caption(text):
         turn.say("files_unused")
         return
@@ -56,7 +57,7 @@ async def start(
     _mention_caveats(turn, type_, corrected)
     job = Job(kind="start", author=author, type=type_)
     said = _as_requirements(turn, discussion)
-    if looks_like_source(text):
+    if pasted:
         await _import(turn, job, text, material.requirements, "")
         return
     if material.source:
@@ -214,10 +215,11 @@ def _as_requirements(turn: Turn, discussion: list[Remark] | None) -> Requirement
 
 
 async def _read_material(
-    turn: Turn, type_: DiagramType | None, discussion: list[Remark] | None
+    turn: Turn, type_: DiagramType | None, discussion: list[Remark] | None, pasted: str = ""
 ) -> Material:
     earlier = [file for remark in discussion or () for file in remark.attachments]
-    material = await sort_out(await read_attachments(turn, earlier), turn.services.drawer, type_)
+    documents = await read_attachments(turn, earlier)
+    material = await sort_out(documents, turn.services.drawer, type_, pasted)
     if material.notices:
         turn.post(literal(" ".join(map(turn.wording.notice, material.notices))))
     return material
@@ -227,14 +229,12 @@ async def _import(turn: Turn, job: Job, source: str, added: Requirements, words:
     """Asks no model, unless further files or the words beside it want a change."""
     session = turn.open_session
     session.awaiting = None
-    if instead := await render_job_instead(turn, job.author, source):
-        await run_job(turn, instead)
-        return
-    job.requirements = turn.keep(source)
+    instead = await render_job_instead(turn, job.author, source, bool(job.type or added.text))
+    job.requirements, count = turn.keep(source), len(session.versions)
     earlier = await current_requirements(turn) if session.versions else None
-    if not await run_job(turn, job):
+    if not await run_job(turn, instead or job) or (instead and len(session.versions) == count):
         return
-    if earlier:
+    if earlier and not instead:
         await carry_over(turn, earlier)
     names = element_names(await turn.diagram_of(session.current))
     if added.text:
@@ -257,7 +257,7 @@ async def _extend(turn: Turn, author: Person, added: Requirements, words: str) -
 
 async def _earlier_requirements(turn: Turn, job: Job) -> Requirements:
     session = turn.open_session
-    if asked := session.awaiting:
+    if (asked := session.awaiting) and asked.kind != "render":
         job.type, job.known_names = job.type or asked.type, asked.known_names
         return await kept_requirements(turn, asked.requirements)
     if session.versions:

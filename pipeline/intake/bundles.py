@@ -1,6 +1,7 @@
 """The files in a folder or a ZIP archive, without those that describe nothing."""
 
 import io
+import lzma
 import os
 import re
 import stat
@@ -14,7 +15,7 @@ from pathlib import Path
 from diagram.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.documents import ReadingLimits
-from pipeline.intake.signatures import HEAD_BYTES, is_unreadable
+from pipeline.intake.signatures import HEAD_BYTES, is_unreadable, signature_of
 from pipeline.intake.text import read_bytes
 
 _VENDORED = re.compile(
@@ -26,9 +27,22 @@ _GENERATED = re.compile(
     r"\..+|~\$.+|.+\.(?:lock|lockb|lockfile|map|min\.js|min\.css|svg|pem|key)|go\.sum"
     r"|.+[-.]lock\.(?:json|yaml)|npm-shrinkwrap\.json|(?:LICEN[CS]E|COPYING)(?:\.txt|\.md)?"
 )
+_SECRET_NAME = re.compile(
+    r".+\.(?:env|tfvars|tfstate(?:\.backup)?|ppk)|kubeconfig"
+    r"|(?:.+[-_.])?(?:secrets?|credentials)(?:[-_.].+)?\.(?:json|ya?ml|toml|ini|properties|csv)"
+    r"|secrets?|credentials",
+    re.IGNORECASE,
+)
+# With the key's first line, so that code which only names the marker is read.
+_PRIVATE_KEY = re.compile(
+    rb"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\[rn])+(?:[\w+/]{20}|[\w-]+: )"
+)
 _LEAVES = re.compile(r"^/|^[A-Za-z]:|(?:^|/)\.\.(?:/|$)")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
+ZIP_FAULTS = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, NotImplementedError, OSError, ValueError),
+)
 
 
 @dataclass
@@ -89,10 +103,14 @@ def _filled(bundle: Bundle, entries: Iterable[_Entry], name: str, limits: Readin
             if entry.size > limits.file_mb * 1_000_000:
                 raise refusals.too_large(f"{name}/{entry.path}", limits.file_mb)
             # Never more than it claims to hold, so a forged size unpacks no bomb.
-            bundle.files.append((entry.path, entry.read(entry.size)))
+            content = entry.read(entry.size)
         except UserError as error:
             bundle.refused += error.notices
             continue
+        if _PRIVATE_KEY.search(content) or _is_icon(content):
+            bundle.skipped.append(entry.path)
+        else:
+            bundle.files.append((entry.path, content))
         unpacked += entry.size
         if unpacked > limits.unpacked_mb * 1_000_000:
             raise refusals.unpacks_too_large(name, limits.unpacked_mb)
@@ -100,6 +118,15 @@ def _filled(bundle: Bundle, entries: Iterable[_Entry], name: str, limits: Readin
             raise refusals.too_many_files(name, limits.files)
     bundle.skipped = list(dict.fromkeys(bundle.skipped))
     return bundle
+
+
+def _is_icon(content: bytes) -> bool:
+    if signature_of(content) != "picture":
+        return False
+    # Slow to import, and seldom needed.
+    from pipeline.intake.pictures import is_decoration
+
+    return is_decoration(content)
 
 
 def _skipped_part(entry: _Entry, name: str) -> str:
@@ -116,7 +143,8 @@ def _skipped_part(entry: _Entry, name: str) -> str:
     for depth, folder in enumerate(folders, 1):
         if _VENDORED.fullmatch(folder):
             return "/".join(folders[:depth]) + "/"
-    is_noise = entry.is_link or not entry.size or _GENERATED.fullmatch(file)
+    is_unwanted = _GENERATED.fullmatch(file) or _SECRET_NAME.fullmatch(file)
+    is_noise = entry.is_link or not entry.size or is_unwanted
     return entry.path if is_noise or is_unreadable(entry.read(HEAD_BYTES)) else ""
 
 
@@ -131,7 +159,11 @@ def _walk(root: Path, name: str, bundle: Bundle) -> Iterator[_Entry]:
         folders[:] = sorted(set(folders) - unwanted)
         for file in sorted(files):
             path, inside = Path(folder, file), printable((here / file).as_posix())
-            status = path.lstat()
+            try:
+                status = path.lstat()
+            except OSError as error:
+                note(error)
+                continue
             read = partial(read_bytes, path, f"{name}/{inside}")
             yield _Entry(inside, status.st_size, read, not stat.S_ISREG(status.st_mode))
 

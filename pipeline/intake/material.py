@@ -32,10 +32,16 @@ class Material:
 
 
 async def sort_out(
-    documents: Sequence[Document], drawer: Drawer, wanted: DiagramType | None = None
+    documents: Sequence[Document],
+    drawer: Drawer,
+    wanted: DiagramType | None = None,
+    source: str = "",
 ) -> Material:
-    """A diagram of another type than is `wanted`, or one among a folder's files, describes too."""
-    source, describing, notices = "", [], []
+    """A diagram of another type than is `wanted`, or one among a folder's files, describes too.
+
+    `source` is a diagram that the request brings apart from its files.
+    """
+    describing, notices = [], []
     only_diagrams = all(document.kind == "diagram" for document in documents)
     for document in documents:
         if document.kind != "diagram":
@@ -45,7 +51,8 @@ async def sort_out(
             diagrams = [parsed.diagram for parsed in await drawer.parse(document.text)]
         except UserError as error:
             # A chart that we do not import, or source to be mended, is for the engines.
-            if len(documents) == 1 and detect(document.text) in ("mermaid", "plantuml"):
+            is_alone = len(documents) == 1 and not source
+            if is_alone and detect(document.text) in ("mermaid", "plantuml"):
                 return Material(document.text, requirements_in(()), ())
             notices += [Notice("{name} cannot be used.", name=document.name), *error.notices]
             continue

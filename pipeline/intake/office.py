@@ -62,10 +62,14 @@ def read_package(
         text = xml_as_text(parse_xml(package.read("content.xml").decode(), name))
     else:
         raise refusals.unknown_kind(name)
-    pictures = [package.read(p) for p in parts if re.match("word/media/.|Pictures/.", p)]
-    return _with_pictures(
-        text, [p for p in pictures if not is_decoration(p)], content, name, limits
-    )
+    media = {p: package.read(p) for p in parts if re.match("word/media/.|Pictures/.", p)}
+    pictures = [
+        picture
+        for path, picture in media.items()
+        # A pasted Visio diagram or Excel range cannot be opened, but must be reported.
+        if not is_decoration(picture) or (text and path.lower().endswith((".emf", ".wmf")))
+    ]
+    return _with_pictures(text, pictures, content, name, limits)
 
 
 def read_rtf(content: bytes, name: str) -> Document:

@@ -27,7 +27,7 @@ _TYPESET = str.maketrans(
 def open_file(
     content: bytes, name: str, limits: ReadingLimits, is_inside: bool
 ) -> Document | Bundle:
-    """`is_inside` a folder or an archive, where an icon or a further archive is not content."""
+    """`is_inside` a folder or an archive, where an empty file or a further archive is skipped."""
     opened = _open(content, name, limits, is_inside)
     if isinstance(opened, Bundle) or opened.kind == "diagram":
         return opened
@@ -47,10 +47,8 @@ def _open(content: bytes, name: str, limits: ReadingLimits, is_inside: bool) -> 
 
         return read_pdf(content, name, limits)
     if signature == "picture":
-        from pipeline.intake.pictures import is_decoration, read_picture
+        from pipeline.intake.pictures import read_picture
 
-        if is_inside and is_decoration(content):
-            raise refusals.unknown_kind(name)
         return read_picture(content, name, limits)
     if is_unreadable(content):
         raise refusals.unknown_kind(name)

@@ -13,7 +13,7 @@ from pipeline.child import ChildDiedError, ChildFailedError, ChildPool, ChildToo
 from pipeline.intake import refusals
 from pipeline.intake.bundles import Bundle, printable
 from pipeline.intake.documents import Document, Progress, ReadingLimits
-from pipeline.intake.report import listed, what_was_read
+from pipeline.intake.report import abridged, listed, what_was_read
 from pipeline.intake.seeing import Eyes
 from pipeline.intake.text import read_within
 
@@ -125,7 +125,7 @@ class _Reader:
                     files=listed(sorted(skipped)),
                 )
             )
-        return Reading(read.documents, summary + read.report)
+        return Reading(read.documents, summary + abridged(read.report))
 
     async def _seen(self, document: Document) -> Reading:
         if self._eyes is None:

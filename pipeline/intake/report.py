@@ -26,6 +26,11 @@ def listed(names: Sequence[str]) -> str | Notice:
     return Notice("{names} and {count} more", names=shown, count=more) if more > 0 else shown
 
 
+def abridged(notices: Sequence[Notice]) -> list[Notice]:
+    more = len(notices) - _NAMED
+    return [*notices[:_NAMED], *([Notice("And {count} more.", count=more)] if more > 0 else [])]
+
+
 def page_list(numbers: Iterable[int]) -> str:
     """As in "3, 12, 13, 20–28"."""
     pairs = enumerate(sorted(set(numbers)))

@@ -323,3 +323,9 @@ def test_other_peoples_documents_are_read_whole(shared, name, pages, words):
     document = opened((shared / "data/documents" / name).read_bytes())
     assert len(document.pages) == pages
     assert len(document.text.split()) == pytest.approx(words, rel=0.1)
+
+
+def test_a_drawing_pasted_into_word_is_reported():
+    parts = unpacked(word("A ship docks.")) | {"word/media/image1.emf": b"\x01\0\0\0"}
+    (notice,) = open_file(archive(parts), "a.docx", ReadingLimits(), False).notices
+    assert str(notice) == "a.docx has pictures beside its text, which I did not read. Pictures: 1."

@@ -1,10 +1,15 @@
 """Several files, folders and archives, the limits, and the report."""
 
+import io
 import struct
+import zipfile
+from types import SimpleNamespace
 
 import pytest
 
+from diagram.classes.model import ClassDiagram
 from pipeline.intake.documents import ReadingLimits, requirements_in
+from pipeline.intake.material import sort_out
 from pipeline.intake.origins import origin_at
 from pipeline.intake.reading import Received, read_files
 from pipeline.intake.report import page_list
@@ -57,6 +62,51 @@ async def test_links_in_a_folder_are_not_followed(tmp_path):
     (tmp_path / "p/up").symlink_to(tmp_path)
     names, report = await read(tmp_path / "p")
     assert not names and "holds nothing that I can read" in report[0]
+
+
+async def test_secrets_in_a_project_are_not_read():
+    marker = "-----BEGIN OPENSSH PRIVATE KEY-----"
+    names = ["prod.env", "secrets.yaml", "client_secret_1.json", "credentials", "a.tfstate"]
+    secrets = dict.fromkeys(names, "token: abc") | {
+        "deploy": f"{marker}\n{'A' * 64}\n",
+        "account.json": f'{{"private_key": "{marker}\\n{"A" * 64}"}}',
+    }
+    code = {"credentials.py": f'MARKER = "{marker}"', "secretary.json": "{}"}
+    found, report = await read(Received("z", archive(secrets | code)))
+    assert found == [f"z/{name}" for name in code]
+    assert report[1].endswith(f": {', '.join(sorted(secrets))}.")
+
+
+async def test_icons_do_not_count_as_files():
+    icons = {f"{number}.png": picture(size=(32, 32)) for number in range(3)}
+    names, _ = await read(Received("z", archive(icons | {"a.txt": "A."})), files=2)
+    assert names == ["z/a.txt"]
+
+
+async def test_an_archive_cannot_flood_the_report():
+    _, report = await read(Received("z", archive({f"../{n}": "A." for n in range(500)})))
+    assert report[13:] == ["And 488 more."]
+
+
+async def test_a_damaged_lzma_entry_does_not_stop_the_others():
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as file:
+        file.writestr("a.txt", "A ship docks. " * 9, zipfile.ZIP_LZMA)
+        file.writestr("b.txt", "B.")
+    content = packed.getvalue()
+    names, report = await read(Received("z", content[:44] + b"\xff" * 8 + content[52:]))
+    assert names == ["z/b.txt"] and "z/a.txt is damaged" in report[1]
+
+
+async def test_a_diagram_file_beside_pasted_source_is_named():
+    async def parse(_):
+        return [SimpleNamespace(diagram=ClassDiagram())]
+
+    file = Received("a.puml", b"@startuml\nclass A\n@enduml")
+    reading = await read_files([file], ReadingLimits(), None)
+    material = await sort_out(reading.documents, SimpleNamespace(parse=parse), source="pasted")
+    assert material.source == "pasted"
+    assert texts(material.notices) == ["a.puml is a further diagram. Send it on its own."]
 
 
 async def test_paths_that_leave_an_archive_are_named():
