@@ -17,6 +17,7 @@ from pipeline.agents.small.conditions import (
 from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.passage import Passage, capitalised, same_name, stem
 from pipeline.agents.small.shapes import NAME, PHRASE, Sieve, if_full, record, room, titled, up_to
+from pipeline.agents.small.wishes.activity import FORMS
 from pipeline.models.base import JsonSchema
 
 _AT_ONCE = r"at the same time|in parallel|meanwhile|simultaneously|while|gleichzeitig|parallel"
@@ -222,7 +223,10 @@ def _verbs(diagram: Process, mentioned: list[str], said: Passage) -> list[Verb]:
     if said.has("(?:swim)?lane"):
         return ["add"]
     joins = said.has("flow|arrow|line|connect|leads?|back|goes")
-    return ["connect" if joins and mentioned[1:] else "add_action"]
+    if joins and mentioned[1:]:
+        return ["connect"]
+    # A plain step would say something else than a branch does.
+    return [] if condition_in(said) or said.has(_AT_ONCE) else ["add_action"]
 
 
-DIALECT = Dialect(_verbs, _add, _connect, capitalised)
+DIALECT = Dialect(_verbs, _add, _connect, capitalised, forms=FORMS)

@@ -1,6 +1,5 @@
 """Class diagrams from a small model."""
 
-import re
 from collections.abc import Collection
 
 from diagram.classes.edits import AddClass, NewAttribute
@@ -15,7 +14,7 @@ from pipeline.agents.small.dialect import Dialect, Verb
 from pipeline.agents.small.english.domain import is_long_english, read_domain
 from pipeline.agents.small.english.tagging import is_english
 from pipeline.agents.small.nouns import recurring_nouns
-from pipeline.agents.small.passage import Passage, capitalised, same_name, singular, words_of
+from pipeline.agents.small.passage import Passage, capitalised, same_name, words_of
 from pipeline.agents.small.shapes import (
     NAME,
     Sieve,
@@ -26,6 +25,8 @@ from pipeline.agents.small.shapes import (
     titled,
     up_to,
 )
+from pipeline.agents.small.wishes.classes import FORMS
+from pipeline.agents.small.wishes.spelling import class_name, member_name
 from pipeline.models.base import JsonSchema
 
 _MAX_CLASSES = 16
@@ -141,19 +142,6 @@ def _about(name: str, names: list[str], text: Passage) -> Passage:
     return Passage(" ".join(about))
 
 
-def class_name(name: str) -> str:
-    return singular(_camel_case(re.sub(r"(?i)^(?:an?|the) ", "", name)))
-
-
-def _camel_case(name: str) -> str:
-    return "".join(map(capitalised, words_of(name)))
-
-
-def member_name(name: str) -> str:
-    name = _camel_case(name)
-    return name if name.isupper() else name[:1].lower() + name[1:]
-
-
 def _add(diagram: ClassDiagram, name: str, said: Passage) -> Edit:
     kinds: tuple[ClassKind, ...] = ("interface", "abstract", "enum")
     return AddClass(name=name, kind=next((kind for kind in kinds if said.has(kind)), "class"))
@@ -171,4 +159,4 @@ def _verbs(diagram: ClassDiagram, mentioned: list[str], said: Passage) -> list[V
     return ["connect"]
 
 
-DIALECT = Dialect(_verbs, _add, connect, class_name)
+DIALECT = Dialect(_verbs, _add, connect, class_name, forms=FORMS)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from diagram.edits import Edit
 from pipeline.agents.small.passage import Passage
+from pipeline.agents.small.wishes.forms import Form
 
 Verb = Literal["add", "add_action", "give_attribute", "give_method", "connect"]
 
@@ -22,3 +23,5 @@ class Dialect:
     spell: Callable[[str], str]
     # The edits that the words alone settle, so that no model is asked. Arguments as for `verbs`.
     settled: Callable[[Any, list[str], Passage], list[Edit]] = lambda *_: []
+    # The wordings that code reads, in the order in which they are tried.
+    forms: tuple[Form, ...] = ()

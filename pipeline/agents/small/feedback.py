@@ -10,16 +10,20 @@ from diagram.activity.edits import SkipNode
 from diagram.activity.model import Node
 from diagram.base import Element, Item
 from diagram.catalogue import CATALOGUE
-from diagram.edits import Confirm, Edit
+from diagram.edits import Confirm, Edit, apply_edits
+from diagram.naming import listed
+from diagram.notice import Notice
 from diagram.summary import element_names
 from diagram.types import Diagram
 from pipeline.agents.consulting import Answer, Proposed, Task
 from pipeline.agents.plain_edits import COLOUR_WORDS, members_of
-from pipeline.agents.small import classes
 from pipeline.agents.small.conditions import event_in, without_event
 from pipeline.agents.small.dialect import Dialect
 from pipeline.agents.small.passage import Passage, capitalised, content_words, same_name, words_of
 from pipeline.agents.small.shapes import NAME, PHRASE, if_full, one_of, record, titled, up_to
+from pipeline.agents.small.wishes.chat import is_command
+from pipeline.agents.small.wishes.forms import NEGATION, REMARK, understood
+from pipeline.agents.small.wishes.spelling import member_name
 from pipeline.models.base import JsonSchema
 
 Wish = dict[str, str]
@@ -27,17 +31,22 @@ Wish = dict[str, str]
 _MAX_EDITS = 4
 
 _REMOVE = (
-    r"remove|delete|drop|rid|lose|kill|no|not needed|unnecessary"
+    r"remove|delete|drop|rid|lose|kill|(?<!has )(?<!have )(?<!if )no(?!-)|not needed|unnecessary"
     r"|(?:don.?t|doesn.?t|not) (?:need|want)"
     r"|(?:take|leave) .*out|should go|lösch\w*|entfern\w*|streich\w*|kein\w*|weg|raus"
 )
-_KEEP = r"(?:don.?t|not|never|nicht) (?:remove|delete|drop|lösch\w*|entfern\w*)"
+_WISH = r"should|must|needs?|missing|soll\w*|muss|müssen|fehl\w+"
+# Neither a question nor a wish to alter what is there asks for anything new.
+_NOTHING_NEW = r"^(?:why|what|which|who|warum|wieso|swap|move|reorder|fix|change|merge|split|keep)"
+_KEEP = (
+    r"except|apart from|außer|(?:don.?t|not|never|nicht) (?:remove|delete|drop|lösch\w*|entfern\w*)"
+)
 _CONFIRM = (
     r"^(?:\w+, )?(?:keep|accept|confirm)\b.* suggest\w+"
     r"|^(?:die |alle )?vorschl[aä]ge? (?:behalten|übernehmen)"
 )
 _RENAME = (
-    r"rename|(?:be|is|are) (?:called|named)|call|replace|instead|change"
+    r"rename|(?:be|is|are) (?:called|named)|(?<!not )call|replace|instead(?! of the)|(?<!to )change"
     r"|\w*benenn\w*|heiß\w+|nenn\w*"
 )
 _LINE = (
@@ -52,7 +61,7 @@ _LEADS = (
 _LINKING = re.compile(r"(?i)\b(?:while|from|becomes?|goes|gets|again|then|also|can|should)\b")
 _SIDES = {
     "left": "left|links",
-    "right": "right|rechts",
+    "right": "right(?! after| before| at| away)|rechts",
     "above": "above|über",
     "below": "below|under|unter",
 }
@@ -78,18 +87,46 @@ class Wishes(Answer):
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        reading = Reading(task, cls.dialect)
-        if reading.settled():
+        reading = Reading(_by_rule(task, cls.dialect)[1], cls.dialect)
+        if reading.settled() or not (verbs := reading.verbs()):
             return titled("SmallEdits")
-        verbs = reading.verbs()
         options = [record(do=one_of([verb]), **fields) for verb, fields in verbs.items()]
         return titled("SmallEdits", edits=up_to(_MAX_EDITS, {"anyOf": options}))
 
     def proposed(self, task: Task) -> Proposed:
-        proposed = Reading(task, self.dialect).proposed(self.edits)
+        read, rest = _by_rule(task, self.dialect)
+        proposed = Reading(rest, self.dialect).proposed(self.edits)
+        proposed.edits[:0] = read.edits
+        proposed.notices += read.notices
         subjects = [" ".join(v for key, v in wish.items() if key != "do") for wish in self.edits]
         proposed.notices += if_full(subjects, _MAX_EDITS)
         return proposed
+
+
+def _by_rule(task: Task, dialect: Dialect) -> tuple[Proposed, Task]:
+    """What code makes of the feedback, and what is left for the model."""
+    if not dialect.forms:
+        return Proposed(), task
+    found = understood(task.diagram, task.text, dialect.forms)
+    # Beside a wish that is met, the rest is mostly its reason, which the model would draw too.
+    looks = "|".join(cue for cue, _ in _LOOKS.values())
+    asked = [text for text in found.rest if not found.edits or Passage(text).has(looks)]
+    read = Proposed(found.edits)
+    if missed := [text for text in found.rest if text not in asked and _is_wish(text)]:
+        read.notices.append(
+            Notice(
+                "I changed nothing for this part; say it on its own: {what}.", what=listed(missed)
+            )
+        )
+    return read, Task(apply_edits(task.diagram, found.edits).diagram, ". ".join(asked))
+
+
+def _is_wish(text: str) -> bool:
+    """Of its own: "please add that" only points back."""
+    said = Passage(text)
+    return (is_command(text) or said.has(_WISH)) and not said.has(
+        r"not sure|^(?:we )?\w+ (?:it|them|that|this|those|these)"
+    )
 
 
 def answer_in(dialect: Dialect) -> type[Answer]:
@@ -146,7 +183,12 @@ class Reading:
                 verbs["remove"] = {"name": one_of(things)}
         if said.has(_RENAME) and (things := self._things()):
             verbs["rename"] = {"old": one_of(things), "new": PHRASE}
-        if not verbs or said.has(r"add|insert|hinzu\w*"):
+        is_statement = (
+            said.text
+            and not verbs
+            and not said.has(f"{_REMOVE}|{NEGATION}|{_NOTHING_NEW}|{REMARK}")
+        )
+        if is_statement or said.has(r"(?<!not )(?<!n't )(?:add|insert)|hinzu\w*"):
             verbs |= self._adding_verbs()
         return verbs
 
@@ -160,6 +202,9 @@ class Reading:
             "connect": self._line_fields(),
         }
         verbs = self._dialect.verbs(self._diagram, self._mentioned, self._said)
+        # A remark on a member or a line that is there asks for no new element.
+        if not self._mentioned and self._things() and not self._said.has(r"add|new|hinzu\w*"):
+            return {}
         return {verb: fields[verb] for verb in verbs}
 
     def _line_fields(self) -> dict[str, JsonSchema]:
@@ -214,13 +259,22 @@ class Reading:
             for member in members:
                 if name in self._mentioned or not _shared(member, self._diagram):
                     things[member] = (item, member)
-            if name in self._mentioned and not members:
+            if name in self._mentioned and not members and not self._is_owner(name):
                 things[name] = (item, "")
         for item in self._diagram.items():
             text = getattr(item, "trigger", "") or getattr(item, "label", "")
-            if text and self._diagram.type not in ("class", "er") and self._said.names(text):
+            is_named = self._said.names(text) and not Passage(" ".join(self._mentioned)).names(text)
+            if is_named and self._diagram.type not in ("class", "er"):
                 things.setdefault(text, (item, ""))
         return things
+
+    def _is_owner(self, name: str) -> bool:
+        """In "drop the price from Bike", Bike stays even if it has no price."""
+        before, after = self._said.before(name), self._said.after(name)
+        return bool(
+            re.search(r"\b(?:from|(?<!rid )(?<!instead )of|in|on|to|aus|von)(?: the)?$", before)
+            or re.match(r"(?:s|(?:has|have|needs?) no|(?:does|do|should) not \w+) \w", after)
+        )
 
     def _edit(self, op: str, **fields: object) -> Edit:
         return self._offered[op].model_validate(fields)
@@ -241,7 +295,7 @@ class Reading:
             yield edit
 
     def _give(self, wish: Wish) -> Iterator[Edit]:
-        name, field = classes.member_name(wish["name"]), wish["do"].removeprefix("give_") + "s"
+        name, field = member_name(wish["name"]), wish["do"].removeprefix("give_") + "s"
         if known := self._known(name):
             yield from self._connect({"source": wish["owner"], "label": "", "target": known})
         elif self._founded(name):
@@ -283,7 +337,7 @@ class Reading:
         if not self._founded(new):
             return
         if member:
-            value = classes.member_name(new)
+            value = member_name(new)
             yield self._edit(
                 "change_member", owner=item.id, member=member, field="name", value=value
             )
@@ -312,6 +366,8 @@ def _mentioned(names: list[str], said: Passage) -> list[str]:
     """Those named in full, and those named in part by words that no full name explains."""
     # "Remove the road exam" names RoadExam, and not Exam as well.
     full = said.in_order(names)
+    # "Weigh the pet" names "Weigh pet", and not "Examine pet" as well.
+    full += [name for name in names if " " in name and name not in full and said.names(name)]
     explained = Passage(" ".join(full))
     return full + [
         name

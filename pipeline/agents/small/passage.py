@@ -40,7 +40,7 @@ def stem(word: str, endings: tuple[str, ...] = _ENDINGS) -> str:
     return re.sub(r"(.)\1$", r"\1", word[:3] + word[3:].rstrip("eys"))
 
 
-def _noun_stem(word: str) -> str:
+def noun_stem(word: str) -> str:
     """Equal only for singular and plural: a booking is not a book."""
     return stem(word, _PLURAL_ENDINGS)
 
@@ -55,7 +55,7 @@ class Passage:
         self.text = text
         self._words = [word.casefold() for word in words_of(text)]
         self._stems = {stem(word) for word in self._words}
-        self._nouns = [_noun_stem(word) for word in self._words]
+        self._nouns = [noun_stem(word) for word in self._words]
 
     def sentences(self) -> list["Passage"]:
         # A long line that breaks off was wrapped; a short one is a statement of its own.
@@ -111,7 +111,7 @@ class Passage:
         return None
 
     def _spans(self, name: str) -> Iterator[tuple[int, int]]:
-        wanted = [_noun_stem(word) for word in words_of(name)]
+        wanted = [noun_stem(word) for word in words_of(name)]
         for start in range(len(self._nouns) if wanted else 0):
             if self._nouns[start : start + len(wanted)] == wanted:
                 yield start, start + len(wanted)
@@ -121,7 +121,7 @@ def same_name(name: str, among: Iterable[str]) -> str | None:
     """The one that is this name in another form, such as its plural."""
 
     def key(text: str) -> list[str]:
-        return [_noun_stem(word) for word in content_words(text)]
+        return [noun_stem(word) for word in content_words(text)]
 
     return next((other for other in among if key(other) == key(name)), None)
 

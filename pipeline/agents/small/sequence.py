@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from diagram.edits import Edit, Proposal
-from diagram.sequence.edits import AddParticipant, AddSteps, Begin, Branch, End, NewMessage, NewStep
+from diagram.sequence.edits import AddSteps, Begin, Branch, End, NewMessage, NewStep
 from diagram.sequence.model import Message, SequenceDiagram
 from diagram.summary import element_names
 from pipeline.agents.consulting import Answer, Proposed, Task
@@ -24,6 +24,7 @@ from pipeline.agents.small.shapes import (
     titled,
     up_to,
 )
+from pipeline.agents.small.wishes.sequence import FORMS, participant
 from pipeline.models.base import JsonSchema
 
 _ANSWERS = (
@@ -59,7 +60,7 @@ class Elements(Answer):
         sieve.proposed.notices += if_full([party.name for party in self.participants], _room(task))
         for party in self.participants:
             if not _is_payload(party.name, sieve.passage) and (name := sieve.admit(party.name)):
-                sieve.proposed.edits.append(_participant(name, person=party.kind == "person"))
+                sieve.proposed.edits.append(participant(name, person=party.kind == "person"))
         return sieve.proposed
 
 
@@ -157,14 +158,8 @@ def _framed(branches: dict[str, list[NewMessage]]) -> list[NewStep]:
     return [*steps, End(step="end")]
 
 
-def _participant(name: str, *, person: bool) -> Edit:
-    if Passage(name).has("database|db|datenbank"):
-        return AddParticipant(name=name, kind="database")
-    return AddParticipant(name=name, kind="actor" if person else "participant")
-
-
 def _add(diagram: SequenceDiagram, name: str, said: Passage) -> Edit:
-    return _participant(name, person=said.has("actor|akteur"))
+    return participant(name, person=said.has("actor|akteur"))
 
 
 def _connect(diagram: SequenceDiagram, source: str, words: str, target: str, said: Passage) -> Edit:
@@ -179,4 +174,4 @@ def _verbs(diagram: SequenceDiagram, mentioned: list[str], said: Passage) -> lis
     return ["connect" if mentioned and not said.has("participant|actor") else "add"]
 
 
-DIALECT = Dialect(_verbs, _add, _connect, capitalised)
+DIALECT = Dialect(_verbs, _add, _connect, capitalised, forms=FORMS)

@@ -23,6 +23,7 @@ from pipeline.agents.small.shapes import (
     titled,
     up_to,
 )
+from pipeline.agents.small.wishes.state import FORMS
 from pipeline.models.base import JsonSchema
 
 
@@ -112,4 +113,4 @@ def _verbs(diagram: StateDiagram, mentioned: list[str], said: Passage) -> list[V
     return ["connect" if mentioned else "add"]
 
 
-DIALECT = Dialect(_verbs, _add, _connect, capitalised)
+DIALECT = Dialect(_verbs, _add, _connect, capitalised, forms=FORMS)

@@ -20,6 +20,7 @@ from pipeline.agents.small.shapes import (
     titled,
     up_to,
 )
+from pipeline.agents.small.wishes.usecase import FORMS
 from pipeline.models.base import JsonSchema
 
 _MAX_DEEDS = 6
@@ -130,4 +131,4 @@ def _verbs(diagram: UseCaseDiagram, mentioned: list[str], said: Passage) -> list
     return ["connect" if mentioned or said.has(_CAN) else "add"]
 
 
-DIALECT = Dialect(_verbs, _add, _connect, capitalised)
+DIALECT = Dialect(_verbs, _add, _connect, capitalised, forms=FORMS)

@@ -219,7 +219,7 @@ def connect(source, label, target):
     ("type_", "feedback", "wishes", "expected"),
     [
         ("class", "ok but add Helmet", [wish("add", name="helmet")] * 3, ["+ Helmet"]),
-        ("class", "add Helmet", [wish("add", name="Keeper")], []),
+        ("class", "helmets matter", [wish("add", name="Keeper")], []),
         (
             "class",
             "docks also have a street name",
@@ -281,7 +281,7 @@ def connect(source, label, target):
             "sequence",
             "the lock sends a warning to the rider",
             [connect("Lock", "sends", "Rider"), connect("Lock", "warning", "Rider")],
-            ["+ Lock → Rider: sends warning"],
+            ["+ Lock → Rider: warning"],
         ),
         (
             "activity",
@@ -390,5 +390,5 @@ async def test_a_list_that_its_limit_cut_off_is_reported(type_, limit, answer):
 async def test_feedback_that_its_limit_cut_off_is_reported():
     names = ["Bell", "Lamp", "Pump", "Seat", "Chain"]
     model = ScriptedModel({"edits": [{"do": "add", "name": n} for n in names[:4]]}, small=True)
-    draft = await refine(model.asker(), sample("class"), f"add {', '.join(names)}", Brief(""))
+    draft = await refine(model.asker(), sample("class"), " and ".join(names), Brief(""))
     assert "after 4 entries, so what follows “Seat” may be missing" in str(*draft.notices)
