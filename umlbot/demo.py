@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bot.settings import Settings
 from umlbot.api import UmlbotError
-from umlbot.rendering import open_drawer, render_source
 from umlbot.output import report, write_result
+from umlbot.rendering import open_drawer, render_source
 from umlbot.terminal import chat
 
 _REVIEWS = 3

@@ -1,7 +1,7 @@
 """The one way in which a model changes a diagram: its answer becomes edits, which code applies."""
 
-import json
 import asyncio
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
