@@ -40,7 +40,7 @@ def reflections(diagram: Diagram, source: Source) -> dict[Sentence, list[Text]]:
     found: dict[Sentence, list[Text]] = defaultdict(list, {s: [] for s in source.requirements()})
     items, finder = diagram.items(), Finder(diagram, source)
     for item, name in zip(items, short_names(diagram, items), strict=True):
-        for sentence in _sentences_of(item, source):
+        for sentence in dict.fromkeys((*_sentences_of(item, source), *finder.counting(item))):
             found[sentence].append(name)
     for named in everything_named(diagram):
         if named.member:

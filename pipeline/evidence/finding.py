@@ -1,5 +1,6 @@
 """Passages by rule: the sentence that names an element, or both ends of a line."""
 
+import re
 from collections.abc import Sequence
 
 from diagram.base import Element, Item
@@ -14,6 +15,7 @@ _WORDED_FIELDS = ("label", "trigger", "guard", "effect", "text", "source_role", 
 _TOLD_IN_ORDER = ("activity", "state", "flowchart", "sequence", "usecase")
 # Of the sentences that qualify, this many are compared. A long text names a thing very often.
 _COMPARED = 30
+_HOW_MANY = "several|many|multiple|one|or more|any number of|mehrere|viele|genau eine?[nmr]?"
 
 
 def ends_of(item: Item) -> list[str]:
@@ -64,6 +66,15 @@ class Finder:
         owners = [other for other in self._elements.values() if member in members_of(other)]
         return named[:1] if len(owners) == 1 else []
 
+    def counting(self, line: Item) -> list[Sentence]:
+        """Further sentences that say how many of one end the other has."""
+        ends = self._named_ends(line)
+        if len(ends) != 2 or not hasattr(line, "target_multiplicity"):
+            return []
+        others = {sentence.index for sentence in self._mentions_of(ends[1])}
+        both = [sentence for sentence in self._mentions_of(ends[0]) if sentence.index in others]
+        return [s for s in both[:_COMPARED] if any(_counts(s, end) for end in ends)]
+
     def _for_line(self, line: Item) -> list[Sentence]:
         ends, words = self._named_ends(line), words_on(line)
         mentions = [self._mentions_of(end) for end in ends]
@@ -104,6 +115,10 @@ class Finder:
             for sentence in self._source.naming(words[0])[:_COMPARED]
             if is_known or sentence.passage.share(phrase) > 0.5
         ]
+
+
+def _counts(sentence: Sentence, end: Element) -> bool:
+    return sentence.passage.has(rf"(?:{_HOW_MANY}) {re.escape(' '.join(words_of(end.name)))}\w*")
 
 
 def _names_each_apart(sentence: Sentence, ends: Sequence[Element]) -> bool:
