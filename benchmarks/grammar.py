@@ -31,7 +31,6 @@ LEFT_OUT = {
     ],
     "Barring values and words about the software": [(concepts, "_may_be_a_class", lambda *_: True)],
     "Signs of a class other than its mentions": [(concepts, "_points", len)],
-    "Asking less of a terse text": [(concepts, "_FEWEST_POINTS", concepts._POINTS_NEEDED)],
     "Attributes only where the text gives them to a class": [
         (properties, "_described", lambda entries, *_: entries)
     ],

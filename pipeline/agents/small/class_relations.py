@@ -91,6 +91,11 @@ class Relations(Answer):
             if by_rule:
                 verb = _verb_by_rule(source, target, naming[0], names)
             relation = _relation(source, "" if _is_a(verb) else verb, target, naming[0])
+            if relation.target_multiplicity in ("", "1"):
+                # "Joins a club" in one sentence, "several clubs" in another.
+                counts = (_how_many(target, source, sentence) for sentence in naming)
+                many = next((count for count in counts if count.endswith("*")), "")
+                relation.target_multiplicity = many or relation.target_multiplicity
             backwards = (_how_many(source, target, sentence) for sentence in naming)
             whole = relation.kind == "composition"
             relation.source_multiplicity = "1" if whole else next(filter(None, backwards), "")

@@ -111,6 +111,19 @@ def test_the_label_is_the_verb_between_two_classes(words, label):
     assert label_in(words) == label
 
 
+async def test_a_thing_named_once_is_a_class_if_it_owns_a_value_and_many_beats_one():
+    more = (
+        " A meadow needs many hives, each of which has a colour. A picker takes part in a harvest."
+        " Each harvest has a date. A picker can join several harvests."
+    )
+    asker, brief = ScriptedModel(small=True).asker(), Brief(ORCHARD + more)
+    draft = await analyse(asker, "class", brief)
+    diagram = by_names((await relate(asker, draft.diagram, brief)).diagram)
+    assert [a.name for c in diagram.classes if c.name == "Hive" for a in c.attributes] == ["colour"]
+    [joins] = [relation for relation in diagram.relations if relation.target == "Harvest"]
+    assert joins.target_multiplicity == "0..*"
+
+
 @given(st.lists(st.sampled_from([*ORCHARD.split(), "'s", "(", "e.g.", "/", "字", "_", "²"])))
 def test_any_words_give_only_names_from_them(words):
     text = " ".join(words)

@@ -186,6 +186,13 @@ def test_other_questions_have_no_reasons(library, words):
     assert reasons(*library, words) == []
 
 
+def test_a_sentence_that_only_counts_a_relations_end_is_reflected_by_it(library):
+    counted, other = "A library owns many books.", "A library never sells its books."
+    source = Source(Requirements(f"{LIBRARY.requirements} {counted} {other}"))
+    reflected = {s.text: bool(by) for s, by in reflections(library[0], source).items()}
+    assert (reflected[counted], reflected[other]) == (True, False)
+
+
 def test_a_sentence_is_reflected_by_a_member_but_not_by_a_mere_mention(library):
     text = f"# Lending rules today\n{LIBRARY.requirements} Damaged books are repaired."
     table = {

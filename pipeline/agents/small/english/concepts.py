@@ -16,9 +16,6 @@ Mentions = list[tuple[Phrase, Sentence]]
 _MENTIONS_COUNTED = 4
 _MENTIONS_IN_A_DOCUMENT = 10
 _POINTS_NEEDED = 4.5
-# A terse text repeats little. Fewer points then do, for its likeliest nouns.
-_FEWEST_POINTS = 3
-_LIKELIEST = 8
 _OWNS = re.compile(r"\b(?:has|have|with|identified by)$|^['’]")
 _KINDS_FOLLOW = re.compile(
     r"(?:\b(?:types|kinds|sorts) of (?:\w+ ){1,3}?(?::|, namely)"
@@ -45,8 +42,6 @@ def classes_in(sentences: Sequence[Sentence]) -> dict[Name, float]:
     }
     # In a few sentences, nothing is named often.
     needed = min(_POINTS_NEEDED, max(2, 1 + len(sentences) / 4))
-    last_likely = min(sorted(scores.values())[-_LIKELIEST:], default=0)
-    needed = min(needed, max(_FEWEST_POINTS, last_likely))
     return {name: points for name, points in scores.items() if points >= needed}
 
 
@@ -68,7 +63,7 @@ def _points(mentions: Mentions) -> float:
         + any(phrase.is_counted for phrase, _ in mentions)
         + any(sentence.opens_clause(phrase) for phrase, sentence in mentions)
         + 0.5 * (len({phrase.is_plural for phrase, _ in mentions}) == 2)
-        + 1.5 * any(_owns_a_value(*mention) for mention in mentions)
+        + 2.5 * any(_owns_a_value(*mention) for mention in mentions)
         + 2 * any(_is_listed_as_a_kind(*mention) for mention in mentions)
     )
 

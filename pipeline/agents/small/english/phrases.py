@@ -11,8 +11,8 @@ _IDIOM = re.compile(
     r"\b(?:of course|in addition|in (?:any |this |that )?case|in order(?= to)"
     r"|for (?:example|instance)|in contrast|in terms of|by means of"
     r"|at (?:a|the same|any) time|in the form of"
-    r"|(?<=keep )track|(?<=keeps )track|(?<=keeping )track|(?<=take )p(?:art|lace)"
-    r"|(?<=takes )p(?:art|lace)|(?<=be )part(?= of)|(?<=is )part(?= of)|(?<=are )part(?= of))\b",
+    r"|(?<=keep )track|(?<=keeps )track|(?<=keeping )track|(?<=take )place"
+    r"|(?<=takes )place|(?<=be )part(?= of)|(?<=is )part(?= of)|(?<=are )part(?= of))\b",
     re.I,
 )
 # "A number of pumps" counts pumps; "the number of pumps" is a value.
@@ -78,6 +78,7 @@ class Sentence:
 
 
 def sentences_of(text: str) -> list[Sentence]:
+    text = re.sub(r"\btake(s?) part\b", r"participate\1", text)
     statements = Passage(_EXAMPLE.sub("", text)).statements()
     plain = (_AMOUNT.sub("several", _IDIOM.sub("", statement.text)) for statement in statements)
     return [Sentence(words, _phrases(words)) for words in map(tagged, plain)]
