@@ -1,7 +1,7 @@
 """What a review adds: its assumptions, its questions, and clashes with the thread's diagrams."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from bot.requirements import current_requirements
 from bot.session import Session
@@ -68,14 +68,14 @@ async def review_notices(turn: Turn, state: State) -> list[Notice]:
     if is_drafted(session) and is_traced and state.rendered:
         notices = [*assumed(diagram), *notices]
     if state.stage in ("final", "saved") and state.rendered:
-        notices += contradictions(diagram, await thread_diagrams(turn))
+        notices += contradictions(diagram, await thread_diagrams(turn, {diagram.type}))
     return notices
 
 
-async def thread_diagrams(turn: Turn) -> Sequence[Diagram]:
-    """The latest of each type."""
+async def thread_diagrams(turn: Turn, but: Container[str]) -> Sequence[Diagram]:
+    """The latest of each other type."""
     versions = turn.session.versions if turn.session else []
-    latest = {version.type: version for version in versions}
+    latest = {version.type: version for version in versions if version.type not in but}
     return [await turn.diagram_of(version) for version in latest.values()]
 
 

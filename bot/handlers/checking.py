@@ -48,7 +48,7 @@ async def check_diagram(turn: Turn, argument: str) -> None:
         return
     given = [subject.diagram for subject in subjects[:_MOST_DIAGRAMS]]
     types = {diagram.type for diagram in given}
-    around = [diagram for diagram in await thread_diagrams(turn) if diagram.type not in types]
+    around = await thread_diagrams(turn, types)
     for index, subject in enumerate(subjects[:_MOST_DIAGRAMS]):
         others = [*given[:index], *around]
         turn.post(await _report(turn, subject, source, others, hints=bool(opening[1])))

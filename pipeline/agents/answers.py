@@ -1,6 +1,7 @@
 """What a strong model writes in each step. Docstrings of nested parts reach it in the schema."""
 
-from functools import reduce
+import json
+from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, Literal
 
@@ -224,10 +225,16 @@ class Edits(Answer):
 
     @classmethod
     def schema_for(cls, task: Task) -> JsonSchema:
-        return plain_schema(schema_of(cls))
+        schema: JsonSchema = json.loads(_edits_schema_text(cls))
+        return schema
 
     def proposed(self, task: Task) -> Proposed:
         return Proposed(list(self.edits), [verbatim(text) for text in self.remarks if text])
+
+
+@cache
+def _edits_schema_text(shape: type[Edits]) -> str:
+    return json.dumps(plain_schema(schema_of(shape)))
 
 
 def edits_answer(type_: DiagramType, title: str) -> type[Edits]:
