@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
-from typing import Annotated, Any, Literal, Self
+from functools import cache
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
@@ -25,8 +26,8 @@ class Part(BaseModel):
     def parts(self) -> Iterator["Part"]:
         """This part and all parts inside it, in document order."""
         yield self
-        for value in self.__dict__.values():
-            if value and type(value) not in _PLAIN:
+        for name in _fields_leading_to(Part, type(self)):
+            if value := self.__dict__[name]:
                 for child in value if isinstance(value, list) else (value,):
                     if isinstance(child, Part):
                         yield from child.parts()
@@ -36,10 +37,41 @@ class Part(BaseModel):
         copy = object.__new__(type(self))
         values = {k: v if type(v) in _PLAIN else _copied(v) for k, v in self.__dict__.items()}
         object.__setattr__(copy, "__dict__", values)
-        object.__setattr__(copy, "__pydantic_fields_set__", set(self.model_fields_set))
+        object.__setattr__(copy, "__pydantic_fields_set__", set(self.__pydantic_fields_set__))
         object.__setattr__(copy, "__pydantic_extra__", None)
         object.__setattr__(copy, "__pydantic_private__", None)
         return copy
+
+
+P = TypeVar("P", bound=Part)
+
+
+@cache
+def _fields_leading_to(wanted: type[Part], kind: type[Part]) -> tuple[str, ...]:
+    """A turn walks its diagram some seventy times, and most fields need no look."""
+    fields = kind.model_fields.items()
+    return tuple(name for name, field in fields if _may_hold(wanted, field.annotation))
+
+
+def _may_hold(wanted: type[Part], annotation: Any) -> bool:
+    if get_origin(annotation) in (Literal, dict):
+        return False
+    if get_origin(annotation):
+        return any(_may_hold(wanted, inner) for inner in get_args(annotation))
+    if annotation in (Evidence, Layout, Style):
+        return not issubclass(wanted, Item)
+    return not (isinstance(annotation, type) and annotation in _PLAIN)
+
+
+def _gathered(wanted: type[P], part: Part, found: list[P]) -> list[P]:
+    if isinstance(part, wanted):
+        found.append(part)
+    for name in _fields_leading_to(wanted, type(part)):
+        if value := part.__dict__[name]:
+            for child in value if isinstance(value, list) else (value,):
+                if isinstance(child, Part):
+                    _gathered(wanted, child, found)
+    return found
 
 
 def _copied(value: Any) -> Any:
@@ -145,7 +177,7 @@ class BaseDiagram(Part):
     opaque: dict[str, JsonValue] = {}
 
     def items(self) -> list[Item]:
-        return [part for part in self.parts() if isinstance(part, Item)]
+        return _gathered(Item, self, [])
 
     def elements(self) -> list[Element]:
-        return [part for part in self.parts() if isinstance(part, Element)]
+        return _gathered(Element, self, [])

@@ -49,9 +49,9 @@ _DETAILS = {
 
 def changes(old: Diagram, new: Diagram) -> list[Notice]:
     """Empty exactly when the two are equal apart from `layout.previous` and items' evidence."""
-    if _comparable(old) == _comparable(new):
-        return []
     before, after = _by_id(old), _by_id(new)
+    if before.keys() == after.keys() and _comparable(old) == _comparable(new):
+        return []
     # Old items are described with new names, so that a rename shows once and not on every line.
     names = names_in(old) | names_in(new)
     lines = []

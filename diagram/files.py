@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import Any, NoReturn
 
 from diagram.base import BaseDiagram, Item, Part
@@ -19,6 +20,7 @@ from diagram.types import MODELS, Diagram
 VERSION = 1
 _LINE_WIDTH = 100
 _MAX_NOTICES = 20
+_one_line = json.JSONEncoder(ensure_ascii=False).encode
 # Outside scripts rely on these keys, so they are written even when they hold their default.
 _ALWAYS: dict[type[Part], set[str]] = {
     BaseDiagram: {"version", "type", "classes", "actors", "use_cases", "relations"}
@@ -58,13 +60,10 @@ def load_diagram(text: str) -> Loaded:
 
 def plain_data(part: Part) -> dict[str, Any]:
     """The part as JSON data, without the defaults that say nothing."""
-    fields = type(part).model_fields
-    always = {name for sort, names in _ALWAYS.items() if isinstance(part, sort) for name in names}
-    names = sorted(fields, key=lambda name: _LAST.index(name) if name in _LAST else -1)
     data: dict[str, Any] = {}
-    for name in names:
+    for name, always, default in _fields_to_write(type(part)):
         value = getattr(part, name)
-        if name in always or value != fields[name].default:
+        if always or value != default:
             data[name] = [_plain(v) for v in value] if isinstance(value, list) else _plain(value)
     # Reading takes these brackets for notation, unless they are written so.
     if is_bracketed(data.get("guard", "")):
@@ -74,6 +73,15 @@ def plain_data(part: Part) -> dict[str, Any]:
     return data
 
 
+@cache
+def _fields_to_write(kind: type[Part]) -> tuple[tuple[str, bool, Any], ...]:
+    """In order: each one's name, whether it is always written, and its default."""
+    fields = kind.model_fields
+    always = {name for sort, names in _ALWAYS.items() if issubclass(kind, sort) for name in names}
+    names = sorted(fields, key=lambda name: _LAST.index(name) if name in _LAST else -1)
+    return tuple((name, name in always, fields[name].default) for name in names)
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, date):
         return value.isoformat()
@@ -81,7 +89,7 @@ def _plain(value: Any) -> Any:
 
 
 def _written(value: Any, indent: int) -> str:
-    line = json.dumps(value, ensure_ascii=False)
+    line = _one_line(value)
     if indent and (not isinstance(value, dict | list) or indent + len(line) <= _LINE_WIDTH):
         return line
     margin = "\n" + " " * (indent + 2)

@@ -83,15 +83,14 @@ def _only_a_bar(item: Item) -> bool:
 
 
 def _shown(part: Part) -> Iterator[tuple[str, Any]]:
-    for field, value in part:
+    fields = type(part).model_fields
+    for field, value in vars(part).items():
         always = (
             (field == "type" and isinstance(part, BaseDiagram))
             or (field == "kind" and not isinstance(part, Element))
             or (field.endswith("multiplicity") and value is not None)
         )
-        if field not in _NOT_OUTLINED and (
-            always or value != type(part).model_fields[field].default
-        ):
+        if field not in _NOT_OUTLINED and (always or value != fields[field].default):
             yield field, value
 
 
