@@ -59,6 +59,8 @@ async def _source(settings: Settings, scratch: Path) -> AsyncIterator[Archive]:
         if url := settings.redis_url.get_secret_value():
             link = Link(url)
             stack.push_async_callback(link.close)
+            if await link.call("GET", "format") is None:
+                raise StoreError(f"{link.name} holds nothing of umlbot's. Check UMLBOT_REDIS_URL.")
             await link.check()
             yield RedisArchive(link)
             return

@@ -50,7 +50,7 @@ class RedisStore:
         return outcome
 
     async def find(self, chat: str, alias: str) -> str | None:
-        return text(await self._call("HGET", f"aliases:{chat}", alias))
+        return text(await self._run("find", chat, alias))
 
     async def set_alias(self, chat: str, alias: str, conversation: str) -> None:
         await self._run("set_alias", chat, alias, conversation)
@@ -85,7 +85,7 @@ class RedisStore:
         return int(await self._run("attempt", conversation, token))
 
     async def withdraw(self, conversation: str, token: str) -> None:
-        await self._call("SREM", f"c:{conversation}:attempts", token)
+        await self._run("withdraw", conversation, token)
 
     async def commit(self, conversation: Conversation, changes: Changes) -> None:
         fields = {"session": changes.session, "owner": changes.owner}

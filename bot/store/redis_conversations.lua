@@ -13,6 +13,11 @@ function op.accept(id, chat, place, key, request, cancels, max_queued, ...)
     return 'accepted'
 end
 
+-- Not a plain read: in another format, a miss would have the message acknowledged and dropped.
+function op.find(chat, alias)
+    return call('HGET', 'aliases:' .. chat, alias)
+end
+
 function op.posting_in(chat)
     for _, id in ipairs(call('ZRANGE', 'posting', 0, -1)) do
         if call('HGET', of(id), 'chat') == chat then return id end
@@ -66,6 +71,10 @@ end
 function op.attempt(id, token)
     if exists(id) then call('SADD', of(id, 'attempts'), token) end
     return call('SCARD', of(id, 'attempts'))
+end
+
+function op.withdraw(id, token)
+    call('SREM', of(id, 'attempts'), token)
 end
 
 -- `...` holds the blobs' contents, which JSON cannot.

@@ -56,6 +56,7 @@ end
 
 function op.append(name, keep, entries)
     entries = cjson.decode(entries)
+    if #entries == 0 then return end
     call('HINCRBY', 'lists', name, #entries)
     for _, entry in ipairs(entries) do call('RPUSH', 'list:' .. name, entry) end
     call('LTRIM', 'list:' .. name, -keep, -1)

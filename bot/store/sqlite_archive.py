@@ -113,7 +113,9 @@ def _write(db: Connection, r: Saved) -> None:
         case SavedKey():
             db.execute("INSERT OR REPLACE INTO seen VALUES (?, ?)", [r.key, r.at])
         case SavedEvent():
-            db.execute("INSERT INTO counted VALUES (?, ?, ?)", [r.counter, r.event, r.at])
+            # A scan of Redis can give a member twice.
+            sql = "INSERT OR REPLACE INTO counted VALUES (?, ?, ?)"
+            db.execute(sql, [r.counter, r.event, r.at])
         case SavedValue():
             db.execute(PUT_VALUE, [r.space, r.key, r.value, r.expires or math.inf])
         case SavedList():

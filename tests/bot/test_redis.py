@@ -89,6 +89,19 @@ async def test_data_from_a_newer_release_is_refused_untouched_even_while_running
     assert await redis.command("GET", "umlbot:format") == b"2"
 
 
+async def test_a_store_of_another_format_denies_no_thread_and_loses_no_attempt(store):
+    await store.accept(arrival("a"), 5)
+    await store.attempt("thread-1", "x")
+    await store._link.call("SET", "format", 2)
+    # "No such thread" would have the reply acknowledged and dropped.
+    with pytest.raises(StoreError, match="newer"):
+        await store.find(PLACE.chat_key, "1.0")
+    with pytest.raises(StoreError, match="newer"):
+        await store.withdraw("thread-1", "x")
+    await store._link.call("SET", "format", 1)
+    assert await store.attempt("thread-1", "y") == 2
+
+
 async def test_what_was_accepted_outlasts_a_kill_of_redis(redis, store):
     await store.accept(arrival("a"), 5)
     await redis.kill()

@@ -2,12 +2,13 @@ import gzip
 import shutil
 import sqlite3
 import stat
+import time
 from pathlib import Path
 
 import pytest
 
 from bot.settings import Settings
-from bot.store.archive import read_backup
+from bot.store.archive import SavedEvent, SavedList, read_backup, writing_backup
 from bot.store.base import StoreError
 from bot.store.opening import DATABASE, open_store
 from bot.store.redis_archive import RedisArchive
@@ -83,6 +84,24 @@ async def test_a_restore_overwrites_only_when_told_to(settings):
     async with open_store(settings) as store:
         assert await store.shared.get("installations", "T1") is None
         assert (await store.backlog()).messages == 1
+
+
+async def test_an_empty_list_and_an_event_that_redis_listed_twice_are_restored(settings, tmp_path):
+    event = SavedEvent(counter="ana", event="a", at=time.time())
+    with writing_backup(tmp_path / "file") as write:
+        for record in (SavedList(name="log", entries=[]), event, event):
+            write(record)
+    await restore(settings, tmp_path / "file", replace=False)
+    async with open_store(settings) as store:
+        assert await store.admitted() == {"ana": 1}
+
+
+async def test_a_backup_of_a_redis_that_was_never_used_overwrites_nothing(on_redis, tmp_path):
+    older = Path(shutil.copy(BACKUP, tmp_path / "file"))
+    for _ in range(2):
+        with pytest.raises(StoreError, match="holds nothing"):
+            await backup(on_redis, older, replace=True)
+    assert older.read_bytes() == BACKUP.read_bytes()
 
 
 async def test_a_restore_refuses_a_running_service(settings):
