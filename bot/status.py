@@ -15,6 +15,8 @@ from diagram.notice import Notice
 
 log = logging.getLogger(__name__)
 
+# Work that ends sooner needs no message, which would count against the chat's rate limit.
+_FIRST_DELAY = 0.5
 _SHORTEST_GAP = 1.0
 _HEARTBEAT = 20.0
 _LAST_CALL_PATIENCE = 5.0
@@ -60,6 +62,7 @@ class Status:
 
     async def _keep_current(self) -> None:
         started = time.monotonic()
+        await _wait(self._closed, _FIRST_DELAY)
         while not self._closed.is_set():
             self._changed.clear()
             gap = _SHORTEST_GAP
