@@ -83,7 +83,8 @@ def _of_script(
 ) -> Drawing:
     """UMLet lays a script out itself, so in our picture the other elements stand beside it."""
     scene = lay_out_timeline(timeline)
-    others = _in_colours_of(diagram, [element for element in kept.elements if not element.id])
+    loose = (element for element in kept.elements if not element.id)
+    script, *others = _in_colours_of(diagram, [script, *loose])
 
     def picture(marks: Mapping[str, Mark]) -> Picture:
         parts = [draw_sequence(scene, marks)]

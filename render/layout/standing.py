@@ -196,7 +196,12 @@ class _Placer(Settler):
         return [edge for edge in self.graph.edges if node in edge.ends]
 
     def _is_free(self, node: Node, box: Rect, gap: float) -> bool:
-        if box.x < min(self.area.x, 0) or box.y < min(self.area.y, 0):
+        # Only a wish takes a box past the sheet's left or top edge.
+        sides = {side for moved, side, _ in self.wishes if moved in node.lineage()}
+        if any(
+            box[axis] < min(self.area[axis], 0) and side not in sides
+            for axis, side in enumerate(("left", "above"))
+        ):
             return False
         box = bounds((box, self._caption(node, box))) if node.caption else box
         room, tight = grown(box, gap), grown(box, gap / 2)

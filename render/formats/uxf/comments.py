@@ -119,6 +119,9 @@ def fills_of(diagram: BaseDiagram) -> dict[str, str]:
 def corrections(seen: Mapping[str, Any], true: Mapping[str, Any]) -> dict[str, Any]:
     """The fields of a `Corrections` that leads from the one to the other."""
     fields = {name: value for name, value in true.items() if seen.get(name, value) != value}
+    if "source" in fields:
+        # Swapped ends take their labels along, so a change to one of those has to be noticed.
+        fields |= {name: true[name] for name in true if name.startswith(("source_", "target_"))}
     return {"seen": _digest_of(seen, fields), "fields": fields} if fields else {}
 
 

@@ -6,7 +6,7 @@ Diagram JSON comes from anywhere, so they are checked again whenever they are ta
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter, ValidationError
 
@@ -27,6 +27,8 @@ from render.formats.uxf.sheet import DIAGRAM, Piece, Sheet
 from render.scene import Point, Rect
 
 KEY = "uxf"
+
+D = TypeVar("D", bound=BaseDiagram)
 
 _Place = Annotated[int, Field(ge=-FARTHEST, le=FARTHEST)]
 _Size = Annotated[int, Field(ge=1, le=FARTHEST)]
@@ -114,6 +116,29 @@ def kept_of(diagram: BaseDiagram) -> Kept:
     check_amount(elements)
     help_lines = uncommented(help_lines) if any(help_lines) else ()
     return Kept(tuple(elements), help_lines, whole.view, (CODE_REMOVED,) * had_code)
+
+
+def without_kept_code(diagram: D) -> tuple[D, list[Notice]]:
+    """For handing `opaque` on as it is. Code gets there only through diagram JSON."""
+    opaque = [diagram.opaque, *(item.opaque for item in diagram.items())]
+    if all(_harmless(each.get(KEY)) == each.get(KEY) for each in opaque):
+        return diagram, []
+    copy = diagram.model_copy(deep=True)
+    for each in (copy.opaque, *(item.opaque for item in copy.items())):
+        if KEY in each:
+            each[KEY] = _harmless(each[KEY])
+    return copy, [CODE_REMOVED]
+
+
+def _harmless(value: JsonValue) -> JsonValue:
+    if isinstance(value, dict):
+        return {key: _harmless(each) for key, each in value.items() if key != "custom_code"}
+    if isinstance(value, list):
+        return list(map(_harmless, value))
+    if not isinstance(value, str):
+        return value
+    lines, cut = without_code(value)
+    return "\n".join(lines) if cut else value
 
 
 def _stored(element: UxfElement, order: int) -> _Element:

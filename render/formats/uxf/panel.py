@@ -80,9 +80,13 @@ class Panel:
     def rows(self) -> list[Row]:
         return [row for compartment in self.compartments for row in compartment]
 
+    @property
+    def heading(self) -> list[Row]:
+        return [row for row in self.compartments[0] if not row.inner]
+
     @cached_property
     def name(self) -> str:
-        return joined(self.compartments[0])
+        return joined(self.heading)
 
     @property
     def text(self) -> str:
@@ -120,6 +124,15 @@ def stereotypes_and_name(text: str) -> tuple[list[str], str]:
         stereotypes += filter(None, map(str.strip, found[1].split(",")))
         text = text[found.end() :]
     return stereotypes, text
+
+
+def respelled(style: str, old: str, new: str) -> str:
+    """`new`, with the qualifiers, crosses and dots of `style` wherever `old` has not changed."""
+    masked = _QUALIFIER.sub(lambda found: "q" * len(found[0]), style)
+    theirs, was, now = (_LINE_TYPE.fullmatch(each) for each in (masked, old, new))
+    if not (theirs and was and now):
+        return new
+    return "".join(style[slice(*theirs.span(n))] if was[n] == now[n] else now[n] for n in (1, 2, 3))
 
 
 def with_settings(element: UxfElement, keys: str, commands: Sequence[str] = ()) -> UxfElement:

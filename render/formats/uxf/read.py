@@ -58,9 +58,14 @@ def read_uxf(text: str) -> tuple[UmlDiagram, list[Notice]]:
     else:
         diagram = LifelineReader(sheet).read()
     diagram.style.view = whole.view
-    diagram.style.monochrome = whole.monochrome and not diagram.style.fills
+    is_coloured = any(piece.panel.settings.keys() & {"bg", "fg"} for piece in sheet.pieces)
+    diagram.style.monochrome = whole.monochrome and not is_coloured
     diagram.layout.direction, diagram.layout.shape = whole.layout.direction, whole.layout.shape
+    visible_fills = list(diagram.style.fills)
     correct(diagram, whole, remarks)
+    if whole.monochrome and is_coloured:
+        # Colouring one box does not bring back the fills that black and white hid.
+        diagram.style.fills = visible_fills
     keep(diagram, sheet, document.help)
     return diagram, [*warnings, *_not_interpreted(sheet, unread)]
 

@@ -59,7 +59,7 @@ class ClassReader(Reader[ClassDiagram]):
     def _class(self, piece: Piece, packages: list[Piece]) -> UmlClass:
         stereotypes, name = stereotypes_and_name(piece.panel.name)
         kind: ClassKind = "interface" if piece.kind == "UMLInterface" else "class"
-        if any(row.line.italic and "«" not in row.line.text for row in piece.panel.compartments[0]):
+        if any(row.line.italic and "«" not in row.line.text for row in piece.panel.heading):
             kind = "abstract"
         if bare := name.replace("{abstract}", "").strip():
             kind, name = "abstract" if bare != name else kind, bare

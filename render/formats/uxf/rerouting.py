@@ -13,7 +13,7 @@ from render.formats.uxf.rewording import Look, other_end, relabelled, without_gu
 from render.formats.uxf.scenery import distinct, labels_of
 from render.formats.uxf.sheet import Piece
 from render.formats.uxf.sticking import STICKING_DISTANCE, is_near
-from render.formats.uxf.wires import Wire
+from render.formats.uxf.wires import Wire, aimed
 from render.layout.assembly import connectors_of
 from render.layout.geometry import cuts, grown, length, overlap, point_along
 from render.layout.graph import Drawing, Edge, Graph, Node
@@ -46,6 +46,8 @@ class Lines:
         # By the id of a line: its wire, how that looked, and how it is to look.
         self._matches: dict[str, tuple[Wire, Look, Look]] = {}
         self._turned: set[str] = set()
+        # Reversed lines on which only the triangle beside the label can show that.
+        self._reread: set[str] = set()
         for id_, pieces in self._edges.items():
             look, owner = Look.of(pieces), id_ if id_ in items else id_.rpartition("/")[0]
             if candidates := drawn[owner, frozenset(look.ends)]:
@@ -55,6 +57,13 @@ class Lines:
                     look = look.turned()
                     self._turned.add(id_)
                 self._matches[id_] = wire, old, look
+                is_even = len({*old.heads, *look.heads}) == 1
+                if (
+                    is_even
+                    and id_ in items
+                    and old_edges[id_][0].source.id != pieces[0].source.id
+                ):
+                    self._reread.add(id_)
         self._kept: dict[str, list[UxfElement]] = {}
 
     def keep(
@@ -66,7 +75,7 @@ class Lines:
         for id_, (wire, old, new) in self._matches.items():
             if elements := self._adjusted(id_, wire, changes):
                 if len(elements) == 1:
-                    self._kept[id_] = [relabelled(elements[0], old, new)]
+                    self._kept[id_] = [self._aimed(id_, relabelled(elements[0], old, new))]
                 elif old.resembles(new):
                     self._kept[id_] = elements
         while doomed := [id_ for id_ in self._kept if self._lacks_support(id_)]:
@@ -175,7 +184,10 @@ class Lines:
             return replace(fresh, lines=(*fresh.lines, *style))
         shifts = [command for label in labels for command in shift_command(label, points)]
         element = with_settings(element, "[mr][12]pos|cpos|cbase", shifts)
-        return replace(element, box=relation_box(points), points=points)
+        return self._aimed(connector.id, replace(element, box=relation_box(points), points=points))
+
+    def _aimed(self, id_: str, element: UxfElement) -> UxfElement:
+        return aimed(element, self._matches[id_][0].pieces[0].points, id_ in self._reread)
 
 
 def _add_line(standing: Standing, element: UxfElement, edges: Sequence[Edge] = ()) -> None:

@@ -7,6 +7,7 @@ from itertools import count
 from diagram.sequence.calls import answered_calls
 from diagram.sequence.model import Fragment, Participant, SequenceDiagram
 from render.formats.uxf.comments import Corrections, correct, uncommented
+from render.formats.uxf.document import without_code
 from render.formats.uxf.read_script import Command, ScriptReader
 from render.formats.uxf.script_comments import true_ids
 from render.formats.uxf.sequence import Script
@@ -42,6 +43,9 @@ class ScriptReviser:
                 lines[-1] += ";" + command.text
             else:
                 lines.append(command.text)
+        # A command from the middle of a line may now begin one.
+        if without_code("\n".join(lines))[1]:
+            return None
         is_right = self._keeps_numbered_handles() and self._says_the_same(ScriptReader(lines))
         return tuple(lines) if is_right else None
 

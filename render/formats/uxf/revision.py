@@ -289,8 +289,7 @@ class _Reviser:
         names = [
             rows[-1].line
             for node, piece in self.nodes.items()
-            if node.kind == shape.kind
-            and (rows := [r for r in piece.panel.compartments[0] if r.line.text])
+            if node.kind == shape.kind and (rows := [r for r in piece.panel.heading if r.line.text])
         ]
         if not names or not shape.compartments or shape.kind == "note":
             return shape

@@ -10,7 +10,7 @@ from render.formats.uxf.document import UxfElement
 from render.formats.uxf.graph import LABEL_KEYS, label_lines, line_type
 from render.formats.uxf.markup import SEPARATOR, styled
 from render.formats.uxf.members import Entry, Member, entries, is_hidden, member_text, parsed, shows
-from render.formats.uxf.panel import Panel, squashed, with_commands, with_settings
+from render.formats.uxf.panel import Panel, respelled, squashed, with_commands, with_settings
 from render.layout import boxes
 from render.layout.graph import END_ROLES, Edge
 from render.scene import FONT_SIZE, Head, LabelRole, Line
@@ -27,9 +27,7 @@ def wording(lines: Iterable[Line]) -> str:
 def with_heading(element: UxfElement, lines: Sequence[Line], whole: bool = False) -> UxfElement:
     """Its first compartment, or its `whole` text, replaced. A name keeps its bold or underline."""
     panel = Panel(element)
-    rows = [
-        row for row in (panel.rows if whole else panel.compartments[0]) if row.line.text.strip()
-    ]
+    rows = [row for row in (panel.rows if whole else panel.heading) if row.line.text.strip()]
     if rows and not whole:
         model = rows[-1].line
         lines = [
@@ -40,7 +38,9 @@ def with_heading(element: UxfElement, lines: Sequence[Line], whole: bool = False
         ]
     gone = {row.number for row in (panel.rows if whole else rows)}
     gone.update(panel.separators if whole else ())
-    return _edited(element, gone, {min(gone, default=0): list(map(styled, lines))})
+    stereotypes = {r.line.text: element.lines[r.number] for r in rows if r.line.text[0] == "«"}
+    written = [stereotypes.get(line.text) or styled(line) for line in lines]
+    return _edited(element, gone, {min(gone, default=0): written})
 
 
 def with_fill(element: UxfElement, colour: Colour | None) -> UxfElement:
@@ -234,7 +234,9 @@ def other_end(role: LabelRole) -> LabelRole:
 
 def relabelled(element: UxfElement, old: Look, new: Look) -> UxfElement:
     if (old.heads, old.dashed) != (new.heads, new.dashed):
-        element = with_settings(element, "lt", [line_type(new.heads, new.dashed)])
+        theirs = "lt=" + Panel(element).settings.get("lt", "-").strip()
+        was, now = (line_type(look.heads, look.dashed) for look in (old, new))
+        element = with_settings(element, "lt", [respelled(theirs, was, now)])
     for role in old.differences(new):
         lines = label_lines(role, new.texts[role]) if role in new.texts else []
         if role != "middle":

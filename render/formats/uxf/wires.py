@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, product
 
+from render.formats.uxf.document import UxfElement
+from render.formats.uxf.panel import Panel
 from render.formats.uxf.sheet import Piece, Sheet, digest
 from render.formats.uxf.sticking import STICKING_DISTANCE, distance, is_near
 from render.layout.geometry import grown
@@ -64,9 +66,7 @@ class Wire:
     def reads_backward(self) -> bool:
         """Whether the triangle beside the label points from the last end to the first."""
         piece = self.pieces[0]
-        _, start, end = halfway(piece.points)
-        headings = [_HEADINGS[sign] for _, sign in label_rows(piece) if sign]
-        return any(dx * (end.x - start.x) + dy * (end.y - start.y) < 0 for dx, dy in headings)
+        return any(_onward(sign, piece.points) < 0 for _, sign in label_rows(piece) if sign)
 
     def toward(self, *heads: Head) -> tuple[End, End]:
         """Its ends, the one that alone has such a head last."""
@@ -82,6 +82,29 @@ def label_rows(line: Piece) -> Iterator[tuple[str, str]]:
             yield _DIRECTION.sub("", text, 1).strip(), found[1] or found[2]
         else:
             yield text.strip(), ""
+
+
+def aimed(line: UxfElement, before: Sequence[Point], turn: bool) -> UxfElement:
+    """Its triangles point to the end that they did on the way `before`, or else to the other."""
+    lines = list(line.lines)
+    for row in Panel(line).rows:
+        if found := _DIRECTION.search(lines[row.number]):
+            sign = found[1] or found[2]
+            wanted = _onward(sign, before) * (-1 if turn else 1)
+            fits = {each: wanted * _onward(each, line.points) for each in _HEADINGS}
+            if wanted and fits[sign] <= 0:
+                text, sign = (
+                    _DIRECTION.sub("", lines[row.number], 1),
+                    max(fits, key=fits.__getitem__),
+                )
+                lines[row.number] = f"< {text}" if sign == "<" else f"{text} {sign}"
+    return replace(line, lines=tuple(lines))
+
+
+def _onward(sign: str, points: Sequence[Point]) -> float:
+    """Above 0 if the sign, which is a direction on the screen, points to the last end."""
+    (dx, dy), (_, start, end) = _HEADINGS[sign], halfway(points)
+    return dx * (end.x - start.x) + dy * (end.y - start.y)
 
 
 def find_wires(sheet: Sheet) -> list[Wire]:

@@ -29,6 +29,7 @@ from tests.render.formats.uxf.files import (
     read,
     rendered,
     uxf,
+    without_comments,
     written,
 )
 from tests.strategies import AWKWARD, PLAIN
@@ -244,3 +245,55 @@ def test_after_random_edits_the_file_reads_as_the_diagram(type_, seed):
             item.id for item in diagram.items() if isinstance(item, Note) or hasattr(item, "name")
         }
         diagram.layout.previous = [p for p in result.positions if p.element in ids]
+
+
+def pair(text, first="A"):
+    boxes = box("UMLClass", 0, 0, 100, 140, first), box("UMLClass", 300, 0, 100, 140, "B")
+    return uxf(*boxes, line(text, 100, 20, 300, 20))
+
+
+@pytest.mark.parametrize(("side", "axis"), [("left", 0), ("above", 1)])
+def test_a_box_can_be_put_past_the_edge_and_its_label_still_reads_toward_it(side, axis):
+    text = pair("lt=-\nowns >")
+    edit = {"op": "place", "target": "B", "side": side, "of": "A"}
+    _, [moved, _] = change(text, edit)
+    assert moved[1][axis] + moved[1][axis + 2] < 0
+    result = rendered(edited(read(text), edit))
+    assert result.uxf_faults == ()
+    after = read(without_comments(result.files["uxf"].decode()))
+    assert after.relations[0].source == after.classes[0].id
+
+
+@pytest.mark.parametrize(("old", "new"), [("owns >", "< owns"), ("< owns", "owns >")])
+def test_reversing_a_plain_line_turns_its_triangle(old, new):
+    text = pair(f"lt=-\n{old}")
+    _, [turned] = change(text, {"op": "reverse", "target": relation_id(text, "association")})
+    assert turned[2] == ("lt=-", new)
+
+
+@pytest.mark.parametrize("end", ["[isbn-1.0]", "x"])
+def test_a_new_head_leaves_the_other_end_as_it_was(end):
+    text = pair(f"lt=-{end}")
+    id_ = relation_id(text, "association")
+    _, [new] = change(
+        text, {"op": "change", "target": id_, "field": "kind", "value": "composition"}
+    )
+    assert new[2] == (f"lt=<<<<<-{end}",)
+
+
+def test_a_new_name_leaves_the_stereotype_and_an_inner_class_as_they_were():
+    inner = ("{innerclass", "/Line/", "--", "amount", "innerclass}")
+    text = pair("lt=-", "\n".join(("<<entity>>", "A", *inner)))
+    assert (read(text).classes[0].name, read(text).classes[0].kind) == ("A", "class")
+    _, [new] = change(text, {"op": "rename", "target": "A", "name": "Z"})
+    assert new[2] == ("<<entity>>", "Z", *inner)
+
+
+@pytest.mark.parametrize("colour", ["fg=red", "bg=white", "bg=red"])
+def test_a_colour_given_to_a_black_and_white_file_is_the_only_one(colour):
+    green = {"op": "colour", "targets": ["B"], "colour": "green"}
+    text = written(edited(read(pair("lt=-")), green, {"op": "black_and_white", "on": True}))
+    assert [fill.colour for fill in read(text).style.fills] == ["green"]
+    text = text.replace(">A\n", f">A\n{colour}\n")
+    assert colour in text
+    assert lost_and_gained(text, written(read(text))) == ([], [])

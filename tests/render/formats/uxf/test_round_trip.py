@@ -160,3 +160,23 @@ def test_a_pasted_copy_gets_an_id_of_its_own_and_nothing_hidden(copy_first):
     classes = {c.name: c for c in read(text.replace(original, both)).classes}
     assert classes["Order"].id == "order" != classes["Invoice"].id
     assert (len(classes["Order"].methods), classes["Invoice"].methods) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "wanted"),
+    [
+        ("m1=7", {"a": ("7", ""), "b": ("1", "")}),
+        ("m1=1\nr1=boss", {"a": ("1", "boss"), "b": ("1", "")}),
+    ],
+)
+def test_a_label_typed_on_a_backward_arrow_stays_at_its_end(typed, wanted):
+    diagram = load_diagram(
+        """{"type": "class", "classes": [{"name": "A", "id": "a"}, {"name": "B", "id": "b"}],
+        "relations": [{"source": "A", "target": "B", "navigable": "source",
+        "source_multiplicity": "1", "target_multiplicity": "1"}]}"""
+    ).diagram
+    [link] = read(written(diagram).replace("m1=1", typed)).relations
+    assert wanted == {
+        link.source: (link.source_multiplicity, link.source_role),
+        link.target: (link.target_multiplicity, link.target_role),
+    }

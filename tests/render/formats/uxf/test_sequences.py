@@ -210,3 +210,18 @@ def test_random_edits_are_worked_into_their_diagram(name):
         assert [p.id for p in back.participants] == [p.id for p in diagram.participants], seed
         anew += bool(result.warnings)
     assert anew <= 2
+
+
+def test_an_edit_does_not_move_a_command_to_where_it_starts_code():
+    diagram = read(uxf(script("obj=A~a|B~b", "a->b : x;_umletcode=", "launch()")))
+    edit = {"op": "change", "target": diagram.steps[0].id, "field": "label", "value": "y"}
+    result = rendered(edited(diagram, edit))
+    assert b"umletcode" not in result.files["uxf"]
+    assert "wrote its steps anew" in str(result.warnings[0])
+
+
+def test_black_and_white_takes_the_colour_from_a_script():
+    diagram = read(uxf(script("bg=red", "obj=A~a|B~b", "a->b : x")))
+    text = written(edited(diagram, {"op": "black_and_white", "on": True}))
+    assert "bg=" not in text
+    assert read(text).style.monochrome
