@@ -20,6 +20,7 @@ from render.formats.pdf import write_pdf
 from render.formats.png import fitting_scale, write_png
 from render.formats.source import Written, write_mermaid, write_plantuml
 from render.formats.svg import write_svg
+from render.formats.uxf.kept import without_kept_code
 from render.installation import check_installation
 from render.layout.scenes import lay_out
 from render.marking import with_differences, with_kinds_coloured, with_suggestions_marked
@@ -54,7 +55,7 @@ class _Job:
     """The chain from diagram to drawing to picture to file. Each link is made once, on demand."""
 
     def __init__(self, diagram: Diagram, options: RenderOptions) -> None:
-        self._diagram = diagram
+        self._given = self._diagram = diagram
         self._options = options
         self._files: dict[Format, bytes | None] = {}
         self.warnings: list[Notice] = []
@@ -67,7 +68,7 @@ class _Job:
             "pdf": lambda: write_pdf(self.picture),
             "uxf": self._uxf,
             "drawio": lambda: self.drawing.drawio(),
-            "json": lambda: _encoded(dump_diagram(diagram)),
+            "json": self._json,
             "puml": lambda: self._source(write_plantuml(self._diagram)),
             "mmd": lambda: self._source(write_mermaid(self._diagram)),
             "zip": self._zip,
@@ -128,6 +129,11 @@ class _Job:
         content, warnings = self.drawing.uxf()
         self.warnings += warnings
         return content
+
+    def _json(self) -> bytes:
+        diagram, warnings = without_kept_code(self._given)
+        self.warnings += warnings
+        return _encoded(dump_diagram(diagram))
 
     def _source(self, written: Written) -> bytes:
         self.warnings += written.warnings
