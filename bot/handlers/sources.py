@@ -177,6 +177,9 @@ def _as_diagram(turn: Turn, request: RenderRequest, picture: _Picture) -> Diagra
     drawn = picture.drawn
     if drawn.imported:
         diagram = load_diagram(drawn.imported).diagram
+        if drawn.type == "umlet":
+            # It shows what its author chose, whatever the chat's style.
+            return diagram
         style = turn.preferences.style.model_copy(update={"fills": diagram.style.fills})
         return diagram.model_copy(update={"style": style})
     themes = {"theme": drawn.theme or "", "engine": (request.engine or "").removeprefix(NATIVE)}

@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from diagram.notice import Notice
+from diagram.notice import Notice, UserError
 from render.engines.base import RefusedError
+from render.formats.uxf.parsing import parse_document
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _IMG = r"(?i:<img\b[^<>]*+>)"
@@ -45,6 +46,8 @@ def without_references(text: str, language: str, first_line: int = 1) -> tuple[s
     """Lines keep their numbers."""
     if language in ("vega", "vegalite"):
         _refuse_addresses(text)
+    if language == "umlet":
+        _refuse_code(text)
     if language == "plantuml":
         text = _C4_ADDRESS.sub(r"!include <C4/\1>", text)
     if language not in _REFERENCES:
@@ -71,6 +74,20 @@ def without_references(text: str, language: str, first_line: int = 1) -> tuple[s
         lines=", ".join(lines) + ", …" * (len(places) > _LINES_NAMED),
     )
     return cleaned, [notice]
+
+
+def _refuse_code(text: str) -> None:
+    """A server's UMLet would run it. A file that we cannot read may hide some."""
+    try:
+        _, removed = parse_document(text)
+    except UserError as error:
+        raise RefusedError(error.notices[0]) from None
+    if removed:
+        notice = Notice(
+            "The UMLet file holds program code, so I pass it to no server. Name no engine and no "
+            "theme, and I draw it myself, without the code."
+        )
+        raise RefusedError(notice)
 
 
 def _refuse_addresses(text: str) -> None:
