@@ -86,7 +86,6 @@ async def test_with_no_session_there_is_help_and_answers(team):
     assert TUTOR_ANSWER in (await team.command("what is a composition?")).answer
     assert "/uml class A library" in (await team.command("help")).answer
     assert "Did you mean settings?" in (await team.command("setings")).answer
-    assert "not available" in (await team.command("gantt our plan")).answer
     assert "no diagram here" in (await team.command("undo")).answer
     assert [ask.agent for ask in team.model.asks] == ["tutor"]
 

@@ -33,7 +33,9 @@ async def test_settings_hold_for_one_chat(team):
 async def test_a_look_set_under_a_diagram_applies_to_it(team):
     talk = await team.library(approvals=2)
     await talk.say("settings methods off")
-    assert b"renew" not in talk.files["library.uxf"]
+    # A hidden member travels in a comment, which UMLet does not draw.
+    [line] = [line for line in talk.files["library.uxf"].splitlines() if b"renew" in line]
+    assert line.startswith(b"//")
     assert b"bg=" in talk.files["library.uxf"]
     await talk.say("settings colours off")
     assert (await talk.diagram())["style"]["monochrome"]

@@ -3,6 +3,7 @@
 import io
 import time
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
@@ -147,7 +148,8 @@ async def test_only_the_requester_or_an_admin_forgets(team):
 async def test_old_diagrams_go_after_the_retention_period(team, monkeypatch):
     with monkeypatch.context() as earlier:
         last_week = time.time() - 7 * 24 * 3600
-        earlier.setattr("bot.store.sqlite.time", type("Clock", (), {"time": lambda: last_week}))
+        clock = SimpleNamespace(time=lambda: last_week, monotonic=time.monotonic)
+        earlier.setattr("bot.store.sqlite.time", clock)
         await team.library()
     await team.command(f"state {SCRIPTS['state'].requirements}")
     await team.restart()
