@@ -79,7 +79,7 @@ async def test_draw_runs_the_whole_pipeline_on_files_and_text(umlbot, model):
     )
     assert "Finding the elements" in done.err
     assert "Model: openai:scripted" in done.err
-    assert model.asks[0].part("requirements") == f"{LIBRARY.requirements}\n\nBüchér."
+    assert model.asks[0].part("requirements") == f"Büchér.\n\n{LIBRARY.requirements}"
     assert len(json.loads(Path("out/diagram.json").read_text())["relations"]) == 4
 
     await umlbot("draw", "--text", LIBRARY.requirements, "--format", "SVG,puml", "--out", "other")
