@@ -2,8 +2,10 @@
 
 import pytest
 
+from diagram.base import View
 from tests.answers import add_attribute, add_class, add_relation, together
-from tests.render.formats.uxf.files import SHOP, elements, lost_and_gained
+from tests.fakes.kroki import FakeKroki
+from tests.render.formats.uxf.files import SHOP, elements, lost_and_gained, read, written
 
 
 async def exported(talk):
@@ -40,3 +42,25 @@ async def test_a_file_with_nothing_that_we_model_is_drawn(team):
     talk = await team.command("class", files={"nodes.uxf": nodes.encode()})
     assert any(name.endswith(".png") for name in talk.files)
     assert elements(await exported(talk)) == elements(nodes)
+
+
+@pytest.mark.on("terminal")
+async def test_render_shows_what_the_file_shows(team):
+    diagram = read(SHOP)
+    diagram.style.view = View(methods=False)
+    sent = written(diagram)
+    talk = await team.command("render", files={"shop.uxf": sent.encode()})
+    assert elements(await exported(talk)) == elements(sent)
+
+
+@pytest.mark.on("terminal")
+@pytest.mark.parametrize(
+    ("engine", "x", "cause"), [("--engine kroki", "40", "program code"), ("", "far", "position")]
+)
+async def test_code_is_sent_to_no_server(team, engine, x, cause):
+    sent = SHOP.replace(">Rush<", ">Rush\n_umletcode=\nlaunch()<").replace("<x>40<", f"<x>{x}<")
+    async with FakeKroki() as kroki:
+        await team.restart(kroki_url=kroki.url)
+        talk = await team.command(f"render {engine}", files={"shop.uxf": sent.encode()})
+        assert cause in talk.answer
+        assert "launch" not in repr(kroki.calls)

@@ -26,3 +26,5 @@
   "Diese Änderung konnte ich nicht in dein Sequenzdiagramm einarbeiten, so wie du es angelegt hast. Deshalb habe ich seine Schritte als UMLet-Skript neu geschrieben. Deine Abstände und Farben dafür bleiben nicht erhalten."
 "“{name}” had no room to grow where it stood, so I moved it.":
   "„{name}“ hatte an seinem Platz keinen Raum zum Wachsen, deshalb habe ich es verschoben."
+"The UMLet file holds program code, so I pass it to no server. Name no engine and no theme, and I draw it myself, without the code.":
+  "Die UMLet-Datei enthält Programmcode, deshalb gebe ich sie an keinen Server weiter. Nenne keine Engine und kein Theme, dann zeichne ich sie selbst, ohne den Code."

@@ -67,7 +67,7 @@ def read_uxf(text: str) -> tuple[UmlDiagram, list[Notice]]:
         # Colouring one box does not bring back the fills that black and white hid.
         diagram.style.fills = visible_fills
     keep(diagram, sheet, document.help)
-    return diagram, [*warnings, *_not_interpreted(sheet, unread)]
+    return diagram, [*warnings, *_not_interpreted(sheet, type_, unread)]
 
 
 def _script_of(sheet: Sheet) -> Piece | None:
@@ -100,7 +100,7 @@ def _type_of(sheet: Sheet, noted: UmlType | None) -> UmlType:
     return max(counts, key=lambda type_: (counts[type_], type_ == noted))
 
 
-def _not_interpreted(sheet: Sheet, commands: Sequence[str]) -> Iterator[Notice]:
+def _not_interpreted(sheet: Sheet, type_: UmlType, commands: Sequence[str]) -> Iterator[Notice]:
     parts = [*map(_described, sheet.unclaimed()), *(f"“{one_line(text)}”" for text in commands)]
     if parts:
         yield Notice(
@@ -109,7 +109,7 @@ def _not_interpreted(sheet: Sheet, commands: Sequence[str]) -> Iterator[Notice]:
             parts=_listed(parts),
         )
     claimed = dict.fromkeys(piece for pieces in sheet.owned.values() for piece in pieces)
-    if partly := [_described(piece) for piece in claimed if _is_partly_read(piece)]:
+    if partly := [_described(piece) for piece in claimed if _is_partly_read(piece, type_)]:
         yield Notice(
             "I keep these elements whole, but did not interpret their inner classes, templates, "
             "qualifiers or further text: {parts}.",
@@ -117,11 +117,12 @@ def _not_interpreted(sheet: Sheet, commands: Sequence[str]) -> Iterator[Notice]:
         )
 
 
-def _is_partly_read(piece: Piece) -> bool:
+def _is_partly_read(piece: Piece, type_: UmlType) -> bool:
     panel = piece.panel
     has_body = any(row.line.text.strip() for rows in panel.compartments[1:] for row in rows)
     is_named_only = piece.kind in ("UMLUseCase", "UMLActor", "UMLPackage", "UMLGeneric")
     has_extras = "template" in panel.settings or "[" in panel.settings.get("lt", "")
+    has_extras |= type_ == "usecase" and any(map(panel.label, ("m1", "m2", "r1", "r2")))
     return panel.has_more or has_extras or (has_body and is_named_only)
 
 

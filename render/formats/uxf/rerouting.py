@@ -58,11 +58,7 @@ class Lines:
                     self._turned.add(id_)
                 self._matches[id_] = wire, old, look
                 is_even = len({*old.heads, *look.heads}) == 1
-                if (
-                    is_even
-                    and id_ in items
-                    and old_edges[id_][0].source.id != pieces[0].source.id
-                ):
+                if is_even and id_ in items and old_edges[id_][0].source.id != pieces[0].source.id:
                     self._reread.add(id_)
         self._kept: dict[str, list[UxfElement]] = {}
 

@@ -114,6 +114,10 @@ class ScriptReviser:
             is_description = key == (self._description, "") and self._keeps_description()
             if is_description or self._old.says(key) == self._new.says(key):
                 block, joins = theirs.get(key, []), previous == before.get(key)
+            elif key in theirs and _differ_in_text(self._old.says(key), commands):
+                first, *rest = theirs[key]
+                block = [first._replace(text=_with_text(first.text, commands[0].text)), *rest]
+                joins = previous == before.get(key)
             else:
                 ticks = not any(command.text == "tick=" for command in commands)
                 rest = [c for c in theirs.get(key, ()) if c.is_foreign or (ticks and _is_gap(c))]
@@ -143,6 +147,18 @@ class _Written:
 
     def says(self, key: _Key) -> list[Command] | None:
         return self.blocks.get(key)
+
+
+def _differ_in_text(old: Sequence[Command] | None, new: Sequence[Command]) -> bool:
+    """Whether only what follows the colon of the step has changed."""
+    if not (old and new) or old[1:] != new[1:] or new[0].text.startswith("combinedFragment="):
+        return False
+    return old[0].text.partition(":")[0].strip() == new[0].text.partition(":")[0].strip()
+
+
+def _with_text(theirs: str, ours: str) -> str:
+    """Their command keeps its duration, its local handles and its keyword."""
+    return theirs.partition(":")[0] + "".join(ours.partition(":")[1:])
 
 
 def _is_gap(command: Command) -> bool:

@@ -179,9 +179,10 @@ def tampered(**fields):
 
 @pytest.mark.parametrize("text", ["A\n_umletcode=\nlaunch()", "A\r_umlet\x00code=\rlaunch()"])
 def test_code_does_not_come_back_through_diagram_json(text):
-    result = rendered(tampered(text=text))
-    assert b"launch" not in result.files["uxf"]
-    assert "removed the code" in str(result.warnings[0])
+    for format_ in ("uxf", "json"):
+        result = rendered(tampered(text=text), format_)
+        assert b"launch" not in result.files[format_]
+        assert "removed the code" in str(result.warnings[0])
 
 
 def test_markup_does_not_come_back_through_diagram_json():
@@ -277,3 +278,9 @@ def test_a_mutated_file_is_drawn_or_refused_and_never_crashes(name):
         assert elements(result.files["uxf"].decode()) == elements(mutant), seed
         drawn += 1
     assert drawn > 20
+
+
+def test_multiplicities_in_a_use_case_diagram_are_listed_as_not_interpreted():
+    shapes = box("UMLUseCase", 0, 0, 200, 60, "Pay"), box("UMLActor", 300, 0, 60, 110, "Ana")
+    assert warnings_of(uxf(*shapes, line("lt=-", 200, 30, 300, 30))) == ""
+    assert "Relation (200, 30)" in warnings_of(uxf(*shapes, line("m1=*", 200, 30, 300, 30)))

@@ -214,7 +214,7 @@ def test_random_edits_are_worked_into_their_diagram(name):
 
 def test_an_edit_does_not_move_a_command_to_where_it_starts_code():
     diagram = read(uxf(script("obj=A~a|B~b", "a->b : x;_umletcode=", "launch()")))
-    edit = {"op": "change", "target": diagram.steps[0].id, "field": "label", "value": "y"}
+    edit = {"op": "change", "target": diagram.steps[0].id, "field": "kind", "value": "sync"}
     result = rendered(edited(diagram, edit))
     assert b"umletcode" not in result.files["uxf"]
     assert "wrote its steps anew" in str(result.warnings[0])
@@ -225,3 +225,13 @@ def test_black_and_white_takes_the_colour_from_a_script():
     text = written(edited(diagram, {"op": "black_and_white", "on": True}))
     assert "bg=" not in text
     assert read(text).style.monochrome
+
+
+@pytest.mark.parametrize(
+    ("command", "field"), [("a.here->b +2 ", "label"), ("invariant=a", "text")]
+)
+def test_new_text_leaves_the_rest_of_the_command(command, field):
+    diagram = read(uxf(script("obj=A~a|B~b", f"{command}:old")))
+    edit = {"op": "change", "target": diagram.steps[0].id, "field": field, "value": "new"}
+    [(_, _, lines)] = elements(written(edited(diagram, edit)))
+    assert [part.strip() for part in lines[1].split(":")] == [command.strip(), "new"]
