@@ -37,7 +37,7 @@ _SMALLEST_READABLE_SCALE = 0.7
 
 def render(diagram: Diagram, options: RenderOptions) -> Rendered:
     """A format that cannot be written is left out with a warning, unless no other is left."""
-    job = (_PlanJob if isinstance(diagram, PlanDiagram) else _Job)(diagram, options)
+    job = _PlanJob(diagram, options) if isinstance(diagram, PlanDiagram) else _Job(diagram, options)
     files = job.write_all(options.formats)
     if not files and options.formats:
         raise UserError(*job.warnings)

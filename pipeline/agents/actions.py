@@ -49,5 +49,5 @@ REMARKS: dict[Action, tuple[Notice, ...]] = {
 def action_of(text: str) -> Action:
     opening = text[:300].lstrip()
     asked = (a for a, words in _ASKS.items() if re.match(f"{_OPENING}(?:{words})", opening, re.I))
-    action = next(asked, "create")
+    action: Action = next(asked, "create")
     return "create" if action == "analyse" and _GOES_ON.match(opening) else action

@@ -38,7 +38,7 @@ def as_text(sheets: list[Sheet]) -> str:
 def _rows(results: "Worksheet", typed: "Worksheet") -> list[list[str]]:
     texts: dict[tuple[int, int], str] = {}
     # The public iterators would create every cell up to the last formatted one, often millions.
-    for place, cell in typed._cells.items():  # type: ignore[attr-defined]
+    for place, cell in typed._cells.items():
         if cell.value is not None:
             result = results.cell(*place)
             # A formula that no spreadsheet has computed yet must not pass for an empty cell.

@@ -14,9 +14,11 @@ def label_in(words: str) -> str:
     looked = (looked_up(word) for word in _OBLIGED.sub("", words).split())
     said = [word for word in looked if word.tag not in _SKIPPED]
     is_passive = bool(said) and said[0].lower in _BE
-    verb, *rest = said[is_passive:] or [None]
+    if not said[is_passive:]:
+        return ""
+    verb, *rest = said[is_passive:]
     # The lexicon knows many verbs only as nouns, but between two classes they are verbs.
-    if verb is None or not (verb.is_verb or verb.is_noun) or len(verb.text) < 2:
+    if not (verb.is_verb or verb.is_noun) or len(verb.text) < 2:
         return ""
     preposition = [word.lower for word in rest[:1] if _is_preposition(word)]
     return " ".join(["is"] * is_passive + [verb.lower] + preposition)
