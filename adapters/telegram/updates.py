@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from typing import Any
 
 from telegram import Update
@@ -60,9 +61,18 @@ class Updates:
         # That call confirmed the offset. Kept longer it could swallow updates, because after a
         # quiet week their ids start anew at random.
         self._offset = None
-        for update in updates:
-            await self.handle(update)
-            self._offset = update["update_id"] + 1
+        waiting = [update["update_id"] for update in updates]
+
+        async def handle_in_order(chat: list[Any]) -> None:
+            for update in chat:
+                await self.handle(update)
+                waiting.remove(update["update_id"])
+                self._offset = waiting[0] if waiting else updates[-1]["update_id"] + 1
+
+        handling = map(handle_in_order, _by_chat(updates))
+        for failure in await asyncio.gather(*handling, return_exceptions=True):
+            if failure:
+                raise failure
 
     async def _stop_spinner(self, query_id: str) -> None:
         try:
@@ -71,3 +81,17 @@ class Updates:
         except (RefusedError, TemporaryError) as error:
             # After a restart the press is too old to answer, and counts all the same.
             log.debug("A button press was not answered: %s", error)
+
+
+def _by_chat(updates: list[Any]) -> list[list[Any]]:
+    """No chat waits for another, unless one of them becomes another or cannot be told."""
+    chats = defaultdict(list)
+    try:
+        for update in updates:
+            event = next(update[kind] for kind in KINDS if kind in update)
+            if event.keys() & {"migrate_to_chat_id", "migrate_from_chat_id"}:
+                return [updates]
+            chats[event.get("message", event)["chat"]["id"]].append(update)
+    except (*UNREADABLE, StopIteration):
+        return [updates]
+    return list(chats.values())

@@ -1,5 +1,6 @@
 """An e-mail's text and attachments. Also a "single file web page", as Word and browsers save it."""
 
+import base64
 import email
 import email.policy
 import re
@@ -17,6 +18,8 @@ from pipeline.intake.text import Decoded, decode
 _MAIL = re.compile(rb"(?:\xef\xbb\xbf)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?MIME-Version:", re.IGNORECASE)
 # Providers put many kilobytes of signatures before the first header that people know.
 _MOST_HEADER_BYTES = 50_000
+# A forwarded mail's headers are passed on unparsed, so that an odd one costs nothing.
+_POLICY = email.policy.default.clone(refold_source="none")
 
 
 def is_mail(content: bytes) -> bool:
@@ -24,13 +27,14 @@ def is_mail(content: bytes) -> bool:
 
 
 def read_mail(content: bytes, name: str, limits: ReadingLimits) -> Document:
-    message = email.message_from_bytes(content.lstrip(b"\xef\xbb\xbf"), policy=email.policy.default)
+    message = email.message_from_bytes(content.lstrip(b"\xef\xbb\xbf"), policy=_POLICY)
     bodies = _bodies(message)
     attached = tuple(_attachments(message))
     if not (bodies or attached):
         raise refusals.damaged(name)
     read = [_text_of(body, name, limits) for body in bodies]
-    page = Page("\n".join(part.text for part in read))
+    subject = [f"Subject: {message['subject']}\n"] if message["subject"] else []
+    page = Page("\n".join([*subject, *(part.text for part in read)]))
     notices = tuple(notice for part in read for notice in part.notices)[:1]
     return Document(name, "prose", (page,), len(content), notices, attached=attached)
 
@@ -38,13 +42,14 @@ def read_mail(content: bytes, name: str, limits: ReadingLimits) -> Document:
 def _bodies(part: MIMEPart) -> list[MIMEPart]:
     """Several where files were put into the middle of the text."""
     kind = part.get_content_type()
-    if kind in ("text/plain", "text/html"):
+    if kind in ("text/plain", "text/html", "text/markdown"):
         return [] if _is_file(part) else [part]
     inner = (
         [found for p in part.iter_parts() if (found := _bodies(p))] if "multipart" in kind else []
     )
     if kind == "multipart/alternative":
-        return inner[-1] if inner else []
+        written = [found for found in inner if any(_bytes_of(body).strip() for body in found)]
+        return (written or inner or [[]])[-1]
     if kind == "multipart/related":
         del inner[1:]
     return [body for found in inner for body in found]
@@ -72,10 +77,13 @@ def _attachments(part: MIMEPart) -> Iterator[tuple[str, bytes]]:
     if part.get_content_maintype() == "multipart":
         for inner in part.iter_parts():
             yield from _attachments(inner)
-    elif kind == "message/rfc822":
+    elif kind in ("message/rfc822", "message/global"):
+        mail = b"".join(inner.as_bytes() for inner in part.iter_parts())
+        # The standard forbids it, so the library does not undo it; mail programs do it anyway.
+        if part.get("content-transfer-encoding", "").lower() == "base64":
+            mail = base64.b64decode(mail)
         # With the header by which it is known as a mail, which a plain one may lack.
-        mail = b"MIME-Version: 1.0\n" + part.get_content().as_bytes()
-        yield printable(part.get_filename() or "attached.eml"), mail
+        yield printable(part.get_filename() or "attached.eml"), b"MIME-Version: 1.0\n" + mail
     elif _is_file(part):
         yield printable(part.get_filename() or kind.replace("/", ".")), _bytes_of(part)
 

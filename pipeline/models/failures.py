@@ -10,7 +10,9 @@ from diagram.notice import Notice
 from pipeline.models.base import ModelError, prompt_too_long
 
 _TOO_LONG = re.compile(
-    r"context.(length|size|window|limit)|maximum context|prompt is too long", re.I
+    # The last is vLLM's, when the prompt leaves no room for an answer.
+    r"context.(length|size|window|limit)|maximum context|prompt is too long|at least 1, got -",
+    re.I,
 )
 _NO_CREDIT = re.compile(r"credit balance|insufficient.(quota|credit|balance)|billing_", re.I)
 _FILTERED = re.compile(

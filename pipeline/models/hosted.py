@@ -212,7 +212,10 @@ class HostedModel(ABC):
                         raise ServerError.in_answer(event["error"])
                     else:
                         self._take(event, answer)
-        except (self.api_error, httpx2.TransportError) as error:
+        except (self.api_error, httpx2.RequestError) as error:
+            # The count comes last, so nothing is missing.
+            if answer.end != "unfinished" and answer.input_tokens:
+                return
             if any(isinstance(e, httpx2.ReadTimeout) for e in (error, error.__cause__)):
                 raise TimeoutError from None
             headers = getattr(getattr(error, "response", None), "headers", None)

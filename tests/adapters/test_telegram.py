@@ -326,6 +326,25 @@ async def test_a_failure_in_a_batch_repeats_only_what_is_not_stored():
         assert [incoming.text for incoming in rig.received] == list("123")
 
 
+async def test_a_chat_of_a_batch_neither_waits_for_another_nor_confirms_it():
+    async with open_rig("telegram-group", started=False) as rig:
+        store, other_is_stored = rig.recorder.receive, asyncio.Event()
+
+        async def fail_once_after_the_other(incoming):
+            if incoming.text == "1" and rig.fake.events[0].attempts == 1:
+                await other_is_stored.wait()
+                raise OSError("No space left on device")
+            await store(incoming)
+            other_is_stored.set()
+
+        rig.recorder.receive = fail_once_after_the_other
+        for person, text in (("ana", "1"), ("ana", "2"), ("ben", "other")):
+            await rig.fake.direct(person, text, wait=False)
+        await rig.start()
+        await rig.fake.settled()
+        assert list(dict.fromkeys(i.text for i in rig.received)) == ["other", "1", "2"]
+
+
 async def test_update_ids_may_start_anew_after_a_quiet_time(monkeypatch):
     monkeypatch.setattr(api, "POLL_SECONDS", 1)
     async with open_rig("telegram-group") as rig:

@@ -44,6 +44,8 @@ class Raw:
     keeps_alive: bool = False
     # The stream is closed after the last piece, without the events that end an answer.
     breaks_off: bool = False
+    # The connection is cut after the last event.
+    resets: bool = False
 
 
 @dataclass
@@ -338,6 +340,9 @@ async def _stream(request, answer, events, first):
         while answer.keeps_alive:
             await response.write(b": still working\n\n")
             await asyncio.sleep(0.02)
+    if answer.resets:
+        await asyncio.sleep(0.05)
+        request.transport.abort()
     if answer.stalls:
         await asyncio.Event().wait()
     return response

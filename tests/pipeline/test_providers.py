@@ -239,6 +239,12 @@ async def test_an_answer_that_breaks_off_is_tried_again_and_then_named(model, pr
         await count(asker_for(provider, model.url))
 
 
+@BOTH
+async def test_a_whole_answer_is_kept_when_its_connection_ends_badly(provider, model):
+    model.next("Count", Raw(THREE, resets=True), {"number": 4})
+    assert await count(asker_for(provider, model.url)) == 3
+
+
 @pytest.mark.parametrize("never_streams", [False, True])
 async def test_an_answer_that_ends_properly_needs_no_finish_reason(model, never_streams):
     model.never_streams = never_streams
@@ -273,6 +279,7 @@ async def test_a_refused_schema_becomes_a_tool_and_is_still_streamed(model, prov
     [
         (403, {"reasons": ["violence"], "flagged_input": "Smash the context window"}, "declined"),
         (400, {"raw": '{"error": {"message": "prompt is too long"}}'}, "text is too long"),
+        (400, {"raw": "max_tokens must be at least 1, got -186."}, "text is too long"),
         (400, {"raw": "{Over the maximum context"}, "text is too long"),
     ],
 )

@@ -29,8 +29,9 @@ _SETTINGS_FILE = re.compile(
     r"(?i)\.(?:properties|ya?ml|ini|toml|cfg|cnf|conf|config|sh|service)$|dockerfile"
     r"|(?:config|settings)[\w.]*\.json$"
 )
-
 _PASTED_SETTINGS = re.compile(r"(?m)^(?:services:\n +[\w-]+:$|apiVersion: |spring(?::$|\.\w+\.))")
+# Lines up to the next one of prose.
+_SETTING_LINES = re.compile(r"(?m)^(?:(?:[ \t#-]|[\w.\[\]-]++ ?[:=]).*\n?|\n)++")
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,11 @@ def is_key_file(name: str, content: bytes = b"") -> bool:
 
 def mask(text: str, file: str = "") -> Masked:
     """In a `file` of settings, any word can be a password. Elsewhere it may be a type."""
-    are_settings = bool(_SETTINGS_FILE.search(file) or _PASTED_SETTINGS.search(text))
-    spans = [*by_shape(text), *by_name(text, are_settings)]
+    spans = [*by_shape(text), *by_name(text, are_settings=bool(_SETTINGS_FILE.search(file)))]
+    for block in _SETTING_LINES.finditer(text):
+        if _PASTED_SETTINGS.search(block[0]):
+            offset, inside = block.start(), by_name(block[0], are_settings=True)
+            spans += [(offset + start, offset + end, name) for start, end, name in inside]
     pieces, found, position = [], [], 0
     for start, end, label in sorted(spans, key=lambda span: (span[0], -span[1])):
         if start >= position:

@@ -23,20 +23,21 @@ _COMMON_NAMES = r"(?:(?<![a-z])|(?-i:(?=[A-Z][a-z])))(?:pass|pw|key|auth)(?![a-z
 # A name that ends so holds something about a secret.
 _ABOUT = re.compile(r"(?i)(?:ur[li]|name|file|path|ref|type|header|endpoint|format|algorithm)$")
 _VALUE = (
-    r"""(?:(?:[bru@]|""|'')?(?P<quote>["'`“„])"""
-    r"""(?P<quoted>(?:[^"'`“”\\\n]|\\.|(?!(?P=quote))["'`]){1,500}+)["'`“”]"""
+    r"""(?:(?:[bru@]|""|'')?(?P<quote>\\?["'`“„])"""
+    r"""(?P<quoted>(?:(?!(?P=quote))(?:[^“”\\\n]|\\.)){1,4000}+)(?:(?P=quote)|[“”])"""
     r"""|(?P<bare>[^\s"'`<]{1,2000}+))"""
 )
 _BETWEEN = (
     # `name: type = value`, with Markdown's emphasis or a YAML block.
-    r"""(?:["'\]*]{0,2}(?:(?:: ?| )[\w.\[\]]{1,40}(?= = ))?(?P<gap>[ \t]*+)"""
-    r"""(?P<sign>:=|=>|=(?!=)|:(?!:))(?:\*\* )?[ \t]*+(?P<below>(?P<block>[|>][-+]?)?\n[ \t]++)?"""
+    r"""(?:(?:\[\d*\]|[\\"'`\]*]{0,2})(?:(?:: ?| )[\w.\[\]&?]{1,40}(?: \| None)?(?= = ))?"""
+    r"""(?P<gap>[ \t]*+)(?P<sign>:=|=>|=(?!=)|:(?!:))(?:\*\*? )?[ \t\xa0]*+"""
+    r"""(?P<below>(?P<block>[|>][-+]?)?\n[ \t]++)?"""
     r"""|(?P<tag>(?:["']|</name>\s{0,40}+<value)?>\s{0,40}+(?:<!\[CDATA\[)?)"""
     r"""|(?P<pair>["']?,?\s{0,40}+["']?(?<!\w)value["']? ?[:=] ?)"""
     r"""|(?P<call>(?:\(|["'], ?| \|\| )(?=["']))|(?P<space>[ \t]++))"""
 )
 _VARIABLE = re.compile(r"[A-Z\d]+(?:_[A-Z\d]+)+|[\w-]+(?:\.[\w-]+){2,}")
-_ARROW_BEFORE = re.compile(r"(?:--|->|\.\.|<-)[^:]*$")
+_ARROW_BEFORE = re.compile(r"(?:--|->|(?<!\.)\.\.(?!\.)|<-)[^:]*$")
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,15 @@ class _Assignment:
         return bool(re.search(rf"(?:{_names()})\d?$", self.name, re.IGNORECASE))
 
     @property
+    def is_tight(self) -> bool:
+        return f"{self.parts['name']}={self.parts['bare']}" == self.parts[0]
+
+    @property
+    def is_variable(self) -> bool:
+        """As a shell sets one, where any sign can be part of the value."""
+        return self.is_tight and bool(_VARIABLE.fullmatch(self.name))
+
+    @property
     def begins_line(self) -> bool:
         return not self.lead.strip(" \t-")
 
@@ -65,7 +75,7 @@ def by_name(text: str, are_settings: bool) -> Iterator[Found]:
         prefix = re.search(r"[\w.-]*$", before)
         assert prefix is not None
         name, lead = prefix[0] + parts["name"], before[: prefix.start()]
-        value = parts["quoted"] or _unpunctuated(parts["bare"], lead)
+        value = parts["quoted"] or _unpunctuated(parts["bare"], lead, are_settings)
         start = parts.start("quoted" if parts["quote"] else "bare")
         end = start + len(value)
         rest = text[end : end + 200].partition("\n")[0]
@@ -84,7 +94,7 @@ def _is_secret(found: _Assignment, are_settings: bool) -> bool:
     if parts["tag"]:
         is_element = found.lead.endswith(("<", 'name="', 'key="', "<name>"))
         return found.is_named and is_element and found.rest[:2] in ("</", "]]", "")
-    if parts["below"] and not parts["block"]:
+    if parts["below"] and not (parts["block"] or parts["quote"]):
         is_scalar = not (found.rest.strip() or value.endswith(":") or value[0] in "{[#-")
         return are_settings and found.is_named and is_scalar
     # A description in a file of settings is prose.
@@ -97,7 +107,7 @@ def _is_secret(found: _Assignment, are_settings: bool) -> bool:
         return are_settings or _is_literal(value, name)
     if value[0] in "{[#" and (parts["sign"] != "=" or not are_settings):
         return False
-    return are_settings or _is_setting(found) or _is_password(found)
+    return are_settings or found.is_variable or _is_setting(found) or _is_password(found)
 
 
 def _whole_value_end(found: _Assignment, end: int, are_settings: bool) -> int:
@@ -109,13 +119,17 @@ def _whole_value_end(found: _Assignment, end: int, are_settings: bool) -> int:
         return block.end() if block else end
     if are_settings and parts["sign"] and not parts["quote"] and found.begins_line:
         return end + len(re.sub(r"\s+#.*", "", found.rest).rstrip())
+    if found.is_variable and (rest := re.match(r"""[<'][^\s"`,;]+""", found.rest)):
+        return end + rest.end()
     return end
 
 
-def _unpunctuated(value: str, lead: str) -> str:
+def _unpunctuated(value: str, lead: str, are_settings: bool) -> str:
     """Without what ends it in a connection string, a URL, a list or a sentence."""
     if lead.endswith((";", "?", "&")):
         value = re.split("[;&]", value)[0]
+    if not are_settings:
+        value = re.split(r",\w+[=:]", value)[0]
     return re.sub(r"\\n.*|\]\]>$", "", value).rstrip(",;.)]}")
 
 
@@ -124,6 +138,8 @@ def _is_argument(found: _Assignment) -> bool:
     name, value = found.name, found.value
     if name.startswith("--") or found.lead.strip() == "ENV" or name == "requirepass":
         return value[0] != "-"
+    if found.lead.strip() == "#define":
+        return bool(found.parts["quote"])
     if found.parts["call"]:
         return looks_like_password(value) and not re.fullmatch(r"[a-z\d]+(?:[_ ]\w+)+", value)
     return found.parts["quote"] == "'" and (name.isupper() or found.lead.endswith("with "))
@@ -135,8 +151,11 @@ def _is_diagram_notation(found: _Assignment) -> bool:
     if parts["sign"] != ":" or looks_generated(found.value):
         return False
     is_member = found.lead.strip() in ("+", "~") or re.match(r"-\w", found.name)
-    is_label = _ARROW_BEFORE.search(found.lead + found.name)
-    return bool(is_label or (not parts["quote"] and (parts["gap"] or is_member)))
+    if _ARROW_BEFORE.search(found.lead + found.name):
+        return True
+    is_task = parts["gap"] and parts.end("sign") == parts.start("bare")
+    may_be_type = not (parts["quote"] or looks_like_password(found.value))
+    return bool(is_task or (may_be_type and (parts["gap"] or is_member)))
 
 
 def _is_secret_under_longer_name(found: _Assignment, are_settings: bool) -> bool:
@@ -175,8 +194,8 @@ def _is_setting(found: _Assignment) -> bool:
     if _VARIABLE.fullmatch(name):
         return parts["sign"] == "=" or not is_type_name(value)
     if parts["sign"] == "=":
-        is_tight = f"{parts['name']}={parts['bare']}" == parts[0]
-        return is_tight and (is_line or name.startswith("--") or lead.endswith((";", "?", "&")))
+        is_listed = name.startswith("--") or lead.endswith((";", "?", "&"))
+        return found.is_tight and (is_line or is_listed)
     is_word = re.fullmatch(r"[a-z\d-]+", value) and not lead.strip()
     return parts["sign"] == ":" and is_line and bool(is_word) and "pass" in name.lower()
 

@@ -15,6 +15,10 @@ _PRIVATE_KEY = re.compile(
     rf"(?:{_BREAK}[A-Za-z0-9+/=]++(?! [a-z]{{1,12}}\b))*+(?:{_BREAK}(?=-----END))?)"
     r"|\A([A-Za-z0-9+/=\s]{20,}+)(?=-----END [A-Z ]*PRIVATE KEY)"
 )
+# Between both its ends, whatever quotes, comments or joins its lines.
+_FRAMED_KEY = re.compile(
+    r"(?s)PRIVATE KEY(?: BLOCK)?-----((?:(?!PRIVATE KEY|-----END).)*+)-----END"
+)
 _PLACES = {
     "URL password": re.compile(
         r"://[^\s/:@]{0,100}+:(?P<value>[^\s/@]{1,200}+(?:@[^\s/@]{1,200}+(?=@))*+)@"
@@ -29,7 +33,9 @@ _PLACES = {
         r"\b(?:(?:mysql|mariadb)\w{0,9} (?:.{0,80}? )?-p|curl (?:.{0,80}? )?-u [\w.@-]{1,80}+:)"
         r"""(?P<value>[^\s"']{1,200}+)"""
     ),
-    "IDENTIFIED BY": re.compile(r"(?i)\bidentified by '(?P<value>[^'\n]{1,200}+)'"),
+    "IDENTIFIED BY": re.compile(
+        r"(?i)\b(?:(?:create|alter) user|grant)\b[^;]{1,300}?\bidentified by '(?P<value>[^'\n]+)'"
+    ),
 }
 _KUBERNETES_DATA = re.compile(r"^(?:data|stringData):[ \t]*+\n(?:[ \t#].*\n?|\n)++", re.MULTILINE)
 _ENTRY = re.compile(r"^( ++)(?P<name>[\w.-]++): *+(?P<value>.*(?:\n\1 .*)*+)", re.MULTILINE)
@@ -51,6 +57,9 @@ def by_shape(text: str) -> Iterator[Found]:
     if "PRIVATE KEY" in text:
         for key in _PRIVATE_KEY.finditer(text):
             yield *key.span(key.lastindex or 0), "PRIVATE KEY"
+        for key in _FRAMED_KEY.finditer(text):
+            if re.search(r"[A-Za-z0-9+/]{40}", key[1]):
+                yield *key.span(1), "PRIVATE KEY"
     if "kind: Secret" in text:
         yield from _in_kubernetes_secrets(text)
     for label, pattern in _PLACES.items():

@@ -19,7 +19,8 @@ _NO_SECRET = re.compile(
 _TYPE_NAME = re.compile(r"(?:[A-Z]++[a-z]*+\d*+){2,}(?<!\d)|[A-Z]{2,}-?\d{1,3}")
 # An address, a path, a call, a multiplicity, a measure such as "30-minute", and a date.
 _NOTATION = re.compile(
-    r"\w+://.*|/.*|[\w.]+[(\[].*|\d*\.\.[\d*n]+|\d+-[^\W\d]+|\d{4}-\d\d-\d\d.*|\*[A-Z][a-z]+"
+    r"\w+://.*|/(?!(?:.*?[a-z][A-Z]){2}).*"
+    r"|[\w.]+[(\[].*|\d*\.\.[\d*n]+|\d+-[^\W\d]+|\d{4}-\d\d-\d\d.*|\*[A-Z][a-z]+"
 )
 _SYMBOL = re.compile(r"[\d@#$%^*+=]|[!?&](?!lt;|gt;)\S|!$")
 

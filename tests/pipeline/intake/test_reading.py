@@ -3,6 +3,7 @@
 import io
 import struct
 import zipfile
+from base64 import b64encode
 from email.message import EmailMessage
 from types import SimpleNamespace
 
@@ -217,9 +218,9 @@ async def test_an_emails_attachments_are_read_or_named(packed):
     file = Received("z", archive({file.name: file.content})) if packed else file
     reading = await read_files([file], ReadingLimits(), None)
     assert [d.text for d in reading.documents] == [
-        "Größe zählt.",
+        "Subject: Spec\n\nGröße zählt.",
         "Ships dock.",
-        "Pilots board.",
+        "Subject: Spec\n\nPilots board.",
         "Tugs pull.",
     ]
     report = " ".join(texts(reading.report))
@@ -243,12 +244,37 @@ async def test_an_emails_charset_counts_as_mail_programs_mean_it(label, really, 
     assert (await read_files([file], ReadingLimits(), None)).documents[0].text == text
 
 
+INNER = "From: a@[\nMessage-ID: <\n\nPilots board.\n"
+INNER_IN_BASE64 = b64encode(INNER.encode()).decode()
+
+
+@pytest.mark.parametrize(
+    ("kind", "parts"),
+    [
+        ("alternative", ["text/plain\n\nPilots board.", "text/html\n\n"]),
+        ("mixed", ["text/markdown\n\nPilots board."]),
+        ("mixed", [f"message/rfc822\n\n{INNER}"]),
+        ("mixed", [f"message/global\n\n{INNER}"]),
+        (
+            "mixed",
+            [f"message/rfc822\nContent-Transfer-Encoding: base64\n\n{INNER_IN_BASE64}"],
+        ),
+    ],
+)
+async def test_an_emails_subject_and_text_are_read_however_it_is_packed(kind, parts):
+    head = f"MIME-Version: 1.0\nSubject: Harbour\nContent-Type: multipart/{kind}; boundary=b\n\n"
+    content = head + "".join(f"--b\nContent-Type: {part}\n" for part in parts) + "--b--\n"
+    reading = await read_files([Received("m.eml", content.encode())], ReadingLimits(), None)
+    text = "\n".join(page.text for document in reading.documents for page in document.pages)
+    assert "Harbour" in text and "Pilots board." in text
+
+
 async def test_an_emails_text_goes_on_after_a_file_in_its_middle():
     message = mail("Before.", a_txt=b"Ships dock.")
     message.add_attachment("After.", disposition="inline")
     reading = await read_files([Received("m.eml", message.as_bytes())], ReadingLimits(), None)
     assert [d.text.split() for d in reading.documents] == [
-        ["Before.", "After."],
+        ["Subject:", "Spec", "Before.", "After."],
         ["Ships", "dock."],
     ]
 

@@ -61,6 +61,23 @@ IN_ANY_TEXT = {
     "**Password:** `§`": "hunter2",
     "services:\n  db:\n    POSTGRES_PASSWORD: §": "SuperSecret",
     "Authorization: Basic §": "YWRtaW46aHVudGVy1A==",
+    "VAULT_TOKEN=§": "hvs.Xk9mQ2vLp7aaZZ81",
+    "run it with DB_PASSWORD=§ make": "Xk9(mQ<2v'Lp7",
+    "secret_key = §": "/JalrXUtnFEMI/K7MDENG/bPxRfiCYz8Qm2KEY1",
+    "Here you are... password: §": "hunter22!",
+    "Passwort : §": "geheim123",
+    "-password: §": "hunter22!",
+    "`DB_PASSWORD`: §": "Xk9mQ2vLp7",
+    "*Password:* §": "Xk9mQ2vLp7",
+    "password:\xa0§": "Xk9mQ2vLp7",
+    r"{\"password\":\"§\"}": "Xk9mQ2vLp7",
+    'password: str | None = "§"': "hunter",
+    'val password: String? = "§"': "hunter",
+    'const password: &str = "§";': "hunter",
+    'char password[32] = "§";': "hunter",
+    '#define WIFI_PASSWORD "§"': "hunter",
+    'String password =\n    "§";': "hunter",
+    'secret = "§"': "Xk9mQ2vLp7" * 80,
     "use § for now": "ghp_" + "a1B2" * 9,
     "the bot has §, sadly": "xoxb-" + "1234-5678-abcdEFGH",
     "key § works": "sk-ant-" + "api03-AbC123dEf456GhI789",
@@ -109,6 +126,9 @@ HARMLESS = [
     "self.password = password1\nconst token = oauth2Token;",
     '{"key": "PROJ-1234"}\nfields = ["password", "address_line1"]\nPRIMARY_KEY = order_id2',
     "Basic authentication/OAuth2 is supported",
+    "def f(self,password=None,retries=3):\nUser(id:int,password:str,address1:str)",
+    "Each Customer is identified by 'customerNumber'.",
+    "services:\n  db:\n    image: x\n\nDraw also User with\npassword: PasswordHash, email: Email",
     "commit 3f786850e387550fdab836ed7e6dc881de23001b",
 ]
 
@@ -142,6 +162,12 @@ def test_an_api_description_keeps_its_password_field():
 
 def test_every_line_of_a_block_goes():
     assert mask("password: |\n  one\n  two\nuser: x").text == f"password: |\n  {MASK}\n\nuser: x"
+
+
+@pytest.mark.parametrize("line", ["> §\n", "# §\n", '"§\\n" +\n', " " * 24 + "§\n"])
+def test_a_key_goes_whatever_stands_around_its_lines(line):
+    lines = ("-----BEGIN RSA PRIVATE KEY-----", KEY_LINE, KEY_LINE, "-----END RSA PRIVATE KEY-----")
+    assert KEY_LINE not in mask("".join(line.replace("§", each) for each in lines)).text
 
 
 def test_a_key_that_a_messenger_has_split_goes_from_both_parts():
