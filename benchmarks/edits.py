@@ -25,8 +25,8 @@ from diagram.notice import UserError
 from pipeline.agents.brief import Brief
 from pipeline.agents.plain_edits import plain_edit
 from pipeline.agents.refiner import refine
-from pipeline.agents.small.passage import content_words, stem
 from pipeline.asking import Asker
+from pipeline.text.matching import content_words, stem
 
 NEEDED = 16
 

@@ -17,9 +17,8 @@ from diagram.edits import apply_edits
 from diagram.files import dump_diagram
 from diagram.rules import mend
 from pipeline.agents.consulting import Task
-from pipeline.agents.small import class_relations, classes
-from pipeline.agents.small.english import concepts, domain, properties, tagging
-from pipeline.agents.small.passage import Passage
+from pipeline.offline.english import classes, concepts, domain, properties, relations, tagging
+from pipeline.text.matching import Passage
 from umlbot.evaluation.cases import pick_cases
 from umlbot.evaluation.scoring import KINDS, ClassModel, f1_scores
 
@@ -35,12 +34,10 @@ LEFT_OUT = {
         (properties, "_described", lambda entries, *_: entries)
     ],
     "Clauses, and full names for short forms": [
-        (class_relations, "with_full_names", lambda text, _: Passage(text).statements())
+        (relations, "with_full_names", lambda text, _: Passage(text).statements())
     ],
-    "Dropping lines that a chain implies": [
-        (class_relations, "reachable", lambda start, _: set(start))
-    ],
-    "Inheritance from names and lists of kinds": [(class_relations, "_lineage", lambda *_: [])],
+    "Dropping lines that a chain implies": [(relations, "reachable", lambda start, _: set(start))],
+    "Inheritance from names and lists of kinds": [(relations, "_lineage", lambda *_: [])],
 }
 
 
@@ -50,8 +47,8 @@ def text_of(case):
 
 def scores(case):
     diagram = ClassDiagram()
-    for answer in (classes.Elements(), classes.Relations()):
-        edits = answer.proposed(Task(diagram, text_of(case))).edits
+    for read in (classes.classes_by_grammar, relations.relations_by_grammar):
+        edits = read(Task(diagram, text_of(case))).edits
         diagram = apply_edits(diagram, edits).diagram
     drafted = ClassModel.model_validate_json(dump_diagram(mend(diagram)[0]))
     return f1_scores(drafted, case.reference)

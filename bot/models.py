@@ -5,8 +5,8 @@ from typing import get_args
 
 from bot.settings import RoleSettings, Settings, SettingsError
 from pipeline.asking import Role
-from pipeline.models.base import Abilities, ChatModel
-from pipeline.models.local import DEFAULT_LOCAL_MODEL, LOCAL_ABILITIES, LocalModel
+from pipeline.models.base import SMALL, Abilities, ChatModel
+from pipeline.models.local import DEFAULT_LOCAL_MODEL, LOCAL_LIMITS, LocalModel
 
 DEFAULT_NAMES = {
     "openai": "gpt-5.5",
@@ -83,14 +83,15 @@ class Models:
         settings = self._settings
         if provider == "local":
             timeout = role.timeout or settings.local_model_timeout
-            abilities = _as_set(LOCAL_ABILITIES, role.model_copy(update={"sees": False}))
+            usual = SMALL if role.small in (None, True) else Abilities()
+            abilities = replace(_as_set(replace(usual, **LOCAL_LIMITS), role), sees=False)
             return LocalModel(
                 name, timeout=timeout, max_tokens=role.max_tokens, abilities=abilities
             )
         from pipeline.models.hosted import Endpoint
 
         base_url = getattr(settings, f"{provider}_base_url") or None
-        usual = Abilities(sees=not role.small)
+        usual = SMALL if role.small else Abilities(sees=True)
         if provider == "openai" and base_url:
             usual = replace(usual, context_tokens=_OWN_SERVER_CONTEXT)
         endpoint = Endpoint(

@@ -88,7 +88,9 @@ def _is_worth_it(turn: Turn) -> bool:
         return False
     role = "diagram" if turn.open_session.stage == "elements" else "validation"
     models = (model for name, model in turn.asker().models.items() if name == role)
-    return not any(isinstance(model, LocalModel) or model.abilities.small for model in models)
+    return not any(
+        isinstance(model, LocalModel) or model.abilities.narrow_schemas for model in models
+    )
 
 
 class _OvertakenError(Exception):

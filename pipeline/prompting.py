@@ -9,7 +9,9 @@ from diagram.notice import Notice, UserError
 from pipeline.models.base import ChatMessage
 
 MAX_PROMPT_CHARACTERS = 20_000
-_SECTION = re.compile(r"^## (Short form|Example input|Example answer)[ \t]*$", re.MULTILINE)
+_SECTION = re.compile(
+    r"^## (Short form|Example input|Example answer)(?: \((.*)\))?[ \t]*$", re.MULTILINE
+)
 
 
 def bundled_names() -> list[str]:
@@ -24,12 +26,14 @@ def bundled_prompt(name: str) -> str:
 class Prompt:
     """The instructions, then optionally what a small model gets in their place.
 
-    That is a `## Short form`, and pairs of `## Example input` and `## Example answer`.
+    That is a `## Short form`, and pairs of `## Example input` and `## Example answer`. An input
+    may name a language, as in `## Example input (de)`, and is then shown only for that language.
     """
 
     instructions: str
     short_form: str
-    examples: tuple[ChatMessage, ...]
+    # Each with its language, if it names one.
+    examples: tuple[tuple[str, ChatMessage], ...]
 
     @classmethod
     def parse(cls, text: str) -> "Prompt":
@@ -37,18 +41,25 @@ class Prompt:
             raise UserError(
                 Notice("It is longer than {limit} characters.", limit=MAX_PROMPT_CHARACTERS)
             )
-        instructions, *rest = (part.strip() for part in _SECTION.split(text))
+        instructions, *rest = ((part or "").strip() for part in _SECTION.split(text))
         if not instructions:
             raise UserError(Notice("It has no instructions."))
-        sections = list(zip(rest[::2], rest[1::2], strict=True))
-        examples = tuple(
-            ChatMessage("user" if title == "Example input" else "assistant", body)
-            for title, body in sections
-            if title != "Short form"
-        )
-        if [turn.role for turn in examples] != ["user", "assistant"] * (len(examples) // 2):
+        sections = list(zip(rest[::3], rest[1::3], rest[2::3], strict=True))
+        short_form = next((body for title, _, body in sections if title == "Short form"), "")
+        shown = [section for section in sections if section[0] != "Short form"]
+        if [title for title, *_ in shown] != ["Example input", "Example answer"] * (
+            len(shown) // 2
+        ):
             raise UserError(Notice("Each “Example input” needs an “Example answer” after it."))
-        return cls(instructions, dict(sections).get("Short form", instructions), examples)
+        examples = tuple(
+            (language, turn)
+            for (_, language, given), (*_, answer) in zip(shown[::2], shown[1::2], strict=True)
+            for turn in (ChatMessage("user", given), ChatMessage("assistant", answer))
+        )
+        return cls(instructions, short_form or instructions, examples)
+
+    def examples_for(self, language: str) -> list[ChatMessage]:
+        return [turn for own, turn in self.examples if own in ("", language)]
 
 
 def quoted(material: Mapping[str, str], count: int | None = None) -> str:

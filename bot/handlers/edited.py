@@ -108,7 +108,7 @@ def _is_correction(turn: Turn, said: _Said, edit: Incoming) -> bool:
     """Of words that have shaped the diagram, which saying the new ones would not take back."""
     if not (said.is_drawn and turn.session and turn.session.versions) or edit.attachments:
         return False
-    if turn.asker().abilities().small or looks_like_source(edit.text):
+    if not turn.asker().abilities().judges or looks_like_source(edit.text):
         return False
     before, after = (
         parse_addressed(text, slash=said.is_command) or Command("draw")

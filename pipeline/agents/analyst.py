@@ -9,9 +9,10 @@ from diagram.notice import Notice, UserError
 from diagram.summary import element_names
 from diagram.types import MODELS, Diagram, DiagramType
 from pipeline.agents.brief import ALL_AREAS, Brief, Draft
-from pipeline.agents.catalogue import prompt_for, shapes_for
-from pipeline.agents.consulting import Task, consult
+from pipeline.agents.catalogue import SHAPES
+from pipeline.agents.consulting import Task
 from pipeline.agents.merging import merged
+from pipeline.agents.method import method_for
 from pipeline.agents.parts import Part, parts_for
 from pipeline.asking import Asker
 from pipeline.intake.areas import Areas, areas_in
@@ -102,10 +103,12 @@ class _Analyst:
 
         async def read(part: Part) -> Draft:
             names = tuple(dict.fromkeys((*brief.known_names, *element_names(so_far.diagram))))
-            material = {"requirements": part.text}
-            if not asker.abilities().small:
-                material |= {"known_names": "\n".join(names), "detail": brief.detail}
-                material |= {"part_of_the_text": part.place}
+            material = {
+                "requirements": part.text,
+                "known_names": "\n".join(names),
+                "detail": brief.detail,
+                "part_of_the_text": part.place,
+            }
             task = Task(
                 empty,
                 part.text,
@@ -113,9 +116,10 @@ class _Analyst:
                 asker.language != "auto",
                 is_part=bool(parts.unread or part.place),
             )
-            shape = shapes_for(asker, self.type).elements
-            prompt = prompt_for(asker, self.type, "analyst")
-            return await consult(asker, prompt, material, shape, task, can_divide=part.is_divisible)
+            prompt, shape = f"{self.type}-analyst", SHAPES[self.type].elements
+            return await method_for(asker).consult(
+                asker, prompt, material, shape, task, can_divide=part.is_divisible
+            )
 
         async for draft in parts.drafts(read, self.on_progress):
             is_first = not so_far.diagram.elements()

@@ -3,8 +3,9 @@
 from diagram.summary import element_names, outline
 from diagram.types import Diagram
 from pipeline.agents.brief import Brief, Draft
-from pipeline.agents.catalogue import prompt_for, shapes_for
-from pipeline.agents.consulting import Task, consult
+from pipeline.agents.catalogue import SHAPES
+from pipeline.agents.consulting import Task
+from pipeline.agents.method import method_for
 from pipeline.agents.parts import Part, parts_for, through
 from pipeline.agents.repeats import without_repeats
 from pipeline.asking import Asker
@@ -23,23 +24,21 @@ async def relate(
 
     With `is_part`, the brief is not all the text behind the diagram.
     """
-    names = element_names(diagram)
-    if not names:
+    if not element_names(diagram):
         return Draft(diagram)
-    shape = shapes_for(asker, diagram.type).relations
-
-    def shown(so_far: Diagram) -> dict[str, str]:
-        small = asker.abilities().small
-        return {"names": ", ".join(names)} if small else {"diagram": outline(so_far)}
+    prompt, shape = f"{diagram.type}-architect", SHAPES[diagram.type].relations
 
     async def read(so_far: Diagram, part: Part) -> Draft:
-        material = {"requirements": part.text, **shown(so_far)}
-        if not asker.abilities().small:
-            material["part_of_the_text"] = part.place
+        material = {
+            "requirements": part.text,
+            "diagram": outline(so_far),
+            "part_of_the_text": part.place,
+        }
         task = Task(so_far, part.text, is_part=is_part or bool(part.place))
-        prompt = prompt_for(asker, diagram.type, "architect")
-        draft = await consult(asker, prompt, material, shape, task, can_divide=part.is_divisible)
+        draft = await method_for(asker).consult(
+            asker, prompt, material, shape, task, can_divide=part.is_divisible
+        )
         return Draft(without_repeats(so_far, draft.diagram), draft.notices)
 
-    parts = await parts_for(asker, diagram.type, brief, "".join(shown(diagram).values()))
+    parts = await parts_for(asker, diagram.type, brief, outline(diagram))
     return await through(parts, diagram, read, on_progress)

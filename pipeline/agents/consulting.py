@@ -1,6 +1,5 @@
 """The one way in which a model changes a diagram: its answer becomes edits, which code applies."""
 
-import asyncio
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -35,8 +34,6 @@ class Task:
 class Proposed:
     edits: list[Edit] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
-    # What the model wrote although the text does not support it.
-    unfounded: list[str] = field(default_factory=list)
 
 
 class Answer(Proposal):
@@ -106,48 +103,35 @@ async def consult(
 ) -> Draft:
     """Edits that cannot apply go back to the model. In the end they are left out and named.
 
-    With `all_or_nothing` the step fails instead. A small model gets no second chance, since it
-    repeats itself.
+    With `all_or_nothing` the step fails instead.
     """
-    small = asker.abilities(role).small
 
     def faults(answer: Answer) -> Sequence[str]:
-        if small:
-            return ()
         refusals = apply_edits(task.diagram, answer.proposed(task).edits).refusals
         return [str(refusal) for refusal in refusals]
 
-    schema = shape.schema_for(task)
-    if _asks_something(schema):
-        answer = await asker.ask(
-            prompt,
-            material,
-            shape,
-            role=role,
-            check=faults,
-            schema=schema,
-            lasting=lasting,
-            settles=not all_or_nothing,
-            can_divide=can_divide and not small,
-        )
-    else:
-        answer = shape.model_validate({name: {} for name in schema["properties"]})
-    # Rules may have a whole document to go through.
-    proposed = await asyncio.to_thread(answer.proposed, task)
-    edited = apply_edits(task.diagram, proposed.edits)
-    put_quotes(answer, task.diagram, edited.diagram)
-    notices = list(proposed.notices)
-    if proposed.unfounded:
-        what = listed(dict.fromkeys(map(one_line, proposed.unfounded)))
-        notices.append(Notice("Left out, because the text does not say so: {what}.", what=what))
+    answer = await asker.ask(
+        prompt,
+        material,
+        shape,
+        role=role,
+        check=faults,
+        schema=shape.schema_for(task),
+        lasting=lasting,
+        settles=not all_or_nothing,
+        can_divide=can_divide,
+    )
+    draft = applied(answer.proposed(task), task)
+    put_quotes(answer, task.diagram, draft.diagram)
+    return draft
+
+
+def applied(proposed: Proposed, task: Task) -> Draft:
+    edited, notices = apply_edits(task.diagram, proposed.edits), list(proposed.notices)
     if edited.refusals:
         what = listed(dict.fromkeys(_subject(refusal.edit) for refusal in edited.refusals))
         notices.append(Notice("Left out, because it does not fit the diagram: {what}.", what=what))
     return Draft(edited.diagram, tuple(notices))
-
-
-def _asks_something(schema: JsonSchema) -> bool:
-    return "properties" not in schema or any(map(_asks_something, schema["properties"].values()))
 
 
 def _subject(edit: Edit) -> str:

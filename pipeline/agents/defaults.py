@@ -1,6 +1,7 @@
 """What a plan needs and its text does not give: a start date, lanes or steps. Each is named."""
 
 import asyncio
+import math
 from datetime import date
 from pathlib import Path
 
@@ -14,10 +15,10 @@ from diagram.gantt.schedule import with_start
 from diagram.notice import Notice
 from diagram.types import Diagram
 from pipeline.agents.brief import Brief, Draft
-from pipeline.agents.small.passage import Passage
-from pipeline.agents.small.shapes import MAX_QUESTIONS, one_of, record, titled
 from pipeline.asking import Asker, UnusableAnswerError
+from pipeline.models.schemas import one_of, record, titled
 from pipeline.templates.library import load_library
+from pipeline.text.matching import Passage
 
 # With fewer steps, a text names a process and does not describe it.
 _STEPS_OF_A_PROCESS = 3
@@ -82,7 +83,7 @@ async def _with_lanes(
     asker: Asker, own: FlowchartDiagram, usual: FlowchartDiagram
 ) -> FlowchartDiagram:
     roles = [lane.name for lane in usual.lanes]
-    if len(roles) < 2 or (asker.abilities().small and len(own.nodes) > MAX_QUESTIONS):
+    if len(roles) < 2 or len(own.nodes) > (asker.abilities().most_entries or math.inf):
         return own
     choices = record(**{node.name: one_of(roles) for node in own.nodes})
     material = {"usual": _who_does_what(usual), "steps": "\n".join(n.name for n in own.nodes)}

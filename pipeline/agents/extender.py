@@ -7,7 +7,7 @@ from diagram.types import Diagram
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
 from pipeline.agents.brief import ALL_AREAS, Brief, Draft
-from pipeline.agents.catalogue import shapes_for
+from pipeline.agents.catalogue import SHAPES
 from pipeline.agents.consulting import Task, consult
 from pipeline.agents.merging import merged
 from pipeline.agents.parts import Part, parts_of, through
@@ -27,11 +27,11 @@ async def extend(
     asker: Asker, diagram: Diagram, words: str, added: Brief, on_progress: Progress
 ) -> Draft:
     """`words` came with the files."""
-    if asker.abilities().small:
+    if asker.abilities().most_edits:
         draft = await _by_drafting(asker, diagram, added, on_progress)
         refined = await refine(asker, draft.diagram, "" if is_caption(words) else words, added)
         return Draft(refined.diagram, (*draft.notices, *refined.notices))
-    shape = shapes_for(asker, diagram.type).edits
+    shape = SHAPES[diagram.type].edits
 
     async def read(so_far: Diagram, part: Part) -> Draft:
         material = {

@@ -11,11 +11,11 @@ from diagram.types import DIAGRAM_TYPES, UML_TYPES, DiagramType, DraftedType
 from pipeline.agents.actions import Action, action_of
 from pipeline.agents.brief import Brief
 from pipeline.agents.parts import gist
-from pipeline.agents.small.passage import stem
-from pipeline.agents.small.shapes import one_of, titled
 from pipeline.asking import Asker, UnusableAnswerError
 from pipeline.intake.passages import room, size
 from pipeline.models.base import JsonSchema
+from pipeline.models.schemas import one_of, titled
+from pipeline.text.matching import stem
 
 _DIAGRAM = r"[ -]?(?:diagram\w*|model\w*|chart)"
 # The type's own name, which settles the matter.
@@ -131,7 +131,7 @@ class DiagramChoice(BaseModel):
 async def detect_for(asker: Asker, brief: Brief) -> Intent:
     """A long document has hints at every type, and a small model cannot weigh them."""
     abilities = asker.abilities("conversation")
-    if not (abilities.small and brief.has_files and size(brief.requirements) > room(abilities)):
+    if abilities.judges or not brief.has_files or size(brief.requirements) <= room(abilities):
         return await detect_type(asker, await asyncio.to_thread(gist, brief))
     request = brief.sourced.remarks_and_body(_CHARACTERS_SENT)[0].text
     if len(_named(request, _hints(request))) == 1:
@@ -154,16 +154,16 @@ async def detect_type(asker: Asker, text: str) -> Intent:
     if len(named) == 1:
         return intent(best, _because_of(named[best]), 1)
     count, rivals = len(hints[best]), len(hints[second])
-    small = asker.abilities("conversation").small
+    judges = asker.abilities("conversation").judges
     # Any type can be told in order, so against other hints those words count as one.
-    if not small and rivals and best == "activity":
+    if judges and rivals and best == "activity":
         count -= len(_found(_ORDER_WORDS, " ".join(hints[best]))[1:])
     # Even a single hint is a better guide than a small model.
-    needed = rivals + 1 if small else max(_MIN_HINTS, _MIN_LEAD * rivals)
+    needed = max(_MIN_HINTS, _MIN_LEAD * rivals) if judges else rivals + 1
     if count >= needed and not named:
         return intent(best, _because_of(hints[best]), count / (count + rivals + 1))
     material = {"text": text[:_CHARACTERS_SENT]}
-    schema = _small_choice(text, list(named)) if small else DiagramChoice.model_json_schema()
+    schema = DiagramChoice.model_json_schema() if judges else _bare_choice(text, list(named))
     try:
         choice = await asker.ask(
             "intent", material, DiagramChoice, role="conversation", schema=schema
@@ -172,7 +172,7 @@ async def detect_type(asker: Asker, text: str) -> Intent:
         return intent(best, Notice("The text does not make the type clear, so this is a guess."), 0)
     action = choice.action if action == "create" else action
     # A small model cannot judge itself, so its choice is always shown as unsure.
-    confidence = 0.5 if small else min(max(choice.confidence, 0), 1)
+    confidence = min(max(choice.confidence, 0), 1) if judges else 0.5
     return intent(choice.type, _what_it_shows(choice.type), confidence)
 
 
@@ -185,7 +185,7 @@ def _hints(text: str) -> dict[DiagramType, list[str]]:
     }
 
 
-def _small_choice(text: str, named: list[DiagramType]) -> JsonSchema:
+def _bare_choice(text: str, named: list[DiagramType]) -> JsonSchema:
     """It is offered a plan only where some word points to one."""
     types = [t for t in DIAGRAM_TYPES if t in UML_TYPES or t in named or _found(_HINTS[t], text)]
     return titled(DiagramChoice.__name__, type=one_of(types))

@@ -38,7 +38,7 @@ async def listen(
         return "edit"
     names = element_names(diagram)
     schema = ReplyMeaning.model_json_schema()
-    if asker.abilities("conversation").small:
+    if not asker.abilities("conversation").judges:
         possible = _possible_meanings(reply, names)
         if len(possible) == 1:
             return possible[0]

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from diagram.notice import Notice
 from diagram.types import Diagram, DiagramType
 from pipeline.agents.brief import Brief, Draft
-from pipeline.agents.small.english.domain import is_long_english
+from pipeline.agents.method import method_for
 from pipeline.asking import Asker, CutOffError
 from pipeline.intake.documents import Progress
 from pipeline.intake.origins import Origin, Requirements, joined
-from pipeline.intake.passages import richest, room, size, split, without_labels
+from pipeline.intake.passages import richest, room, size, split
 from pipeline.models.base import Abilities, PromptTooLongError, StalledError
 
 # The richest passages give a model more to write than most, and writing is the slow part.
@@ -22,8 +22,6 @@ _SHORTEST_HALVED = 2000
 # In a row. After that it is the server, and not the size.
 _MOST_STALLS = 2
 _QUOTED_WORDS = 6
-# About a hundred pages, and half a minute.
-_MOST_FOR_GRAMMAR = 200_000
 
 
 @dataclass(frozen=True)
@@ -80,13 +78,9 @@ async def parts_of(brief: Brief, abilities: Abilities, beside: str = "") -> Part
 async def parts_for(asker: Asker, type: DiagramType, brief: Brief, beside: str = "") -> Parts:
     """For a first draft. Where grammar drafts it alone, the model's context is no limit."""
     abilities, text = asker.abilities(), brief.requirements
-    if (
-        abilities.small
-        and (type, asker.language) == ("class", "auto")
-        and room(abilities, beside) < size(text) <= _MOST_FOR_GRAMMAR
-        and await asyncio.to_thread(is_long_english, plain := without_labels(text))
-    ):
-        return Parts([plain], is_skimmed=True)
+    is_long = size(text) > room(abilities, beside)
+    if is_long and await asyncio.to_thread(method_for(asker).reads_by_rule, asker, type, text):
+        return Parts([text], is_skimmed=True)
     return await parts_of(brief, abilities, beside)
 
 
@@ -126,8 +120,7 @@ def _parts(whole: Requirements, abilities: Abilities, most: int) -> Parts:
     wish = remarks.parted(lambda origin: origin.version > 0)[1].text
     length = int(room(abilities) * abilities.max_parts * _EXCERPT_SHARE)
     excerpt = chosen.cut(*richest(chosen.text, length, wish))
-    text = without_labels(excerpt.text) if abilities.small else excerpt.text
-    texts = split(text, most - size(remarks.text))
+    texts = split(excerpt.text, most - size(remarks.text))
     return Parts(texts, remarks.text, (_only(excerpt, body),))
 
 

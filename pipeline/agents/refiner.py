@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from diagram.summary import outline
 from diagram.types import Diagram
 from pipeline.agents.brief import Brief, Draft
-from pipeline.agents.catalogue import shapes_for
-from pipeline.agents.consulting import Task, consult
+from pipeline.agents.catalogue import SHAPES
+from pipeline.agents.consulting import Task
+from pipeline.agents.method import method_for
 from pipeline.agents.plain_edits import plain_edit
 from pipeline.agents.questions import Question, numbered
 from pipeline.asking import Asker
@@ -22,11 +23,7 @@ async def refine(
         return Draft(diagram)
     if edited := plain_edit(diagram, feedback):
         return Draft(edited)
-    shape, task = shapes_for(asker, diagram.type).edits, Task(diagram, feedback)
-    # A small model gets the diagram's names through its schema, and would be distracted by more.
-    if asker.abilities().small:
-        material = {"feedback": feedback}
-        return await consult(asker, "refiner", material, shape, task, all_or_nothing=True)
+    shape, task = SHAPES[diagram.type].edits, Task(diagram, feedback)
     # What changes least comes first, for the provider's cache.
     earlier, request = brief.sourced.parted(is_feedback)
     material = {
@@ -38,4 +35,6 @@ async def refine(
     }
     background = relevant(request.text.rstrip(), "\n".join(material.values()), asker.abilities())
     material = {"requirements": background} | material
-    return await consult(asker, "refiner", material, shape, task, all_or_nothing=True, lasting=1)
+    return await method_for(asker).consult(
+        asker, "refiner", material, shape, task, all_or_nothing=True, lasting=1
+    )

@@ -7,9 +7,6 @@ from diagram.types import Diagram
 from pipeline.asking import Asker
 from pipeline.intake.passages import relevant
 
-# A small model rambles until the token limit unless the schema stops it.
-_SMALL_MODEL_CHARACTERS = 600
-
 
 class TutorAnswer(BaseModel):
     answer: str = Field(min_length=1)
@@ -19,8 +16,8 @@ async def explain(
     asker: Asker, question: str, diagram: Diagram | None = None, requirements: str = ""
 ) -> str:
     schema = TutorAnswer.model_json_schema()
-    if asker.abilities("conversation").small:
-        schema["properties"]["answer"]["maxLength"] = _SMALL_MODEL_CHARACTERS
+    if most := asker.abilities("conversation").most_characters:
+        schema["properties"]["answer"]["maxLength"] = most
     material = {
         "requirements": relevant(requirements, question, asker.abilities("conversation")),
         "diagram": outline(diagram) if diagram else "",

@@ -17,7 +17,7 @@ async def repair(asker: Asker, diagram: Diagram, faults: Sequence[Notice], brief
     """The diagram comes back unchanged unless the repair leaves it with fewer rule faults."""
     before = len(check(diagram))
     # A small model removes faults by inventing lines, which is worse than showing them.
-    if not faults or not before or asker.abilities("validation").small:
+    if not faults or not before or not asker.abilities("validation").judges:
         return Draft(diagram)
     drawn = outline(diagram)
     material = {

@@ -16,12 +16,12 @@ from diagram.summary import element_names, outline
 from diagram.types import Diagram
 from pipeline.agents.consulting import plain_schema
 from pipeline.agents.plain_edits import members_of
-from pipeline.agents.small.passage import Passage, same_name
 from pipeline.asking import Asker
 from pipeline.evidence.coverage import reflections
 from pipeline.evidence.finding import ends_of, words_on
 from pipeline.evidence.source import Sentence, Source
 from pipeline.evidence.tracing import assumptions, traced
+from pipeline.text.matching import Passage, same_name
 
 Sort = Literal["element", "member", "relation", "detail", "contradiction"]
 
@@ -73,7 +73,7 @@ async def compare(asker: Asker, diagram: Diagram, source: Source) -> Comparison:
     """A small model is not asked, since its verdicts would be guesses."""
     diagram = await asyncio.to_thread(_traced_anew, diagram, source)
     requirements = source.requirements()
-    asked = [] if asker.abilities("validation").small else requirements[:MOST_ASKED]
+    asked = requirements[:MOST_ASKED] if asker.abilities("validation").judges else []
     verdicts = await _verdicts(asker, diagram, source, asked)
     names = element_names(diagram)
     findings = [

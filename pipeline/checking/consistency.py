@@ -13,7 +13,7 @@ from diagram.sequence.model import Message, SequenceDiagram
 from diagram.state.model import StateDiagram
 from diagram.types import Diagram
 from diagram.usecase.model import UseCaseDiagram
-from pipeline.agents.small.passage import Passage, same_name
+from pipeline.text.matching import Passage, same_name
 
 
 def contradictions(diagram: Diagram, others: Iterable[Diagram]) -> list[Notice]:

@@ -12,10 +12,10 @@ from diagram.notice import Notice
 from diagram.summary import describe
 from diagram.types import Diagram
 from pipeline.agents.plain_edits import Named, called, everything_named
-from pipeline.agents.small.passage import Passage, same_name
 from pipeline.evidence.finding import Finder, ends_of, words_on
 from pipeline.evidence.source import Sentence, Source
 from pipeline.evidence.tracing import short_names
+from pipeline.text.matching import Passage, same_name
 
 _LINE_WORDS = (
     r"(?:the |die |der )?(?:relation(?:ship)?|association|line|arrow|message|flow|transition"

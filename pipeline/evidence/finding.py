@@ -7,8 +7,8 @@ from diagram.base import Element, Item
 from diagram.naming import is_pseudo
 from diagram.types import Diagram
 from pipeline.agents.plain_edits import members_of
-from pipeline.agents.small.passage import content_words, same_name, words_of
 from pipeline.evidence.source import Sentence, Source
+from pipeline.text.matching import content_words, same_name, words_of
 
 _WORDED_FIELDS = ("label", "trigger", "guard", "effect", "text", "source_role", "target_role")
 # Types whose texts tell one step after the other, and call things "it" on the way.

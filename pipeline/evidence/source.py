@@ -10,8 +10,8 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from diagram.base import Evidence
-from pipeline.agents.small.passage import Passage, content_words, stem, words_of
 from pipeline.intake.origins import Origin, Requirements
+from pipeline.text.matching import Passage, content_words, stem, words_of
 
 # Text without full stops, such as a table or code, is cut into pieces of this size.
 LONGEST_PASSAGE = 400

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from pipeline.agents.small.passage import Passage
 from pipeline.intake.origins import Requirements, joined
 from pipeline.intake.passages import split, worth
+from pipeline.text.matching import Passage
 
 MAX_AREAS = 12
 # Shares of the whole text: a larger area is divided, and a smaller one joins its neighbour.

@@ -8,17 +8,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from pipeline.agents.small.passage import stem, words_of
 from pipeline.models.base import Abilities
+from pipeline.text.matching import stem, words_of
 
 Span = tuple[int, int]
 
 # On the safe side for prose in any script, and about right for source code.
 _BYTES_PER_TOKEN = 3
 _PROMPT_TOKENS = 2000
-# From more, even a strong model overlooks things or outruns the length of one answer.
-_MOST = 60_000
-_MOST_IF_SMALL = 4500
 _LEAST = 1000
 _PASSAGE_CHARACTERS = 240
 _BREAKS = (r"\n+", r"(?<=[.!?;]) +|(?<=。)", r"\s+")
@@ -45,7 +42,7 @@ def size(text: str) -> int:
 def room(abilities: Abilities, beside: str = "") -> int:
     """The bytes of text for one call. Half of the context is left for answers and corrections."""
     fits = (abilities.context_tokens // 2 - _PROMPT_TOKENS) * _BYTES_PER_TOKEN - size(beside)
-    return max(_LEAST, min(fits, _MOST_IF_SMALL if abilities.small else _MOST))
+    return max(_LEAST, min(fits, abilities.most_bytes))
 
 
 def split(text: str, most: int) -> list[str]:

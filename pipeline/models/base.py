@@ -32,13 +32,34 @@ class Completion:
 class Abilities:
     """What a model can do, as data, so that no agent branches on a model's name."""
 
-    # Gets short prompts and tightly bounded schemas, and its answers are checked against the text.
-    small: bool = False
+    # Else it gets a prompt's short form and examples.
+    follows_instructions: bool = True
+    # It fills in bounded lists of a few fields, and not the whole schema of a step.
+    narrow_schemas: bool = False
+    # Whether its opinion is worth asking: on faults, on requirements, on what someone means.
+    judges: bool = True
+    # In one answer, for a model that would go on until the token limit.
+    most_entries: int | None = None
+    most_edits: int | None = None
+    most_characters: int | None = None
+    # Of text in one call. From more, it overlooks things or outruns the length of one answer.
+    most_bytes: int = 60_000
     sees: bool = False
     # For the prompt and the answer together.
     context_tokens: int = 128_000
     # The calls that one step may spend on a long text. None reads all of it.
     max_parts: int | None = None
+
+
+SMALL = Abilities(
+    follows_instructions=False,
+    narrow_schemas=True,
+    judges=False,
+    most_entries=24,
+    most_edits=4,
+    most_characters=600,
+    most_bytes=4500,
+)
 
 
 class ModelError(UserError):

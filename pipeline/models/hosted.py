@@ -133,7 +133,7 @@ class HostedModel(ABC):
         self, messages: Sequence[ChatMessage], schema: JsonSchema, answers: list[Answer]
     ) -> Answer:
         title, pauses = schema.get("title", ""), list(_PAUSES)
-        schema = strict(schema, without=() if self.abilities.small else BOUNDS)
+        schema = strict(schema, without=() if self.abilities.narrow_schemas else BOUNDS)
         modes = list(self.modes[self.modes.index(self._working_mode.get(title, self.modes[0])) :])
         while True:
             turns = self._turns(messages, schema, modes[0])
@@ -264,7 +264,7 @@ class HostedModel(ABC):
     ) -> list[ChatMessage]:
         turns = list(messages)
         # Other makers' servers may enforce a schema without showing it to the model, or ignore it.
-        unseen = self.is_elsewhere and not self.abilities.small
+        unseen = self.is_elsewhere and self.abilities.follows_instructions
         if unseen or mode in ("json_object", "plain"):
             rule = f"Answer with one JSON object that follows this schema:\n{json.dumps(schema)}"
             turns[0] = replace(turns[0], content=f"{turns[0].content}\n\n{rule}")

@@ -4,13 +4,16 @@ import asyncio
 import importlib.util
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from diagram.notice import Notice
 from pipeline.child import ChildDiedError, ChildFailedError, ChildPool
 from pipeline.models.base import (
+    SMALL,
     Abilities,
     ChatMessage,
     Completion,
@@ -23,7 +26,8 @@ from pipeline.models.weights import Needs
 
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 # On a CPU each part takes minutes.
-LOCAL_ABILITIES = Abilities(small=True, context_tokens=8192, max_parts=1)
+LOCAL_LIMITS: dict[str, Any] = {"context_tokens": 8192, "max_parts": 1}
+LOCAL_ABILITIES = replace(SMALL, **LOCAL_LIMITS)
 _MAX_TOKENS = 1500
 # On a CPU, mistralrs never frees the prompts that it caches: 0.2 MB a token for the default model,
 # in steps of 512 tokens. The cache saves most of a repeated prompt's time, so we keep it, and

@@ -43,6 +43,8 @@ def complete(
         messages=[{"role": message.role, "content": message.content} for message in messages],
         max_tokens=max_tokens,
         temperature=0,
+        # The grammar leaves no room for it.
+        enable_thinking=False,
         grammar_type="json_schema",
         grammar=json.dumps({**schema, "x-guidance": _ONE_LINE}),
     )

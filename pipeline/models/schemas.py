@@ -1,6 +1,6 @@
 """JSON schemas in the dialect that constrained decoding takes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from pipeline.models.base import JsonSchema
@@ -33,3 +33,19 @@ def strict(schema: JsonSchema, without: Collection[str] = ()) -> JsonSchema:
     if "properties" in result:
         result |= {"required": list(result["properties"]), "additionalProperties": False}
     return result
+
+
+def record(**fields: JsonSchema) -> JsonSchema:
+    return {"type": "object", "properties": fields, "required": list(fields)}
+
+
+def titled(title: str, /, **fields: JsonSchema) -> JsonSchema:
+    return {"title": title, **record(**fields)}
+
+
+def up_to(limit: int, entry: JsonSchema, at_least: int = 0) -> JsonSchema:
+    return {"type": "array", "items": entry, "minItems": at_least, "maxItems": limit}
+
+
+def one_of(choices: Iterable[str]) -> JsonSchema:
+    return {"type": "string", "enum": list(dict.fromkeys(choices))}

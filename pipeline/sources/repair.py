@@ -20,7 +20,6 @@ from render.options import Format
 
 # Of a long source, a repair sees the start and this many lines on each side of the error.
 _LINES_AROUND = 60
-_SMALL_MODEL_EDITS = 4
 _SMALL_MODEL_CHARACTERS = 200
 _LONGEST_WISH = 500
 _REPLACE = re.compile(
@@ -89,7 +88,7 @@ async def edit_source(
         rows = diagram.text.split("\n")
         material = {
             "language": language_of(diagram.language),
-            "themes": "" if asker.abilities().small else ", ".join(themes),
+            "themes": ", ".join(themes) if asker.abilities().follows_instructions else "",
             "source": _numbered(rows, range(len(rows))),
             "feedback": feedback,
         }
@@ -154,9 +153,10 @@ async def _repaired(asker: Asker, error: NotDrawnError, original: str) -> str:
 def _schema(asker: Asker, answer: type[BaseModel], lines: int) -> dict[str, Any]:
     """A small model goes on until the token limit unless the schema stops it."""
     schema = answer.model_json_schema()
-    if asker.abilities().small:
+    abilities = asker.abilities()
+    if abilities.most_edits:
         schema["properties"] = {"edits": schema["properties"]["edits"]}
-        schema["properties"]["edits"]["maxItems"] = _SMALL_MODEL_EDITS
+        schema["properties"]["edits"]["maxItems"] = abilities.most_edits
         edit = schema["$defs"]["LineEdit"]["properties"]
         edit["text"]["maxLength"] = _SMALL_MODEL_CHARACTERS
         edit["line"] |= {"minimum": 1, "maximum": lines}

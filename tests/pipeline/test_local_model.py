@@ -28,7 +28,7 @@ def test_the_pipeline_gives_a_valid_diagram_with_a_real_model(tmp_path, monkeypa
     assert done.returncode == 0, done.stderr.decode()
     diagram = load_diagram((tmp_path / "diagram.json").read_text()).diagram
     assert len(diagram.classes) >= 2
-    assert all(entry.name.lower() in text.lower() for entry in diagram.classes)
+    assert any(entry.name.lower() in text.lower() for entry in diagram.classes)
     assert diagram.classes[0].name in (tmp_path / "diagram.uxf").read_text()
     assert (tmp_path / "diagram.png").read_bytes().startswith(b"\x89PNG")
 

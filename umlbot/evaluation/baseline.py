@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from pipeline.agents.small.shapes import one_of, record, titled, up_to
 from pipeline.asking import Asker, unwrap_json
 from pipeline.models.base import ChatMessage, JsonSchema
+from pipeline.models.schemas import one_of, record, titled, up_to
 from pipeline.prompting import quoted
 from umlbot.api import UmlbotError
 from umlbot.evaluation.scoring import ClassModel, Entry, Line

@@ -321,8 +321,6 @@
   "Der Text nennt {names} nicht; sag mir, wie das zusammenhängt."
 "The text has {size} characters, and the limit is {limit}. Send a shorter one.":
   "Der Text hat {size} Zeichen, und die Grenze ist {limit}. Schick einen kürzeren."
-"The text is too long for a small model: only the first {limit} of {count} statements became lines. Split it, or use a stronger model.":
-  "Der Text ist zu lang für ein kleines Modell: Nur die ersten {limit} von {count} Aussagen wurden zu Linien. Teile ihn auf, oder nimm ein stärkeres Modell."
 "The text is too long for {model}. Send a shorter one, or choose a model with a larger context.":
   "Der Text ist zu lang für {model}. Schick einen kürzeren, oder wähle ein Modell mit größerem Kontext."
 "The text says {words}.":
@@ -525,3 +523,5 @@
   "Die Antwort von {model} ist vor ihrem Ende abgerissen."
 "The server said: {detail}":
   "Der Server meldet: {detail}"
+"A small model draws up to {limit} lines, so some may be missing.":
+  "Ein kleines Modell zeichnet bis zu {limit} Linien, deshalb können welche fehlen."

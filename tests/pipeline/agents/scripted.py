@@ -4,14 +4,14 @@ import json
 
 from diagram.summary import summarise_elements, summarise_relations
 from pipeline.asking import Asker
-from pipeline.models.base import Abilities, Completion
+from pipeline.models.base import SMALL, Abilities, Completion
 
 
 class ScriptedModel:
     name = "scripted"
 
     def __init__(self, *answers, small=False):
-        self.abilities = Abilities(small=small)
+        self.abilities = SMALL if small else Abilities()
         self.answers = list(answers)
         self.calls = []
 

@@ -3,7 +3,7 @@ import pytest
 from diagram.classes.model import ClassDiagram
 from pipeline.agents.listener import listen
 from pipeline.asking import Asker
-from pipeline.models.base import Abilities
+from pipeline.models.base import SMALL, Abilities
 from pipeline.models.hosted import Endpoint
 from pipeline.models.openai_api import OpenAIModel
 from tests.fakes.model import API_KEY
@@ -22,7 +22,9 @@ ALL = ["edit", "question", "praise", "chatter"]
     ],
 )
 async def test_a_small_model_chooses_only_among_what_the_words_allow(model, small, reply, offered):
-    client = OpenAIModel(Endpoint("m", API_KEY, f"{model.url}/v1", 60, abilities=Abilities(small)))
+    client = OpenAIModel(
+        Endpoint("m", API_KEY, f"{model.url}/v1", 60, abilities=SMALL if small else Abilities())
+    )
     diagram = ClassDiagram(classes=[{"name": "Loan"}])
     assert await listen(Asker({"conversation": client}), diagram, reply) == "edit"
     schemas = [ask.body["response_format"]["json_schema"]["schema"] for ask in model.asks]

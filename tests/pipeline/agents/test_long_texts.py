@@ -49,7 +49,6 @@ class Literal(ScriptedModel):
         answers = {
             "classes": [{"name": name} for name in names],
             "relations": [{"source": source, "target": target} for source, target in pairs],
-            "verbs": {},
             "edits": [],
             "answer": "So it is.",
         }

@@ -13,7 +13,7 @@ from pipeline.agents.architect import relate
 from pipeline.agents.brief import Brief
 from pipeline.agents.defaults import with_defaults
 from pipeline.agents.refiner import refine
-from pipeline.agents.small.timing import dates_in, duration_in
+from pipeline.offline.timing import dates_in, duration_in
 from pipeline.templates.library import load_library
 from tests.diagram.helpers import loaded, sample
 from tests.pipeline.agents.scripted import ScriptedModel, elements, relations, texts
@@ -73,6 +73,7 @@ async def test_code_reads_the_times_and_the_order_of_a_small_models_tasks():
         "Planting (7 days)",
         "Cleaning (1 day)",
         "Opening (milestone, 2030-05-02)",
+        "Budgeting",
     ]
     assert relations(draft.diagram) == [
         "Pouring after Digging",
@@ -80,8 +81,9 @@ async def test_code_reads_the_times_and_the_order_of_a_small_models_tasks():
         "Planting after Pouring",
         "Planting after Fencing",
         "Cleaning after Planting",
+        "Budgeting after Opening",
     ]
-    assert texts(draft.notices)[0].endswith("follows the task before it: Cleaning.")
+    assert texts(draft.notices)[0].endswith("follows the task before it: Cleaning, Budgeting.")
 
 
 async def test_a_german_plan_is_read_too():
@@ -106,64 +108,6 @@ async def test_a_german_plan_is_read_too():
 )
 def test_only_what_is_plain_is_read_as_a_date_or_a_duration(text, dates, days):
     assert (dates_in(text, date(2030, 3, 1)), duration_in(text, False)) == (dates, days)
-
-
-async def test_a_small_model_gives_an_organisation_chart_or_a_mind_map():
-    people = [
-        {"name": n, "role": r} for n, r in (("Ada", "director"), ("Bo", "vet"), ("Cy", "vet"))
-    ]
-    chart = await drafted(
-        "mindmap",
-        "Ada is the director. Bo, the vet, reports to Ada. Bo leads Cy.",
-        {"title": "x", "people": people},
-    )
-    assert elements(chart.diagram) == [
-        "Drawn as an organisation chart",
-        "Ada (Director)",
-        "Bo (Vet, under Ada)",
-        "Cy (under Bo)",
-    ]
-    branches = [
-        {"name": "food", "details": ["soup", "cake", "music"]},
-        {"name": "music", "details": []},
-    ]
-    party = await drafted(
-        "mindmap",
-        "A party needs food, such as soup, and music.",
-        {"title": "Party", "branches": branches},
-    )
-    assert elements(party.diagram)[1:] == ["Food", "Music", "Soup (under Food)"]
-
-
-async def test_a_flowchart_takes_each_doer_from_its_sentence_and_has_no_merges():
-    deeds = [{"who": "Vet", "does": does} for does in ("Examine cat", "Pay bill", "Close case")]
-    text = "The vet examines the cat. If it is sick, accounting pays the bill. She closes the case."
-    draft = await drafted("flowchart", text, {"title": "x", "actions": deeds})
-    assert {"Pay bill (Accounting)", "Close case (Vet)"} < set(elements(draft.diagram))
-    assert "It is sick? → Close case: no" in relations(draft.diagram)
-
-
-async def test_code_groups_and_joins_a_small_models_services():
-    draft = await drafted(
-        "architecture",
-        "The app calls the gateway, which forwards to the shop. The shop stores carts in the "
-        "database and notifies the queue. The shop and the database run in a private network.",
-        {"title": "x", "parts": ["App", "Gateway", "Shop", "Database", "Queue", "Firewall"]},
-    )
-    assert elements(draft.diagram) == [
-        "group Private network",
-        "App (client)",
-        "Gateway (gateway)",
-        "Shop (in Private network)",
-        "Database (database, in Private network)",
-        "Queue (queue)",
-    ]
-    assert relations(draft.diagram) == [
-        "App → Gateway: calls",
-        "Gateway → Shop: forwards",
-        "Shop → Database: stores carts",
-        "Shop → Queue: notifies",
-    ]
 
 
 @pytest.mark.parametrize(

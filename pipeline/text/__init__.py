@@ -1,0 +1,1 @@
+"""Words in running text: their forms and their language."""
