@@ -3,17 +3,25 @@ BIN := .venv/bin
 
 .PHONY: install demo test lint pins gallery
 
+# Compiling every module of every library would take longer than installing them.
+PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
+
 install: .venv/installed
 
-.venv/installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "umlbot needs Python 3.11 or later. Name one with: make PYTHON=python3.12 ...")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	@$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[merman]' 2>/dev/null \
-		|| echo "merman has no build for this system, so the slower mermaidx draws Mermaid."
+.venv/installed: .venv/runnable
+	$(PIP) --editable '.[dev]'
+	@# The tests start many processes. Some libraries hold files that do not compile.
+	@$(BIN)/python -m compileall -qq -j 0 .venv/lib || true
 	touch $@
 
-demo: install
+.venv/runnable: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "umlbot needs Python 3.11 or later. Name one with: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable '.[merman]' 2>/dev/null \
+		|| { $(PIP) --editable . && echo "merman has no build for this system, so the slower mermaidx draws Mermaid."; }
+	touch $@
+
+demo: .venv/runnable
 	$(BIN)/umlbot demo
 
 test: install

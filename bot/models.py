@@ -6,13 +6,9 @@ from typing import get_args
 from bot.settings import RoleSettings, Settings, SettingsError
 from pipeline.asking import Role
 from pipeline.models.base import SMALL, Abilities, ChatModel
-from pipeline.models.local import DEFAULT_LOCAL_MODEL, LOCAL_LIMITS, LocalModel
+from pipeline.models.local import LOCAL_LIMITS, LocalModel, default_local_model
 
-DEFAULT_NAMES = {
-    "openai": "gpt-5.5",
-    "anthropic": "claude-sonnet-5-6",
-    "local": DEFAULT_LOCAL_MODEL,
-}
+DEFAULT_NAMES = {"openai": "gpt-5.5", "anthropic": "claude-sonnet-5-6"}
 NO_MODEL_CHOSEN = (
     "No model is chosen. Set OPENAI_API_KEY, ANTHROPIC_API_KEY or OPENAI_BASE_URL, or "
     "UMLBOT_MODEL=local for the small embedded model."
@@ -58,7 +54,7 @@ class Models:
 
     def _full_name(self, given: str) -> str:
         provider, _, name = given.strip().partition(":")
-        if provider not in DEFAULT_NAMES:
+        if provider not in (*DEFAULT_NAMES, "local"):
             raise SettingsError(
                 f"“{given}” names no provider. Set UMLBOT_MODEL to openai:NAME, anthropic:NAME or "
                 "local. For Ollama and similar servers use openai:NAME and set OPENAI_BASE_URL."
@@ -68,7 +64,7 @@ class Models:
             raise SettingsError(f"{given} needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server.")
         if provider == "anthropic" and not settings.anthropic_api_key:
             raise SettingsError(f"{given} needs ANTHROPIC_API_KEY.")
-        return f"{provider}:{name or DEFAULT_NAMES[provider]}"
+        return f"{provider}:{name or DEFAULT_NAMES.get(provider) or default_local_model()}"
 
     def _get(self, name: str, role: RoleSettings) -> ChatModel:
         if name.startswith("local:"):

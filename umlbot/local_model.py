@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.models import Models, configured_model
 from bot.settings import Settings
-from pipeline.models.local import LocalModel
+from pipeline.models.local import BETTER_MODEL, BETTER_MODEL_MEMORY, LocalModel, default_local_model
 
 
 def local_models(models: Models) -> list[LocalModel]:
@@ -21,9 +21,11 @@ async def announce_local_models(
         if configured_model(settings) is None:
             sentences = [
                 f"No model key is set, so a small local model is used: {model.name}. Expect draft "
-                "quality, mainly in English, and a minute or two a step. For better diagrams set "
+                "quality, and about a minute a step. For better diagrams set "
                 "OPENAI_API_KEY or ANTHROPIC_API_KEY, or OPENAI_BASE_URL for Ollama and the like."
             ]
+        if settings.model in (None, "", "local") and model.source == default_local_model():
+            sentences.append(_why(model))
         if needs.download:
             sentences.append(f"It is a download of {needs.download / 1e9:.1f} GB, once.")
         else:
@@ -32,3 +34,12 @@ async def announce_local_models(
         if needs.first_start:
             sentences.append("The first step takes some minutes longer, to prepare it.")
         report(" ".join(sentences))
+
+
+def _why(model: LocalModel) -> str:
+    if model.source == BETTER_MODEL:
+        return "It is the better of our two, in English and German, and the memory allows it."
+    return (
+        f"It is the smaller of our two, and weak in German: {BETTER_MODEL} draws better, but needs "
+        f"{BETTER_MODEL_MEMORY / 1e9:.1f} GB of free memory."
+    )

@@ -5,6 +5,7 @@ import importlib.util
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +25,15 @@ from pipeline.models.base import (
 from pipeline.models.schemas import strict
 from pipeline.models.weights import Needs
 
-DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+BETTER_MODEL = "HuggingFaceTB/SmolLM3-3B"
+SMALLER_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+# Known without asking the hub, so that choosing needs no network.
+BETTER_MODEL_MEMORY = Needs(weights=6_200_000_000, downloaded=False, first_start=True).memory
 # On a CPU each part takes minutes.
 LOCAL_LIMITS: dict[str, Any] = {"context_tokens": 8192, "max_parts": 1}
 LOCAL_ABILITIES = replace(SMALL, **LOCAL_LIMITS)
 _MAX_TOKENS = 1500
-# On a CPU, mistralrs never frees the prompts that it caches: 0.2 MB a token for the default model,
+# On a CPU, mistralrs never frees the prompts that it caches: 0.2 MB a token for our default models,
 # in steps of 512 tokens. The cache saves most of a repeated prompt's time, so we keep it, and
 # start a new process when it has grown to about 1 GB.
 _CACHE_STEP = 512
@@ -41,7 +45,7 @@ _CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 class LocalModel:
     def __init__(
         self,
-        source: str = DEFAULT_LOCAL_MODEL,
+        source: str,
         *,
         timeout: float = 600,
         max_tokens: int | None = None,
@@ -50,7 +54,7 @@ class LocalModel:
         """`source` is a name on Hugging Face or a folder."""
         self.name = f"local:{Path(source).name}"
         self.abilities = abilities
-        self._source = source
+        self.source = source
         self._timeout = timeout
         self._max_tokens = max_tokens or _MAX_TOKENS
         self._engine = ChildPool(1, quiet=True)
@@ -68,7 +72,7 @@ class LocalModel:
             )
         async with self._helper(quiet=True) as child:
             needs: Needs = await child.call(
-                "pipeline.models.weights:needs", self._source, timeout=self._timeout
+                "pipeline.models.weights:needs", self.source, timeout=self._timeout
             )
         return needs
 
@@ -79,7 +83,7 @@ class LocalModel:
                 self.check_memory(await self.needs())
                 async with self._helper(quiet=False) as child:
                     weights = await child.call(
-                        "pipeline.models.weights:fetch", self._source, timeout=None
+                        "pipeline.models.weights:fetch", self.source, timeout=None
                     )
                 async with self._helper(quiet=True) as child:
                     self._folder = await child.call(
@@ -146,6 +150,12 @@ class LocalModel:
             raise ModelError(
                 Notice("{model} failed: {cause}", model=self.name, cause=str(error).splitlines()[0])
             ) from error
+
+
+# Asked again, it would miss the memory that its own choice has taken.
+@cache
+def default_local_model() -> str:
+    return BETTER_MODEL if available_memory() >= BETTER_MODEL_MEMORY else SMALLER_MODEL
 
 
 def available_memory() -> int:

@@ -35,11 +35,11 @@ def completed(diagram: Diagram, lines: list[Edit]) -> list[Edit]:
             *lines,
         ]
     if isinstance(diagram, SequenceDiagram):
-        return [*lines, *_replies_to_no_call(apply_edits(diagram, lines).diagram, diagram)]
+        return [*lines, *replies_to_no_call(apply_edits(diagram, lines).diagram, diagram)]
     return lines
 
 
-def _replies_to_no_call(drawn: SequenceDiagram, before: SequenceDiagram) -> Iterator[Edit]:
+def replies_to_no_call(drawn: SequenceDiagram, before: SequenceDiagram) -> Iterator[Edit]:
     """Each becomes a call, which a later one may answer."""
     old = {item.id for item in before.items()}
     for item in drawn.items():
@@ -91,8 +91,8 @@ class _Controls:
                     flow.target = merge
                 flows.append(AddFlow(source=merge, target=action))
         yield from (*self._nodes, *flows)
-        # A decision's name would be drawn as its question.
-        yield from (Rename(target=n.name, name="") for n in self._nodes if n.kind == "decision")
+        # These names were only handles, and some would be drawn.
+        yield from (Rename(target=node.name, name="") for node in self._nodes)
 
     def _branch(self, action: str, out: list[AddFlow]) -> str:
         decision, guards = self._add("decision", "decision", action), list[str]()

@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
-from diagram.edits import Edit, Proposal, SetTitle
-from diagram.gantt.edits import AddDependency, AddSection, AddTask, Change, Postpone, SetCalendar
+from diagram.edits import Proposal, SetTitle
+from diagram.gantt.edits import AddDependency, AddTask, SetCalendar
 from diagram.gantt.model import GanttDiagram
-from diagram.gantt.schedule import first_day
 from diagram.naming import listed
 from diagram.notice import Notice
-from pipeline.agents.consulting import Answer, Proposed, Task
-from pipeline.models.base import JsonSchema
+from pipeline.agents.consulting import Proposed, Task
+from pipeline.asking import Asker
 from pipeline.models.schemas import record, titled, up_to
-from pipeline.offline.feedback.dialect import Dialect
 from pipeline.offline.shapes import NAME, PHRASE, if_full
 from pipeline.offline.spelling import printable
 from pipeline.offline.timing import WORKING_DAYS, dates_in, duration_in, with_plain_dates
@@ -35,6 +33,11 @@ _CLAUSE_END = re.compile(rf",? (?=(?:{_NEXT})\b)|, |(?<=s) and |(?<=[en]) und ",
 class Work(Proposal):
     task: str
     who: str = ""
+
+
+class Plan(Proposal):
+    title: str = ""
+    tasks: list[Work]
 
 
 def _room(task: Task) -> int:
@@ -80,75 +83,63 @@ def _new_task(name: str, said: Passage, working_days: bool, not_before: date) ->
     return AddTask.model_validate({"name": name, **times})
 
 
-class Elements(Answer):
-    title: str = ""
-    tasks: list[Work]
-
-    @classmethod
-    def schema_for(cls, task: Task) -> JsonSchema:
-        tasks = up_to(_room(task), record(task=PHRASE, who=NAME))
-        return titled("SmallGanttElements", title=NAME, tasks=tasks)
-
-    def proposed(self, task: Task) -> Proposed:
-        text, owners = Passage(task.text), dict[str, str]()
-        for work in self.tasks:
-            name = same_name(work.task, task.known_names) or capitalised(printable(work.task))
-            if name and not same_name(name, owners):
-                owners[name] = printable(work.who)
-        if not (task.translated or any(map(text.hints_at, owners))):
-            return Proposed()
-        title = SetTitle(title=capitalised(printable(self.title)))
-        proposed = Proposed([title], if_full([work.task for work in self.tasks], _room(task)))
-        about, working_days = _said_about(list(owners), task.text), text.has(WORKING_DAYS)
-        start = dates_in(about[""].text, date.today()).get("start", "")
-        opening = date.fromisoformat(start) if start else date.today()
-        proposed.edits += [
-            SetCalendar(field="start", value=start),
-            SetCalendar(field="working_days", value=str(working_days)),
-        ]
-        for name, who in owners.items():
-            new = _new_task(name, about[name], working_days, opening)
-            if about[name].names(who) and not Passage(" ".join(owners)).names(who):
-                new.owner = capitalised(who)
-            proposed.edits.append(new)
-        return proposed
+async def tasks(asker: Asker, prompt: str, task: Task) -> Proposed:
+    entries = up_to(_room(task), record(task=PHRASE, who=NAME))
+    schema = titled("SmallGanttElements", title=NAME, tasks=entries)
+    plan = await asker.ask(prompt, {"requirements": task.text}, Plan, schema=schema)
+    text, owners = Passage(task.text), dict[str, str]()
+    for work in plan.tasks:
+        name = same_name(work.task, task.known_names) or capitalised(printable(work.task))
+        if name and not same_name(name, owners):
+            owners[name] = printable(work.who)
+    if not (task.translated or any(map(text.hints_at, owners))):
+        return Proposed()
+    title = SetTitle(title=capitalised(printable(plan.title)))
+    proposed = Proposed([title], if_full([work.task for work in plan.tasks], _room(task)))
+    about, working_days = _said_about(list(owners), task.text), text.has(WORKING_DAYS)
+    start = dates_in(about[""].text, date.today()).get("start", "")
+    opening = date.fromisoformat(start) if start else date.today()
+    proposed.edits += [
+        SetCalendar(field="start", value=start),
+        SetCalendar(field="working_days", value=str(working_days)),
+    ]
+    for name, who in owners.items():
+        new = _new_task(name, about[name], working_days, opening)
+        if about[name].names(who) and not Passage(" ".join(owners)).names(who):
+            new.owner = capitalised(who)
+        proposed.edits.append(new)
+    return proposed
 
 
-class Relations(Answer):
-    """Nothing is asked: words such as "after" and "then" give the order."""
-
-    @classmethod
-    def schema_for(cls, task: Task) -> JsonSchema:
-        return titled("SmallGanttRelations")
-
-    def proposed(self, task: Task) -> Proposed:
-        assert isinstance(task.diagram, GanttDiagram)
-        tasks = task.diagram.tasks
-        names = [each.name for each in tasks]
-        about, links, guessed = _said_about(names, task.text), list[AddDependency](), []
-        waiting = {link.target for link in task.diagram.dependencies}
-        for index, each in enumerate(tasks):
-            said, previous = about[each.name], names[index - 1]
-            if stated := list(_stated(each.name, names, said)):
-                links += stated
-            elif not index or each.id in waiting or each.start:
-                continue
-            elif said.has(_ALONGSIDE):
-                shared = [link.source for link in links if link.target == previous]
-                links += [AddDependency(source=source, target=each.name) for source in shared]
-            else:
-                links.append(AddDependency(source=previous, target=each.name))
-                guessed += [each.name] * (not said.has(_NEXT))
-        proposed = Proposed(list(links))
-        if guessed:
-            proposed.notices.append(
-                Notice(
-                    "The text does not say when these start, so each follows the task before it: "
-                    "{names}.",
-                    names=listed(guessed),
-                )
+def order(task: Task) -> Proposed:
+    """Nothing is asked: words such as "after" and "then" give it."""
+    assert isinstance(task.diagram, GanttDiagram)
+    tasks = task.diagram.tasks
+    names = [each.name for each in tasks]
+    about, links, guessed = _said_about(names, task.text), list[AddDependency](), []
+    waiting = {link.target for link in task.diagram.dependencies}
+    for index, each in enumerate(tasks):
+        said, previous = about[each.name], names[index - 1]
+        if stated := list(_stated(each.name, names, said)):
+            links += stated
+        elif not index or each.id in waiting or each.start:
+            continue
+        elif said.has(_ALONGSIDE):
+            shared = [link.source for link in links if link.target == previous]
+            links += [AddDependency(source=source, target=each.name) for source in shared]
+        else:
+            links.append(AddDependency(source=previous, target=each.name))
+            guessed += [each.name] * (not said.has(_NEXT))
+    proposed = Proposed(list(links))
+    if guessed:
+        proposed.notices.append(
+            Notice(
+                "The text does not say when these start, so each follows the task before it: "
+                "{names}.",
+                names=listed(guessed),
             )
-        return proposed
+        )
+    return proposed
 
 
 def _stated(name: str, names: list[str], said: Passage) -> Iterator[AddDependency]:
@@ -158,61 +149,3 @@ def _stated(name: str, names: list[str], said: Passage) -> Iterator[AddDependenc
         for other in _named(others, Passage(words.partition(",")[0])):
             source, target = (name, other) if Passage(cue).has(_BEFORE) else (other, name)
             yield AddDependency(source=source, target=target)
-
-
-def _add(diagram: GanttDiagram, name: str, said: Passage) -> Edit:
-    if said.has("section|abschnitt"):
-        return AddSection(name=name)
-    new = _new_task(name, said, diagram.working_days, first_day(diagram) or date.today())
-    named = said.in_order(task.name for task in diagram.tasks)
-    beside = [task.section for task in diagram.tasks if task.name in named and task.section]
-    new.section = next(iter(said.in_order(s.name for s in diagram.sections) or beside), "")
-    return new
-
-
-def _connect(diagram: GanttDiagram, source: str, words: str, target: str, said: Passage) -> Edit:
-    stated = (*_stated(source, [target], said), *_stated(target, [source], said))
-    return stated[0] if stated else AddDependency(source=source, target=target)
-
-
-def _settled(diagram: GanttDiagram, mentioned: list[str], said: Passage) -> list[Edit]:
-    if said.has(r"add|insert|new|hinzu\w*|neue\w?|rename|remove|delete"):
-        return []
-    names = [name for name in mentioned if same_name(name, (t.name for t in diagram.tasks))]
-    about = _said_about(names, said.text)
-    edits = [e for name in names for e in _changes(diagram, name, names, about[name])]
-    if not names and (start := dates_in(said.text, date.today()).get("start")):
-        edits.append(SetCalendar(field="start", value=start))
-    if said.has(r"(?:skip|without|no|ohne) (?:the )?(?:weekends|wochenenden?)"):
-        edits.append(SetCalendar(field="working_days", value="true"))
-    return edits
-
-
-def _changes(diagram: GanttDiagram, name: str, names: list[str], said: Passage) -> Iterator[Edit]:
-    yield from _stated(name, names, said)
-    days = duration_in(said.text, diagram.working_days)
-    if days and said.has(r"later|earlier|postpone|delay\w*|später|früher|verschieb\w*"):
-        yield Postpone(target=name, days=round(-days if said.has("earlier|früher") else days))
-        return
-    values = dates_in(said.text, first_day(diagram) or date.today())
-    if days and said.has("longer|shorter|more|länger|kürzer"):
-        now = next(task.duration for task in diagram.tasks if task.name == name)
-        days = (now + (-days if said.has("shorter|kürzer") else days)) if now else 0
-    values |= {"duration": f"{days:g}"} if days else {}
-    if percent := re.search(r"(\d{1,3}) ?%", said.text):
-        values["progress"] = percent[1]
-    elif re.fullmatch("is (?:done|finished)|ist (?:fertig|erledigt)", said.after(name)):
-        values["progress"] = "100"
-    for field, value in values.items():
-        yield Change.model_validate({"target": name, "field": field, "value": value})
-
-
-DIALECT = Dialect(
-    lambda _, mentioned, said: [
-        "connect" if mentioned and said.has(f"{_WAITS}|{_BEFORE}") else "add"
-    ],
-    _add,
-    _connect,
-    capitalised,
-    _settled,
-)

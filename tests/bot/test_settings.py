@@ -50,7 +50,6 @@ def test_a_wrong_setting_is_named_and_not_quoted(yaml, message):
 @pytest.mark.parametrize(
     ("variables", "chosen"),
     [
-        ({}, "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"),
         ({"OPENAI_API_KEY": "", "ANTHROPIC_API_KEY": "k"}, "anthropic:claude-sonnet-5-6"),
         ({"OPENAI_API_KEY": "k", "ANTHROPIC_API_KEY": "k"}, "openai:gpt-5.5"),
         ({"OPENAI_BASE_URL": "u", "UMLBOT_MODEL": "openai:qwen3:8b"}, "openai:qwen3:8b"),

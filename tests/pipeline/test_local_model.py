@@ -7,10 +7,14 @@ import sys
 import psutil
 import pytest
 
+from bot.models import Models
+from bot.settings import Settings
 from diagram.files import load_diagram
 from pipeline.models import local
 from pipeline.models.base import ChatMessage, ModelError
 from pipeline.models.local import LocalModel
+from pipeline.models.weights import Needs
+from umlbot.local_model import announce_local_models
 
 pytest.importorskip("mistralrs", reason="mistralrs has no wheel for this platform")
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -73,6 +77,23 @@ async def test_too_little_memory_is_told_before_anything_is_loaded(folder, monke
     monkeypatch.setattr(local, "available_memory", lambda: 500_000_000)
     with pytest.raises(ModelError, match=r"GB of free memory, and 0\.5 GB are free"):
         await LocalModel(str(folder)).prepare()
+
+
+@pytest.mark.parametrize(
+    ("free", "name", "why"),
+    [(12e9, "SmolLM3-3B", "the memory allows it"), (6e9, "SmolLM2-1.7B", "needs 9.3 GB of free")],
+)
+async def test_the_default_suits_the_memory_and_says_why(monkeypatch, request, free, name, why):
+    async def needs(_):
+        return Needs(4_000_000_000, downloaded=False, first_start=True)
+
+    monkeypatch.setattr(local, "available_memory", lambda: free)
+    monkeypatch.setattr(LocalModel, "needs", needs)
+    local.default_local_model.cache_clear()
+    request.addfinalizer(local.default_local_model.cache_clear)
+    told = []
+    await announce_local_models(Settings(), Models(Settings()), told.append)
+    assert f"is used: local:{name}" in told[0] and why in told[0] and "download of 4.0" in told[0]
 
 
 async def test_a_folder_with_a_shard_missing_is_no_model(folder):

@@ -133,8 +133,6 @@
   "Anordnung: {how}"
 "Left out, because it does not fit the diagram: {what}.":
   "Weggelassen, weil es nicht ins Diagramm passt: {what}."
-"Left out, because the text does not say so: {what}.":
-  "Weggelassen, weil es nicht im Text steht: {what}."
 "left to right":
   "von links nach rechts"
 "Line {number} belongs to a diagram of the kind “{kind}”. I read class, use case, sequence, activity and state diagrams.":

@@ -1,1 +1,1 @@
-"""Feedback with a small model: rules read the usual wordings, and the model picks among verbs."""
+"""Feedback with a small model: it chooses among a few verbs, and code makes edits of them."""

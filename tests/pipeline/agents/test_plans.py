@@ -110,50 +110,10 @@ def test_only_what_is_plain_is_read_as_a_date_or_a_duration(text, dates, days):
     assert (dates_in(text, date(2030, 3, 1)), duration_in(text, False)) == (dates, days)
 
 
-@pytest.mark.parametrize(
-    ("name", "feedback", "answer", "change"),
-    [
-        ("gantt", "announce takes 2 weeks", None, "Announce (10 days"),
-        ("gantt", "get permits is 3 days longer", None, "Get permits (13 days"),
-        ("gantt", "get permits is done", None, "Get permits (10 days, Legal, 100%"),
-        ("gantt", "order docks 2 days later", None, "Order docks (2030-03-15 – 2030-04-02"),
-        ("gantt", "announce must come after order docks", None, "+ Announce after Order docks"),
-        ("gantt", "we start on 1 April 2030", None, "Start: 2030-04-01"),
-        ("gantt", "add painting, 4 days", {"do": "add", "name": "painting"}, "+ Painting (4 days)"),
-        (
-            "organisation",
-            "Support reports to Operations",
-            None,
-            "Support (5 agents, under Operations)",
-        ),
-        (
-            "mindmap",
-            "add floods to risks",
-            {"do": "add", "name": "floods"},
-            "+ Floods (under Risks)",
-        ),
-        ("architecture", "move Invoices into the cluster", None, "Invoices (storage, in Cluster)"),
-        ("er", "remove size", {"do": "remove", "name": "size"}, "− Bike.size"),
-        (
-            "er",
-            "a bike has a colour",
-            {"do": "give_attribute", "owner": "Bike", "name": "colour"},
-            "+ Bike.colour",
-        ),
-    ],
-)
-async def test_feedback_with_a_small_model(name, feedback, answer, change):
-    model = ScriptedModel(*[{"edits": [answer]}] * bool(answer), small=True)
-    draft = await refine(model.asker(), sample(name), feedback, Brief(""))
-    [line] = texts(changes(sample(name), draft.diagram))
-    assert line.startswith(change)
-
-
-async def test_suggestions_are_kept_with_no_model_call():
+async def test_a_small_model_can_keep_the_suggestions():
     template = load_library().in_language("de")["sales"].diagram
-    draft = await refine(
-        ScriptedModel(small=True).asker(), template, "Vorschläge behalten", Brief("")
-    )
+    model = ScriptedModel({"edits": [{"do": "keep_suggestions"}]}, small=True)
+    draft = await refine(model.asker(), template, "Vorschläge behalten", Brief(""))
     assert not any(element.suggested for element in draft.diagram.elements())
 
 

@@ -16,7 +16,7 @@ def test_only_an_edits_solution_is_right():
         assert not faults_of_edit(before, wanted, wanted)
         assert faults_of_edit(before, wanted, before)
         assert faults_of_edit(before, wanted, edited(wanted, op("set_title", title="More")))
-    assert len(lines) == 40
+    assert len(lines) == 70
 
 
 def test_a_draft_needs_its_type_its_things_and_their_lines():

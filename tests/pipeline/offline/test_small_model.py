@@ -235,12 +235,13 @@ class Babbler(ScriptedModel):
         if schema["type"] == "integer":
             return self.draw(st.integers(0, 999))
         if schema["type"] == "array":
-            length = self.draw(st.integers(0, schema["maxItems"]))
+            length = self.draw(st.integers(schema["minItems"], schema["maxItems"]))
             return [self.value(schema["items"]) for _ in range(length)]
         return self.draw(st.sampled_from(schema["enum"]) if "enum" in schema else self.words)
 
 
 _FEEDBACK_WORDS = "add remove rename has many is a can to between red left of wider before , . ?"
+_FEEDBACK_WORDS += " only if otherwise parallel not instead part answer method end note"
 _FEEDBACK_WORDS += " after under move later 3 days May 2030-02-30 120% keep suggestions"
 
 

@@ -1,20 +1,12 @@
-"""What the verbs of feedback mean in an ER diagram."""
+"""What the grammar read as classes, for an ER diagram."""
 
 from diagram.classes.edits import AddClass, AddRelation
-from diagram.classes.model import ClassDiagram, UmlClass
 from diagram.edits import Edit
 from diagram.er.edits import AddEntity, AddRelationship, NewColumn
-from diagram.er.model import Cardinality, ErDiagram
+from diagram.er.model import Cardinality
 from diagram.naming import listed
 from diagram.notice import Notice
 from pipeline.agents.consulting import Proposed
-from pipeline.offline.feedback import classes
-from pipeline.offline.feedback.dialect import Dialect, Verb
-from pipeline.text.matching import Passage
-
-
-def _as_classes(diagram: ErDiagram) -> ClassDiagram:
-    return ClassDiagram(classes=[UmlClass(id=e.id, name=e.name) for e in diagram.entities])
 
 
 def as_entities(proposed: Proposed) -> Proposed:
@@ -63,15 +55,3 @@ def _cardinality(multiplicity: str) -> Cardinality:
     if (most or least) == "1":
         return "0..1" if optional else "1"
     return "0..*" if optional else "1..*"
-
-
-def _connect(diagram: ErDiagram, source: str, words: str, target: str, said: Passage) -> Edit:
-    return _as_er(classes.DIALECT.connect(_as_classes(diagram), source, words, target, said))
-
-
-def _verbs(diagram: ErDiagram, mentioned: list[str], said: Passage) -> list[Verb]:
-    verbs = classes.DIALECT.verbs(_as_classes(diagram), mentioned, said)
-    return ["give_attribute" if verb == "give_method" else verb for verb in verbs]
-
-
-DIALECT = Dialect(_verbs, lambda _, name, __: AddEntity(name=name), _connect, classes.DIALECT.spell)

@@ -1,0 +1,140 @@
+"""The verbs of `verbs.yaml`, and those of them that one feedback leaves to the model."""
+
+import json
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ConfigDict
+
+from diagram.catalogue import CATALOGUE
+from diagram.edits import Edit
+from diagram.types import Diagram, DiagramType
+from pipeline.agents.plain_edits import COLOUR_WORDS
+from pipeline.models.base import ChatMessage, JsonSchema
+from pipeline.models.schemas import one_of, record
+from pipeline.offline.feedback.things import Thing, named_in, things_in
+from pipeline.offline.shapes import PHRASE
+from pipeline.offline.timing import dates_in, duration_in
+from pipeline.prompting import quoted
+from pipeline.text.matching import Passage
+
+Json = dict[str, Any]
+# The sorts of field that the model writes freely.
+WRITTEN = ("name", "phrase", "class_name", "member_name", "text", "optional_text", "quote")
+
+
+class Verb(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    needs: str = ""
+    unless: str = ""
+    fields: dict[str, str | dict[str, str]] = {}
+    edits: list[Json] = []
+    otherwise: list[Json] = []
+    en: list[list[str]]
+    de: list[list[str]]
+
+    @property
+    def rarity(self) -> int:
+        """How much it says about a feedback that this verb is on offer."""
+        chosen = [sort for sort in self.fields.values() if sort not in WRITTEN]
+        is_cued = bool(self.needs) or any(isinstance(sort, dict) for sort in chosen)
+        return bool(chosen) + is_cued + (is_cued and "thing" not in chosen)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A verb, with the values that each field may have. None stands for any."""
+
+    name: str
+    verb: Verb
+    choices: dict[str, list[str] | None]
+
+    def schema(self) -> JsonSchema:
+        fields = {
+            field: one_of(values)
+            if values
+            else PHRASE | {"minLength": int(self.verb.fields[field] != "optional_text")}
+            for field, values in self.choices.items()
+        }
+        return record(do=one_of([self.name]), **fields)
+
+    def allows(self, wish: dict[str, str]) -> bool:
+        """A server that cannot enforce the schema may let anything through."""
+        return all(f in wish and wish[f] in (v or [wish[f]]) for f, v in self.choices.items())
+
+    def examples(self, language: str) -> list[ChatMessage]:
+        turns, size = [], len(self.choices)
+        for feedback, *values in self.verb.de if language == "de" else self.verb.en:
+            rows = [values[n : n + size] for n in range(0, len(values), size)] if size else [[]]
+            wishes = [{"do": self.name} | dict(zip(self.choices, r, strict=True)) for r in rows]
+            turns += [
+                ChatMessage("user", quoted({"feedback": feedback})),
+                ChatMessage("assistant", json.dumps({"edits": wishes}, ensure_ascii=False)),
+            ]
+        return turns
+
+
+def edits_of(type_: DiagramType) -> dict[str, type[Edit]]:
+    return {edit.model_fields["op"].default: edit for edit in CATALOGUE[type_].edits}
+
+
+@cache
+def verbs_of(type_: DiagramType) -> dict[str, Verb]:
+    """Without those that need an edit which the type lacks."""
+    table = yaml.safe_load(files(__package__).joinpath("verbs.yaml").read_text("utf-8"))
+    return {
+        name: Verb.model_validate(verb)
+        for types, verbs in table.items()
+        if {type_, "all"} & set(types.split())
+        for name, verb in verbs.items()
+        if all(edit["op"] in edits_of(type_) for edit in verb.get("edits", ()))
+    }
+
+
+def offers(diagram: Diagram, said: Passage) -> list[Offer]:
+    everything = things_in(diagram)
+    named, found = named_in(said, everything), []
+    for name, verb in verbs_of(diagram.type).items():
+        choices = {
+            field: _choices(sort, diagram, said, named, everything)
+            for field, sort in verb.fields.items()
+        }
+        is_barred = verb.unless and said.has(verb.unless)
+        is_called_for = not verb.needs or said.has(verb.needs)
+        if is_called_for and not is_barred and [] not in choices.values():
+            found.append(Offer(name, verb, choices))
+    # A small model favours the last examples, and the first are those that its cache may hold.
+    return sorted(found, key=lambda offer: offer.verb.rarity)
+
+
+def _choices(
+    sort: str | dict[str, str],
+    diagram: Diagram,
+    said: Passage,
+    named: list[Thing],
+    everything: list[Thing],
+) -> list[str] | None:
+    if isinstance(sort, dict):
+        return [value for value, words in sort.items() if not words or said.has(words)]
+    if sort in WRITTEN:
+        return None
+    if sort == "colour":
+        return [colour for colour, words in COLOUR_WORDS.items() if said.has(words)]
+    if sort == "date":
+        return list(dates_in(said.text, date.today()).values())
+    if sort == "days":
+        days = duration_in(said.text, getattr(diagram, "working_days", False))
+        return [f"{days:g}"] * bool(days)
+    if sort == "thing":
+        # In "drop the price of Bike", Bike is only the owner.
+        owners = {thing.item.id for thing in named if "member" in thing.sorts}
+        ends = {"initial", "final"}
+        named = [t for t in named if "member" in t.sorts or t.item.id not in owners]
+        return [thing.handle for thing in named if not thing.sorts & ends]
+    among = everything if sort.startswith("any ") else named
+    return [thing.handle for thing in among if sort.removeprefix("any ") in thing.sorts]

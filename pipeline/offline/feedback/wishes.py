@@ -1,0 +1,187 @@
+"""One wish of a small model, such as {"do": "is_a", …}, as edits of the diagram."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from string import Template
+
+from pydantic import ValidationError
+
+from diagram.edits import apply_edits
+from diagram.sequence.model import SequenceDiagram
+from diagram.types import Diagram
+from pipeline.offline.completing import replies_to_no_call
+from pipeline.offline.feedback.things import Thing, things_in
+from pipeline.offline.feedback.verbs import WRITTEN, Json, Verb, edits_of
+from pipeline.offline.spelling import class_name, member_name, printable
+from pipeline.text.matching import Passage, capitalised, content_words, same_name
+
+_SPELLINGS = {
+    "name": capitalised,
+    "phrase": capitalised,
+    "class_name": class_name,
+    "member_name": member_name,
+}
+# These change a line that is there, rather than draw a second one beside it.
+_JOINING = ("add_relation", "add_relationship", "add_connection")
+_PARENTAL = ("inheritance", "realization")
+
+
+@dataclass(frozen=True)
+class Wish:
+    verb: Verb
+    values: dict[str, str]
+    said: Passage
+    # Whether new names may be in another language than the feedback.
+    translated: bool
+
+    def granted(self, diagram: Diagram) -> Diagram | None:
+        """None unless the feedback has its words, and all of it fits the diagram."""
+        values = self._settled(things_in(diagram))
+        if values is None:
+            return None
+        ways = filter(None, (self.verb.edits, self.verb.otherwise))
+        return next(filter(None, (_carried_out(way, values, diagram) for way in ways)), None)
+
+    def _settled(self, things: list[Thing]) -> dict[str, str | Thing] | None:
+        by_handle = {thing.handle: thing for thing in things}
+        settled: dict[str, str | Thing] = {}
+        for field, sort in self.verb.fields.items():
+            value = self.values[field]
+            if sort not in WRITTEN:
+                is_thing = isinstance(sort, str) and sort not in ("colour", "date", "days")
+                if is_thing and value not in by_handle:
+                    return None
+                settled[field] = by_handle[value] if is_thing else value
+            elif known := _known(value, str(sort), things):
+                settled[field] = by_handle[known]
+            elif self.translated or (
+                self.said.in_order([value]) if sort == "quote" else self.said.hints_at(value)
+            ):
+                settled[field] = _SPELLINGS.get(str(sort), str)(printable(value))
+            elif sort == "optional_text":
+                settled[field] = ""
+            else:
+                return None
+        written = [self.values[f] for f, sort in self.verb.fields.items() if sort in WRITTEN]
+        is_heard = len(written) < len(settled) or any(map(self.said.hints_at, written))
+        return settled if is_heard or not settled or self.translated else None
+
+
+def _known(value: str, sort: str, things: list[Thing]) -> str | None:
+    """The handle of the element that a written name means."""
+    elements = [thing for thing in things if "element" in thing.sorts]
+    if sort not in ("name", "phrase", "class_name"):
+        return None
+    if same := same_name(value, (thing.handle for thing in elements)):
+        return same
+    longer = [
+        t
+        for t in elements
+        if t.sorts & {"usecase", "task"}
+        and all(map(Passage(t.words).hints_at, content_words(value) or ["?"]))
+    ]
+    return longer[0].handle if sort == "phrase" and len(longer) == 1 else None
+
+
+def _carried_out(
+    templates: list[Json], values: dict[str, str | Thing], diagram: Diagram
+) -> Diagram | None:
+    kinds, before = edits_of(diagram.type), diagram
+    for template in templates:
+        for fields in _fitted(template, values, things_in(diagram)):
+            try:
+                edited = apply_edits(diagram, [kinds[fields["op"]].model_validate(fields)])
+            except (KeyError, ValidationError):
+                return None
+            if edited.refusals:
+                return None
+            diagram = edited.diagram
+    if isinstance(diagram, SequenceDiagram) and isinstance(before, SequenceDiagram):
+        return apply_edits(diagram, list(replies_to_no_call(diagram, before))).diagram
+    return diagram
+
+
+def _filled(template: object, values: dict[str, str | Thing], key: str = "") -> object:
+    if isinstance(template, dict):
+        return {name: _filled(part, values, name) for name, part in template.items()}
+    if isinstance(template, list):
+        return [_filled(part, values, key) for part in template]
+    words = {field: _reference(value, key) for field, value in values.items()}
+    return Template(template).substitute(words) if isinstance(template, str) else template
+
+
+def _reference(value: str | Thing, key: str) -> str:
+    """By name where that is enough, since an earlier edit may have drawn the element anew."""
+    if isinstance(value, str):
+        return value
+    return (
+        value.words
+        if key == "name" or value.handle == value.words == vars(value.item).get("name")
+        else value.item.id
+    )
+
+
+def _fitted(template: Json, values: dict[str, str | Thing], things: list[Thing]) -> Iterator[Json]:
+    """The edit, as the sort of its target and what the diagram has already call for."""
+    fields = _filled(template, values)
+    assert isinstance(fields, dict)
+    op, target = fields["op"], values.get(str(template.get("target")).removeprefix("$"))
+    ids = {thing.words: thing.item.id for thing in things if "element" in thing.sorts}
+    if op.startswith("add_") and fields.get("name") in ids:
+        return
+    fields |= {
+        k: ids.get(fields[k], fields[k]) for k in ("source", "target", "anchor") if k in fields
+    }
+    if op in ("add_node", "insert_action"):
+        # A step that is drawn anew keeps its lane, and a new one takes its neighbour's.
+        own = values.get(template["name"].removeprefix("$"))
+        steps = [step for step in (own, *values.values()) if isinstance(step, Thing)]
+        fields["lane"] = next((vars(step.item).get("lane") or "" for step in steps), "")
+    if "source" in fields and op in (*_JOINING, "remove", "rename"):
+        yield from _between(fields, things)
+    elif isinstance(target, Thing) and "member" in target.sorts:
+        yield _of_member(fields, target)
+    elif isinstance(target, Thing) and op == "remove" and "action" in target.sorts:
+        yield fields | {"op": "skip_node"}
+    elif isinstance(target, Thing) and op == "rename" and "element" in target.sorts:
+        name = capitalised(fields["name"])
+        is_identifier = target.sorts & {"umlclass", "entity"} and "participant" not in target.sorts
+        yield fields | {"name": "".join(map(capitalised, name.split())) if is_identifier else name}
+    else:
+        yield fields
+
+
+def _of_member(fields: Json, member: Thing) -> Json:
+    place = {"owner": member.item.id, "member": member.words}
+    if fields["op"] == "remove":
+        return {"op": "remove_member", **place}
+    if fields["op"] == "rename":
+        fields = {"field": "name", "value": member_name(fields["name"])}
+    return {"op": "change_member", **place, "field": fields["field"], "value": fields["value"]}
+
+
+def _between(fields: Json, things: list[Thing]) -> Iterator[Json]:
+    ends, kind = (fields["source"], fields["target"]), fields.get("kind", "")
+    lines = [vars(thing.item) for thing in things if "line" in thing.sorts]
+    found = [line for line in lines if (line.get("source"), line.get("target")) == ends]
+    found = found or [line for line in lines if (line.get("target"), line.get("source")) == ends]
+    if fields["op"] not in _JOINING:
+        # Of several, nothing says which.
+        own = {key: value for key, value in fields.items() if key != "source"}
+        yield own | {"target": found[0]["id"] if len(found) == 1 else ""}
+        return
+    if kind in _PARENTAL:
+        found = [line for line in found if not line["label"]]
+    else:
+        found = [line for line in found if line.get("kind") not in _PARENTAL]
+    many, label = fields.get("target_multiplicity"), fields.get("label")
+    if not found or (label and not (kind or many) and found[0]["label"] not in ("", label)):
+        yield fields
+        return
+    line, is_reversed = found[0]["id"], found[0]["source"] != ends[0]
+    if is_reversed and (kind or (label and not many)):
+        yield {"op": "reverse", "target": line}
+    counted = "source_multiplicity" if is_reversed else "target_multiplicity"
+    field, value = ("kind", kind) if kind else (counted, many) if many else ("label", label)
+    if value:
+        yield {"op": "change", "target": line, "field": field, "value": value}

@@ -1,1 +1,0 @@
-"""Freely worded feedback that code can read, so that a small model has less to get wrong."""
