@@ -1,6 +1,7 @@
 """The durations and dates in a sentence."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
 
 from pipeline.intake.tables.dates import read_date
@@ -33,11 +34,14 @@ WORKING_DAYS = r"(?:working|business) days?|arbeitstag\w*|werktag\w*"
 
 def duration_in(text: str, working_days: bool) -> float:
     """In days; 0 if there is none."""
-    if not (match := _DURATION.search(text)):
-        return 0
-    days = _DAYS_IN[match[2].lower()]
-    count = _NUMBERS.get(match[1].lower()) or float(match[1].replace(",", "."))
-    return count * (_WORKING_DAYS_IN[days] if working_days else days)
+    return next(durations_in(text, working_days), 0)
+
+
+def durations_in(text: str, working_days: bool) -> Iterator[float]:
+    for number, unit in _DURATION.findall(text):
+        days = _DAYS_IN[unit.lower()]
+        count = _NUMBERS.get(number.lower()) or float(number.replace(",", "."))
+        yield count * (_WORKING_DAYS_IN[days] if working_days else days)
 
 
 def dates_in(text: str, not_before: date) -> dict[str, str]:
@@ -49,7 +53,9 @@ def dates_in(text: str, not_before: date) -> dict[str, str]:
         days = [day for spelling in spellings if (day := read_date(spelling, "day"))]
         if days:
             day = next((day for day in days if day >= not_before), days[0])
-            is_end = "start" in found or _ENDING.search(text[: match.start()])
+            is_end = "start" in found or _ENDING.search(
+                text, max(match.start() - 40, 0), match.start()
+            )
             found.setdefault("end" if is_end else "start", day.isoformat())
     return found
 

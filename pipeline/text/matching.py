@@ -104,9 +104,6 @@ class Passage:
         """The words before the name first occurs, in lower case."""
         return " ".join(self._words[: next(self._spans(name), (0, 0))[0]])
 
-    def after(self, name: str) -> str:
-        return " ".join(self._words[next(self._spans(name), (0, len(self._words)))[1] :])
-
     def between(self, first: str, second: str) -> str | None:
         """The words from the first name to the next mention of the second, if there is one."""
         for _, end in self._spans(first):
@@ -126,7 +123,7 @@ def same_name(name: str, among: Iterable[str]) -> str | None:
     """The one that is this name in another form, such as its plural."""
 
     def key(text: str) -> list[str]:
-        return [noun_stem(word) for word in content_words(text)]
+        return [noun_stem(word) for word in (content_words if " " in text else words_of)(text)]
 
     return next((other for other in among if key(other) == key(name)), None)
 

@@ -8,6 +8,7 @@ from pipeline.agents.brief import Draft
 from pipeline.agents.consulting import Task
 from pipeline.asking import Asker
 from pipeline.models.schemas import titled, up_to
+from pipeline.offline.feedback.things import things_in
 from pipeline.offline.feedback.verbs import Offer, offers
 from pipeline.offline.feedback.wishes import Wish
 from pipeline.offline.shapes import if_full
@@ -54,13 +55,14 @@ def _granted(
     wishes: list[dict[str, str]], offered: dict[str, Offer], task: Task, translated: bool
 ) -> Draft:
     said, diagram, missed = Passage(task.text), task.diagram, []
+    things = things_in(diagram)
     subjects = [printable(" ".join(v for k, v in wish.items() if k != "do")) for wish in wishes]
     for number, values in enumerate(wishes):
         offer, granted = offered.get(values.get("do", "")), None
         if values in wishes[:number]:
             continue
         if offer and offer.allows(values):
-            granted = Wish(offer.verb, values, said, translated).granted(diagram)
+            granted = Wish(offer.verb, values, said, translated).granted(diagram, things)
         if granted is None and subjects[number]:
             missed.append(one_line(subjects[number]))
         diagram = granted or diagram

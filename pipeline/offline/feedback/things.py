@@ -1,5 +1,6 @@
 """The parts of a diagram under the words that people use for them, and which a feedback names."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -39,44 +40,43 @@ def things_in(diagram: Diagram) -> list[Thing]:
 
 def named_in(said: Passage, things: list[Thing]) -> list[Thing]:
     """In "the exam date", that is "Set exam date" and not "Mark exam" as well."""
-    heard = {thing.handle: _heard(thing.words, said) for thing in things}
+    # Its stem would be that of "done".
+    said = Passage(re.sub(r"(?i)don\Wt", "", said.text))
+    heard = [_heard(thing.words, said) for thing in things]
+    all_heard = set(heard)
     named = [
         thing
-        for thing in things
-        if heard[thing.handle]
-        and (said.names(thing.words) or not any(heard[thing.handle] < h for h in heard.values()))
+        for thing, own in zip(things, heard, strict=True)
+        if own and (said.names(thing.words) or not any(own < other for other in all_heard))
     ]
     if not named:
         # German parts a verb from its prefix, and joins nouns.
         stems = tuple(s for s in map(stem, content_words(said.text)) if len(s) > 3)
         named = [t for t in things if any(stem(w).endswith(stems) for w in content_words(t.words))]
     elements = {thing.words for thing in named if "element" in thing.sorts}
-    joined = [t for t in things if "line" in t.sorts and set(t.beside) <= elements]
     # Of several with one name, those whose owner or ends are named too.
+    nearness = {thing.handle: len(elements & set(thing.beside)) for thing in named}
     nearest = Counter[str]()
     for thing in named:
-        nearest[thing.words] = max(nearest[thing.words], len(elements & set(thing.beside)))
+        nearest[thing.words] = max(nearest[thing.words], nearness[thing.handle])
     return [
         thing
         for thing in things
-        if thing in joined
-        or (
-            thing in named
-            and (not thing.beside or len(elements & set(thing.beside)) == nearest[thing.words])
-        )
+        if ("line" in thing.sorts and set(thing.beside) <= elements)
+        or nearness.get(thing.handle) == (nearest[thing.words] if thing.beside else 0)
     ]
 
 
-def _heard(words: str, said: Passage) -> set[str]:
+def _heard(words: str, said: Passage) -> frozenset[str]:
     """The stems that occur, if they are a third of all or more."""
     own = content_words(words)
     found = {stem(word) for word in own if said.names(word)}
-    return found if 3 * len(found) >= len(own) else set()
+    return frozenset(found if 3 * len(found) >= len(own) else ())
 
 
 def _described(diagram: Diagram) -> Iterator[Thing]:
     names = {
-        element.id: _ENDS_OF_A_FLOW.get(getattr(element, "kind", ""), element.name)
+        element.id: element.name or _ENDS_OF_A_FLOW.get(getattr(element, "kind", ""), "")
         for element in diagram.elements()
     }
     for item in diagram.items():

@@ -1,6 +1,8 @@
 """The verbs of `verbs.yaml`, and those of them that one feedback leaves to the model."""
 
 import json
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -18,13 +20,22 @@ from pipeline.models.base import ChatMessage, JsonSchema
 from pipeline.models.schemas import one_of, record
 from pipeline.offline.feedback.things import Thing, named_in, things_in
 from pipeline.offline.shapes import PHRASE
-from pipeline.offline.timing import dates_in, duration_in
+from pipeline.offline.timing import dates_in, durations_in
 from pipeline.prompting import quoted
 from pipeline.text.matching import Passage
 
 Json = dict[str, Any]
 # The sorts of field that the model writes freely.
 WRITTEN = ("name", "phrase", "class_name", "member_name", "text", "optional_text", "quote")
+# Those whose values code reads from the feedback.
+STATED: dict[str, Callable[[Passage, Diagram], list[str]]] = {
+    "colour": lambda said, _: [colour for colour, words in COLOUR_WORDS.items() if said.has(words)],
+    "date": lambda said, _: list(dates_in(said.text, date.today()).values()),
+    "days": lambda said, plan: [
+        f"{days:g}" for days in durations_in(said.text, getattr(plan, "working_days", False))
+    ],
+    "percent": lambda said, _: re.findall(r"(\d{1,3}) ?%", said.text),
+}
 
 
 class Verb(BaseModel):
@@ -35,6 +46,7 @@ class Verb(BaseModel):
     fields: dict[str, str | dict[str, str]] = {}
     edits: list[Json] = []
     otherwise: list[Json] = []
+    rewires: bool = False
     en: list[list[str]]
     de: list[list[str]]
 
@@ -123,18 +135,14 @@ def _choices(
         return [value for value, words in sort.items() if not words or said.has(words)]
     if sort in WRITTEN:
         return None
-    if sort == "colour":
-        return [colour for colour, words in COLOUR_WORDS.items() if said.has(words)]
-    if sort == "date":
-        return list(dates_in(said.text, date.today()).values())
-    if sort == "days":
-        days = duration_in(said.text, getattr(diagram, "working_days", False))
-        return [f"{days:g}"] * bool(days)
+    if sort in STATED:
+        return STATED[sort](said, diagram)
     if sort == "thing":
         # In "drop the price of Bike", Bike is only the owner.
         owners = {thing.item.id for thing in named if "member" in thing.sorts}
-        ends = {"initial", "final"}
+        if said.has("class|klasse|entity|entität|table|tabelle|enum"):
+            owners = set()
         named = [t for t in named if "member" in t.sorts or t.item.id not in owners]
-        return [thing.handle for thing in named if not thing.sorts & ends]
+        return [thing.handle for thing in named if thing.words not in ("start", "end")]
     among = everything if sort.startswith("any ") else named
     return [thing.handle for thing in among if sort.removeprefix("any ") in thing.sorts]

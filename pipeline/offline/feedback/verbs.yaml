@@ -4,10 +4,11 @@
 # unless     And none of these.
 # fields     What the model fills in. It writes a name, class_name, member_name, text, optional_text,
 #            phrase (a name that people shorten) or quote (the feedback's very words). It chooses a
-#            colour, a date or a number of days that the feedback holds, or a part of the diagram
+#            colour, date, days or percent that the feedback holds, or a part of the diagram
 #            that the feedback names: a thing, or one sort of them ("any" takes the unnamed in too).
 #            A mapping offers each value whose words occur.
 # edits      What code makes of it, else `otherwise`. Adding a name that is there does nothing.
+# rewires    It is refused if it leaves more rule faults than it found.
 # en, de     Examples: the feedback, then the fields' values, once for each wish.
 
 class:
@@ -77,10 +78,10 @@ class:
       each: class_name
       verb: optional_text
       count: &count
-        0..*: many|several|multiple|any number|more than one|mehr\w*|viele\w?|beliebig
-        1..*: at least|or more|mindestens|oder mehr\w*
-        0..1: at most|optional\w*|or none|höchstens|maximal
-        "1": exactly|(?:only|just) (?:\w+ ){0,2}one|single|genau|nur (?:\w+ )?ein\w*
+        0..*: many|several|multiple|any number|(?<!no )more than one|(?<!nicht )mehr\w*|viele\w?|beliebig|0(?=\.\.\*)
+        1..*: at least|or more|mindestens|oder mehr\w*|1(?=\.\.\*)
+        0..1: at most|optional\w*|or none|no more than|höchstens|maximal|nicht mehr als|0\.\.1
+        "1": exactly|ha(?:s|ve) one|(?:only|just) (?:\w+ ){0,2}one|single|genau|nur (?:\w+ )?ein\w*
       of: class_name
     edits:
       - {op: add_class, name: $each}
@@ -147,7 +148,7 @@ usecase:
     en: [[the use case for counting animals is missing, Count animals]]
     de: [[es fehlt der Anwendungsfall Tiere zählen, Tiere zählen]]
   can:
-    fields: {actor: name, use_case: phrase}
+    fields: {actor: name, use_case: name}
     edits:
       - &add_actor {op: add_actor, name: $actor}
       - {op: add_use_case, name: $use_case}
@@ -208,7 +209,7 @@ sequence:
     en: [[add the camera as a participant, Camera]]
     de: [[nimm die Kamera als Teilnehmer dazu, Kamera]]
   send_at_end:
-    unless: &answering answer\w*|repl(?:y|ies)|returns?|respon[ds]\w*|\w*antwort\w*|zurück\w*
+    unless: &answering answer\w*|repl(?:y|ies)|returns?|responds?|response|\w*antwort\w*|zurück\w*
     fields: {from: name, to: name, message: text}
     edits:
       - &add_sender {op: add_participant, name: $from}
@@ -287,6 +288,7 @@ activity flowchart:
       - [vor dem Füttern wird das Tier gewogen, Tier wiegen, before, Tier füttern]
       - [zwischen Füttern und Abschließen fegen wir den Boden, Boden fegen, after, Tier füttern]
   move_step:
+    rewires: true
     fields: {step: action, where: *where, other_step: action}
     edits:
       - {op: skip_node, target: $step}
@@ -300,7 +302,8 @@ activity flowchart:
     en: [[the weighing is done by the vet, Weigh animal, Vet]]
     de: [[das Wiegen übernimmt der Tierarzt, Tier wiegen, Tierarzt]]
   only_if:
-    needs: only (?:\w+ ){0,5}(?:if|when)|optional|nur,? (?:\w+,? ){0,5}(?:wenn|falls|bei)
+    rewires: true
+    needs: if|only (?:\S+ ){0,7}when|optional|falls|nur,? (?:\S+ ){0,7}(?:wenn|bei)
     unless: &otherwise otherwise|else|if not|sonst|ansonsten|andernfalls
     fields: {step: action, condition: text}
     edits:
@@ -315,6 +318,7 @@ activity flowchart:
     en: [[only feed it if it is hungry, Feed animal, hungry]]
     de: [["füttern nur, wenn es hungrig ist", Tier füttern, hungrig]]
   either:
+    rewires: true
     needs: *otherwise
     fields: {step: action, condition: text, other_step: name}
     edits:
@@ -333,6 +337,7 @@ activity flowchart:
     en: [["feed it if it is hungry, otherwise we call the vet", Feed animal, hungry, Call vet]]
     de: [["füttern, wenn es hungrig ist, sonst rufen wir den Arzt", Tier füttern, hungrig, Arzt rufen]]
   in_parallel:
+    rewires: true
     needs: parallel\w*|same time|simultaneous\w*|concurrent\w*|gleichzeitig|zeitgleich
     fields: {step: action, other_step: name}
     edits:
@@ -358,7 +363,7 @@ state:
     en: [[add a state Hiding, Hiding]]
     de: [[es fehlt der Zustand Versteckt, Versteckt]]
   add_transition:
-    unless: (?:end|final) state|to the end|endzustand|zum ende
+    unless: (?:end|final) state(?! (?-i:[A-Z]))|to the end|endzustand|zum ende
     fields: {from: state, event: optional_text, to: name}
     edits:
       - {op: add_state, name: $to}
@@ -439,7 +444,7 @@ gantt:
     en: [[the fence is painted after digging the pond, Paint fence, Dig pond]]
     de: [[der Zaun wird erst nach dem Teichbau gestrichen, Zaun streichen, Teichbau]]
   takes:
-    unless: longer|shorter|more|less|later|länger|kürzer|mehr|weniger|später
+    unless: longer|short\w+|extend\w*|more|less|later|earlier|\w*länger\w*|\w*kürz\w+|mehr|weniger|später|früher
     fields: {task: phrase, days: days}
     edits: [{op: add_task, name: $task}, {op: change, target: $task, field: duration, value: $days}]
     en: [[digging the pond takes two weeks, Dig pond, 14]]
@@ -451,10 +456,17 @@ gantt:
     en: [[dig the pond three days later, Dig pond, 3]]
     de: [[der Teichbau beginnt drei Tage später, Teichbau, 3]]
   progress:
-    fields: {task: task, percent: {"100": done|finished|complete\w*|fertig|erledigt, "50": half\w*|halb\w*|hälfte}}
+    fields: {task: task, percent: percent}
     edits: [{op: change, target: $task, field: progress, value: $percent}]
-    en: [[the pond is done, Dig pond, 100]]
-    de: [[der Teichbau ist erledigt, Teichbau, 100]]
+    en: [[the pond is at 30%, Dig pond, 30]]
+    de: [[der Teichbau steht bei 30 %, Teichbau, 30]]
+  is_done:
+    needs: done|finished|completed?|fertig|erledigt
+    unless: \d+|half\w*|halb\w*|not|\w+n\Wt|nicht|by|when|once|until|bis|wenn|sobald
+    fields: {task: task}
+    edits: [{op: change, target: $task, field: progress, value: 100}]
+    en: [[the pond is done, Dig pond]]
+    de: [[der Teichbau ist erledigt, Teichbau]]
   set_date:
     fields: {task: task, which: {start: "", end: 'ends?|until|due|by|finish\w*|bis|endet|fertig'}, date: date}
     edits: [{op: change, target: $task, field: $which, value: $date}]
@@ -483,8 +495,8 @@ all:
       - [da soll Gast begrüßen stehen und nicht hallo, hallo, Gast begrüßen]
   remove:
     # Nothing goes unless the feedback has a word for that.
-    needs: remov\w+|delet\w+|drop\w*|rid|lose|kill|cut|scrap|ditch|skip|out|go|gone|away|unnecessary|redundant|obsolete|no|not|\w+n\Wt|dont|cant|never|nobody|\w*lösch\w*|entf[eä]\w+|\w*streich\w*|weg\w*|raus\w*|kein\w*|nicht\w*|nie\w*|überflüssig|unnötig
-    unless: except|apart from|außer|(?:don.?t|not|never|nicht) (?:remove|delete|drop|lösch\w*|entfern\w*)
+    needs: remov\w+|delet\w+|drop\w*|rid|lose|kill|cut|scrap|ditch|skip|(?:take|leave|throw) (?:\w+ ){0,5}out|(?:can|should|must|to) go|gone|away|unnecessary|redundant|obsolete|no|not(?! just| only)|\w+n\Wt|dont|cant|never|nobody|\w*lösch\w*|entf[eä]\w+|\w*streich\w*|weg\w*|raus\w*|kein\w*|nicht\w*|nie\w*|überflüssig|unnötig
+    unless: except|apart from|außer|(?:don.?t|not|never|nicht) (?:be |ever )?(?:remov|delet|drop|\w*lösch|entfern)\w*|(?:lösch|entfern)\w* (?:\w+ ){1,3}nicht
     fields: {what: thing}
     edits: [{op: remove, target: $what}]
     en: [["the kiosk has closed, so we don't need it here", Kiosk]]

@@ -7,13 +7,14 @@ from string import Template
 from pydantic import ValidationError
 
 from diagram.edits import apply_edits
+from diagram.rules import check
 from diagram.sequence.model import SequenceDiagram
 from diagram.types import Diagram
 from pipeline.offline.completing import replies_to_no_call
 from pipeline.offline.feedback.things import Thing, things_in
-from pipeline.offline.feedback.verbs import WRITTEN, Json, Verb, edits_of
+from pipeline.offline.feedback.verbs import STATED, WRITTEN, Json, Verb, edits_of
 from pipeline.offline.spelling import class_name, member_name, printable
-from pipeline.text.matching import Passage, capitalised, content_words, same_name
+from pipeline.text.matching import Passage, capitalised, content_words, same_name, stem
 
 _SPELLINGS = {
     "name": capitalised,
@@ -23,6 +24,7 @@ _SPELLINGS = {
 }
 # These change a line that is there, rather than draw a second one beside it.
 _JOINING = ("add_relation", "add_relationship", "add_connection")
+_SAYING = ("label", "source_multiplicity", "target_multiplicity")
 _PARENTAL = ("inheritance", "realization")
 
 
@@ -34,13 +36,18 @@ class Wish:
     # Whether new names may be in another language than the feedback.
     translated: bool
 
-    def granted(self, diagram: Diagram) -> Diagram | None:
-        """None unless the feedback has its words, and all of it fits the diagram."""
-        values = self._settled(things_in(diagram))
+    def granted(self, diagram: Diagram, things: list[Thing]) -> Diagram | None:
+        """None unless the feedback has its words, and all of it fits the diagram.
+
+        `things` are those of the diagram that the feedback was about, before any other wish.
+        """
+        values = self._settled(things)
         if values is None:
             return None
         ways = filter(None, (self.verb.edits, self.verb.otherwise))
-        return next(filter(None, (_carried_out(way, values, diagram) for way in ways)), None)
+        done = next(filter(None, (_carried_out(way, values, diagram) for way in ways)), None)
+        is_torn = done and self.verb.rewires and len(check(done)) > len(check(diagram))
+        return None if is_torn else done
 
     def _settled(self, things: list[Thing]) -> dict[str, str | Thing] | None:
         by_handle = {thing.handle: thing for thing in things}
@@ -48,7 +55,7 @@ class Wish:
         for field, sort in self.verb.fields.items():
             value = self.values[field]
             if sort not in WRITTEN:
-                is_thing = isinstance(sort, str) and sort not in ("colour", "date", "days")
+                is_thing = isinstance(sort, str) and sort not in STATED
                 if is_thing and value not in by_handle:
                     return None
                 settled[field] = by_handle[value] if is_thing else value
@@ -57,7 +64,7 @@ class Wish:
             elif self.translated or (
                 self.said.in_order([value]) if sort == "quote" else self.said.hints_at(value)
             ):
-                settled[field] = _SPELLINGS.get(str(sort), str)(printable(value))
+                settled[field] = _spelt(printable(value), str(sort))
             elif sort == "optional_text":
                 settled[field] = ""
             else:
@@ -67,6 +74,11 @@ class Wish:
         return settled if is_heard or not settled or self.translated else None
 
 
+def _spelt(name: str, sort: str) -> str:
+    is_identifier = "_" in name and " " not in name
+    return name if is_identifier else _SPELLINGS.get(sort, str)(name)
+
+
 def _known(value: str, sort: str, things: list[Thing]) -> str | None:
     """The handle of the element that a written name means."""
     elements = [thing for thing in things if "element" in thing.sorts]
@@ -74,13 +86,15 @@ def _known(value: str, sort: str, things: list[Thing]) -> str | None:
         return None
     if same := same_name(value, (thing.handle for thing in elements)):
         return same
-    longer = [
-        t
-        for t in elements
-        if t.sorts & {"usecase", "task"}
-        and all(map(Passage(t.words).hints_at, content_words(value) or ["?"]))
-    ]
-    return longer[0].handle if sort == "phrase" and len(longer) == 1 else None
+    phrases = [thing for thing in elements if thing.sorts & {"usecase", "task"}]
+    longer = [thing.handle for thing in phrases if _is_short_for(value, thing.words)]
+    return longer[0] if sort == "phrase" and len(longer) == 1 else None
+
+
+def _is_short_for(words: str, phrase: str) -> bool:
+    """By the starts of their words, since a verb may have become a noun."""
+    own, others = ({stem(word)[:5] for word in content_words(text)} for text in (words, phrase))
+    return bool(own) and own <= others
 
 
 def _carried_out(
@@ -111,14 +125,11 @@ def _filled(template: object, values: dict[str, str | Thing], key: str = "") -> 
 
 
 def _reference(value: str | Thing, key: str) -> str:
-    """By name where that is enough, since an earlier edit may have drawn the element anew."""
     if isinstance(value, str):
         return value
-    return (
-        value.words
-        if key == "name" or value.handle == value.words == vars(value.item).get("name")
-        else value.item.id
-    )
+    # An earlier edit may have drawn a step anew, under another id.
+    is_by_name = key == "name" or ("action" in value.sorts and value.handle == value.words)
+    return value.words if is_by_name else value.item.id
 
 
 def _fitted(template: Json, values: dict[str, str | Thing], things: list[Thing]) -> Iterator[Json]:
@@ -127,6 +138,8 @@ def _fitted(template: Json, values: dict[str, str | Thing], things: list[Thing])
     assert isinstance(fields, dict)
     op, target = fields["op"], values.get(str(template.get("target")).removeprefix("$"))
     ids = {thing.words: thing.item.id for thing in things if "element" in thing.sorts}
+    if finals := [thing.item.id for thing in things if "final" in thing.sorts]:
+        ids["end"] = finals[-1]
     if op.startswith("add_") and fields.get("name") in ids:
         return
     fields |= {
@@ -156,7 +169,8 @@ def _of_member(fields: Json, member: Thing) -> Json:
     if fields["op"] == "remove":
         return {"op": "remove_member", **place}
     if fields["op"] == "rename":
-        fields = {"field": "name", "value": member_name(fields["name"])}
+        sort = "text" if getattr(member.item, "kind", "") == "enum" else "member_name"
+        fields = {"field": "name", "value": _spelt(fields["name"], sort)}
     return {"op": "change_member", **place, "field": fields["field"], "value": fields["value"]}
 
 
@@ -171,11 +185,14 @@ def _between(fields: Json, things: list[Thing]) -> Iterator[Json]:
         yield own | {"target": found[0]["id"] if len(found) == 1 else ""}
         return
     if kind in _PARENTAL:
-        found = [line for line in found if not line["label"]]
+        found = [line for line in found if not any(map(line.get, _SAYING))]
     else:
         found = [line for line in found if line.get("kind") not in _PARENTAL]
     many, label = fields.get("target_multiplicity"), fields.get("label")
-    if not found or (label and not (kind or many) and found[0]["label"] not in ("", label)):
+    # "Has" stands for whatever the line says.
+    if label and not (many and label in ("has", "have", "hat", "haben")):
+        found = [line for line in found if not line["label"] or _is_short_for(label, line["label"])]
+    if not found:
         yield fields
         return
     line, is_reversed = found[0]["id"], found[0]["source"] != ends[0]

@@ -65,6 +65,10 @@ async def test_a_new_branch_leaves_the_flow_sound(verb):
     [
         ("the dog is important", ["remove", "Dog"]),
         ("don't remove Dog", ["remove", "Dog"]),
+        ("Dog should not be removed", ["remove", "Dog"]),
+        ("lösch Dog nicht", ["remove", "Dog"]),
+        ("let Dog stand out", ["remove", "Dog"]),
+        ("several pets, not just one", ["remove", "Pet"]),
         ("we don't need cats", ["remove", "Dog"]),
         ("we don't need the visit's fee", ["remove", "Visit"]),
         ("helmets matter", ["add_class", "Keeper"]),
@@ -84,6 +88,18 @@ async def test_after_a_new_name_that_is_taken_or_not_said_it_is_asked_again_with
     draft = await refine(model.asker(), practice("class"), "the dog is owned by a vet", Brief(""))
     assert texts(changes(practice("class"), draft.diagram)) == ["+ Vet — Dog: owns"]
     assert "rename" not in str(model.calls[-1])
+
+
+async def test_a_wish_that_would_tear_the_flow_changes_nothing():
+    wish = ["in_parallel", "Weigh pet", "Weigh pet"]
+    draft, _ = await refined(practice("activity"), "weigh in parallel", wish)
+    assert draft.diagram == practice("activity")
+
+
+async def test_later_wishes_mean_the_diagram_that_the_feedback_was_about():
+    before, wishes = practice("class"), (["remove", "name (Owner)"], ["remove", "name (Pet)"])
+    draft, _ = await refined(before, "no name in Owner or Pet", *wishes)
+    assert texts(changes(before, draft.diagram)) == ["− Owner.name", "− Pet.name"]
 
 
 async def test_a_wish_that_fits_in_part_leaves_no_trace():

@@ -75,6 +75,24 @@ class:
   'a note on Dog: bites':
     wish: [add_note, Dog, bites]
     changes: ['+ note: bites (Dog)']
+  a vet cancels at most one visit:
+    wish: [how_many, Vet, cancels, 0..1, Visit]
+    changes: ['+ Vet — 0..1 Visit: cancels']
+  a treatment is a kind of visit:
+    wish: [is_a, Treatment, Visit]
+    changes: [+ Treatment is a Visit]
+  an owner has 0..* pets:
+    wish: [how_many, Owner, has, 0..*, Pet]
+    changes: ['Owner 1 — 0..* Pet: owns, instead of Owner 1 — 1 Pet: owns']
+  OPEN should read IN_PROGRESS:
+    wish: [rename, OPEN, IN_PROGRESS]
+    changes: [Status.OPEN → Status.IN_PROGRESS]
+  visits need created_at:
+    wish: [add_attribute, Visit, created_at, '']
+    changes: [+ Visit.created_at]
+  we don't need the Visit class, fees are elsewhere:
+    wish: [remove, Visit]
+    changes: ['− Visit (date, fee)', − Pet 1 — 0..* Visit, '− Vet 1 — 0..* Visit: handles', − Visit 1 — 0..* Treatment]
 class sample:
   Dock implements Payable:
     wish: [implements, Dock, Payable]
@@ -104,6 +122,9 @@ usecase:
   a surgeon is a kind of vet:
     wish: [is_a, Surgeon, Vet]
     changes: [+ Surgeon (actor), + Surgeon is a Vet]
+  vets can report:
+    wish: [can, Vet, report]
+    changes: [+ Report, + Vet — Report]
 sequence:
   add the lab:
     wish: [add_participant, lab]
@@ -233,7 +254,7 @@ gantt sample:
     changes: ['Order docks (2030-03-15 – 2030-04-02, in Construction), instead of Order docks (2030-03-13 – 2030-03-29, in
         Construction)']
   the permits are done:
-    wish: [progress, Get permits, '100']
+    wish: [is_done, Get permits]
     changes: ['Get permits (10 days, Legal, 100%, in Planning), instead of Get permits (10 days, Legal, 40%, in Planning)']
   announce on 3 June 2030:
     wish: [set_date, Announce, start, '2030-06-03']
@@ -244,3 +265,9 @@ gantt sample:
   sales announces it:
     wish: [done_by, Announce, sales]
     changes: ['Announce (3 days, Sales, in Launch), instead of Announce (3 days, Marketing, in Launch)']
+  the permits are 80% done:
+    wish: [progress, Get permits, '80']
+    changes: ['Get permits (10 days, Legal, 80%, in Planning), instead of Get permits (10 days, Legal, 40%, in Planning)']
+  permits take not 3 days but 12 days:
+    wish: [takes, permits, '12']
+    changes: ['Get permits (12 days, Legal, 40%, in Planning), instead of Get permits (10 days, Legal, 40%, in Planning)']
