@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from filelock import FileLock
 from mistralrs import ChatCompletionRequest, ChatCompletionResponse, ModelDType, Runner, Which
@@ -46,7 +46,7 @@ def complete(
         # The grammar leaves no room for it.
         enable_thinking=False,
         grammar_type="json_schema",
-        grammar=json.dumps({**schema, "x-guidance": _ONE_LINE}),
+        grammar=json.dumps({**_without_escapes(schema), "x-guidance": _ONE_LINE}),
     )
     try:
         response = cast(
@@ -63,6 +63,16 @@ def complete(
         input_tokens=response.usage.prompt_tokens,
         output_tokens=response.usage.completion_tokens,
     )
+
+
+def _without_escapes(node: Any) -> Any:
+    """The grammar has escapes only for control characters, which a model then takes for "ü"."""
+    if isinstance(node, list):
+        return list(map(_without_escapes, node))
+    if not isinstance(node, dict):
+        return node
+    own = {key: _without_escapes(value) for key, value in node.items()}
+    return {"pattern": r"^[^\x00-\x1f]*$"} | own if "maxLength" in own else own
 
 
 @cache

@@ -138,11 +138,16 @@ def _choices(
     if sort in STATED:
         return STATED[sort](said, diagram)
     if sort == "thing":
-        # In "drop the price of Bike", Bike is only the owner.
-        owners = {thing.item.id for thing in named if "member" in thing.sorts}
-        if said.has("class|klasse|entity|entität|table|tabelle|enum"):
-            owners = set()
-        named = [t for t in named if "member" in t.sorts or t.item.id not in owners]
-        return [thing.handle for thing in named if thing.words not in ("start", "end")]
+        return [thing.handle for thing in _subjects(named, said)]
     among = everything if sort.startswith("any ") else named
     return [thing.handle for thing in among if sort.removeprefix("any ") in thing.sorts]
+
+
+def _subjects(named: list[Thing], said: Passage) -> list[Thing]:
+    """In "drop the price of Bike", Bike only says where. So do the ends of a line that is named."""
+    parts = [t for t in named if "member" in t.sorts or (t.words and said.supports(t.words))]
+    places = {name for part in parts for name in part.beside}
+    if said.has("class|klasse|entity|entität|table|tabelle|enum|participant|state|zustand"):
+        places = set()
+    places |= {"start", "end"}
+    return [t for t in named if "element" not in t.sorts or t.words not in places]

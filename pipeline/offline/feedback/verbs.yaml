@@ -273,6 +273,7 @@ sequence:
 
 activity flowchart:
   add_step_at_end:
+    needs: end|last\w*|final\w*|then|also|add|missing|steps?|ende|\w*schluss|\w*letzt\w*|dann|auch|hinzu\w*|fehl\w+|\w*schritt
     fields: {step: name}
     edits: [{op: insert_action, name: $step, where: before, anchor: end}]
     otherwise: [{op: add_node, name: $step}]
@@ -485,6 +486,7 @@ gantt:
 
 all:
   rename:
+    unless: too(?=\W*$|,)|as well|forgot\w*|vergessen|ebenfalls
     fields: {old: thing, new: quote}
     edits: [{op: rename, target: $old, name: $new}]
     en:

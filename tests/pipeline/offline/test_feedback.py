@@ -69,6 +69,7 @@ async def test_a_new_branch_leaves_the_flow_sound(verb):
         ("lösch Dog nicht", ["remove", "Dog"]),
         ("let Dog stand out", ["remove", "Dog"]),
         ("several pets, not just one", ["remove", "Pet"]),
+        ("the vet no longer handles that", ["remove", "Vet"]),
         ("we don't need cats", ["remove", "Dog"]),
         ("we don't need the visit's fee", ["remove", "Visit"]),
         ("helmets matter", ["add_class", "Keeper"]),
