@@ -18,6 +18,8 @@ from pipeline.models.schemas import one_of
 from pipeline.offline.completing import completed, has_a_start
 from pipeline.offline.inquiry import Inquiry, Json
 from pipeline.offline.narrowing import Narrower
+from pipeline.offline.spelling import HAVING
+from pipeline.text.matching import Passage
 
 _MOST_LINES = 24
 _MOST_LOOSE = 4
@@ -49,13 +51,13 @@ async def lines(inquiry: Inquiry, elements: type[Answer]) -> Proposed:
     # An example that names the target first asks for the one line that each target has.
     each = _one_for_each(schema, key, names) if next(iter(shown[0])) == "target" else None
     written = (await inquiry.ask(material, narrower, each or schema))[key]
-    usual = [_ends(line) for line in shown]
-    found = _without_repeats(written, usual)
+    usual, text = [_ends(line) for line in shown], Passage(task.text)
+    found = _without_repeats(written, usual, text)
     is_ordered = has_a_start(task.diagram)
     loose = _loose(names, [*_drawn(task), *map(_ends, found)], is_ordered)[:_MOST_LOOSE]
     if not task.is_part and (one_each := _joining(schema, key, loose, names, is_ordered)):
         more = (await inquiry.ask(material, narrower, one_each))[key]
-        found = _without_repeats(found + more, usual)
+        found = _without_repeats(found + more, usual, text)
     proposed = inquiry.proposed({key: found})
     is_cut = len(written) >= most == _MOST_LINES and written[-1] not in written[:-1]
     cut = Notice("A small model draws up to {limit} lines, so some may be missing.", limit=most)
@@ -80,7 +82,7 @@ def _drawn(task: Task) -> list[Edge]:
     return [(names[a], names[b]) for a, b in ends if a in names and b in names]
 
 
-def _without_repeats(written: list[Json], usual: list[Edge]) -> list[Json]:
+def _without_repeats(written: list[Json], usual: list[Edge], text: Passage) -> list[Json]:
     """A small model fills its list up with the lines that it has, or their reverses."""
     may_return = any((b, a) in usual for a, b in usual if a != b)
     kept: list[Json] = []
@@ -89,6 +91,9 @@ def _without_repeats(written: list[Json], usual: list[Edge]) -> list[Json]:
         twins = [other for other in kept if _ends(other) == (a, b)]
         is_repeat = any((other.get("label") or other.get("trigger")) == said for other in twins)
         is_reverse = a != b and not may_return and (b, a) in map(_ends, kept)
+        # A second association, or one to itself, needs a verb of its own from the text.
+        if "target_multiplicity" in line and (twins or a == b):
+            is_repeat |= said in (*HAVING, None) or not text.names(said or "")
         if not (is_repeat or is_reverse or (a == b and not said)):
             kept.append(line)
     return kept

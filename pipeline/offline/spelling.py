@@ -5,6 +5,9 @@ import unicodedata
 
 from pipeline.text.matching import capitalised, singular, words_of
 
+# A label that says nothing about a line.
+HAVING = ("has", "have", "hat", "haben")
+
 
 def class_name(name: str) -> str:
     return singular(_camel_case(re.sub(r"(?i)^(?:an?|the) ", "", name)))

@@ -13,7 +13,7 @@ from diagram.types import Diagram
 from pipeline.offline.completing import replies_to_no_call
 from pipeline.offline.feedback.things import Thing, things_in
 from pipeline.offline.feedback.verbs import STATED, WRITTEN, Json, Verb, edits_of
-from pipeline.offline.spelling import class_name, member_name, printable
+from pipeline.offline.spelling import HAVING, class_name, member_name, printable
 from pipeline.text.matching import Passage, capitalised, content_words, same_name, stem
 
 _SPELLINGS = {
@@ -190,7 +190,7 @@ def _between(fields: Json, things: list[Thing]) -> Iterator[Json]:
         found = [line for line in found if line.get("kind") not in _PARENTAL]
     many, label = fields.get("target_multiplicity"), fields.get("label")
     # "Has" stands for whatever the line says.
-    if label and not (many and label in ("has", "have", "hat", "haben")):
+    if label and not (many and label in HAVING):
         found = [line for line in found if not line["label"] or _is_short_for(label, line["label"])]
     if not found:
         yield fields

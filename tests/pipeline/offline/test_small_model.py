@@ -158,6 +158,16 @@ async def test_loops_and_parallel_lines_stay_and_repeats_go():
     assert relations(diagram) == ["start → Open", *(f"{a} → {b}: {t}" for a, b, t in ways)]
 
 
+async def test_an_association_that_only_fills_the_list_goes():
+    ways = [("Pilot", "Ship", "steers"), ("Pilot", "Ship", "boards"), ("Pilot", "Ship", "owns")]
+    ways += [("Ship", "Ship", "has"), ("Ship", "Ship", "tows")]
+    written = [line(a, b, label=label, target_multiplicity="1") for a, b, label in ways]
+    text = "In our harbour, each pilot boards and steers a ship. A ship has a name and tows one."
+    first = {"title": "Port", "classes": [thing("Pilot"), thing("Ship")]}
+    diagram, _, _ = await drafted("class", text, first, {"relations": written})
+    assert [relation.label for relation in diagram.relations] == ["steers", "boards", "tows"]
+
+
 async def test_what_the_team_drew_before_step_2_is_completed():
     nodes = [{"id": "s", "kind": "initial"}, "Pack", "Ship", "Bill"]
     before = loaded("activity", nodes=nodes, flows=[line("Pack", "Ship")])
