@@ -11,7 +11,7 @@ from diagram.types import DIAGRAM_TYPES, MODELS, PLAN_TYPES, UML_TYPES
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
 from pipeline.agents.brief import Brief
-from pipeline.agents.catalogue import REPAIRS, STRONG, shapes_for
+from pipeline.agents.catalogue import REPAIRS, SHAPES
 from pipeline.agents.consulting import Task
 from pipeline.agents.refiner import refine
 from pipeline.agents.validator import repair
@@ -78,7 +78,7 @@ async def test_feedback_at_step_one_survives_the_architect_and_is_not_doubled(ty
 
 
 def _schemas():
-    for type_, shapes in STRONG.items():
+    for type_, shapes in SHAPES.items():
         for shape in (*vars(shapes).values(), REPAIRS[type_]):
             yield strict(shape.schema_for(Task(MODELS[type_](), "")))
 
@@ -223,7 +223,7 @@ async def test_one_bad_line_never_fails_a_step_whichever_answer_is_malformed(mal
 
 @pytest.mark.parametrize("type_", DIAGRAM_TYPES)
 def test_no_entry_of_a_draft_ends_in_its_quotes(type_):
-    shapes = shapes_for(ScriptedModel().asker(), type_)
+    shapes = SHAPES[type_]
     task = Task(MODELS[type_].model_validate({}), "")
     schemas = [shape.schema_for(task) for shape in (shapes.elements, shapes.relations)]
     entries = [list(d["properties"]) for schema in schemas for d in schema["$defs"].values()]
