@@ -123,7 +123,9 @@ def same_name(name: str, among: Iterable[str]) -> str | None:
     """The one that is this name in another form, such as its plural."""
 
     def key(text: str) -> list[str]:
-        return [noun_stem(word) for word in (content_words if " " in text else words_of)(text)]
+        # The "A" of "Type A" is no article.
+        words = content_words(text) + ["a"] * (words_of(text)[1:][-1:] == ["A"])
+        return [noun_stem(word) for word in words]
 
     return next((other for other in among if key(other) == key(name)), None)
 

@@ -1,4 +1,4 @@
-"""The embedded model. The first run downloads 270 MB from Hugging Face."""
+"""The embedded model. The first run downloads 1 GB from Hugging Face."""
 
 import json
 import subprocess
@@ -18,12 +18,13 @@ from umlbot.local_model import announce_local_models
 
 pytest.importorskip("mistralrs", reason="mistralrs has no wheel for this platform")
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SMALLEST_THAT_DRAFTS = "HuggingFaceTB/SmolLM2-360M-Instruct"
 WORD = {"type": "object", "properties": {"word": {"type": "string", "minLength": 40}}}
 
 
 @pytest.mark.timeout(1200)
 def test_the_pipeline_gives_a_valid_diagram_with_a_real_model(tmp_path, monkeypatch):
-    monkeypatch.setenv("UMLBOT_MODEL", f"local:{SMALLEST}")
+    monkeypatch.setenv("UMLBOT_MODEL", f"local:{SMALLEST_THAT_DRAFTS}")
     text = "A port has ships. A sailor steers ships. A sailor has a name. A ferry is a ship."
     command = ["draw", "--type", "class", "--text", text, "--out", tmp_path]
     done = subprocess.run(
