@@ -11,7 +11,7 @@ from diagram.classes.model import UmlClass
 from diagram.editor import name_key
 from diagram.edits import Edit, apply_edits
 from diagram.linking import references
-from diagram.types import Diagram
+from diagram.types import Diagram, DiagramType
 
 Fields = dict[str, object]
 
@@ -88,7 +88,7 @@ def plain_edit(diagram: Diagram, feedback: str) -> Diagram | None:
     # Under a use case "Delete customer", these words may only name it.
     if said is None or called(diagram, text):
         return None
-    offered = {edit.model_fields["op"].default: edit for edit in CATALOGUE[diagram.type].edits}
+    offered = edits_of(diagram.type)
     edits: list[Edit] = []
     for named in _subjects(diagram, said["what"], several="name" not in said.re.groupindex):
         fields = _edit_of(diagram, named, said.groupdict(), "skip_node" in offered)
@@ -97,6 +97,10 @@ def plain_edit(diagram: Diagram, feedback: str) -> Diagram | None:
         edits.append(offered[fields["op"]].model_validate(fields))
     edited = apply_edits(diagram, edits)
     return edited.diagram if edits and not edited.refusals else None
+
+
+def edits_of(type_: DiagramType) -> dict[str, type[Edit]]:
+    return {edit.model_fields["op"].default: edit for edit in CATALOGUE[type_].edits}
 
 
 def everything_named(diagram: Diagram) -> list[Named]:

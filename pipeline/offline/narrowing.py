@@ -12,9 +12,9 @@ from typing import Any
 
 from pipeline.models.base import JsonSchema
 from pipeline.models.schemas import one_of, record, up_to
+from pipeline.offline.shapes import PHRASE
 from pipeline.offline.spelling import printable
 
-_TEXT: JsonSchema = {"type": "string", "minLength": 1, "maxLength": 50}
 MOST_INNER_ENTRIES = 6
 
 # The values that a field may have, from its name and the examples of its object. None for any.
@@ -34,13 +34,13 @@ class Narrower:
         """An answer to the narrow schema, as one to the whole."""
         node = self._resolved(node or self.whole)
         if isinstance(value, list):
-            return [self.widened(entry, node.get("items", _TEXT)) for entry in value]
+            return [self.widened(entry, node.get("items", PHRASE)) for entry in value]
         if isinstance(value, str) and "properties" in node:
             value = {"name": value}
         if isinstance(value, dict):
             fields = self._member_for(node, value).get("properties", {})
             tags = {name: field["const"] for name, field in fields.items() if "const" in field}
-            return tags | {k: self.widened(v, fields.get(k, _TEXT)) for k, v in value.items()}
+            return tags | {k: self.widened(v, fields.get(k, PHRASE)) for k, v in value.items()}
         return printable(value) if isinstance(value, str) else value
 
     def _entry(self, node: JsonSchema, examples: Sequence[Any]) -> JsonSchema:
@@ -49,7 +49,7 @@ class Narrower:
         for example in examples:
             shapes[() if isinstance(example, str) else tuple(example)].append(example)
         options = [
-            self._record(self._member_for(self._resolved(node), same[0]), same) if shape else _TEXT
+            self._record(self._member_for(self._resolved(node), same[0]), same) if shape else PHRASE
             for shape, same in shapes.items()
         ]
         possible = [option for option in options if option]
@@ -69,7 +69,7 @@ class Narrower:
                 entries = [entry for value in values for entry in value]
                 entry = self._entry(field["items"], entries)
                 most = self.most_entries if is_top else MOST_INNER_ENTRIES
-                fields[name] = up_to(most if entry else 0, entry or _TEXT)
+                fields[name] = up_to(most if entry else 0, entry or PHRASE)
             else:
                 fields[name] = one_of(choices) if choices else _scalar(name, field, values)
         return record(**fields)
@@ -89,4 +89,4 @@ def _scalar(name: str, field: JsonSchema, values: list[Any]) -> JsonSchema:
         # A kind with one value only tells one shape from another.
         is_tag = name == "kind" and len(set(values)) == 1
         return one_of(values if is_tag else field["enum"])
-    return _TEXT | {"minLength": int(all(values))}
+    return PHRASE | {"minLength": int(all(values))}

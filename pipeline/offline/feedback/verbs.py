@@ -7,24 +7,21 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
 import yaml
 from pydantic import BaseModel, ConfigDict
 
-from diagram.catalogue import CATALOGUE
-from diagram.edits import Edit
 from diagram.types import Diagram, DiagramType
-from pipeline.agents.plain_edits import COLOUR_WORDS
+from pipeline.agents.plain_edits import COLOUR_WORDS, edits_of
 from pipeline.models.base import ChatMessage, JsonSchema
 from pipeline.models.schemas import one_of, record
 from pipeline.offline.feedback.things import Thing, named_in, things_in
+from pipeline.offline.inquiry import Json
 from pipeline.offline.shapes import PHRASE
 from pipeline.offline.timing import dates_in, durations_in
 from pipeline.prompting import quoted
 from pipeline.text.matching import Passage
 
-Json = dict[str, Any]
 # The sorts of field that the model writes freely.
 WRITTEN = ("name", "phrase", "class_name", "member_name", "text", "optional_text", "quote")
 # Those whose values code reads from the feedback.
@@ -89,10 +86,6 @@ class Offer:
                 ChatMessage("assistant", json.dumps({"edits": wishes}, ensure_ascii=False)),
             ]
         return turns
-
-
-def edits_of(type_: DiagramType) -> dict[str, type[Edit]]:
-    return {edit.model_fields["op"].default: edit for edit in CATALOGUE[type_].edits}
 
 
 @cache

@@ -10,9 +10,11 @@ from diagram.edits import apply_edits
 from diagram.rules import check
 from diagram.sequence.model import SequenceDiagram
 from diagram.types import Diagram
+from pipeline.agents.plain_edits import edits_of
 from pipeline.offline.completing import replies_to_no_call
 from pipeline.offline.feedback.things import Thing, things_in
-from pipeline.offline.feedback.verbs import STATED, WRITTEN, Json, Verb, edits_of
+from pipeline.offline.feedback.verbs import STATED, WRITTEN, Verb
+from pipeline.offline.inquiry import Json
 from pipeline.offline.spelling import HAVING, class_name, member_name, printable
 from pipeline.text.matching import Passage, capitalised, content_words, same_name, stem
 
@@ -56,8 +58,6 @@ class Wish:
             value = self.values[field]
             if sort not in WRITTEN:
                 is_thing = isinstance(sort, str) and sort not in STATED
-                if is_thing and value not in by_handle:
-                    return None
                 settled[field] = by_handle[value] if is_thing else value
             elif known := _known(value, str(sort), things):
                 settled[field] = by_handle[known]
