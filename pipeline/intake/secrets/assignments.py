@@ -128,7 +128,8 @@ def _unpunctuated(value: str, lead: str, are_settings: bool) -> str:
     """Without what ends it in a connection string, a URL, a list or a sentence."""
     if lead.endswith((";", "?", "&")):
         value = re.split("[;&]", value)[0]
-    if not are_settings:
+    # Only between brackets is what follows a comma the next parameter.
+    if not are_settings and re.search(r"[({\[][^)}\]]*$", lead):
         value = re.split(r",\w+[=:]", value)[0]
     return re.sub(r"\\n.*|\]\]>$", "", value).rstrip(",;.)]}")
 

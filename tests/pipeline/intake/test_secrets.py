@@ -40,6 +40,8 @@ IN_ANY_TEXT = {
     "aws_secret_access_key = §": "wJalrXUtnFEMI/K7MDENG/bPxRfiCYzzzzzzzKEY",
     'curl -H "Authorization: Bearer §"': "abc123def456ghi789",
     "db.pass=§": "hunter",
+    "DB_PASSWORD=§": "Xk9,mQ=2vLp7",
+    "The login is admin, password: § for now": "ab,cd:9Xk2vLp7",
     '{"user": "shop", "pass": "§"}': "Dummy4Pw9xQ",
     "      - STRIPE_KEY=§": "Dummy4Pw9xQ",
     "DB_PASSWORD_PROD=§": "Dummy4Pw",
