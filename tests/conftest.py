@@ -22,8 +22,12 @@ SKIPS_FAIL = bool(os.environ.get("CI"))
 
 
 @pytest.fixture(autouse=True)
-def no_real_credentials(monkeypatch):
+def no_real_services(monkeypatch, request):
     """No test can reach a real model or messenger by accident."""
+    if not request.node.get_closest_marker("downloads"):
+        # It trusts no certificate, and spares each client the time to load them all.
+        monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+        monkeypatch.setenv("SSL_CERT_DIR", str(Path(__file__).parent))
     for name in list(os.environ):
         if name.startswith(PRODUCT_VARIABLES) and name != "UMLBOT_SHARED":
             monkeypatch.delenv(name)

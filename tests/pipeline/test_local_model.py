@@ -17,6 +17,7 @@ from pipeline.models.weights import Needs
 from umlbot.local_model import announce_local_models
 
 pytest.importorskip("mistralrs", reason="mistralrs has no wheel for this platform")
+pytestmark = [pytest.mark.slow, pytest.mark.downloads]
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMALLEST_THAT_DRAFTS = "HuggingFaceTB/SmolLM2-360M-Instruct"
 WORD = {"type": "object", "properties": {"word": {"type": "string", "minLength": 40}}}

@@ -1,8 +1,10 @@
 import contextlib
+import copy
 
 import pytest
 
 from bot.settings import Settings
+from pipeline.child import ChildPool
 from tests.fakes.modes import MODES, open_messenger
 from tests.fakes.terminal import FakeTerminal
 from tests.redis_server import RedisServer
@@ -44,9 +46,25 @@ async def store_settings(on_redis, tmp_path):
         yield {"redis_url": redis.url}
 
 
+class RememberingPool(ChildPool):
+    """Most scenarios draw the same few diagrams, and drawing is deterministic."""
+
+    def __init__(self, size):
+        super().__init__(size, quiet=True, spare=size)
+        self._drawn = {}
+
+    async def call(self, function, *arguments, timeout):
+        if function != "render.api:render":
+            return await super().call(function, *arguments, timeout=timeout)
+        key = repr(arguments)
+        if key not in self._drawn:
+            self._drawn[key] = await super().call(function, *arguments, timeout=timeout)
+        return copy.deepcopy(self._drawn[key])
+
+
 @pytest.fixture(scope="session")
 async def warm_drawer():
-    async with rendering.open_drawer(Settings(_env_file=None)) as drawer:
+    async with rendering.open_drawer(Settings(_env_file=None), RememberingPool(2)) as drawer:
         yield drawer
 
 
