@@ -19,8 +19,8 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from render.formats.source import read_source, write_plantuml
-from render.layout.scenes import lay_out
 from render.scene import Rect, Scene
+from render.scenes import lay_out
 from tests.render.layout import flaws, models
 
 BUILDS = ("system", "wasi")

@@ -29,8 +29,8 @@ from render.api import render
 from render.drawing import place
 from render.fonts.shaping import shape
 from render.formats.source import read_source
+from render.layout.sequence import blocks
 from render.options import FORMATS, RenderOptions
-from render.sequence import blocks
 from render.text import text_width
 
 SYLLABLES = [start + vowel for start in "bcdfgklmnprstv" for vowel in "aeiou"]

@@ -13,9 +13,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from bot.pictures import StoreCache
-from bot.settings import Settings
+from bot.config.settings import Settings
 from bot.store.opening import open_store
+from bot.turn.picture_cache import StoreCache
 from render.engines.finding import Source
 from umlbot.rendering import open_drawer
 

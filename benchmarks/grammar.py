@@ -12,11 +12,11 @@ from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
-from diagram.classes.model import ClassDiagram
-from diagram.edits import apply_edits
-from diagram.files import dump_diagram
+from diagram.core.edits import apply_edits
+from diagram.io.files import dump_diagram
 from diagram.rules import mend
-from pipeline.agents.consulting import Task
+from diagram.types.classes.model import ClassDiagram
+from pipeline.drafting.applying import Task
 from pipeline.offline.english import classes, concepts, domain, properties, relations, tagging
 from pipeline.text.matching import Passage
 from umlbot.evaluation.cases import pick_cases

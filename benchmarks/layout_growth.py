@@ -25,7 +25,7 @@ from itertools import combinations
 from pathlib import Path
 from statistics import median
 
-from diagram.files import load_diagram
+from diagram.io.files import load_diagram
 from render.api import render
 from render.drawing import place
 from render.formats.source import write_plantuml

@@ -16,7 +16,7 @@ from pipeline.intake.documents import Document, ReadingLimits, requirements_in
 from pipeline.intake.opening import open_file
 from pipeline.intake.passages import room, split
 from pipeline.intake.reading import Received, read_files
-from pipeline.models.base import Abilities
+from pipeline.llm.base import Abilities
 from tests.files import pdf, word
 
 GROWTH, ALLOWED = 10, 12

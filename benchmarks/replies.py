@@ -13,14 +13,14 @@ from collections import Counter
 from contextlib import aclosing
 from pathlib import Path
 
-from bot.commands import parse_in_thread
-from bot.models import Models
-from bot.replies import meaning_by_rule
-from bot.settings import load_settings
-from diagram.classes.model import ClassDiagram
-from diagram.linking import link
+from bot.commands.parsing import parse_in_thread
+from bot.config.models import Models
+from bot.config.settings import load_settings
+from diagram.core.linking import link
+from diagram.types.classes.model import ClassDiagram
 from pipeline.agents.listener import listen
-from pipeline.asking import Asker
+from pipeline.llm.asking import Asker
+from pipeline.text.replies import meaning_by_rule
 
 CLASSES = {
     "clinic": "Patient Doctor Appointment Prescription Ward",

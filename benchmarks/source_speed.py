@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from diagram.notice import UserError
+from diagram.core.notice import UserError
 from render.formats.source import read_source
 
 ORDINARY_SIZE = 500_000

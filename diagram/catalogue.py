@@ -4,40 +4,40 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from diagram.activity import edits as activity_edits
-from diagram.activity import lines as activity_lines
-from diagram.activity import rules as activity_rules
-from diagram.architecture import edits as architecture_edits
-from diagram.architecture import lines as architecture_lines
-from diagram.architecture import rules as architecture_rules
-from diagram.classes import edits as class_edits
-from diagram.classes import lines as class_lines
-from diagram.classes import rules as class_rules
-from diagram.edits import Edit
-from diagram.er import edits as er_edits
-from diagram.er import lines as er_lines
-from diagram.er import rules as er_rules
-from diagram.faults import Describe, Rule
-from diagram.flowchart import edits as flowchart_edits
-from diagram.flowchart import lines as flowchart_lines
-from diagram.flowchart import rules as flowchart_rules
-from diagram.gantt import edits as gantt_edits
-from diagram.gantt import lines as gantt_lines
-from diagram.gantt import rules as gantt_rules
-from diagram.mindmap import edits as mindmap_edits
-from diagram.mindmap import lines as mindmap_lines
-from diagram.mindmap import rules as mindmap_rules
-from diagram.notice import Notice
-from diagram.sequence import edits as sequence_edits
-from diagram.sequence import lines as sequence_lines
-from diagram.sequence import rules as sequence_rules
-from diagram.state import edits as state_edits
-from diagram.state import lines as state_lines
-from diagram.state import rules as state_rules
+from diagram.core.edits import Edit
+from diagram.core.faults import Describe, Rule
+from diagram.core.notice import Notice
 from diagram.types import DiagramType
-from diagram.usecase import edits as usecase_edits
-from diagram.usecase import lines as usecase_lines
-from diagram.usecase import rules as usecase_rules
+from diagram.types.activity import edits as activity_edits
+from diagram.types.activity import lines as activity_lines
+from diagram.types.activity import rules as activity_rules
+from diagram.types.architecture import edits as architecture_edits
+from diagram.types.architecture import lines as architecture_lines
+from diagram.types.architecture import rules as architecture_rules
+from diagram.types.classes import edits as class_edits
+from diagram.types.classes import lines as class_lines
+from diagram.types.classes import rules as class_rules
+from diagram.types.er import edits as er_edits
+from diagram.types.er import lines as er_lines
+from diagram.types.er import rules as er_rules
+from diagram.types.flowchart import edits as flowchart_edits
+from diagram.types.flowchart import lines as flowchart_lines
+from diagram.types.flowchart import rules as flowchart_rules
+from diagram.types.gantt import edits as gantt_edits
+from diagram.types.gantt import lines as gantt_lines
+from diagram.types.gantt import rules as gantt_rules
+from diagram.types.mindmap import edits as mindmap_edits
+from diagram.types.mindmap import lines as mindmap_lines
+from diagram.types.mindmap import rules as mindmap_rules
+from diagram.types.sequence import edits as sequence_edits
+from diagram.types.sequence import lines as sequence_lines
+from diagram.types.sequence import rules as sequence_rules
+from diagram.types.state import edits as state_edits
+from diagram.types.state import lines as state_lines
+from diagram.types.state import rules as state_rules
+from diagram.types.usecase import edits as usecase_edits
+from diagram.types.usecase import lines as usecase_lines
+from diagram.types.usecase import rules as usecase_rules
 
 
 def _no_lines(diagram: Any) -> list[Notice]:

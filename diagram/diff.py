@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
-from diagram.base import Colour, Element, Item, Mark, Part, Placement, View
 from diagram.catalogue import CATALOGUE
-from diagram.classes.edits import member_name
-from diagram.classes.model import Attribute, Method, UmlClass
-from diagram.classes.notation import attribute_text, method_text
-from diagram.er.lines import column_text
-from diagram.er.model import Column, Entity
-from diagram.naming import Names, Text, names_in
-from diagram.notice import Notice
-from diagram.sequence.model import Fragment, Operand
-from diagram.source import lines as source_lines
-from diagram.source.model import SourceDiagram
+from diagram.core.base import Colour, Element, Item, Mark, Part, Placement, View
+from diagram.core.naming import Names, Text, names_in
+from diagram.core.notice import Notice
 from diagram.summary import describe
 from diagram.types import Diagram
+from diagram.types.classes.edits import member_name
+from diagram.types.classes.model import Attribute, Method, UmlClass
+from diagram.types.classes.notation import attribute_text, method_text
+from diagram.types.er.lines import column_text
+from diagram.types.er.model import Column, Entity
+from diagram.types.sequence.model import Fragment, Operand
+from diagram.types.source import lines as source_lines
+from diagram.types.source.model import SourceDiagram
 
 _MEMBERS = ("literals", "attributes", "methods")
 _COLOURS: dict[Colour | None, Notice] = {

@@ -1,8 +1,8 @@
 """Refusing a diagram that is too large to draw."""
 
-from diagram.base import BaseDiagram, Element, Note, Part
-from diagram.notice import Notice, UserError
-from diagram.sequence.model import Fragment, LifelineEvent, Operand, SequenceDiagram
+from diagram.core.base import BaseDiagram, Element, Note, Part
+from diagram.core.notice import Notice, UserError
+from diagram.types.sequence.model import Fragment, LifelineEvent, Operand, SequenceDiagram
 
 
 def check_size(diagram: BaseDiagram, max_elements: int, max_relations: int, max_depth: int) -> None:

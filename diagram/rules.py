@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from diagram.catalogue import CATALOGUE
-from diagram.editor import Editor
-from diagram.faults import Fault
-from diagram.naming import names_in
-from diagram.notice import Notice
+from diagram.core.editor import Editor
+from diagram.core.faults import Fault
+from diagram.core.naming import names_in
+from diagram.core.notice import Notice
 from diagram.types import Diagram
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from diagram.base import BaseDiagram, Element, Item, Note, Part, View
 from diagram.catalogue import CATALOGUE
-from diagram.classes.model import Attribute, Method, NaryAssociation
-from diagram.classes.notation import attribute_text, method_text
-from diagram.linking import by_names
-from diagram.naming import Names, detailed, labelled, listed, names_in
-from diagram.notice import Notice
-from diagram.sequence.model import LifelineEvent, Operand
-from diagram.source.model import SourceDiagram
+from diagram.core.base import BaseDiagram, Element, Item, Note, Part, View
+from diagram.core.linking import by_names
+from diagram.core.naming import Names, detailed, labelled, listed, names_in
+from diagram.core.notice import Notice
 from diagram.types import Diagram
+from diagram.types.classes.model import Attribute, Method, NaryAssociation
+from diagram.types.classes.notation import attribute_text, method_text
+from diagram.types.sequence.model import LifelineEvent, Operand
+from diagram.types.source.model import SourceDiagram
 
 # Kinds whose elements only route the flow; they show in the lines that join them.
 _ROUTING = {"initial", "final", "flow_final", "merge", "fork", "join", "choice"}

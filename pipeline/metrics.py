@@ -8,8 +8,8 @@ from typing import Any, ParamSpec, TypeVar
 
 from prometheus_client import Counter, Histogram
 
-from diagram.notice import UserError
-from pipeline.models.base import Completion
+from diagram.core.notice import UserError
+from pipeline.llm.base import Completion
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -8,27 +8,27 @@ from typing import Any
 from langgraph.runtime import Runtime
 from langgraph.types import interrupt
 
-from diagram.base import Position
+from diagram.core.base import Position
+from diagram.core.notice import Notice
 from diagram.diff import changes
-from diagram.notice import Notice
 from diagram.rules import check, mend
-from diagram.source.model import SourceDiagram
 from diagram.types import Diagram
-from pipeline.agents.actions import REMARKS, Action, action_of
+from diagram.types.source.model import SourceDiagram
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
 from pipeline.agents.defaults import with_defaults
 from pipeline.agents.extender import extend
 from pipeline.agents.intent import detect_for
 from pipeline.agents.refiner import refine
+from pipeline.agents.source_editor import edit_source
 from pipeline.agents.validator import repair
-from pipeline.asking import UnusableAnswerError
-from pipeline.evidence.source import Source
+from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import credited, traced
 from pipeline.intake.tables.reading import read_table
+from pipeline.llm.asking import UnusableAnswerError
 from pipeline.metrics import timed_stage
-from pipeline.sources.repair import edit_source
 from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
+from pipeline.text.actions import REMARKS, Action, action_of
 from render.formats.fitting import attached_formats
 from render.formats.source import Imported
 from render.options import RenderOptions
@@ -203,7 +203,7 @@ async def _step(
     notices: Sequence[Notice],
 ) -> Update:
     if agent != "import":
-        source = await asyncio.to_thread(Source, state.brief.sourced)
+        source = await asyncio.to_thread(Sentences, state.brief.sourced)
         diagram = await asyncio.to_thread(traced, diagram, source)
     return {
         "diagram": diagram,

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from diagram.base import Position, Style
-from diagram.notice import Notice
+from diagram.core.base import Position, Style
+from diagram.core.notice import Notice
 from diagram.types import Diagram, DiagramType
-from pipeline.agents.actions import Action
-from pipeline.agents.brief import Brief
 from pipeline.agents.intent import Intent
-from pipeline.agents.questions import Question
-from pipeline.asking import Asker, Usage
-from pipeline.drawing import Drawer
+from pipeline.drafting.brief import Brief
+from pipeline.drafting.questions import Question
+from pipeline.drawer import Drawer
 from pipeline.intake.origins import Origin
+from pipeline.llm.asking import Asker, Usage
+from pipeline.text.actions import Action
 from render.options import Format, Rendered
 
 # The review that the graph rests at; `new` is before the first one.

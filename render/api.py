@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import get_args
 
-from diagram.base import Mark
-from diagram.files import dump_diagram
-from diagram.notice import Notice, UserError
+from diagram.core.base import Mark
+from diagram.core.notice import Notice, UserError
+from diagram.io.files import dump_diagram
 from diagram.summary import suggestions_in
 from diagram.types import Diagram, PlanDiagram
 from render.drawing import Drawing, place
@@ -22,12 +22,12 @@ from render.formats.source import Written, write_mermaid, write_plantuml
 from render.formats.svg import write_svg
 from render.formats.uxf.kept import without_kept_code
 from render.installation import check_installation
-from render.layout.scenes import lay_out
 from render.marking import with_differences, with_kinds_coloured, with_suggestions_marked
 from render.options import FORMATS, PICTURE_FORMATS, Format, Rendered, RenderOptions
 from render.picture.marks import with_legend
 from render.picture.primitives import Picture
 from render.picture.theme import Theme
+from render.scenes import lay_out
 
 __all__ = ["check_installation", "render"]
 

@@ -2,23 +2,23 @@
 
 from functools import partial
 
-from diagram.base import Position
-from diagram.notice import Notice, UserError
-from diagram.sequence.model import SequenceDiagram
+from diagram.core.base import Position
+from diagram.core.notice import Notice, UserError
 from diagram.types import Diagram, UmlDiagram
+from diagram.types.sequence.model import SequenceDiagram
 from render.formats.drawio.graph import write_drawio
 from render.formats.drawio.sequence import write_sequence_drawio
 from render.formats.uxf.kept import is_imported
 from render.formats.uxf.script_comments import write_script
 from render.formats.uxf.sequence import Script, script_element
 from render.formats.uxf.write import write_uxf
-from render.imported import place_imported
-from render.layout.scenes import lay_out
+from render.layout.sequence.rows import lay_out_sequence
 from render.options import Graphviz
 from render.picture.graph import draw_scene
 from render.picture.sequence import draw_sequence
 from render.placed import NOTHING_TO_DRAW, Drawing
-from render.sequence.layout import lay_out_sequence
+from render.scenes import lay_out
+from render.uxf_edit.drawing import place_imported
 
 __all__ = ["Drawing", "place"]
 

@@ -3,10 +3,10 @@
 import shutil
 from importlib.metadata import version
 
-from diagram.notice import UserError
+from diagram.core.notice import UserError
 from render.fonts.shaping import shape
 from render.formats.pdf import load_cairo
-from render.layout.engines import sketch
+from render.graphviz_runner import sketch
 from render.options import Graphviz
 
 _SAMPLES = {

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from diagram.base import BaseDiagram, Colour, Element, Fill, Mark
-from diagram.gantt.model import Dependency
-from diagram.mindmap.model import MindmapDiagram
+from diagram.core.base import BaseDiagram, Colour, Element, Fill, Mark
+from diagram.types.gantt.model import Dependency
+from diagram.types.mindmap.model import MindmapDiagram
 
 D = TypeVar("D", bound=BaseDiagram)
 

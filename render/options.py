@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from diagram.base import Mark, Position
-from diagram.notice import Notice
+from diagram.core.base import Mark, Position
+from diagram.core.notice import Notice
 
 Format = Literal["png", "uxf", "json", "svg", "pdf", "puml", "mmd", "drawio", "zip", "jpeg"]
 ALL_FORMATS: tuple[Format, ...] = get_args(Format)

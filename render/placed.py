@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from diagram.base import Mark, Position
-from diagram.notice import Notice
+from diagram.core.base import Mark, Position
+from diagram.core.notice import Notice
 from render.formats.uxf.check import find_faults
 from render.picture.primitives import Picture
 

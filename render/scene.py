@@ -6,8 +6,8 @@ Units are pixels at scale 1, and y grows downward. All text is plain; each write
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from diagram.base import Colour, Mark
-from diagram.notice import Notice
+from diagram.core.base import Colour, Mark
+from diagram.core.notice import Notice
 
 FONT_SIZE = 14
 # UMLet's line step at that size.

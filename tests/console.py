@@ -19,7 +19,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.expected_conditions import staleness_of
 from selenium.webdriver.support.wait import WebDriverWait
 
-from umlbot import logs
+from umlbot.operations import logs
 
 TOKEN = "a-token-of-the-operator"
 PATIENCE = 90

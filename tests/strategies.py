@@ -4,11 +4,11 @@ from typing import get_args
 
 from hypothesis import strategies as st
 
-from diagram.activity import model as activity
-from diagram.base import Colour, Fill, Layout, Note, Style, View
-from diagram.classes import model as classes
-from diagram.state import model as state
-from diagram.usecase import model as usecase
+from diagram.core.base import Colour, Fill, Layout, Note, Style, View
+from diagram.types.activity import model as activity
+from diagram.types.classes import model as classes
+from diagram.types.state import model as state
+from diagram.types.usecase import model as usecase
 
 AWKWARD = (
     "type=admin",

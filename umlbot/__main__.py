@@ -1,3 +1,3 @@
-from umlbot.cli import main
+from umlbot.cli.commands import main
 
 main()

@@ -25,8 +25,8 @@ class Result:
 
 def draw(text: str, *, type: str | None = None, formats: Sequence[str] | None = None) -> Result:
     """Runs the whole pipeline on a description, with every review approved."""
-    from bot.settings import load_settings
-    from umlbot.batch import draw_text
+    from bot.config.settings import load_settings
+    from umlbot.drafting import draw_text
 
     with one_kind_of_error():
         return asyncio.run(draw_text(load_settings(), text, type, formats))
@@ -42,7 +42,7 @@ def render(
     engine: str | None = None,
 ) -> list[Result]:
     """Draws each diagram in diagram JSON, UXF or any diagram source, with no language model."""
-    from bot.settings import load_settings
+    from bot.config.settings import load_settings
     from umlbot.rendering import open_drawer, render_source
 
     async def run() -> list[Result]:
@@ -56,9 +56,9 @@ def render(
 @contextmanager
 def one_kind_of_error() -> Iterator[None]:
     from adapters.channel import SetupError
-    from bot.settings import SettingsError
+    from bot.config.settings import SettingsError
     from bot.store.base import StoreError
-    from diagram.notice import UserError
+    from diagram.core.notice import UserError
 
     try:
         yield

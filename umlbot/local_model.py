@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from bot.models import Models, configured_model
-from bot.settings import Settings
-from pipeline.models.local import BETTER_MODEL, BETTER_MODEL_MEMORY, LocalModel, default_local_model
+from bot.config.models import Models, configured_model
+from bot.config.settings import Settings
+from pipeline.llm.local import BETTER_MODEL, BETTER_MODEL_MEMORY, LocalModel, default_local_model
 
 
 def local_models(models: Models) -> list[LocalModel]:

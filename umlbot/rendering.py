@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from bot.settings import Settings
-from diagram.notice import Notice, UserError
-from pipeline.child import ChildPool
-from pipeline.drawing import Drawer
+from bot.config.settings import Settings
+from diagram.core.notice import Notice, UserError
+from pipeline.drawer import Drawer
+from pipeline.foreign.renderer import check_scale
+from pipeline.foreign.results import Drawn
 from pipeline.intake.text import read_text
-from pipeline.sources.renderer import check_scale
-from pipeline.sources.results import Drawn
+from pipeline.workers.child import ChildPool
 from render.engines.finding import Source
 from render.options import ALL_FORMATS, DEFAULT_FORMATS, PICTURE_FORMATS, Format, Rendered
 from umlbot.api import Result, UmlbotError

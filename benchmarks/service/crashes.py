@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from benchmarks.service.rig import Group, open_rig
-from bot.session import read_session
+from bot.session.model import read_session
 from bot.store.opening import open_store
 
 MESSAGES = 5

@@ -8,7 +8,7 @@ import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from bot.settings import Settings
+from bot.config.settings import Settings
 from tests import answers
 from tests.fakes.messenger import BOT
 from tests.fakes.model import FakeModel

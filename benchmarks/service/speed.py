@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.service.rig import Group, open_rig
 from bot.store.archive import SavedKey, read_backup
-from umlbot.backup import backup, open_target
+from umlbot.cli.backup import backup, open_target
 
 _EDITS_PER_DIAGRAM = 5
 

@@ -18,14 +18,14 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.small_model.judging import faults_of_draft, faults_of_edit
-from bot.models import Models
-from bot.settings import load_settings
+from bot.config.models import Models
+from bot.config.settings import load_settings
+from diagram.core.notice import UserError
 from diagram.diff import changes
-from diagram.notice import UserError
-from pipeline.agents.brief import Brief
 from pipeline.agents.refiner import refine
-from pipeline.asking import Asker
+from pipeline.drafting.brief import Brief
 from pipeline.graph import advance
+from pipeline.llm.asking import Asker
 from pipeline.state import Approve, State, Tools
 from render.formats.source import read_source
 from umlbot.evaluation.running import DiskCache

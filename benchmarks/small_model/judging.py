@@ -5,7 +5,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from diagram.graphs import reachable
+from diagram.core.graphs import reachable
 from diagram.rules import check
 
 _BY_PATH = ("activity", "flowchart", "gantt")

@@ -2,14 +2,14 @@
 
 import re
 
-from bot.evidence import open_questions
 from bot.handlers.approving import answers_earlier_review
 from bot.handlers.jobs import run_job
-from bot.replies import meaning_by_rule
-from bot.routing import speaks_to_bot
-from bot.session import Job
-from bot.turn import Turn
-from pipeline.agents.questions import Question
+from bot.inbound.routing import speaks_to_bot
+from bot.session.model import Job
+from bot.turn.turn import Turn
+from bot.views.review_notes import open_questions
+from pipeline.drafting.questions import Question
+from pipeline.text.replies import meaning_by_rule
 
 _YES = r"(?:yes|yep|yeah|yup|ja|jo|jawohl)\b"
 _NO = r"(?:no|nope|nein|nee)\b"

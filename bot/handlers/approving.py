@@ -1,11 +1,11 @@
 """Approvals. Each belongs to the one version whose review its sender could have seen."""
 
 from bot.handlers.jobs import run_job
-from bot.records import Settle
-from bot.reviews import FAILURE, PICTURE, REVIEW
-from bot.routing import is_addressed, speaks_to_bot
-from bot.session import Job
-from bot.turn import Turn
+from bot.inbound.routing import is_addressed, speaks_to_bot
+from bot.session.model import Job
+from bot.store.records import Settle
+from bot.turn.turn import Turn
+from bot.views.reviews import FAILURE, PICTURE, REVIEW
 
 
 def count_reply(turn: Turn) -> None:

@@ -5,19 +5,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.attachments import read_attachments
-from bot.evidence import thread_diagrams
-from bot.explaining import cited, titled
-from bot.requirements import current_requirements
-from bot.turn import Turn
-from bot.wording import Text, clipped, lines, paragraphs
-from diagram.notice import Notice
+from bot.locale.wording import Text, clipped, lines, paragraphs
+from bot.turn.attachments import read_attachments
+from bot.turn.requirements import current_requirements
+from bot.turn.turn import Turn
+from bot.views.evidence import cited, titled
+from bot.views.review_notes import thread_diagrams
+from diagram.core.notice import Notice
 from diagram.rules import check
 from diagram.types import Diagram
 from pipeline.checking.comparing import Comparison, Finding, compare
 from pipeline.checking.consistency import contradictions
 from pipeline.checking.pasted import source_and_prose
-from pipeline.evidence.source import Source
+from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import short_names
 from pipeline.intake.documents import requirements_in
 from pipeline.intake.origins import Origin, Requirements, joined
@@ -56,7 +56,7 @@ async def check_diagram(turn: Turn, argument: str) -> None:
         turn.say("check.too_many", limit=_MOST_DIAGRAMS, count=len(subjects))
 
 
-async def _material(turn: Turn, text: str) -> tuple[list[Subject], Source]:
+async def _material(turn: Turn, text: str) -> tuple[list[Subject], Sentences]:
     """What the message does not bring is taken from the thread."""
     sources, prose = source_and_prose(text)
     documents = await read_attachments(turn)
@@ -69,19 +69,19 @@ async def _material(turn: Turn, text: str) -> tuple[list[Subject], Source]:
     author = turn.wording.name(await turn.named(turn.incoming.author))
     attached = requirements_in([document for document in documents if document.kind != "diagram"])
     requirements = joined([attached, Requirements.of(prose, Origin(author=author))])
-    given = await asyncio.to_thread(Source, requirements)
+    given = await asyncio.to_thread(Sentences, requirements)
     # The file that could not be read may have been the diagram.
     is_unread = turn.incoming.has_attachments and not documents
     if turn.session and turn.session.versions:
         if not (subjects or is_unread):
             subjects = [Subject(await turn.diagram_of(turn.session.current))]
         if not given.requirements():
-            given = await asyncio.to_thread(Source, await current_requirements(turn))
+            given = await asyncio.to_thread(Sentences, await current_requirements(turn))
     return subjects, given
 
 
 async def _report(
-    turn: Turn, subject: Subject, source: Source, others: Sequence[Diagram], *, hints: bool
+    turn: Turn, subject: Subject, source: Sentences, others: Sequence[Diagram], *, hints: bool
 ) -> Text:
     wording, diagram = turn.wording, subject.diagram
     title = clipped(diagram.title, _TITLE_LENGTH) or wording.plain(f"type.{diagram.type}")
@@ -108,7 +108,7 @@ async def _report(
 
 
 def _compared(
-    turn: Turn, diagram: Diagram, source: Source, comparison: Comparison, *, hints: bool
+    turn: Turn, diagram: Diagram, source: Sentences, comparison: Comparison, *, hints: bool
 ) -> list[Text]:
     numbers = {sentence: number for number, sentence in enumerate(source.requirements(), 1)}
     gaps = [

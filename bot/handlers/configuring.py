@@ -8,12 +8,12 @@ from typing import get_args
 from pydantic import ValidationError
 
 from adapters.messages import Span
-from bot.access import is_admin
-from bot.chat_settings import MODEL, PREFERENCE
+from bot.config.preferences import MAX_CONVENTIONS, SWITCHES, Preferences
 from bot.handlers.versions import restyle
-from bot.preferences import MAX_CONVENTIONS, SWITCHES, Preferences
-from bot.turn import Turn
-from bot.wording import Text, clipped, lines
+from bot.limits.access import is_admin
+from bot.locale.wording import Text, clipped, lines
+from bot.session.chat_settings import MODEL, PREFERENCE
+from bot.turn.turn import Turn
 
 _NAMES = tuple(Preferences.model_fields)
 _SPELT_NAME = "|".join(name.replace("_", "[ _-]") for name in _NAMES)

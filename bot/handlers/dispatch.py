@@ -3,10 +3,14 @@
 from collections.abc import Awaitable, Callable
 
 from adapters.messages import REPLIED_TO, Incoming
-from bot.areas import AREA
-from bot.buttons import APPLY_EDIT, DATES, FORGET, SHOW, STOP, Press
-from bot.commands import THREAD_COMMANDS, Command, names_an_aspect, parse_addressed, parse_in_thread
-from bot.explaining import show_coverage
+from bot.commands.buttons import APPLY_EDIT, DATES, FORGET, SHOW, STOP, Press
+from bot.commands.parsing import (
+    THREAD_COMMANDS,
+    Command,
+    names_an_aspect,
+    parse_addressed,
+    parse_in_thread,
+)
 from bot.handlers import (
     approving,
     configuring,
@@ -23,18 +27,20 @@ from bot.handlers import (
 from bot.handlers.answering import take_answer
 from bot.handlers.checking import check_diagram
 from bot.handlers.jobs import retry, run_job
-from bot.handlers.sources import ACTION
+from bot.handlers.render_job import ACTION
 from bot.handlers.templates import templates
-from bot.records import Settle
-from bot.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
-from bot.reviews import FAILURE
-from bot.routing import is_addressed, speaks_to_bot
-from bot.session import Job
-from bot.turn import Turn
+from bot.inbound.routing import is_addressed, speaks_to_bot
+from bot.session.model import Job
+from bot.store.records import Settle
+from bot.turn.turn import Turn
+from bot.views.areas import AREA
+from bot.views.evidence import show_coverage
+from bot.views.reviews import FAILURE
 from diagram.summary import element_names
 from diagram.types import DIAGRAM_TYPES
 from pipeline.agents.listener import listen
-from pipeline.agents.plain_edits import plain_edit
+from pipeline.text.plain_edits import plain_edit
+from pipeline.text.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
 from render.formats.source import looks_like_source
 
 Handler = Callable[[Turn, str], Awaitable[None]]

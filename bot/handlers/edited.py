@@ -3,13 +3,13 @@
 from pydantic import BaseModel
 
 from adapters.messages import Attachment, Incoming, Remark
-from bot.buttons import APPLY_EDIT
-from bot.commands import Command, parse_addressed
+from bot.commands.buttons import APPLY_EDIT
+from bot.commands.parsing import Command, parse_addressed
 from bot.handlers.jobs import run_job
-from bot.records import Settle
-from bot.session import Job
-from bot.turn import Turn
-from bot.wording import clipped
+from bot.locale.wording import clipped
+from bot.session.model import Job
+from bot.store.records import Settle
+from bot.turn.turn import Turn
 from render.formats.source import looks_like_source
 
 _TAG = "edit/"

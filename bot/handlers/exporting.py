@@ -2,14 +2,14 @@
 
 import re
 
-from bot.pictures import drawer_of
-from bot.protocol import write_protocol
-from bot.reviews import bullets, file_stem
-from bot.turn import Turn
-from bot.wording import lines
-from diagram.files import dump_diagram
-from diagram.notice import Notice
-from diagram.source.model import SourceDiagram
+from bot.locale.wording import lines
+from bot.turn.picture_cache import drawer_of
+from bot.turn.turn import Turn
+from bot.views.exported_protocol import write_protocol
+from bot.views.reviews import bullets, file_stem
+from diagram.core.notice import Notice
+from diagram.io.files import dump_diagram
+from diagram.types.source.model import SourceDiagram
 from render.engines.catalogue import file_ending
 from render.formats.archive import write_zip
 from render.formats.fitting import possible_formats

@@ -3,12 +3,12 @@
 import hashlib
 
 from adapters.messages import Button, Person
-from bot.access import is_admin
-from bot.buttons import FORGET, Press
-from bot.listing import title_of
-from bot.records import Remove
+from bot.commands.buttons import FORGET, Press
+from bot.limits.access import is_admin
 from bot.store.base import Changes
-from bot.turn import Turn
+from bot.store.records import Remove
+from bot.turn.turn import Turn
+from bot.views.listing import title_of
 
 _KEEP = f"{FORGET}/no"
 

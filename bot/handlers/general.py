@@ -1,12 +1,12 @@
 """Help, lists, general questions and refusals."""
 
 from adapters.messages import Button
-from bot.buttons import SHOW, Press
+from bot.commands.buttons import SHOW, Press
 from bot.handlers.jobs import post_answer, run_job
-from bot.listing import diagram_lines
-from bot.observing import note_outcome
-from bot.session import Job
-from bot.turn import Turn
+from bot.metrics import note_outcome
+from bot.session.model import Job
+from bot.turn.turn import Turn
+from bot.views.listing import diagram_lines
 from pipeline.agents.tutor import explain
 
 _LISTED = 10

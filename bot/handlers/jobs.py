@@ -1,14 +1,16 @@
 """Work that needs a model. When it fails or is cancelled, the session stays where it was."""
 
-from bot.areas import offer_areas
-from bot.buttons import DATES
-from bot.evidence import open_questions
-from bot.explaining import explain_by_evidence
-from bot.handlers import sources
-from bot.observing import note_outcome
-from bot.preparing import drop_preparation
-from bot.records import Settle
-from bot.requirements import (
+from bot.commands.buttons import DATES
+from bot.handlers import render_job
+from bot.inbound.routing import is_addressed
+from bot.locale.wording import Text, lines, literal
+from bot.metrics import note_outcome
+from bot.session.model import WORDED, Job
+from bot.store.base import Queued
+from bot.store.records import Settle
+from bot.turn.pipeline_run import run_graph
+from bot.turn.prefetch import drop_preparation
+from bot.turn.requirements import (
     current_brief,
     current_requirements,
     keep_requirements,
@@ -16,19 +18,17 @@ from bot.requirements import (
     starting_brief,
     with_added,
 )
-from bot.reviews import FAILURE, present
-from bot.routing import is_addressed
-from bot.running_graph import run_graph
-from bot.session import WORDED, Job
-from bot.store.base import Queued
-from bot.turn import StoppedError, Turn
-from bot.versioning import record_approval, record_steps, resting_state
-from bot.wording import Text, lines, literal
+from bot.turn.turn import StoppedError, Turn
+from bot.turn.versioning import record_approval, record_steps, resting_state
+from bot.views.areas import offer_areas
+from bot.views.evidence import explain_by_evidence
+from bot.views.review_notes import open_questions
+from bot.views.reviews import FAILURE, present
+from diagram.core.notice import UserError
 from diagram.diff import changes
-from diagram.notice import UserError
-from pipeline.agents.brief import Brief
 from pipeline.agents.listener import listen
 from pipeline.agents.tutor import explain
+from pipeline.drafting.brief import Brief
 from pipeline.intake.origins import Origin
 from pipeline.intake.tables.tasks import DateOrderError
 from pipeline.state import Approve, Feedback, Show, State
@@ -207,7 +207,7 @@ def _withdraw_retry(turn: Turn) -> None:
 
 
 _RUNNERS = {
-    "render": sources.run,
+    "render": render_job.run,
     "start": _start,
     "approve": _approve,
     "finish": _approve,

@@ -6,12 +6,12 @@ import zipfile
 from difflib import get_close_matches
 
 from adapters.messages import Span
-from bot.chat_settings import PROMPT
 from bot.handlers.configuring import require_admin
-from bot.turn import Turn
-from bot.wording import clipped, lines
-from diagram.notice import UserError
-from pipeline.prompting import Prompt, bundled_names
+from bot.locale.wording import clipped, lines
+from bot.session.chat_settings import PROMPT
+from bot.turn.turn import Turn
+from diagram.core.notice import UserError
+from pipeline.llm.prompting import Prompt, bundled_names
 
 _FENCED = re.compile(r"```(?:(?:md|markdown|text)?\n)?(.*?)```", re.S)
 

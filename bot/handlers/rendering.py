@@ -4,19 +4,19 @@ import re
 from difflib import get_close_matches
 
 from adapters.messages import Person
-from bot.attachments import read_attachments
-from bot.commands import Command
+from bot.commands.parsing import Command
+from bot.commands.render_arguments import RenderRequest, read_request
 from bot.handlers import source_types, starting, versions
 from bot.handlers.jobs import run_job
-from bot.handlers.sources import ACTION, offer_matches, render_job
-from bot.pictures import drawer_of
-from bot.records import Settle
-from bot.render_requests import RenderRequest, read_request
-from bot.session import Job, Session
-from bot.turn import Turn
-from diagram.source.model import SourceDiagram
+from bot.handlers.render_job import ACTION, offer_matches, render_job
+from bot.session.model import Job, Session
+from bot.store.records import Settle
+from bot.turn.attachments import read_attachments
+from bot.turn.picture_cache import drawer_of
+from bot.turn.turn import Turn
+from diagram.types.source.model import SourceDiagram
+from pipeline.foreign.renderer import source_of
 from pipeline.intake.material import is_caption
-from pipeline.sources.renderer import source_of
 from render.engines.catalogue import JSON, UnknownNameError, language_of, type_named, type_of_file
 from render.engines.finding import detect, find_sources
 from render.engines.templates import template

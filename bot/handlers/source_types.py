@@ -3,10 +3,10 @@
 from itertools import groupby
 
 from adapters.messages import Span
-from bot.handlers.sources import name_buttons
-from bot.turn import Turn
-from bot.wording import Text, lines, paragraphs
-from pipeline.sources.results import TypeInfo
+from bot.handlers.render_job import name_buttons
+from bot.locale.wording import Text, lines, paragraphs
+from bot.turn.turn import Turn
+from pipeline.foreign.results import TypeInfo
 from render.engines.catalogue import UnknownNameError, type_named
 
 

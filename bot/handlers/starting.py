@@ -4,26 +4,31 @@ from typing import cast
 
 from adapters.channel import RefusedError, TemporaryError
 from adapters.messages import Person, Post, Remark, Span
-from bot.attachments import read_attachments
+from bot.config.preferences import Preset
 from bot.handlers.edited import remember_remark
 from bot.handlers.jobs import run_job
-from bot.handlers.sources import render_job_instead
-from bot.preferences import Preset
-from bot.records import OpenThread
-from bot.replies import meaning_by_rule
-from bot.requirements import carry_over, current_requirements, keep_requirements, kept_requirements
-from bot.session import Job, Session
-from bot.turn import Turn
-from bot.wording import lines, literal, paragraphs
-from diagram.classes.notation import PRESETS
+from bot.handlers.render_job import render_job_instead
+from bot.locale.wording import lines, literal, paragraphs
+from bot.session.model import Job, Session
+from bot.store.records import OpenThread
+from bot.turn.attachments import read_attachments
+from bot.turn.requirements import (
+    carry_over,
+    current_requirements,
+    keep_requirements,
+    kept_requirements,
+)
+from bot.turn.turn import Turn
 from diagram.summary import element_names, outline
 from diagram.types import DIAGRAM_TYPES, PLAN_TYPES, DiagramType
-from pipeline.agents.actions import action_of
+from diagram.types.classes.notation import PRESETS
 from pipeline.intake.material import Material, is_caption, sort_out
 from pipeline.intake.origins import Origin, Requirements, joined
-from pipeline.intake.secrets import mask, masked_in_message
 from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
+from pipeline.text.actions import action_of
+from pipeline.text.replies import meaning_by_rule
+from pipeline.text.secrets import mask, masked_in_message
 from render.formats.source import looks_like_source
 
 # Of the request, in the message that opens a Slack thread.

@@ -4,13 +4,13 @@ import asyncio
 from datetime import date
 
 from bot.handlers.starting import start_from_source
-from bot.reviews import bullets
-from bot.turn import Turn
-from bot.wording import literal, paragraphs
-from diagram.files import dump_diagram
-from diagram.gantt.model import GanttDiagram
-from diagram.gantt.schedule import with_start
-from diagram.notice import Notice
+from bot.locale.wording import literal, paragraphs
+from bot.turn.turn import Turn
+from bot.views.reviews import bullets
+from diagram.core.notice import Notice
+from diagram.io.files import dump_diagram
+from diagram.types.gantt.model import GanttDiagram
+from diagram.types.gantt.schedule import with_start
 from pipeline.templates.library import load_library
 
 _FAULTS_SHOWN = 8

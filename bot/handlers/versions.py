@@ -3,20 +3,20 @@
 import re
 from typing import Literal, cast, get_args
 
+from bot.config.preferences import Preset
 from bot.handlers.jobs import present_again
-from bot.listing import moment
-from bot.preferences import Preset
-from bot.reviews import bullets, file_stem, present
-from bot.running_graph import run_graph
-from bot.session import Version
-from bot.turn import Turn
-from bot.versioning import record_copy, resting_state
-from bot.wording import Text, clipped, lines, literal
-from diagram.base import Mark, Style
-from diagram.classes.notation import PRESETS
+from bot.locale.wording import Text, clipped, lines, literal
+from bot.session.model import Version
+from bot.turn.pipeline_run import run_graph
+from bot.turn.turn import Turn
+from bot.turn.versioning import record_copy, resting_state
+from bot.views.listing import moment
+from bot.views.reviews import bullets, file_stem, present
+from diagram.core.base import Mark, Style
 from diagram.diff import changes, overlay
 from diagram.types import Diagram
-from pipeline.agents.brief import Brief
+from diagram.types.classes.notation import PRESETS
+from pipeline.drafting.brief import Brief
 from pipeline.nodes import anchored
 from pipeline.state import Show, Stage
 from render.options import RenderOptions

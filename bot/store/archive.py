@@ -16,8 +16,8 @@ from typing import Annotated, Literal, Protocol
 from pydantic import Field, TypeAdapter
 
 from adapters.messages import Place
-from bot.records import Record
 from bot.store.base import StoreError
+from bot.store.records import Record
 
 FORMAT_VERSION = 1
 _MARK = "umlbot_backup"

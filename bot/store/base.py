@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from adapters.messages import Place
-from bot.records import Failure, Outgoing, Posted, Request
+from bot.store.records import Failure, Outgoing, Posted, Request
 
 # The chat value that holds a moved chat's old id, which allow-lists still name.
 MOVED_FROM = "moved-from"

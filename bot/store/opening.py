@@ -6,9 +6,9 @@ import logging
 import time
 from collections.abc import AsyncIterator
 
-from bot.settings import Settings
+from bot.config.settings import Settings
 from bot.store.base import Store, StoreError
-from bot.store.sqlite import SqliteStore
+from bot.store.sqlite.store import SqliteStore
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +32,8 @@ async def open_store(settings: Settings, *, guest: bool = False) -> AsyncIterato
 
 
 async def _open_redis(url: str, patience: float) -> Store:
-    from bot.store.redis import RedisStore
-    from bot.store.redis_link import Link, UnreachableError
+    from bot.store.redis.link import Link, UnreachableError
+    from bot.store.redis.store import RedisStore
 
     link, deadline = Link(url), time.monotonic() + patience
     try:

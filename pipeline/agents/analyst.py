@@ -5,18 +5,18 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from diagram.summary import element_names
 from diagram.types import MODELS, Diagram, DiagramType
-from pipeline.agents.brief import ALL_AREAS, Brief, Draft
-from pipeline.agents.catalogue import SHAPES
-from pipeline.agents.consulting import Task
-from pipeline.agents.merging import merged
-from pipeline.agents.method import method_for
-from pipeline.agents.parts import Part, parts_for
-from pipeline.asking import Asker
+from pipeline.drafting.applying import Task
+from pipeline.drafting.brief import ALL_AREAS, Brief, Draft
+from pipeline.drafting.merging import merged
+from pipeline.drafting.shapes import SHAPES
 from pipeline.intake.areas import Areas, areas_in
 from pipeline.intake.documents import Progress
+from pipeline.llm.asking import Asker
+from pipeline.long_texts import Part, parts_for
+from pipeline.method import method_for
 
 # An area that has nearly all elements is no smaller a diagram, only a less complete one.
 _WORTHWHILE_SHARE = 0.8

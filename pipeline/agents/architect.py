@@ -2,14 +2,14 @@
 
 from diagram.summary import element_names, outline
 from diagram.types import Diagram
-from pipeline.agents.brief import Brief, Draft
-from pipeline.agents.catalogue import SHAPES
-from pipeline.agents.consulting import Task
-from pipeline.agents.method import method_for
-from pipeline.agents.parts import Part, parts_for, through
-from pipeline.agents.repeats import without_repeats
-from pipeline.asking import Asker
+from pipeline.drafting.applying import Task
+from pipeline.drafting.brief import Brief, Draft
+from pipeline.drafting.repeats import without_repeats
+from pipeline.drafting.shapes import SHAPES
 from pipeline.intake.documents import Progress
+from pipeline.llm.asking import Asker
+from pipeline.long_texts import Part, parts_for, through
+from pipeline.method import method_for
 
 
 async def relate(

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from diagram.activity.edits import AddLane, Change, InsertAction
-from diagram.edits import Edit, apply_edits
-from diagram.flowchart.model import FlowchartDiagram
-from diagram.gantt.model import GanttDiagram
-from diagram.gantt.schedule import with_start
-from diagram.notice import Notice
+from diagram.core.edits import Edit, apply_edits
+from diagram.core.notice import Notice
 from diagram.types import Diagram
-from pipeline.agents.brief import Brief, Draft
-from pipeline.asking import Asker, UnusableAnswerError
-from pipeline.models.schemas import one_of, record, titled
+from diagram.types.activity.edits import AddLane, Change, InsertAction
+from diagram.types.flowchart.model import FlowchartDiagram
+from diagram.types.gantt.model import GanttDiagram
+from diagram.types.gantt.schedule import with_start
+from pipeline.drafting.brief import Brief, Draft
+from pipeline.llm.asking import Asker, UnusableAnswerError
+from pipeline.llm.schemas import one_of, record, titled
 from pipeline.templates.library import load_library
 from pipeline.text.matching import Passage
 

@@ -6,15 +6,15 @@ from diagram.summary import element_names, outline
 from diagram.types import Diagram
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
-from pipeline.agents.brief import ALL_AREAS, Brief, Draft
-from pipeline.agents.catalogue import SHAPES
-from pipeline.agents.consulting import Task, consult
-from pipeline.agents.merging import merged
-from pipeline.agents.parts import Part, parts_of, through
 from pipeline.agents.refiner import refine
-from pipeline.asking import Asker
+from pipeline.drafting.applying import Task, consult
+from pipeline.drafting.brief import ALL_AREAS, Brief, Draft
+from pipeline.drafting.merging import merged
+from pipeline.drafting.shapes import SHAPES
 from pipeline.intake.documents import Progress
 from pipeline.intake.material import is_caption
+from pipeline.llm.asking import Asker
+from pipeline.long_texts import Part, parts_of, through
 
 _FEEDBACK = (
     "The requirements are from files that the team has just added. Extend the diagram with the "

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from diagram.types import DIAGRAM_TYPES, UML_TYPES, DiagramType, DraftedType
-from pipeline.agents.actions import Action, action_of
-from pipeline.agents.brief import Brief
-from pipeline.agents.parts import gist
-from pipeline.asking import Asker, UnusableAnswerError
+from pipeline.drafting.brief import Brief
 from pipeline.intake.passages import room, size
-from pipeline.models.base import JsonSchema
-from pipeline.models.schemas import one_of, titled
+from pipeline.llm.asking import Asker, UnusableAnswerError
+from pipeline.llm.base import JsonSchema
+from pipeline.llm.schemas import one_of, titled
+from pipeline.long_texts import gist
+from pipeline.text.actions import Action, action_of
 from pipeline.text.matching import stem
 
 _DIAGRAM = r"[ -]?(?:diagram\w*|model\w*|chart)"

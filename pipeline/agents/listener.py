@@ -6,12 +6,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from diagram.naming import mentions_any
+from diagram.core.naming import mentions_any
 from diagram.summary import element_names
 from diagram.types import Diagram
-from pipeline.agents.plain_edits import plain_edit
-from pipeline.agents.questions import Question, numbered
-from pipeline.asking import Asker
+from pipeline.drafting.questions import Question, numbered
+from pipeline.llm.asking import Asker
+from pipeline.text.plain_edits import plain_edit
 
 Meaning = Literal["edit", "question", "praise", "chatter"]
 

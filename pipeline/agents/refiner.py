@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from diagram.summary import outline
 from diagram.types import Diagram
-from pipeline.agents.brief import Brief, Draft
-from pipeline.agents.catalogue import SHAPES
-from pipeline.agents.consulting import Task
-from pipeline.agents.method import method_for
-from pipeline.agents.plain_edits import plain_edit
-from pipeline.agents.questions import Question, numbered
-from pipeline.asking import Asker
-from pipeline.evidence.source import is_feedback
+from pipeline.drafting.applying import Task
+from pipeline.drafting.brief import Brief, Draft
+from pipeline.drafting.questions import Question, numbered
+from pipeline.drafting.shapes import SHAPES
+from pipeline.evidence.sentences import is_feedback
 from pipeline.intake.passages import relevant
+from pipeline.llm.asking import Asker
+from pipeline.method import method_for
+from pipeline.text.plain_edits import plain_edit
 
 
 async def refine(

@@ -4,8 +4,8 @@ from pydantic import BaseModel, Field
 
 from diagram.summary import outline
 from diagram.types import Diagram
-from pipeline.asking import Asker
 from pipeline.intake.passages import relevant
+from pipeline.llm.asking import Asker
 
 
 class TutorAnswer(BaseModel):

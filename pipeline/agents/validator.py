@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from diagram.rules import check
 from diagram.summary import outline
 from diagram.types import Diagram
-from pipeline.agents.brief import Brief, Draft
-from pipeline.agents.catalogue import REPAIRS
-from pipeline.agents.consulting import Task, consult
-from pipeline.asking import Asker, UnusableAnswerError
+from pipeline.drafting.applying import Task, consult
+from pipeline.drafting.brief import Brief, Draft
+from pipeline.drafting.shapes import REPAIRS
 from pipeline.intake.passages import relevant
+from pipeline.llm.asking import Asker, UnusableAnswerError
 
 
 async def repair(asker: Asker, diagram: Diagram, faults: Sequence[Notice], brief: Brief) -> Draft:

@@ -8,20 +8,20 @@ from typing import Literal
 
 from pydantic import Field
 
-from diagram.base import Element, Item
-from diagram.edits import Proposal
-from diagram.naming import listed, verbatim
-from diagram.notice import Notice
+from diagram.core.base import Element, Item
+from diagram.core.edits import Proposal
+from diagram.core.naming import listed, verbatim
+from diagram.core.notice import Notice
 from diagram.summary import element_names, outline
 from diagram.types import Diagram
-from pipeline.agents.consulting import plain_schema
-from pipeline.agents.plain_edits import members_of
-from pipeline.asking import Asker
+from pipeline.drafting.applying import plain_schema
 from pipeline.evidence.coverage import reflections
 from pipeline.evidence.finding import ends_of, words_on
-from pipeline.evidence.source import Sentence, Source
+from pipeline.evidence.sentences import Sentence, Sentences
 from pipeline.evidence.tracing import assumptions, traced
+from pipeline.llm.asking import Asker
 from pipeline.text.matching import Passage, same_name
+from pipeline.text.plain_edits import members_of
 
 Sort = Literal["element", "member", "relation", "detail", "contradiction"]
 
@@ -69,7 +69,7 @@ class Comparison:
     asked: int
 
 
-async def compare(asker: Asker, diagram: Diagram, source: Source) -> Comparison:
+async def compare(asker: Asker, diagram: Diagram, source: Sentences) -> Comparison:
     """A small model is not asked, since its verdicts would be guesses."""
     diagram = await asyncio.to_thread(_traced_anew, diagram, source)
     requirements = source.requirements()
@@ -91,7 +91,7 @@ async def compare(asker: Asker, diagram: Diagram, source: Source) -> Comparison:
     return Comparison(findings, unsupported, len(requirements), len(asked))
 
 
-def _traced_anew(diagram: Diagram, source: Source) -> Diagram:
+def _traced_anew(diagram: Diagram, source: Sentences) -> Diagram:
     """Its evidence may come from other requirements than these."""
     diagram = diagram.model_copy(deep=True)
     for item in diagram.items():
@@ -100,7 +100,7 @@ def _traced_anew(diagram: Diagram, source: Source) -> Diagram:
 
 
 async def _verdicts(
-    asker: Asker, diagram: Diagram, source: Source, sentences: Sequence[Sentence]
+    asker: Asker, diagram: Diagram, source: Sentences, sentences: Sequence[Sentence]
 ) -> list[RequirementCheck]:
     drawn, schema = outline(diagram), plain_schema(RequirementCheck.model_json_schema())
     feedback = "\n".join(sentence.text for sentence in source.sentences if sentence.is_feedback)
@@ -129,7 +129,7 @@ async def _verdicts(
     return verdicts
 
 
-def _by_rule(diagram: Diagram, source: Source, sentences: Sequence[Sentence]) -> list[Finding]:
+def _by_rule(diagram: Diagram, source: Sentences, sentences: Sequence[Sentence]) -> list[Finding]:
     reflected, names = reflections(diagram, source), element_names(diagram)
     words = [diagram.title, *names, *map(words_on, diagram.items())]
     words += [member for element in diagram.elements() for member in members_of(element)]

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from diagram.activity.model import ActivityDiagram
-from diagram.classes.model import ClassDiagram, UmlClass
-from diagram.graphs import reachable
-from diagram.naming import listed
-from diagram.notice import Notice
-from diagram.sequence.model import Message, SequenceDiagram
-from diagram.state.model import StateDiagram
+from diagram.core.graphs import reachable
+from diagram.core.naming import listed
+from diagram.core.notice import Notice
 from diagram.types import Diagram
-from diagram.usecase.model import UseCaseDiagram
+from diagram.types.activity.model import ActivityDiagram
+from diagram.types.classes.model import ClassDiagram, UmlClass
+from diagram.types.sequence.model import Message, SequenceDiagram
+from diagram.types.state.model import StateDiagram
+from diagram.types.usecase.model import UseCaseDiagram
 from pipeline.text.matching import Passage, same_name
 
 

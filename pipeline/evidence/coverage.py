@@ -5,17 +5,17 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import islice
 
-from diagram.base import Element, Evidence, Item
-from diagram.editor import name_key
-from diagram.naming import Text, names_in, verbatim
-from diagram.notice import Notice
+from diagram.core.base import Element, Evidence, Item
+from diagram.core.editor import name_key
+from diagram.core.naming import Text, names_in, verbatim
+from diagram.core.notice import Notice
 from diagram.summary import describe
 from diagram.types import Diagram
-from pipeline.agents.plain_edits import Named, called, everything_named
 from pipeline.evidence.finding import Finder, ends_of, words_on
-from pipeline.evidence.source import Sentence, Source
+from pipeline.evidence.sentences import Sentence, Sentences
 from pipeline.evidence.tracing import short_names
 from pipeline.text.matching import Passage, same_name
+from pipeline.text.plain_edits import Named, called, everything_named
 
 _LINE_WORDS = (
     r"(?:the |die |der )?(?:relation(?:ship)?|association|line|arrow|message|flow|transition"
@@ -35,7 +35,7 @@ class Reason:
     is_notation: bool = False
 
 
-def reflections(diagram: Diagram, source: Source) -> dict[Sentence, list[Text]]:
+def reflections(diagram: Diagram, source: Sentences) -> dict[Sentence, list[Text]]:
     """For each requirement, and each other sentence that is evidence: what rests on it."""
     found: dict[Sentence, list[Text]] = defaultdict(list, {s: [] for s in source.requirements()})
     items, finder = diagram.items(), Finder(diagram, source)
@@ -49,7 +49,7 @@ def reflections(diagram: Diagram, source: Source) -> dict[Sentence, list[Text]]:
     return dict(sorted(found.items(), key=lambda entry: entry[0].index))
 
 
-def reasons(diagram: Diagram, source: Source, words: str) -> list[Reason]:
+def reasons(diagram: Diagram, source: Sentences, words: str) -> list[Reason]:
     """Empty unless the words only name something: an element, a member, or a line."""
     finder, names = Finder(diagram, source), names_in(diagram)
     named = _named(diagram, words)
@@ -60,7 +60,7 @@ def reasons(diagram: Diagram, source: Source, words: str) -> list[Reason]:
     ]
 
 
-def _sentences_of(item: Item, source: Source) -> list[Sentence]:
+def _sentences_of(item: Item, source: Sentences) -> list[Sentence]:
     """Feedback of several sentences is one piece of evidence."""
     found = (source.holding([one]) or source.quoted_by(one.quote) for one in item.evidence)
     return list(dict.fromkeys(sentence for sentences in found for sentence in sentences))

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from diagram.base import Element, Item
-from diagram.naming import is_pseudo
+from diagram.core.base import Element, Item
+from diagram.core.naming import is_pseudo
 from diagram.types import Diagram
-from pipeline.agents.plain_edits import members_of
-from pipeline.evidence.source import Sentence, Source
+from pipeline.evidence.sentences import Sentence, Sentences
 from pipeline.text.matching import content_words, same_name, words_of
+from pipeline.text.plain_edits import members_of
 
 _WORDED_FIELDS = ("label", "trigger", "guard", "effect", "text", "source_role", "target_role")
 # Types whose texts tell one step after the other, and call things "it" on the way.
@@ -31,7 +31,7 @@ def words_on(item: Item) -> str:
 
 
 class Finder:
-    def __init__(self, diagram: Diagram, source: Source) -> None:
+    def __init__(self, diagram: Diagram, source: Sentences) -> None:
         self._source = source
         self._elements = {element.id: element for element in diagram.elements()}
         self._in_order = diagram.type in _TOLD_IN_ORDER

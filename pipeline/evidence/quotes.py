@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel, Field
 
-from diagram.base import Evidence
-from diagram.editor import name_key
-from diagram.edits import Proposal
-from diagram.naming import bare_guard
+from diagram.core.base import Evidence
+from diagram.core.editor import name_key
+from diagram.core.edits import Proposal
+from diagram.core.naming import bare_guard
 from diagram.types import Diagram
 
 # In place of a source, until the quote has been looked for.

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from diagram.base import Element, Evidence, Item
-from diagram.naming import listed, names_in
-from diagram.notice import Notice
+from diagram.core.base import Element, Evidence, Item
+from diagram.core.naming import listed, names_in
+from diagram.core.notice import Notice
 from diagram.summary import describe
 from diagram.types import Diagram
 from pipeline.evidence.finding import Finder, ends_of
 from pipeline.evidence.quotes import UNVERIFIED
-from pipeline.evidence.source import LONGEST_PASSAGE, Sentence, Source
+from pipeline.evidence.sentences import LONGEST_PASSAGE, Sentence, Sentences
 from pipeline.intake.origins import Origin, Requirements, joined
 
 _MOST_PASSAGES = 8
 _MOST_NAMED = 6
 
 
-def traced(diagram: Diagram, source: Source) -> Diagram:
+def traced(diagram: Diagram, source: Sentences) -> Diagram:
     """A copy in which a model's quotes are the source's sentences, and rules fill the gaps."""
     diagram = diagram.model_copy(deep=True)
     items = diagram.items()
@@ -44,8 +44,8 @@ def credited(
     """
     said = Requirements.of(feedback, origin)
     if files:
-        return traced(after, Source(joined([files, said])))
-    after, source = after.model_copy(deep=True), Source(said)
+        return traced(after, Sentences(joined([files, said])))
+    after, source = after.model_copy(deep=True), Sentences(said)
     old = {item.id: _content(item) for item in before.items()}
     finder, whole = Finder(after, source), [Sentence(0, feedback.strip(), origin)]
     for item in after.items():
@@ -57,7 +57,7 @@ def credited(
 
 def assumptions(diagram: Diagram) -> list[Item]:
     """What says something about the system and has no passage."""
-    finder = Finder(diagram, Source(Requirements()))
+    finder = Finder(diagram, Sentences(Requirements()))
     return [
         item
         for item in diagram.items()

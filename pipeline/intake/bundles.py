@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.documents import ReadingLimits
-from pipeline.intake.secrets import is_key_file
 from pipeline.intake.signatures import HEAD_BYTES, is_unreadable, signature_of
 from pipeline.intake.text import read_bytes
+from pipeline.text.secrets import is_key_file
 
 _VENDORED = re.compile(
     r"\..+|__\w+__|__MACOSX|node_modules|bower_components|vendor(?:ed)?|third[_-]?party|venv"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from pipeline.intake.origins import Origin, Requirements, joined
 
 # diagram: UXF, PlantUML, Mermaid or diagram JSON, as `Drawer.parse` takes it.

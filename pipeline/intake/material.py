@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from diagram.summary import outline
 from diagram.types import Diagram, DiagramType
-from pipeline.drawing import Drawer
+from pipeline.drawer import Drawer
 from pipeline.intake.documents import Document, Page, requirements_in
 from pipeline.intake.origins import Requirements
 from render.engines.finding import detect

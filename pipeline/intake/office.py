@@ -8,7 +8,7 @@ import mammoth
 from lxml import etree
 from striprtf.striprtf import rtf_to_text
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.documents import Document, Kind, Page, ReadingLimits
 from pipeline.intake.markup import html_as_text, parse_xml

@@ -8,12 +8,12 @@ import unicodedata
 from dataclasses import replace
 from functools import cache, partial
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.bundles import Bundle, as_zip, open_archive
 from pipeline.intake.documents import Document, ReadingLimits
-from pipeline.intake.secrets import mask, masked_in_file
 from pipeline.intake.signatures import is_unreadable, signature_of
+from pipeline.text.secrets import mask, masked_in_file
 
 # Colour codes, soft hyphens, zero-width spaces and controls would break up words.
 _INVISIBLE = re.compile(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from pipeline.models.base import Abilities
+from pipeline.llm.base import Abilities
 from pipeline.text.matching import stem, words_of
 
 Span = tuple[int, int]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from pipeline.intake import refusals
 from pipeline.intake.documents import Document, Page, ReadingLimits
 from pipeline.intake.pictures import LONGEST_SIDE, as_jpeg

@@ -4,7 +4,7 @@ import io
 
 from PIL import Image, ImageOps, ImageSequence
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.documents import Document, Page, ReadingLimits
 

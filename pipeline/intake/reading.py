@@ -9,16 +9,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from diagram.notice import Notice, UserError
-from pipeline.child import ChildDiedError, ChildFailedError, ChildPool, ChildTooLargeError
-from pipeline.fairness import FairSlots
+from diagram.core.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.bundles import Bundle, printable
 from pipeline.intake.documents import Document, Progress, ReadingLimits
 from pipeline.intake.report import abridged, listed, what_was_read
-from pipeline.intake.secrets import is_key_file
 from pipeline.intake.seeing import Eyes
 from pipeline.intake.text import read_within
+from pipeline.text.secrets import is_key_file
+from pipeline.workers.child import ChildDiedError, ChildFailedError, ChildPool, ChildTooLargeError
+from pipeline.workers.fairness import FairSlots
 
 log = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 """Why a file cannot be used, where several readers have the same reason."""
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 
 
 class BinaryError(UserError):

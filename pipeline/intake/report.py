@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from pipeline.intake.documents import Document
 
 _NAMED = 12

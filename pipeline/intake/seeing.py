@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
-from diagram.notice import Notice, UserError
-from pipeline.asking import Asker
+from diagram.core.notice import Notice, UserError
 from pipeline.intake.documents import Document, Page, Progress
 from pipeline.intake.opening import without_secrets
 from pipeline.intake.report import page_list
+from pipeline.llm.asking import Asker
 
 
 class Transcript(BaseModel):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chardet
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.documents import ReadingLimits
 from pipeline.intake.signatures import is_unreadable, signature_of

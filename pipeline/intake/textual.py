@@ -3,7 +3,7 @@
 import json
 import re
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.documents import Document, Kind, Page, ReadingLimits
 from pipeline.intake.markup import html_as_text, parse_xml

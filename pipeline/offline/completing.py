@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 
-from diagram.activity.edits import AddFlow, AddNode
-from diagram.activity.model import NodeKind, Process
-from diagram.base import BaseDiagram
-from diagram.editor import name_key
-from diagram.edits import Edit, Rename, apply_edits
-from diagram.sequence.calls import answered_calls
-from diagram.sequence.edits import Change
-from diagram.sequence.model import Message, SequenceDiagram
-from diagram.state.edits import AddState, AddTransition
-from diagram.state.model import StateDiagram
+from diagram.core.base import BaseDiagram
+from diagram.core.editor import name_key
+from diagram.core.edits import Edit, Rename, apply_edits
 from diagram.summary import element_names
 from diagram.types import Diagram
+from diagram.types.activity.edits import AddFlow, AddNode
+from diagram.types.activity.model import NodeKind, Process
+from diagram.types.sequence.calls import answered_calls
+from diagram.types.sequence.edits import Change
+from diagram.types.sequence.model import Message, SequenceDiagram
+from diagram.types.state.edits import AddState, AddTransition
+from diagram.types.state.model import StateDiagram
 
 
 def has_a_start(diagram: Diagram) -> bool:

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator
 
-from diagram.editor import name_key
-from diagram.naming import listed
-from diagram.notice import Notice
-from pipeline.agents.consulting import Proposed, Task
+from diagram.core.editor import name_key
+from diagram.core.naming import listed
+from diagram.core.notice import Notice
+from pipeline.drafting.applying import Proposed, Task
 from pipeline.offline.inquiry import Inquiry, Json
 from pipeline.offline.narrowing import MOST_INNER_ENTRIES, Narrower
 from pipeline.offline.nouns import recurring_nouns

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
-from diagram.edits import Proposal, SetTitle
-from diagram.gantt.edits import AddDependency, AddTask, SetCalendar
-from diagram.gantt.model import GanttDiagram
-from diagram.naming import listed
-from diagram.notice import Notice
-from pipeline.agents.consulting import Proposed, Task
-from pipeline.asking import Asker
-from pipeline.models.schemas import record, titled, up_to
+from diagram.core.edits import Proposal, SetTitle
+from diagram.core.naming import listed
+from diagram.core.notice import Notice
+from diagram.types.gantt.edits import AddDependency, AddTask, SetCalendar
+from diagram.types.gantt.model import GanttDiagram
+from pipeline.drafting.applying import Proposed, Task
+from pipeline.llm.asking import Asker
+from pipeline.llm.schemas import record, titled, up_to
 from pipeline.offline.shapes import NAME, PHRASE, if_full
 from pipeline.offline.spelling import printable
 from pipeline.offline.timing import WORKING_DAYS, dates_in, duration_in, with_plain_dates

@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import RootModel, ValidationError
 
-from diagram.notice import UserError
-from pipeline.agents.consulting import Answer, Proposed, Task
-from pipeline.asking import Asker
-from pipeline.models.base import ChatMessage, JsonSchema
+from diagram.core.notice import UserError
+from pipeline.drafting.applying import Answer, Proposed, Task
+from pipeline.llm.asking import Asker
+from pipeline.llm.base import ChatMessage, JsonSchema
+from pipeline.llm.prompting import Prompt, bundled_prompt
 from pipeline.offline.narrowing import Narrower
-from pipeline.prompting import Prompt, bundled_prompt
 from pipeline.text.language import language_of
 
 Json = dict[str, Any]

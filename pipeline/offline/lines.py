@@ -7,14 +7,14 @@ whether a line back says something new.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from diagram.edits import apply_edits
-from diagram.graphs import Edge, reachable
-from diagram.notice import Notice
+from diagram.core.edits import apply_edits
+from diagram.core.graphs import Edge, reachable
+from diagram.core.notice import Notice
 from diagram.summary import element_names
 from diagram.types import MODELS
-from pipeline.agents.consulting import Answer, Proposed, Task
-from pipeline.models.base import JsonSchema
-from pipeline.models.schemas import one_of
+from pipeline.drafting.applying import Answer, Proposed, Task
+from pipeline.llm.base import JsonSchema
+from pipeline.llm.schemas import one_of
 from pipeline.offline.completing import completed, has_a_start
 from pipeline.offline.inquiry import Inquiry, Json
 from pipeline.offline.narrowing import Narrower

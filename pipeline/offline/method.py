@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from diagram.types import DiagramType
-from pipeline.agents.answers import Edits
-from pipeline.agents.brief import Draft
-from pipeline.agents.catalogue import SHAPES
-from pipeline.agents.consulting import Answer, Task, applied
-from pipeline.asking import Asker
+from pipeline.drafting.answers import Edits
+from pipeline.drafting.applying import Answer, Task, applied
+from pipeline.drafting.brief import Draft
+from pipeline.drafting.shapes import SHAPES
 from pipeline.intake.passages import without_labels
+from pipeline.llm.asking import Asker
 from pipeline.offline import gantt
 from pipeline.offline.elements import elements
 from pipeline.offline.english.classes import classes_by_grammar

@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline.models.base import JsonSchema
-from pipeline.models.schemas import one_of, record, up_to
+from pipeline.llm.base import JsonSchema
+from pipeline.llm.schemas import one_of, record, up_to
 from pipeline.offline.shapes import PHRASE
 from pipeline.offline.spelling import printable
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from diagram.notice import Notice
-from pipeline.models.base import JsonSchema
+from diagram.core.notice import Notice
+from pipeline.llm.base import JsonSchema
 
 NAME: JsonSchema = {"type": "string", "minLength": 1, "maxLength": 30}
 PHRASE: JsonSchema = {"type": "string", "minLength": 1, "maxLength": 50}

@@ -9,8 +9,8 @@ from pathlib import Path
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
-from diagram.files import load_diagram
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
+from diagram.io.files import load_diagram
 from diagram.types import PLAN_TYPES, PlanDiagram
 
 _FILE_NAME = re.compile(r"(?P<name>[^\W_][\w-]*)(?:\.(?P<language>en|de))?\.ya?ml", re.IGNORECASE)

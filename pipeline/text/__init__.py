@@ -1,1 +1,1 @@
-"""Words in running text: their forms and their language."""
+"""What rules can tell from words: their forms, plain replies and edits, and secrets."""

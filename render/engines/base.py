@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 
 
 class SourceError(UserError):

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import yaml
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 
 # Our own diagram JSON.
 JSON = "json"

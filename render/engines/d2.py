@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from render.engines.base import Engine, EngineError, SourceError
 from render.engines.catalogue import D2_THEMES
 from render.engines.programs import run

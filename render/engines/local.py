@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import entry_points
 
-from diagram.files import load_diagram
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
+from diagram.io.files import load_diagram
 from diagram.types import Diagram
 from render.engines.base import Engine, EngineError, EngineInfo, SourceError, UnfitError
 from render.engines.catalogue import JSON, needs_dark_page, source_types

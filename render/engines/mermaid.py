@@ -8,7 +8,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from render.engines.base import Engine, SourceError, UnfitError
 from render.engines.catalogue import needs_dark_page
 from render.engines.svg.cleaning import clean

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from render.engines.base import Engine, EngineError, SourceError, UnfitError
 from render.engines.programs import environment
 from render.engines.versions import program_version

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from render.engines.base import RefusedError
 from render.formats.uxf.parsing import parse_document
 

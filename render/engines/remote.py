@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import httpx
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from render.engines.base import EngineError, SourceError, UnfitError
 from render.engines.catalogue import D2_THEMES, language_of, source_types
 from render.engines.plantuml import complete

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 
 _CHARACTERS_NAMED = 8
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from diagram.types import PLAN_TYPES
 from render.options import Format
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from render.fonts.faces import EM, Face
 from render.fonts.glyphs import advance, outline
 from render.formats.svg import write_svg

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from isal import isal_zlib
 
+from render.formats.raster import bands
 from render.picture.primitives import Picture
-from render.raster import bands
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _EIGHT_BIT_RGB = bytes((8, 2, 0, 0, 0))

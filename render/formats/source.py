@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from diagram.linking import link
-from diagram.notice import Notice, UserError
+from diagram.core.linking import link
+from diagram.core.notice import Notice, UserError
 from diagram.types import Diagram
 from render.formats.mermaid import read as mermaid
 from render.formats.mermaid.write import WRITERS as MERMAID_WRITERS

@@ -4,9 +4,9 @@ import math
 from dataclasses import replace
 from itertools import groupby
 
-from diagram.base import BaseDiagram
+from diagram.core.base import BaseDiagram
+from render.geometry import bounds, halfway, without_needless_points
 from render.layout import boxes
-from render.layout.geometry import bounds, halfway, without_needless_points
 from render.layout.graph import END_ROLES, RIGHT, Drawing, Edge, Graph, round_up
 from render.scene import GRID, LINE_HEIGHT, Connector, Label, Line, Point, Rect, Scene, Shape
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from diagram.base import Mark
+from diagram.core.base import Mark
 from render.picture.connectors import draw_heads, draw_line
 from render.picture.marks import badges
 from render.picture.primitives import Picture, Primitive

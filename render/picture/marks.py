@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from diagram.base import Mark
+from diagram.core.base import Mark
 from render.picture.lettering import lettering
 from render.picture.primitives import Path, Pen, Picture, Primitive, Text, circle, line
 from render.picture.theme import WHITE, Theme

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from diagram.base import Mark
-from diagram.sequence.model import ParticipantKind
+from diagram.core.base import Mark
+from diagram.types.sequence.model import ParticipantKind
 from render.picture.connectors import draw_heads, draw_line
 from render.picture.lettering import lettering, padded, plain
 from render.picture.marks import badge, badges
@@ -24,7 +24,7 @@ from render.picture.primitives import (
 from render.picture.shapes import MARKED_WIDTH, cross, draw_shape, stick_figure
 from render.picture.theme import Theme
 from render.scene import Point, Rect
-from render.sequence.scene import (
+from render.sequence_scene import (
     CROSS_REACH,
     DOT_RADIUS,
     SYMBOL_SIZE,

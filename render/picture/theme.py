@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from diagram.base import Colour, Mark
+from diagram.core.base import Colour, Mark
 from render.scene import Shape
 
 WHITE = "#ffffff"

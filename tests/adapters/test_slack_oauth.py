@@ -14,13 +14,13 @@ from yarl import URL
 from adapters.channel import DownloadError, RefusedError, SetupError, TemporaryError
 from adapters.slack import oauth
 from adapters.slack.installations import INSTALLATIONS
-from bot.settings import Settings, SettingsError
-from bot.store.sqlite import SqliteStore
+from bot.config.settings import Settings, SettingsError
+from bot.store.sqlite.store import SqliteStore
 from tests.adapters.rig import BUTTONS, QuietServer, Recorder, Rig, post
 from tests.fakes.messenger import BOT
 from tests.fakes.slack_api import TEAM
 from tests.fakes.slack_app import CLIENT_SECRET, KEY, FakeSlackApp, browser
-from umlbot.messengers import configured_messengers
+from umlbot.operations.messengers import configured_messengers
 
 NEW_KEY = "another-key-that-is-long-enough-as-well"
 both_modes = pytest.mark.parametrize("socket_mode", [True, False])

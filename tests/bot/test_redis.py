@@ -8,12 +8,12 @@ import traceback
 import pytest
 
 from adapters.messages import Incoming, Person, Place, Post
-from bot.leases import LEASES, exclusively
-from bot.queue import open_queue
-from bot.records import Failure, Posted, Request, Send
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.runtime.leases import LEASES, exclusively
+from bot.runtime.queue import open_queue
 from bot.store.base import Arrival, CacheBounds, Changes, StoreError
 from bot.store.opening import open_store
+from bot.store.records import Failure, Posted, Request, Send
 from tests.redis_server import PASSWORD, RedisServer
 
 PLACE = Place(platform="slack", workspace="T1", chat="C1")

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.render_requests import read_request
-from diagram.notice import UserError
+from bot.commands.render_arguments import read_request
+from diagram.core.notice import UserError
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.models import Models
-from bot.settings import Settings, SettingsError, load_settings
+from bot.config.models import Models
+from bot.config.settings import Settings, SettingsError, load_settings
 
 ROOT = Path(__file__).parents[2]
 

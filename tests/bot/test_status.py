@@ -1,7 +1,7 @@
 import asyncio
 from unittest.mock import AsyncMock, Mock
 
-from bot.status import Status
+from bot.turn.status import Status
 
 
 async def test_work_that_ends_at_once_gets_no_status_message():

@@ -8,9 +8,8 @@ import time
 import pytest
 
 from adapters.messages import Incoming, Person, Place, Post, Span
-from bot.pacing import Pace
-from bot.records import Failure, Posted, Request, Send, Upload
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.limits.pacing import Pace
 from bot.store.base import (
     MOVED_FROM,
     Arrival,
@@ -21,7 +20,8 @@ from bot.store.base import (
     StoreError,
 )
 from bot.store.opening import open_store
-from bot.store.sqlite import SqliteStore
+from bot.store.records import Failure, Posted, Request, Send, Upload
+from bot.store.sqlite.store import SqliteStore
 from tests.redis_server import RedisServer
 
 PLACE = Place(platform="slack", workspace="T1", chat="C1")

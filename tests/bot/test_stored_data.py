@@ -12,14 +12,14 @@ from rich.console import Console
 
 from adapters.messages import Incoming, Person, Place
 from adapters.terminal.channel import TerminalChannel
-from bot.session import read_session
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.session.model import read_session
 from bot.store.opening import DATABASE, open_store
-from diagram.notice import UserError
+from diagram.core.notice import UserError
 from tests import answers
 from tests.redis_server import RedisServer
-from umlbot.backup import restore
-from umlbot.running import running_bot
+from umlbot.cli.backup import restore
+from umlbot.service.running import running_bot
 
 GROUP = Place(platform="telegram", chat="-1002000000001")
 ANA = Person(id="5000000001", name="ana")

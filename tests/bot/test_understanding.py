@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.commands import Command, parse_addressed, parse_in_thread
-from bot.replies import is_approval, is_general_question, meaning_by_rule
+from bot.commands.parsing import Command, parse_addressed, parse_in_thread
+from pipeline.text.replies import is_approval, is_general_question, meaning_by_rule
 
 APPROVALS = [
     "ok",

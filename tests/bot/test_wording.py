@@ -5,8 +5,8 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.wording import Wording, catalogue
-from diagram.notice import Notice
+from bot.locale.wording import Wording, catalogue
+from diagram.core.notice import Notice
 
 ROOT = Path(__file__).parents[2]
 

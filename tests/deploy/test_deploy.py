@@ -12,11 +12,11 @@ import yaml
 from typer.main import get_command
 
 import umlbot
-from bot.settings import Settings, load_settings
+from bot.config.settings import Settings, load_settings
 from bot.store.opening import open_store
 from tests.console import program
 from tests.redis_server import PASSWORD, RedisServer
-from umlbot.cli import app
+from umlbot.cli.commands import app
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 CHART = DEPLOY / "helm" / "umlbot"

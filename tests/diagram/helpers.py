@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from pydantic import BaseModel, ValidationError
 
 from diagram.catalogue import CATALOGUE
-from diagram.edits import apply_edits
-from diagram.files import load_diagram
-from diagram.naming import names_in
+from diagram.core.edits import apply_edits
+from diagram.core.naming import names_in
+from diagram.io.files import load_diagram
 from diagram.summary import describe
 from diagram.types import DIAGRAM_TYPES
 

@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given, settings
 
-from diagram.base import Evidence, Position
+from diagram.core.base import Evidence, Position
 from diagram.diff import changes, overlay
-from diagram.files import dump_diagram, load_diagram
+from diagram.io.files import dump_diagram, load_diagram
 from tests.diagram.helpers import edited, lines, op, sample, texts, versions
 
 

@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from diagram.catalogue import CATALOGUE
+from diagram.core.edits import Remove, Rename, apply_edits
+from diagram.core.linking import references
 from diagram.diff import changes
-from diagram.edits import Remove, Rename, apply_edits
-from diagram.files import dump_diagram, load_diagram
-from diagram.linking import references
+from diagram.io.files import dump_diagram, load_diagram
 from diagram.types import DIAGRAM_TYPES, UML_TYPES
 from tests.diagram.helpers import attempt, edited, op, random_edits, sample, texts, versions
 from tests.strategies import DIAGRAMS

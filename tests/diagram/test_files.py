@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diagram.files import dump_diagram, load_diagram
+from diagram.core.notice import UserError
+from diagram.io.files import dump_diagram, load_diagram
 from diagram.limits import check_size
-from diagram.notice import UserError
 from diagram.rules import check
 from diagram.types import DIAGRAM_TYPES
 from tests.diagram.helpers import SAMPLES, loaded, sample, texts

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diagram.base import View
-from diagram.classes.model import Attribute, Method, Parameter
-from diagram.classes.notation import method_text
-from diagram.files import dump_diagram, load_diagram
+from diagram.core.base import View
+from diagram.io.files import dump_diagram, load_diagram
+from diagram.types.classes.model import Attribute, Method, Parameter
+from diagram.types.classes.notation import method_text
 from tests.diagram.helpers import edited, loaded, op
 
 TOTAL = Method(

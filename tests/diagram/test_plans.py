@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from diagram.core.notice import UserError
 from diagram.diff import changes
-from diagram.gantt.schedule import schedule, with_start
-from diagram.notice import UserError
 from diagram.rules import check, mend
 from diagram.summary import summarise_elements, summarise_relations
+from diagram.types.gantt.schedule import schedule, with_start
 from tests.diagram.helpers import attempt, edited, loaded, op, sample, texts
 
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from diagram.diff import changes
-from diagram.files import dump_diagram, load_diagram
+from diagram.io.files import dump_diagram, load_diagram
 from diagram.rules import check, mend
 from tests.diagram.helpers import edited, loaded, op, sample, texts, versions
 from tests.strategies import DIAGRAMS

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diagram.base import View
-from diagram.classes.notation import PRESETS, attribute_text, is_multiplicity, method_text
+from diagram.core.base import View
 from diagram.summary import element_names, outline, summarise_elements, summarise_relations
+from diagram.types.classes.notation import PRESETS, attribute_text, is_multiplicity, method_text
 from tests.diagram.helpers import loaded, sample, texts
 from tests.strategies import DIAGRAMS
 

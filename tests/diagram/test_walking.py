@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from diagram.base import Evidence, Item, Layout, Style
+from diagram.core.base import Evidence, Item, Layout, Style
 
 
 def sorts_in(annotation):

@@ -4,8 +4,8 @@ import os
 import psutil
 import pytest
 
-from diagram.notice import UserError
-from pipeline.child import ChildDiedError, ChildFailedError, ChildPool
+from diagram.core.notice import UserError
+from pipeline.workers.child import ChildDiedError, ChildFailedError, ChildPool
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ async def test_a_child_stays_warm_through_errors_and_prints(pool):
     assert pid != os.getpid()
     await pool.call("builtins:print", "noise", timeout=60)
     with pytest.raises(UserError, match="line 1"):
-        await pool.call("diagram.files:load_diagram", "{", timeout=60)
+        await pool.call("diagram.io.files:load_diagram", "{", timeout=60)
     with pytest.raises(ChildFailedError, match="ValueError"):
         await pool.call("builtins:int", "x", timeout=60)
     assert await pid_of(pool) == pid

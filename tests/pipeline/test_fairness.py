@@ -3,7 +3,7 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.fairness import FairSlots, current_chat
+from pipeline.workers.fairness import FairSlots, current_chat
 
 
 class Jobs:

@@ -2,12 +2,12 @@
 
 import pytest
 
-from bot.settings import Settings
-from pipeline.agents.brief import Brief
-from pipeline.asking import Asker
+from bot.config.settings import Settings
+from pipeline.drafting.brief import Brief
 from pipeline.graph import advance
-from pipeline.models.hosted import Endpoint
-from pipeline.models.openai_api import OpenAIModel
+from pipeline.llm.asking import Asker
+from pipeline.llm.hosted import Endpoint
+from pipeline.llm.openai_api import OpenAIModel
 from pipeline.state import Approve, Feedback, State, Tools
 from tests import answers
 from tests.fakes.model import API_KEY, Raw

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel, Field
 
-from pipeline.asking import Asker, unwrap_json
-from pipeline.models.anthropic_api import AnthropicModel
-from pipeline.models.base import ModelError
-from pipeline.models.hosted import Endpoint
-from pipeline.models.openai_api import OpenAIModel
-from pipeline.prompting import quoted
+from pipeline.llm.anthropic_api import AnthropicModel
+from pipeline.llm.asking import Asker, unwrap_json
+from pipeline.llm.base import ModelError
+from pipeline.llm.hosted import Endpoint
+from pipeline.llm.openai_api import OpenAIModel
+from pipeline.llm.prompting import quoted
 from tests.fakes.model import API_KEY, Failure, Raw
 
 

@@ -7,13 +7,13 @@ import sys
 import psutil
 import pytest
 
-from bot.models import Models
-from bot.settings import Settings
-from diagram.files import load_diagram
-from pipeline.models import local
-from pipeline.models.base import ChatMessage, ModelError
-from pipeline.models.local import LocalModel
-from pipeline.models.weights import Needs
+from bot.config.models import Models
+from bot.config.settings import Settings
+from diagram.io.files import load_diagram
+from pipeline.llm import local
+from pipeline.llm.base import ChatMessage, ModelError
+from pipeline.llm.local import LocalModel
+from pipeline.llm.weights import Needs
 from umlbot.local_model import announce_local_models
 
 pytest.importorskip("mistralrs", reason="mistralrs has no wheel for this platform")

@@ -6,12 +6,12 @@ import re
 import pytest
 
 from pipeline.agents.analyst import analyse
-from pipeline.agents.brief import Brief
-from pipeline.models import hosted
-from pipeline.models.base import ModelError, PromptTooLongError
+from pipeline.drafting.brief import Brief
+from pipeline.llm import hosted
+from pipeline.llm.base import ModelError, PromptTooLongError
 from tests.fakes.model import API_KEY, Failure, Raw, as_ollama
 from tests.pipeline.test_hosted_models import Count, asker_for, count
-from umlbot.model_check import check_model
+from umlbot.operations.model_check import check_model
 
 THREE = '{"number": 3}'
 BOTH = pytest.mark.parametrize("provider", ["openai", "anthropic"])

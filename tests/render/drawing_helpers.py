@@ -10,11 +10,11 @@ from typing import get_args
 from hypothesis import strategies as st
 from PIL import Image
 
-from diagram.base import Fill, Note, Style
-from diagram.files import load_diagram
-from diagram.linking import link
-from diagram.sequence import model
+from diagram.core.base import Fill, Note, Style
+from diagram.core.linking import link
+from diagram.io.files import load_diagram
 from diagram.types import UML_TYPES
+from diagram.types.sequence import model
 from render.api import render
 from render.formats.source import read_source
 from render.options import RenderOptions

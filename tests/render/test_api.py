@@ -8,9 +8,9 @@ import zipfile
 
 import pytest
 
-from diagram.classes.model import ClassDiagram
-from diagram.files import load_diagram
-from diagram.notice import UserError
+from diagram.core.notice import UserError
+from diagram.io.files import load_diagram
+from diagram.types.classes.model import ClassDiagram
 from render.api import check_installation, render
 from render.options import FORMATS, RenderOptions
 from tests.render.drawing_helpers import SAMPLES, file_of, image_of, message, sample, sequence

@@ -10,17 +10,17 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from diagram.core.notice import UserError
 from diagram.diff import overlay
-from diagram.files import load_diagram
-from diagram.notice import UserError
+from diagram.io.files import load_diagram
 from diagram.types import MODELS, PLAN_TYPES
 from render.api import render
 from render.engines.mermaid import Merman
 from render.formats.fitting import attached_formats
 from render.formats.source import write_mermaid
-from render.layout.scenes import lay_out
 from render.marking import with_differences
 from render.options import RenderOptions
+from render.scenes import lay_out
 from tests.diagram.helpers import edited, loaded, op, sample, texts
 
 SAMPLES = (*PLAN_TYPES, "organisation")

@@ -3,13 +3,14 @@ import copy
 
 import pytest
 
-from bot.settings import Settings
-from pipeline.child import ChildPool
+from bot.config.settings import Settings
+from pipeline.workers.child import ChildPool
 from tests.fakes.modes import MODES, open_messenger
 from tests.fakes.terminal import FakeTerminal
 from tests.redis_server import RedisServer
 from tests.scenarios.team import Team
-from umlbot import rendering, running
+from umlbot import rendering
+from umlbot.service import running
 
 CHANNELS = {
     "everywhere": [*MODES, "terminal"],

@@ -6,11 +6,11 @@ import json
 import re
 import socket
 
-from bot.settings import load_settings
+from bot.config.settings import load_settings
 from bot.store.opening import DATABASE
-from bot.store.sqlite import SqliteStore
+from bot.store.sqlite.store import SqliteStore
 from tests.answers import SCRIPTS
-from umlbot import running, server
+from umlbot.service import running, server
 
 LIBRARY = SCRIPTS["class"]
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot import albums, taking
+from bot.inbound import albums
+from bot.runtime import turn_runner
 from tests.fakes.files import Attached
 from tests.scenarios.team import LIBRARY
 
@@ -17,7 +18,7 @@ def turns(monkeypatch):
     async def note(turn, refusal):
         seen.append(turn)
 
-    monkeypatch.setattr(taking, "dispatch", note)
+    monkeypatch.setattr(turn_runner, "dispatch", note)
     return seen
 
 

@@ -26,8 +26,9 @@ from tests.processes import Server
 from tests.redis_server import PASSWORD, RedisServer
 from tests.scenarios.team import LIBRARY, environment, free_port
 from tests.scenarios.test_operations import beside
-from umlbot import doctor, server
-from umlbot.web.journal import read_activity
+from umlbot.operations import doctor
+from umlbot.operations.journal import read_activity
+from umlbot.service import server
 from umlbot.web.pages import PAGES
 
 pytestmark = pytest.mark.on("slack-socket")

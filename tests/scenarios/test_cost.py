@@ -6,13 +6,14 @@ from datetime import timedelta
 
 import pytest
 
-from bot import budget, preparing
-from bot.answers import Answers
-from bot.budget import tokens_today
-from bot.gateway import Gateway
+from bot.inbound.gateway import Gateway
+from bot.limits import budget
+from bot.limits.budget import tokens_today
+from bot.runtime.worker import Worker
 from bot.store.opening import open_store
-from bot.worker import Worker
-from pipeline import child
+from bot.turn import prefetch
+from bot.turn.answer_cache import Answers
+from pipeline.workers import child
 from tests.answers import add_class, add_relation, edits
 from tests.fakes.model import Failure, Raw
 from tests.scenarios.team import LIBRARY
@@ -99,7 +100,7 @@ async def test_an_ok_in_another_worker_joins_the_running_preparation(team, turn_
 
 
 async def test_an_ok_does_not_wait_for_a_preparation_that_has_died(team, monkeypatch):
-    monkeypatch.setattr(preparing, "_LEASE_SECONDS", 0.5)
+    monkeypatch.setattr(prefetch, "_LEASE_SECONDS", 0.5)
     talk, stall = await preparing_library(team)
     # A process that is killed gives back no lease.
     with monkeypatch.context() as dying:
@@ -136,7 +137,7 @@ async def test_the_preparation_ends_with_its_review(team, word):
 
 
 async def test_an_answer_that_arrives_after_forget_is_not_stored(team, monkeypatch):
-    monkeypatch.setattr(preparing, "_WATCH_SECONDS", 600)
+    monkeypatch.setattr(prefetch, "_WATCH_SECONDS", 600)
     talk, stall = await preparing_library(team)
     await talk.forget()
     stall.release()

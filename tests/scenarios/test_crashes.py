@@ -131,10 +131,10 @@ async def test_health_a_second_process_and_sigterm(served, model, tmp_path):
 # Dies of one message, as it would of a fault in a native library or of too little memory.
 FRAGILE = """
 import os, signal
-from bot import taking
-from umlbot.cli import main
+from bot.runtime import turn_runner
+from umlbot.cli.commands import main
 
-dispatch = taking.dispatch
+dispatch = turn_runner.dispatch
 
 async def fragile(turn, refusal):
     if "Poison" in turn.incoming.text:
@@ -142,7 +142,7 @@ async def fragile(turn, refusal):
         os.kill(os.getpid(), signal.SIGKILL)
     await dispatch(turn, refusal)
 
-taking.dispatch = fragile
+turn_runner.dispatch = fragile
 main()
 """
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot import worker
+from bot.runtime import worker
 from bot.store.base import StoreError
 from tests import answers
 from tests.fakes.model import API_KEY, Failure, Raw

@@ -8,11 +8,11 @@ import signal
 import httpx
 import pytest
 
-from bot import worker
-from bot.settings import SettingsError, load_settings
+from bot.config.settings import SettingsError, load_settings
+from bot.runtime import worker
 from tests.redis_server import PASSWORD, RedisServer
 from tests.scenarios.team import LIBRARY, free_port
-from umlbot import running, server
+from umlbot.service import running, server
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.fakes.kroki import FakeKroki
 from tests.fakes.model import Failure
-from tests.pipeline.sources.helpers import image, words_in
+from tests.pipeline.foreign.helpers import image, words_in
 
 FLOW = "flowchart LR\n  a[Order] --> b[Ship & bill]"
 DOT = "digraph {\n  Order -> Ship\n}"
@@ -182,7 +182,7 @@ async def test_types(team):
 
 @one_channel
 async def test_kroki_fails_and_is_retried(team, monkeypatch):
-    monkeypatch.setattr("pipeline.sources.breaker.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("pipeline.foreign.breaker.PAUSE_SECONDS", 0)
     async with FakeKroki() as kroki:
         await team.restart(kroki_url=kroki.url)
         kroki.troubles = [503]

@@ -136,7 +136,7 @@ async def test_a_newer_releases_session_stops_neither_polling_nor_the_list(team)
 @pytest.mark.on("telegram-group")
 async def test_a_message_that_cannot_be_routed_holds_up_no_other(team, monkeypatch, caplog):
     with monkeypatch.context() as broken:
-        broken.setattr("bot.gateway.route", None)
+        broken.setattr("bot.inbound.gateway.route", None)
         assert "Send it again" in (await team.library()).answer
     caplog.clear()
     assert "Step 1 of 3" in (await team.library()).answer

@@ -2,7 +2,7 @@
 
 import pytest
 
-from diagram.base import View
+from diagram.core.base import View
 from tests.answers import add_attribute, add_class, add_relation, together
 from tests.fakes.kroki import FakeKroki
 from tests.render.formats.uxf.files import SHOP, elements, lost_and_gained, read, written

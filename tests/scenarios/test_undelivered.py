@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from bot import delivery, worker
+from bot.runtime import delivery, worker
 from tests.fakes.modes import open_messenger
 from tests.processes import Server
 from tests.scenarios.team import LIBRARY, environment
@@ -58,7 +58,7 @@ async def test_an_outage_loses_nothing_whenever_it_ends(team, failures):
 DIES_OF_A_POST = """
 import os, signal
 from adapters.slack.channel import SlackChannel
-from umlbot.cli import main
+from umlbot.cli.commands import main
 
 async def deadly(*_):
     os.kill(os.getpid(), signal.SIGKILL)

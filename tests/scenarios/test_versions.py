@@ -149,7 +149,7 @@ async def test_old_diagrams_go_after_the_retention_period(team, monkeypatch):
     with monkeypatch.context() as earlier:
         last_week = time.time() - 7 * 24 * 3600
         clock = SimpleNamespace(time=lambda: last_week, monotonic=time.monotonic)
-        earlier.setattr("bot.store.sqlite.time", clock)
+        earlier.setattr("bot.store.sqlite.store.time", clock)
         await team.library()
     await team.command(f"state {SCRIPTS['state'].requirements}")
     await team.restart()

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from bot.settings import Settings
+from bot.config.settings import Settings
 from bot.store.archive import SavedEvent, SavedList, read_backup, writing_backup
 from bot.store.base import StoreError
 from bot.store.opening import DATABASE, open_store
-from bot.store.redis_archive import RedisArchive
+from bot.store.redis.archive import RedisArchive
 from tests.redis_server import RedisServer
-from umlbot.backup import backup, restore
-from umlbot.web.journal import keeping_journal, read_processes
+from umlbot.cli.backup import backup, restore
+from umlbot.operations.journal import keeping_journal, read_processes
 
 SAMPLES = Path(__file__).parents[1] / "bot" / "samples"
 BACKUP = SAMPLES / "backup-v1.jsonl.gz"

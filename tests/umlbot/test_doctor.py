@@ -1,14 +1,14 @@
 import pytest
 
-from bot.settings import Settings
+from bot.config.settings import Settings
 from bot.store.opening import open_store
 from tests.console import eventually
 from tests.fakes.kroki import FakeKroki
 from tests.fakes.slack_app import FakeSlackApp
 from tests.fakes.telegram import FakeTelegram
 from tests.redis_server import PASSWORD, RedisServer
-from umlbot import doctor
-from umlbot.web.journal import keeping_journal, read_processes
+from umlbot.operations import doctor
+from umlbot.operations.journal import keeping_journal, read_processes
 
 CHECKS = doctor._CHECKS
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from bot.settings import load_settings
+from bot.config.settings import load_settings
 from tests.answers import add_class
 from tests.files import chapters, named_things, pdf
 from umlbot.api import UmlbotError
-from umlbot.batch import draw_text
+from umlbot.drafting import draw_text
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.settings import load_settings
+from bot.config.settings import load_settings
 from tests.answers import SCRIPTS
 from tests.fakes.model import Failure
 from umlbot.api import UmlbotError

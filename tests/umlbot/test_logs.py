@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.channel import TemporaryError
-from bot.observing import in_session
-from bot.settings import Settings
-from diagram.notice import Notice, UserError
-from pipeline.child import ChildFailedError
+from bot.config.settings import Settings
+from bot.metrics import in_session
+from diagram.core.notice import Notice, UserError
+from pipeline.workers.child import ChildFailedError
 from tests.console import command_line_logging
-from umlbot.masking import Mask
+from umlbot.operations.masking import Mask
 
 PRIVATE = "Initrode"
 ours, library = logging.getLogger("bot.something"), logging.getLogger("some.library")

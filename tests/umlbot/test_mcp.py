@@ -15,10 +15,10 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from bot.settings import Settings
+from bot.config.settings import Settings
 from tests.answers import SCRIPTS
 from tests.fakes.model import FakeModel
-from umlbot.assistants.modelling_tools import ModellingTools
+from umlbot.mcp.modelling_tools import ModellingTools
 
 TOKEN = "a-token-for-these-tests"
 ROOT = Path(__file__).parents[2]

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import umlbot
-from tests.pipeline.sources.helpers import image, words_in
+from tests.pipeline.foreign.helpers import image, words_in
 
 NOTES = """# Notes
 
@@ -55,7 +55,8 @@ def test_a_run_without_a_picture_fails_and_keeps_its_other_files(tmp_path):
     (tmp_path / "map.json").write_text(json.dumps(chart))
     # The drawing processes inherit this, and find a Mermaid that draws nothing.
     (tmp_path / "merman.py").write_text(
-        "from diagram.notice import Notice, UserError\nraise UserError(Notice('It is broken.'))"
+        "from diagram.core.notice import Notice, UserError\n"
+        "raise UserError(Notice('It is broken.'))"
     )
     done = render(tmp_path, "map.json", env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert done.returncode == 1 and "It is broken." in done.stderr and "No picture" in done.stderr

@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from pipeline.asking import Asker, unwrap_json
-from pipeline.models.base import ChatMessage, JsonSchema
-from pipeline.models.schemas import one_of, record, titled, up_to
-from pipeline.prompting import quoted
+from pipeline.llm.asking import Asker, unwrap_json
+from pipeline.llm.base import ChatMessage, JsonSchema
+from pipeline.llm.prompting import quoted
+from pipeline.llm.schemas import one_of, record, titled, up_to
 from umlbot.api import UmlbotError
 from umlbot.evaluation.scoring import ClassModel, Entry, Line
 

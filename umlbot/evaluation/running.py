@@ -11,16 +11,16 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from bot.chat_settings import ChatSettings
-from bot.models import Models
-from bot.settings import Settings
-from diagram.files import dump_diagram
-from diagram.notice import UserError
-from pipeline.agents.brief import Brief
-from pipeline.asking import Asker
-from pipeline.drawing import Drawer
+from bot.config.models import Models
+from bot.config.settings import Settings
+from bot.session.chat_settings import ChatSettings
+from diagram.core.notice import UserError
+from diagram.io.files import dump_diagram
+from pipeline.drafting.brief import Brief
+from pipeline.drawer import Drawer
 from pipeline.graph import advance
 from pipeline.intake.text import read_text
+from pipeline.llm.asking import Asker
 from pipeline.nodes import ALL_REVIEWS
 from pipeline.state import State, Tools
 from umlbot.api import UmlbotError

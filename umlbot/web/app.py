@@ -12,14 +12,14 @@ from starlette.applications import Starlette
 from starlette.routing import BaseRoute, Mount
 
 from adapters.messages import Platform
-from bot.settings import Settings, load_settings
+from bot.config.settings import Settings, load_settings
 from bot.store.base import Store, StoreError
 from bot.store.opening import open_store
-from umlbot.messengers import Messenger
+from umlbot.operations.journal import keeping_journal, kept_log
+from umlbot.operations.listener import HttpServer, listen, local_address
+from umlbot.operations.messengers import Messenger
 from umlbot.web.console import Console
 from umlbot.web.health import health_routes
-from umlbot.web.journal import keeping_journal, kept_log
-from umlbot.web.listener import HttpServer, listen, local_address
 
 log = logging.getLogger(__name__)
 

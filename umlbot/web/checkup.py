@@ -8,11 +8,11 @@ from collections.abc import Callable
 from pydantic import BaseModel
 
 from adapters.channel import Finding
-from bot.settings import Settings
+from bot.config.settings import Settings
 from bot.store.base import Shared, StoreError
 from bot.store.opening import answered_within
-from umlbot.doctor import examine
-from umlbot.web.journal import process_name
+from umlbot.operations.doctor import examine
+from umlbot.operations.journal import process_name
 
 _SPACE, _KEY = "console", "checkup"
 _KEPT_SECONDS = 24 * 3600

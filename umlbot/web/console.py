@@ -11,11 +11,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from bot.settings import Settings, SettingsError
+from bot.config.settings import Settings, SettingsError
 from bot.store.base import Shared, Store, StoreError
-from diagram.notice import UserError
+from diagram.core.notice import UserError
 from pipeline.metrics import count_failure
-from umlbot.masking import Mask
+from umlbot.operations.masking import Mask
 from umlbot.web.checkup import Checkup
 from umlbot.web.html import render
 from umlbot.web.pages import PAGES, Page, Visit

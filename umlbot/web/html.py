@@ -10,7 +10,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 import umlbot
-from umlbot.masking import Mask
+from umlbot.operations.masking import Mask
 
 _UNITS = ((86400, "d"), (3600, "h"), (60, "min"))
 

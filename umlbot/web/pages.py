@@ -12,18 +12,18 @@ from typing import Any
 
 from adapters.channel import Finding
 from adapters.slack.manifest import manifest_for
-from bot import budget
-from bot.settings import Settings, SettingsError
+from bot.config.settings import Settings, SettingsError
+from bot.limits import budget
 from bot.store.base import Store, StoreError
 from bot.store.opening import answered_within
-from umlbot.doctor import SERVICE, state_of_service
-from umlbot.engine_states import engine_states
-from umlbot.logs import Entry, details
-from umlbot.messengers import slack_oauth
+from umlbot.operations import journal
+from umlbot.operations.doctor import SERVICE, state_of_service
+from umlbot.operations.effective_settings import effective_settings
+from umlbot.operations.engine_states import engine_states
+from umlbot.operations.logs import Entry, details
+from umlbot.operations.messengers import slack_oauth
 from umlbot.rendering import open_drawer
-from umlbot.web import journal
 from umlbot.web.checkup import Checkup, worst_first
-from umlbot.web.effective_settings import effective_settings
 from umlbot.web.usage import hourly_use
 
 Values = dict[str, Any]

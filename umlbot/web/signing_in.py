@@ -8,7 +8,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager
 
-from bot.settings import Settings, SettingsError
+from bot.config.settings import Settings, SettingsError
 from bot.store.base import Shared, Store, StoreError
 from bot.store.opening import answered_within
 

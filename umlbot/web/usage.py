@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from bot.store.base import RATE_WINDOW, Store
-from umlbot.web.journal import read_activity
+from umlbot.operations.journal import read_activity
 
 
 @dataclass

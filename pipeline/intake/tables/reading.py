@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from diagram.gantt.schedule import with_start
-from diagram.linking import link
-from diagram.naming import listed
-from diagram.notice import Notice, UserError
+from diagram.core.linking import link
+from diagram.core.naming import listed
+from diagram.core.notice import Notice, UserError
 from diagram.types import DiagramType, PlanDiagram
+from diagram.types.gantt.schedule import with_start
 from pipeline.intake.origins import Requirements
 from pipeline.intake.tables.columns import (
     NAMING,

@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from pipeline.intake.tables.columns import Record
 
 _NOTHING = re.compile(r"[-–—/]*|none|null|n/?a|keine?r?|niemand", re.I)

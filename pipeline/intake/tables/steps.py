@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from diagram.activity.model import Flow, Lane, Node
-from diagram.flowchart.model import FlowchartDiagram
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
+from diagram.types.activity.model import Flow, Lane, Node
+from diagram.types.flowchart.model import FlowchartDiagram
 from pipeline.intake.tables.columns import Record, Table
 from pipeline.intake.tables.references import Directory, item_id
 

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from datetime import date
 
-from diagram.gantt.model import MAX_DURATION, Dependency, GanttDiagram, Section, Task
-from diagram.naming import listed
-from diagram.notice import Notice, UserError
+from diagram.core.naming import listed
+from diagram.core.notice import Notice, UserError
+from diagram.types.gantt.model import MAX_DURATION, Dependency, GanttDiagram, Section, Task
 from pipeline.intake.tables.columns import Record, Table
 from pipeline.intake.tables.dates import Order, read_date, shown_order, with_year_first
 from pipeline.intake.tables.references import Directory, cycle_in, is_nothing, item_id

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from diagram.classes.edits import AddClass, NewAttribute
-from diagram.edits import SetTitle
-from diagram.naming import listed
-from diagram.notice import Notice
-from pipeline.agents.consulting import Proposed, Task
+from diagram.core.edits import SetTitle
+from diagram.core.naming import listed
+from diagram.core.notice import Notice
+from diagram.types.classes.edits import AddClass, NewAttribute
+from pipeline.drafting.applying import Proposed, Task
 from pipeline.offline.english.domain import read_domain
 from pipeline.offline.spelling import class_name, member_name
 from pipeline.text.matching import capitalised, same_name, words_of

@@ -1,12 +1,12 @@
 """What the grammar read as classes, for an ER diagram."""
 
-from diagram.classes.edits import AddClass, AddRelation
-from diagram.edits import Edit
-from diagram.er.edits import AddEntity, AddRelationship, NewColumn
-from diagram.er.model import Cardinality
-from diagram.naming import listed
-from diagram.notice import Notice
-from pipeline.agents.consulting import Proposed
+from diagram.core.edits import Edit
+from diagram.core.naming import listed
+from diagram.core.notice import Notice
+from diagram.types.classes.edits import AddClass, AddRelation
+from diagram.types.er.edits import AddEntity, AddRelationship, NewColumn
+from diagram.types.er.model import Cardinality
+from pipeline.drafting.applying import Proposed
 
 
 def as_entities(proposed: Proposed) -> Proposed:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, permutations
 
-from diagram.classes.edits import AddRelation
-from diagram.classes.model import ClassDiagram
-from diagram.edits import Edit
-from diagram.graphs import Edge, reachable
-from diagram.naming import listed
-from diagram.notice import Notice
+from diagram.core.edits import Edit
+from diagram.core.graphs import Edge, reachable
+from diagram.core.naming import listed
+from diagram.core.notice import Notice
 from diagram.summary import element_names
-from pipeline.agents.consulting import Proposed, Task
+from diagram.types.classes.edits import AddRelation
+from diagram.types.classes.model import ClassDiagram
+from pipeline.drafting.applying import Proposed, Task
 from pipeline.offline.english.domain import with_full_names
 from pipeline.offline.english.verbs import label_in
 from pipeline.text.matching import Passage, same_name, words_of

@@ -2,15 +2,15 @@
 
 from pydantic import BaseModel
 
-from diagram.naming import listed, one_line
-from diagram.notice import Notice
-from pipeline.agents.brief import Draft
-from pipeline.agents.consulting import Task
-from pipeline.asking import Asker
-from pipeline.models.schemas import titled, up_to
+from diagram.core.naming import listed, one_line
+from diagram.core.notice import Notice
+from pipeline.drafting.applying import Task
+from pipeline.drafting.brief import Draft
+from pipeline.llm.asking import Asker
+from pipeline.llm.schemas import titled, up_to
 from pipeline.offline.feedback.things import things_in
+from pipeline.offline.feedback.to_edits import Wish
 from pipeline.offline.feedback.verbs import Offer, offers
-from pipeline.offline.feedback.wishes import Wish
 from pipeline.offline.shapes import if_full
 from pipeline.offline.spelling import printable
 from pipeline.text.language import language_of

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from diagram.base import Element, Item
+from diagram.core.base import Element, Item
 from diagram.types import Diagram
-from pipeline.agents.plain_edits import members_of
 from pipeline.text.matching import Passage, content_words, stem
+from pipeline.text.plain_edits import members_of
 
 _ENDS_OF_A_FLOW = {"initial": "start", "final": "end"}
 _TEXT_FIELDS = ("label", "trigger", "guard", "text")

@@ -12,15 +12,15 @@ import yaml
 from pydantic import BaseModel, ConfigDict
 
 from diagram.types import Diagram, DiagramType
-from pipeline.agents.plain_edits import COLOUR_WORDS, edits_of
-from pipeline.models.base import ChatMessage, JsonSchema
-from pipeline.models.schemas import one_of, record
+from pipeline.llm.base import ChatMessage, JsonSchema
+from pipeline.llm.prompting import quoted
+from pipeline.llm.schemas import one_of, record
 from pipeline.offline.feedback.things import Thing, named_in, things_in
 from pipeline.offline.inquiry import Json
 from pipeline.offline.shapes import PHRASE
 from pipeline.offline.timing import dates_in, durations_in
-from pipeline.prompting import quoted
 from pipeline.text.matching import Passage
+from pipeline.text.plain_edits import COLOUR_WORDS, edits_of
 
 # The sorts of field that the model writes freely.
 WRITTEN = ("name", "phrase", "class_name", "member_name", "text", "optional_text", "quote")

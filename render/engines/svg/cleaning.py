@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, tostring
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from render.engines.base import EngineError
 from render.engines.svg.labels import draw_label
 from render.engines.svg.lettering import Letterer, lines_of

@@ -10,7 +10,7 @@ import resvg_py
 from defusedxml.ElementTree import fromstring
 from PIL import Image
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from render.engines.svg.cleaning import CleanSvg
 from render.engines.svg.styles import length
 from render.fonts.missing import no_font_for

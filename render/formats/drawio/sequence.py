@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from diagram.sequence.model import ParticipantKind
+from diagram.types.sequence.model import ParticipantKind
 from render.formats.drawio.document import Cell, Document, colours
 from render.formats.drawio.graph import add_shape
 from render.picture.lettering import plain
 from render.picture.sequence import dot_centres
 from render.picture.theme import WHITE, Theme
 from render.scene import Label, Rect
-from render.sequence.scene import (
+from render.sequence_scene import (
     CROSS_REACH,
     DOT_RADIUS,
     SYMBOL_SIZE,

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from render.formats.mermaid.text import as_title
 from render.formats.mermaid.write_flowchart import FlowchartWriter
 from render.formats.textual.writer import D

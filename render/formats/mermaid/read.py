@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from diagram.types import Diagram
 from render.formats.mermaid.read_classes import ClassReader
 from render.formats.mermaid.read_flowchart import FlowchartReader

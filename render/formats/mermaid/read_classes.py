@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from diagram.classes.model import ClassDiagram, Package, UmlClass
+from diagram.types.classes.model import ClassDiagram, Package, UmlClass
 from render.formats.mermaid.reader import MermaidReader
 from render.formats.mermaid.text import BREAK, with_plain_breaks
 from render.formats.textual.classes import (

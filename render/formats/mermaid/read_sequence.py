@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from diagram.sequence.model import (
+from diagram.types.sequence.model import (
     Divider,
     MessageKind,
     Reference,

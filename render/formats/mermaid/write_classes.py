@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from diagram.base import Element
-from diagram.classes.model import (
+from diagram.core.base import Element
+from diagram.core.notice import Notice
+from diagram.types.classes.model import (
     ClassDiagram,
     Method,
     NaryAssociation,
@@ -13,7 +14,6 @@ from diagram.classes.model import (
     Relation,
     UmlClass,
 )
-from diagram.notice import Notice
 from render.formats.mermaid.read_classes import NARY, read_member
 from render.formats.mermaid.text import BREAK, code, decode, escape, quote
 from render.formats.mermaid.writer import MermaidWriter

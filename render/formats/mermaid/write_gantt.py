@@ -4,9 +4,9 @@ import re
 from datetime import datetime, time
 from typing import Any
 
-from diagram.gantt.model import GanttDiagram, Task
-from diagram.gantt.schedule import DAY, first_day, predecessors, schedule
-from diagram.notice import Notice
+from diagram.core.notice import Notice
+from diagram.types.gantt.model import GanttDiagram, Task
+from diagram.types.gantt.schedule import DAY, first_day, predecessors, schedule
 from render.formats.mermaid.plan_writer import PlanWriter
 from render.formats.mermaid.text import code, escape
 from render.formats.textual.writer import inside

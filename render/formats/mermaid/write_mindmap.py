@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from diagram.base import Colour
-from diagram.mindmap.model import MindmapDiagram, Topic
-from diagram.notice import Notice
+from diagram.core.base import Colour
+from diagram.core.notice import Notice
+from diagram.types.mindmap.model import MindmapDiagram, Topic
 from render.formats.mermaid.plan_writer import PlanWriter
 from render.formats.mermaid.text import BREAK, defused, two_lines
 from render.formats.textual.writer import Written, inside

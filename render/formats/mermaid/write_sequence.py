@@ -3,9 +3,9 @@
 from collections import Counter
 from itertools import takewhile
 
-from diagram.linking import references
-from diagram.notice import Notice
-from diagram.sequence.model import (
+from diagram.core.linking import references
+from diagram.core.notice import Notice
+from diagram.types.sequence.model import (
     Divider,
     Fragment,
     LifelineEvent,

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from diagram.notice import Notice
-from diagram.state.model import State, StateDiagram
+from diagram.core.notice import Notice
+from diagram.types.state.model import State, StateDiagram
 from render.formats.mermaid.read_state import ANNOTATED, STAND_INS
 from render.formats.mermaid.text import decode, escape, quote
 from render.formats.mermaid.writer import MermaidWriter

@@ -5,8 +5,8 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable
 
-from diagram.base import Element, Link
-from diagram.notice import Notice
+from diagram.core.base import Element, Link
+from diagram.core.notice import Notice
 from render.formats.textual.writer import D, Writer
 
 _DIRECTIONS = {"right": "LR", "down": "TB"}

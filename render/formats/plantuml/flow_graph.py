@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from diagram.activity.model import ActivityDiagram
+from diagram.types.activity.model import ActivityDiagram
 
 
 class Edge(NamedTuple):

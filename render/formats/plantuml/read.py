@@ -3,7 +3,7 @@
 import re
 from copy import deepcopy
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from diagram.types import Diagram
 from render.formats.plantuml.preprocessor import preprocess
 from render.formats.plantuml.read_activity import ActivityReader

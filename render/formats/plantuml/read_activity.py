@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from diagram.activity.model import ActivityDiagram, Flow, Node, NodeKind
+from diagram.types.activity.model import ActivityDiagram, Flow, Node, NodeKind
 from render.formats.plantuml.reader import PlantUmlReader
 from render.formats.textual.activity import ActivityDraft
 from render.formats.textual.lines import Line, unreadable

@@ -2,7 +2,7 @@
 
 import re
 
-from diagram.classes.model import ClassDiagram, Package, Relation, UmlClass
+from diagram.types.classes.model import ClassDiagram, Package, Relation, UmlClass
 from render.formats.plantuml.reader import PlantUmlReader, is_dashed
 from render.formats.textual.classes import (
     KINDS,

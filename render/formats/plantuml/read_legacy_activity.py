@@ -1,6 +1,6 @@
 """PlantUML activity diagrams in the older syntax, with `(*)` and arrows."""
 
-from diagram.activity.model import ActivityDiagram, Flow, Node, NodeKind
+from diagram.types.activity.model import ActivityDiagram, Flow, Node, NodeKind
 from render.formats.plantuml.reader import PlantUmlReader
 from render.formats.textual.activity import ActivityDraft
 from render.formats.textual.lines import Line, unquote, unreadable

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from diagram.sequence.model import Divider, MessageKind, Reference, SequenceDiagram, StepNote
+from diagram.types.sequence.model import Divider, MessageKind, Reference, SequenceDiagram, StepNote
 from render.formats.plantuml.reader import PlantUmlReader
 from render.formats.textual.lines import Line, unreadable
 from render.formats.textual.log import Log

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from diagram.activity.model import ActivityDiagram, Node
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
+from diagram.types.activity.model import ActivityDiagram, Node
 from render.formats.plantuml.flow_graph import Edge, FlowGraph, without_merges
 from render.formats.plantuml.read_activity import ActivityReader
 from render.formats.plantuml.read_state import ACTIVITY_MARK, STATE_KINDS, STEREOTYPES

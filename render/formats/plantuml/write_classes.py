@@ -4,7 +4,8 @@ import re
 from collections.abc import Container
 from functools import partial
 
-from diagram.classes.model import (
+from diagram.core.notice import Notice
+from diagram.types.classes.model import (
     Attribute,
     ClassDiagram,
     Method,
@@ -12,7 +13,6 @@ from diagram.classes.model import (
     Relation,
     UmlClass,
 )
-from diagram.notice import Notice
 from render.formats.plantuml.text import decode, escape
 from render.formats.plantuml.writer import PlantUmlWriter, label, stereotype
 from render.formats.textual.classes import KINDS

@@ -1,7 +1,7 @@
 """Sequence diagrams as PlantUML."""
 
-from diagram.notice import Notice
-from diagram.sequence.model import (
+from diagram.core.notice import Notice
+from diagram.types.sequence.model import (
     Divider,
     Fragment,
     LifelineEvent,

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 
-from diagram.base import Element
+from diagram.core.base import Element
 from render.formats.plantuml.text import escape, quote
 from render.formats.textual.writer import D, Writer
 

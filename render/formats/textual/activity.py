@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from diagram.activity.model import ActivityDiagram, Flow, Lane, Node, NodeKind
+from diagram.types.activity.model import ActivityDiagram, Flow, Lane, Node, NodeKind
 from render.formats.textual.draft import Draft
 from render.formats.textual.log import Log
 

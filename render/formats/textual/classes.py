@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import Literal
 
-from diagram.classes.model import (
+from diagram.types.classes.model import (
     Attribute,
     ClassDiagram,
     ClassKind,

@@ -4,7 +4,7 @@ import colorsys
 
 from PIL import ImageColor
 
-from diagram.base import Colour
+from diagram.core.base import Colour
 from render.picture.theme import PALETTE
 
 HEX = {colour: tone.fill.upper() for colour, tone in PALETTE.items()}

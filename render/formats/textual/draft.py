@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from typing import Any, Literal
 
-from diagram.base import Colour, Fill, Layout, Note, Style
+from diagram.core.base import Colour, Fill, Layout, Note, Style
 from render.formats.textual.colours import HEX, nearest_colour
 from render.formats.textual.log import Log
 

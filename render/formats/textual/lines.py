@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 
 MAX_DEPTH = 10
 MAX_BLANK_LINES = 3

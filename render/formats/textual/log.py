@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Generic, TypeVar
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from render.formats.textual.lines import MAX_DEPTH, Line, Unclosed, too_deep, unreadable
 
 MAX_PARTS = 12

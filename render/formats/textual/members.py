@@ -6,8 +6,8 @@ A member is taken apart before its text is decoded, so an escaped character is n
 import re
 from collections.abc import Callable, Container
 
-from diagram.classes.model import Attribute, Method, Parameter, Visibility
-from diagram.classes.notation import VISIBILITY_SIGNS
+from diagram.types.classes.model import Attribute, Method, Parameter, Visibility
+from diagram.types.classes.notation import VISIBILITY_SIGNS
 
 Member = Attribute | Method | str
 Decode = Callable[[str], str]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from diagram.sequence.model import (
+from diagram.types.sequence.model import (
     Fragment,
     LifelineEvent,
     Message,

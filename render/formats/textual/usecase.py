@@ -2,7 +2,14 @@
 
 import re
 
-from diagram.usecase.model import Actor, Relation, RelationKind, System, UseCase, UseCaseDiagram
+from diagram.types.usecase.model import (
+    Actor,
+    Relation,
+    RelationKind,
+    System,
+    UseCase,
+    UseCaseDiagram,
+)
 from render.formats.textual.draft import Draft
 from render.formats.textual.log import Log
 

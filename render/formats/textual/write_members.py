@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from diagram.base import View
-from diagram.classes.model import Attribute, ClassDiagram, Method, Parameter, Relation
-from diagram.classes.notation import attribute_text, method_text
-from diagram.notice import Notice
+from diagram.core.base import View
+from diagram.core.notice import Notice
+from diagram.types.classes.model import Attribute, ClassDiagram, Method, Parameter, Relation
+from diagram.types.classes.notation import attribute_text, method_text
 from render.formats.textual.classes import End, read_end
 from render.formats.textual.members import Decode, Member
 from render.formats.textual.writer import Writer

@@ -1,6 +1,6 @@
 """What both languages need to write a sequence diagram."""
 
-from diagram.sequence.model import Participant, SequenceDiagram, StepNote
+from diagram.types.sequence.model import Participant, SequenceDiagram, StepNote
 from render.formats.textual.writer import Writer
 
 

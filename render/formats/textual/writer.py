@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
-from diagram.base import BaseDiagram, Element, Note
-from diagram.notice import Notice
+from diagram.core.base import BaseDiagram, Element, Note
+from diagram.core.notice import Notice
 from render.formats.textual.colours import HEX
 
 D = TypeVar("D", bound=BaseDiagram)

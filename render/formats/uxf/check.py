@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from xml.etree import ElementTree
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from render.formats.uxf.comments import uncommented
 from render.formats.uxf.document import SCRIPT, UxfElement
 from render.formats.uxf.graph import MAX_SHIFT

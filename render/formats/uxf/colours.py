@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from diagram.base import Colour
+from diagram.core.base import Colour
 from render.formats.textual.colours import nearest_colour
 from render.picture.theme import PALETTE
 

@@ -13,11 +13,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter, ValidationError
 
-from diagram.base import BaseDiagram, Fill, Item, Layout, Part, View
-from diagram.classes.model import Attribute, Method
-from diagram.integrity import allowed_sorts, inside_themselves
-from diagram.linking import reference_fields
+from diagram.core.base import BaseDiagram, Fill, Item, Layout, Part, View
+from diagram.core.integrity import allowed_sorts, inside_themselves
+from diagram.core.linking import reference_fields
 from diagram.types import UmlType
+from diagram.types.classes.model import Attribute, Method
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.members import Member
 from render.formats.uxf.panel import Panel, with_commands

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from render.scene import Point, Rect
 
 SCRIPT = "UMLSequenceAllInOne"

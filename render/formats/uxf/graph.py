@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from diagram.notice import Notice
+from diagram.core.notice import Notice
 from render.formats.uxf.colours import fill_commands
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.markup import SEPARATOR, escape_label, styled

@@ -10,8 +10,8 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field, JsonValue, TypeAdapter, ValidationError
 
-from diagram.base import BaseDiagram, View
-from diagram.notice import Notice, UserError
+from diagram.core.base import BaseDiagram, View
+from diagram.core.notice import Notice, UserError
 from render.formats.uxf.comments import uncommented
 from render.formats.uxf.document import (
     CODE_REMOVED,

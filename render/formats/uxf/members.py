@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from diagram.base import View
-from diagram.classes.model import Attribute, Method, UmlClass
-from diagram.classes.notation import attribute_text, method_text
+from diagram.core.base import View
+from diagram.types.classes.model import Attribute, Method, UmlClass
+from diagram.types.classes.notation import attribute_text, method_text
 from render.formats.textual.members import read_members
 from render.formats.uxf.panel import Panel, Row, joined, squashed
 from render.layout.boxes import HANGING_INDENT

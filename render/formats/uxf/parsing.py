@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from diagram.notice import Notice, UserError
+from diagram.core.notice import Notice, UserError
 from render.formats.uxf.document import (
     CODE_REMOVED,
     FARTHEST,

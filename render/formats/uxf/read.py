@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from diagram.activity.model import ActivityDiagram
-from diagram.base import Position
-from diagram.classes.model import ClassDiagram
-from diagram.naming import one_line
-from diagram.notice import Notice, UserError
-from diagram.state.model import StateDiagram
+from diagram.core.base import Position
+from diagram.core.naming import one_line
+from diagram.core.notice import Notice, UserError
 from diagram.types import UmlDiagram, UmlType
-from diagram.usecase.model import UseCaseDiagram
+from diagram.types.activity.model import ActivityDiagram
+from diagram.types.classes.model import ClassDiagram
+from diagram.types.state.model import StateDiagram
+from diagram.types.usecase.model import UseCaseDiagram
 from render.formats.uxf.comments import correct, diagram_remark, identified, members_in
 from render.formats.uxf.document import SCRIPT
 from render.formats.uxf.kept import keep

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from diagram.classes.model import (
+from diagram.types.classes.model import (
     Attribute,
     ClassDiagram,
     ClassKind,

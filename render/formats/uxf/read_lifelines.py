@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from diagram.base import Fill
-from diagram.naming import bare_guard, is_bracketed
-from diagram.sequence.model import (
+from diagram.core.base import Fill
+from diagram.core.naming import bare_guard, is_bracketed
+from diagram.types.sequence.model import (
     Fragment,
     LifelineEvent,
     Message,
@@ -25,8 +25,8 @@ from render.formats.uxf.read_script import check_depth, fragment_named
 from render.formats.uxf.sheet import DIAGRAM, Piece, Sheet, digest
 from render.formats.uxf.sticking import is_near
 from render.formats.uxf.wires import label_rows
+from render.geometry import bounds
 from render.layout.assembly import TITLE_ID
-from render.layout.geometry import bounds
 from render.scene import LINE_HEIGHT, Point, Rect
 
 _HEADS = ("UMLGeneric", "UMLClass", "UMLActor", "UMLObject", "UMLState", "UMLInterface")

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
-from diagram.base import Item, Note
-from diagram.editor import lists_in
-from diagram.naming import bare_guard, is_bracketed
-from diagram.notice import Notice, UserError
-from diagram.sequence.model import (
+from diagram.core.base import Item, Note
+from diagram.core.editor import lists_in
+from diagram.core.naming import bare_guard, is_bracketed
+from diagram.core.notice import Notice, UserError
+from diagram.types.sequence.model import (
     Divider,
     Fragment,
     LifelineEvent,
@@ -28,7 +28,7 @@ from diagram.sequence.model import (
 from render.formats.uxf.comments import PREFIX, remarks_in
 from render.formats.uxf.markup import unstyled
 from render.formats.uxf.sheet import digest
-from render.sequence.timeline import Timeline, walk
+from render.timeline import Timeline, walk
 
 DEEPEST = 50
 _FLAGS = ("ACTOR", "CREATED_LATER", "ACTIVE", "EXECUTION")

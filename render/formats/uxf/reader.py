@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from diagram.base import BaseDiagram, Fill, Note
+from diagram.core.base import BaseDiagram, Fill, Note
 from render.formats.uxf.colours import nearest_fill
 from render.formats.uxf.sheet import CAPTION, DIAGRAM, Piece, Sheet
 from render.formats.uxf.wires import End, Wire, find_wires
+from render.geometry import grown, overlap
 from render.layout.assembly import TITLE_ID
-from render.layout.geometry import grown, overlap
 
 D = TypeVar("D", bound=BaseDiagram)
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from diagram.sequence.model import SequenceDiagram
+from diagram.types.sequence.model import SequenceDiagram
 from render.formats.uxf.comments import Remark, comment, uncommented
 from render.formats.uxf.document import UxfElement, write_document
 from render.formats.uxf.read_script import ScriptReader
 from render.formats.uxf.write import Differences
-from render.sequence.timeline import Timeline, walk
 from render.text import clean
+from render.timeline import Timeline, walk
 
 
 def true_ids(reader: ScriptReader, timeline: Timeline) -> dict[str, str]:

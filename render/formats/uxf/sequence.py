@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from diagram.notice import Notice
-from diagram.sequence.model import (
+from diagram.core.notice import Notice
+from diagram.types.sequence.model import (
     Divider,
     Fragment,
     LifelineEvent,
@@ -17,8 +17,8 @@ from diagram.sequence.model import (
 from render.formats.uxf.document import SCRIPT, UxfElement
 from render.formats.uxf.markup import GUARD, escape
 from render.scene import Rect
-from render.sequence.timeline import Timeline, guard_text
 from render.text import clean
+from render.timeline import Timeline, guard_text
 
 _ARROWS: dict[MessageKind, str] = {"sync": "->>>", "async": "->", "reply": ".>", "create": ".>"}
 _EVENTS = {"activate": "on", "deactivate": "off", "destroy": "destroy"}

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
-from diagram.base import View
+from diagram.core.base import View
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.members import Member
 from render.formats.uxf.panel import Panel
 from render.formats.uxf.sticking import is_near, outline
-from render.layout.geometry import bounds, grown, overlap
+from render.geometry import bounds, grown, overlap
 from render.scene import Point, Rect
 
 # The owner of what belongs to the diagram as a whole.

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.panel import Panel
-from render.layout.geometry import distance_to
+from render.geometry import distance_to
 from render.scene import LINE_HEIGHT, Point, Rect
 from render.text import text_width
 

@@ -12,7 +12,7 @@ from render.formats.uxf.document import UxfElement
 from render.formats.uxf.panel import Panel
 from render.formats.uxf.sheet import Piece, Sheet, digest
 from render.formats.uxf.sticking import STICKING_DISTANCE, distance, is_near
-from render.layout.geometry import grown
+from render.geometry import grown
 from render.polyline import halfway, towards
 from render.scene import Head, Point
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from diagram.base import BaseDiagram, Item, Layout
-from diagram.classes.model import UmlClass
-from diagram.notice import Notice
+from diagram.core.base import BaseDiagram, Item, Layout
+from diagram.core.notice import Notice
+from diagram.types.classes.model import UmlClass
 from render.formats.uxf.comments import (
     DiagramRemark,
     Remark,

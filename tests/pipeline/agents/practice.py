@@ -2,7 +2,7 @@
 
 import json
 
-from diagram.files import load_diagram
+from diagram.io.files import load_diagram
 
 
 def _lines(*rows, fields=()):

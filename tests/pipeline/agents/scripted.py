@@ -3,8 +3,8 @@
 import json
 
 from diagram.summary import summarise_elements, summarise_relations
-from pipeline.asking import Asker
-from pipeline.models.base import SMALL, Abilities, Completion
+from pipeline.llm.asking import Asker
+from pipeline.llm.base import SMALL, Abilities, Completion
 
 
 class ScriptedModel:

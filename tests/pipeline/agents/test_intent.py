@@ -1,8 +1,8 @@
 import pytest
 
 from diagram.types import UML_TYPES
-from pipeline.agents.actions import action_of
 from pipeline.agents.intent import detect_type
+from pipeline.text.actions import action_of
 from tests.answers import INTENT_TITLE
 from tests.pipeline.agents.scripted import ScriptedModel
 

@@ -1,11 +1,11 @@
 import pytest
 
-from diagram.classes.model import ClassDiagram
+from diagram.types.classes.model import ClassDiagram
 from pipeline.agents.listener import listen
-from pipeline.asking import Asker
-from pipeline.models.base import SMALL, Abilities
-from pipeline.models.hosted import Endpoint
-from pipeline.models.openai_api import OpenAIModel
+from pipeline.llm.asking import Asker
+from pipeline.llm.base import SMALL, Abilities
+from pipeline.llm.hosted import Endpoint
+from pipeline.llm.openai_api import OpenAIModel
 from tests.fakes.model import API_KEY
 
 ALL = ["edit", "question", "praise", "chatter"]

@@ -7,23 +7,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from diagram.classes.model import ClassDiagram
-from diagram.files import load_diagram
-from diagram.notice import UserError
+from diagram.core.notice import UserError
+from diagram.io.files import load_diagram
 from diagram.summary import element_names
+from diagram.types.classes.model import ClassDiagram
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
-from pipeline.agents.brief import ALL_AREAS, Brief
 from pipeline.agents.extender import extend
-from pipeline.agents.merging import merged
-from pipeline.agents.parts import gist
 from pipeline.agents.refiner import refine
 from pipeline.agents.tutor import explain
+from pipeline.drafting.brief import ALL_AREAS, Brief
+from pipeline.drafting.merging import merged
 from pipeline.intake.areas import MAX_AREAS, areas_in
 from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.passages import relevant, richest, size, split, without_labels
-from pipeline.models.base import Abilities, Completion, prompt_too_long
-from pipeline.models.local import LOCAL_ABILITIES
+from pipeline.llm.base import Abilities, Completion, prompt_too_long
+from pipeline.llm.local import LOCAL_ABILITIES
+from pipeline.long_texts import gist
 from tests.files import chapters
 from tests.pipeline.agents.scripted import ScriptedModel, elements, relations, texts
 

@@ -10,9 +10,9 @@ from diagram.rules import check
 from diagram.types import PLAN_TYPES
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
-from pipeline.agents.brief import Brief
 from pipeline.agents.defaults import with_defaults
 from pipeline.agents.refiner import refine
+from pipeline.drafting.brief import Brief
 from pipeline.offline.timing import dates_in, duration_in
 from pipeline.templates.library import load_library
 from tests.diagram.helpers import loaded, sample

@@ -2,9 +2,9 @@
 
 import pytest
 
-from diagram.files import dump_diagram, load_diagram
+from diagram.io.files import dump_diagram, load_diagram
 from pipeline.agents.architect import relate
-from pipeline.agents.brief import Brief
+from pipeline.drafting.brief import Brief
 from tests.diagram.helpers import edited, loaded, op
 from tests.pipeline.agents.scripted import ScriptedModel
 

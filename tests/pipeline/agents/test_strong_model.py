@@ -4,19 +4,19 @@ import jsonschema
 import pytest
 
 from diagram.diff import changes
-from diagram.files import dump_diagram, load_diagram
+from diagram.io.files import dump_diagram, load_diagram
 from diagram.rules import check
 from diagram.summary import element_names
 from diagram.types import DIAGRAM_TYPES, MODELS, PLAN_TYPES, UML_TYPES
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
-from pipeline.agents.brief import Brief
-from pipeline.agents.catalogue import REPAIRS, SHAPES
-from pipeline.agents.consulting import Task
 from pipeline.agents.refiner import refine
 from pipeline.agents.validator import repair
-from pipeline.asking import UnusableAnswerError
-from pipeline.models.schemas import strict
+from pipeline.drafting.applying import Task
+from pipeline.drafting.brief import Brief
+from pipeline.drafting.shapes import REPAIRS, SHAPES
+from pipeline.llm.asking import UnusableAnswerError
+from pipeline.llm.schemas import strict
 from tests import answers
 from tests.answers import SCRIPTS, TITLES
 from tests.pipeline.agents.scripted import ScriptedModel, elements, relations, texts

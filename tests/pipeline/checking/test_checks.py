@@ -4,7 +4,7 @@ from pipeline.checking import comparing
 from pipeline.checking.comparing import compare
 from pipeline.checking.consistency import contradictions
 from pipeline.checking.pasted import source_and_prose
-from pipeline.evidence.source import Source
+from pipeline.evidence.sentences import Sentences
 from pipeline.intake.origins import Requirements
 from tests.diagram.helpers import loaded, texts
 from tests.pipeline.agents.scripted import ScriptedModel
@@ -71,7 +71,7 @@ TEXT = (
 
 async def test_a_small_model_is_not_asked_and_rules_compare():
     model = ScriptedModel(small=True)
-    comparison = await compare(model.asker(), CLASSES, Source(Requirements(TEXT)))
+    comparison = await compare(model.asker(), CLASSES, Sentences(Requirements(TEXT)))
     assert [(f.sentence.index, str(f.explanation)) for f in comparison.findings] == [
         (1, "The diagram has nothing called: tariff."),
         (2, "No line joins Bank, Meter."),
@@ -85,7 +85,7 @@ async def test_a_strong_model_reads_one_sentence_a_call_up_to_the_limit(monkeypa
     gap = {"sort": "member", "near": "Tariff", "explanation": "No tariff."}
     vouched = {"reflected_by": ["Payee", f"[{CLASSES.relations[0].id}]"]}
     model = ScriptedModel({}, {"gaps": [gap]}, vouched)
-    comparison = await compare(model.asker(), CLASSES, Source(Requirements(TEXT)))
+    comparison = await compare(model.asker(), CLASSES, Sentences(Requirements(TEXT)))
     assert "<requirement>\nThe bank serves the meter.\n</requirement>" in model.last_words
     assert len({call[-1].content[: call[-1].stable] for call, _ in model.calls}) == 1
     # What the model calls near is kept only if the diagram has it.

@@ -7,9 +7,9 @@ from diagram.summary import outline
 from diagram.types import UML_TYPES
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
-from pipeline.agents.brief import Brief
+from pipeline.drafting.brief import Brief
 from pipeline.evidence.coverage import reasons, reflections
-from pipeline.evidence.source import Source
+from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import assumptions, credited, short_names, traced
 from pipeline.intake.origins import Origin, Requirements, joined
 from tests.answers import SCRIPTS
@@ -21,7 +21,7 @@ BEN = Origin(author="ben", version=2)
 
 
 async def drafted(type_, text, elements, relations):
-    model, source = ScriptedModel(elements, relations), Source(Requirements(text))
+    model, source = ScriptedModel(elements, relations), Sentences(Requirements(text))
     asker, brief = model.asker(), Brief(text)
     diagram = traced((await analyse(asker, type_, brief)).diagram, source)
     diagram = traced((await relate(asker, diagram, brief)).diagram, source)
@@ -115,7 +115,7 @@ def test_a_longer_name_and_an_order_about_the_look_support_no_line(order):
         "class", classes=classes, relations=[{"source": "Order", "target": "OrderItem"}]
     )
     text = Requirements("An order item has a price. An order has a date.")
-    source = Source(joined([text, Requirements.of(order, BEN)]))
+    source = Sentences(joined([text, Requirements.of(order, BEN)]))
     assert assumed(traced(diagram, source)) == ["Order — OrderItem"]
 
 
@@ -149,7 +149,7 @@ def test_an_assumption_that_loses_something_stays_one():
 
 
 def test_a_line_is_found_through_the_passage_of_a_renamed_end():
-    source = Source(Requirements("Shelves are red. A library owns books."))
+    source = Sentences(Requirements("Shelves are red. A library owns books."))
     diagram = traced(loaded("class", classes=[{"name": "Library"}, {"name": "Book"}]), source)
     changed = edited(
         diagram,
@@ -188,7 +188,7 @@ def test_other_questions_have_no_reasons(library, words):
 
 def test_a_sentence_that_only_counts_a_relations_end_is_reflected_by_it(library):
     counted, other = "A library owns many books.", "A library never sells its books."
-    source = Source(Requirements(f"{LIBRARY.requirements} {counted} {other}"))
+    source = Sentences(Requirements(f"{LIBRARY.requirements} {counted} {other}"))
     reflected = {s.text: bool(by) for s, by in reflections(library[0], source).items()}
     assert (reflected[counted], reflected[other]) == (True, False)
 
@@ -197,7 +197,7 @@ def test_a_sentence_is_reflected_by_a_member_but_not_by_a_mere_mention(library):
     text = f"# Lending rules today\n{LIBRARY.requirements} Damaged books are repaired."
     table = {
         s.text: list(map(str, by))
-        for s, by in reflections(library[0], Source(Requirements(text))).items()
+        for s, by in reflections(library[0], Sentences(Requirements(text))).items()
     }
     assert len(table) == 5
     assert table["A book has a title."] == ["Book.title"]

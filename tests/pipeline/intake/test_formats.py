@@ -14,7 +14,7 @@ from openpyxl import Workbook
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 
-from diagram.notice import UserError
+from diagram.core.notice import UserError
 from pipeline.intake.documents import ReadingLimits
 from pipeline.intake.opening import open_file
 from tests.files import SCAN, WORD, archive, pdf, picture, unpacked, word

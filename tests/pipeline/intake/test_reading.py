@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from diagram.classes.model import ClassDiagram
+from diagram.types.classes.model import ClassDiagram
 from pipeline.intake import reading
 from pipeline.intake.documents import ReadingLimits, requirements_in
 from pipeline.intake.material import sort_out
@@ -18,7 +18,7 @@ from pipeline.intake.origins import origin_at
 from pipeline.intake.reading import Received, read_files
 from pipeline.intake.report import page_list
 from pipeline.intake.seeing import Eyes
-from pipeline.models.base import Abilities
+from pipeline.llm.base import Abilities
 from tests.files import SCAN, archive, pdf, picture, word
 from tests.pipeline.agents.scripted import ScriptedModel, texts
 

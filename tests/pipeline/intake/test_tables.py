@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from diagram.gantt.schedule import schedule
-from diagram.linking import by_names
-from diagram.notice import UserError
+from diagram.core.linking import by_names
+from diagram.core.notice import UserError
+from diagram.types.gantt.schedule import schedule
 from pipeline.intake.origins import Requirements
 from pipeline.intake.tables.dates import read_date
 from pipeline.intake.tables.reading import read_table

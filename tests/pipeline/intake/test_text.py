@@ -1,6 +1,6 @@
 import pytest
 
-from diagram.notice import UserError
+from diagram.core.notice import UserError
 from pipeline.intake.documents import ReadingLimits
 from pipeline.intake.text import decode, read_text
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diagram.linking import by_names
+from diagram.core.linking import by_names
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
-from pipeline.agents.brief import Brief
+from pipeline.drafting.brief import Brief
 from pipeline.offline.english.domain import read_domain, with_full_names
 from pipeline.offline.english.tagging import is_english
 from pipeline.offline.english.verbs import label_in

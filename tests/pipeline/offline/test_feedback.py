@@ -9,15 +9,15 @@ import yaml
 from diagram.diff import changes
 from diagram.rules import check
 from diagram.types import DIAGRAM_TYPES
-from pipeline.agents.brief import Brief
 from pipeline.agents.refiner import refine
+from pipeline.drafting.brief import Brief
 from pipeline.offline.feedback.verbs import verbs_of
 from pipeline.text.matching import Passage
 from tests.diagram.helpers import sample
 from tests.pipeline.agents.practice import practice
 from tests.pipeline.agents.scripted import ScriptedModel, texts
 
-WISHES = yaml.safe_load(Path(__file__).with_name("wishes.yaml").read_text(encoding="utf-8"))
+WISHES = yaml.safe_load(Path(__file__).with_name("edit_cases.yaml").read_text(encoding="utf-8"))
 
 
 def diagram_named(name):

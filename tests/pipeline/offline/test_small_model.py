@@ -7,19 +7,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diagram.files import dump_diagram, load_diagram
+from diagram.io.files import dump_diagram, load_diagram
 from diagram.rules import check
 from diagram.types import DIAGRAM_TYPES
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
-from pipeline.agents.brief import Brief
 from pipeline.agents.refiner import refine
 from pipeline.agents.validator import repair
-from pipeline.asking import UnusableAnswerError
-from pipeline.evidence.source import Source
+from pipeline.drafting.brief import Brief
+from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import assumed, traced
-from pipeline.models.base import Completion
-from pipeline.prompting import Prompt, bundled_prompt
+from pipeline.llm.asking import UnusableAnswerError
+from pipeline.llm.base import Completion
+from pipeline.llm.prompting import Prompt, bundled_prompt
 from pipeline.text.matching import same_name, singular
 from tests.answers import SCRIPTS
 from tests.diagram.helpers import edited, loaded, op, sample
@@ -73,7 +73,7 @@ async def test_what_the_text_lacks_is_marked_and_not_dropped():
     assert elements(diagram) == ["Boot (länge)", "Kran", "Steg"]
     assert relations(diagram) == ["Kran — 0..* Boot: hebt", "Boot — 1 Steg: liegt an"]
     assert notices == ["Assumed, with no passage in the text: Boot.länge."]
-    assert ": Steg" in str(*assumed(traced(diagram, Source(Brief(text).sourced))))
+    assert ": Steg" in str(*assumed(traced(diagram, Sentences(Brief(text).sourced))))
     assert "Gehege" in model.calls[0][0][1].content
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"relations": lines}, model.last_schema)

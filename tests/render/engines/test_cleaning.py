@@ -13,7 +13,7 @@ from render.engines.base import EngineError
 from render.engines.svg.cleaning import clean
 from render.engines.svg.files import write_files
 from render.options import RenderOptions
-from tests.pipeline.sources.helpers import image
+from tests.pipeline.foreign.helpers import image
 
 NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
 

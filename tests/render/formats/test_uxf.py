@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from diagram.sequence.model import Divider, Participant, StepNote
+from diagram.types.sequence.model import Divider, Participant, StepNote
 from render.api import render
 from render.formats.uxf.check import find_faults
 from render.formats.uxf.comments import uncommented

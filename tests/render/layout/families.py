@@ -4,13 +4,13 @@ import random
 from itertools import product
 from pathlib import Path
 
-from diagram.activity.model import ActivityDiagram
-from diagram.base import Placement, Position
-from diagram.classes.model import ClassDiagram
-from diagram.flowchart.model import FlowchartDiagram
-from diagram.sequence.model import SequenceDiagram
-from diagram.state.model import StateDiagram
-from diagram.usecase.model import UseCaseDiagram
+from diagram.core.base import Placement, Position
+from diagram.types.activity.model import ActivityDiagram
+from diagram.types.classes.model import ClassDiagram
+from diagram.types.flowchart.model import FlowchartDiagram
+from diagram.types.sequence.model import SequenceDiagram
+from diagram.types.state.model import StateDiagram
+from diagram.types.usecase.model import UseCaseDiagram
 from render.drawing import place
 from render.formats.uxf.read import read_uxf
 

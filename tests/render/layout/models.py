@@ -5,10 +5,10 @@ import math
 import random
 import statistics
 
-from diagram.base import Position
-from diagram.classes.model import Attribute, ClassDiagram, Relation, UmlClass
-from diagram.linking import link
-from diagram.usecase import model as usecase
+from diagram.core.base import Position
+from diagram.core.linking import link
+from diagram.types.classes.model import Attribute, ClassDiagram, Relation, UmlClass
+from diagram.types.usecase import model as usecase
 
 _WORDS = ("order", "item", "user", "account", "plan", "route", "price", "status", "owner", "stock")
 _KINDS = ["association"] * 6 + ["inheritance"] * 2 + ["composition"]

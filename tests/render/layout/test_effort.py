@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from diagram.base import Position
-from diagram.files import load_diagram
-from diagram.usecase.model import Relation
+from diagram.core.base import Position
+from diagram.io.files import load_diagram
+from diagram.types.usecase.model import Relation
 from render.drawing import place
-from render.layout.scenes import lay_out
+from render.scenes import lay_out
 from tests.render.layout import flaws
 from tests.render.layout.families import FAMILIES, SAMPLES, family_member
 from tests.render.layout.models import seeded_use_cases

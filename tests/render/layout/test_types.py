@@ -2,14 +2,14 @@
 
 import pytest
 
-from diagram.activity.model import ActivityDiagram
-from diagram.base import View
-from diagram.classes.model import ClassDiagram
-from diagram.notice import UserError
-from diagram.state.model import StateDiagram
-from diagram.usecase.model import UseCaseDiagram
-from render.layout.scenes import lay_out
+from diagram.core.base import View
+from diagram.core.notice import UserError
+from diagram.types.activity.model import ActivityDiagram
+from diagram.types.classes.model import ClassDiagram
+from diagram.types.state.model import StateDiagram
+from diagram.types.usecase.model import UseCaseDiagram
 from render.scene import Line
+from render.scenes import lay_out
 from tests.render.layout import models
 from tests.render.layout.drawn import Drawn, links, named
 from tests.render.layout.flaws import crossings

@@ -9,8 +9,8 @@ import pytest
 import resvg_py
 from PIL import Image, ImageChops, ImageColor, ImageFilter
 
-from diagram.base import Colour, Mark
-from render import raster
+from diagram.core.base import Colour, Mark
+from render.formats import raster
 from render.formats.png import fitting_scale, write_png
 from render.picture.graph import draw_scene
 from render.picture.primitives import Box, Oval, Pen, Picture, line

@@ -2,16 +2,16 @@ from itertools import combinations, pairwise
 
 from hypothesis import given, settings
 
-from diagram.base import Note
-from diagram.sequence.model import Divider, Fragment, Reference, StepNote
+from diagram.core.base import Note
+from diagram.types.sequence.model import Divider, Fragment, Reference, StepNote
 from render.api import render
 from render.formats.source import read_source
+from render.layout.sequence.rows import lay_out_sequence
 from render.options import RenderOptions
 from render.picture.primitives import Box, Path
 from render.picture.sequence import draw_sequence
 from render.scene import Point, Rect
-from render.sequence.layout import lay_out_sequence
-from render.sequence.timeline import walk
+from render.timeline import walk
 from tests.render.drawing_helpers import (
     event,
     fragment,

@@ -14,12 +14,12 @@ from pydantic import SecretStr
 
 from adapters.channel import Finding
 from adapters.messages import Incoming, Person, Place
-from bot.records import Failure, Request
-from bot.settings import Settings, SettingsError, load_settings
+from bot.config.settings import Settings, SettingsError, load_settings
 from bot.store.base import Arrival, Changes
 from bot.store.opening import open_store
+from bot.store.records import Failure, Request
 from tests.console import TOKEN, Operator, eventually, printed_token, words
-from umlbot import doctor
+from umlbot.operations import doctor
 from umlbot.web import pages, signing_in
 from umlbot.web.app import serve_console
 from umlbot.web.pages import PAGES

@@ -3,8 +3,8 @@
 import hashlib
 import json
 
-from diagram.base import Link
-from diagram.linking import link, rewrite_references
+from diagram.core.base import Link
+from diagram.core.linking import link, rewrite_references
 
 ORDERED = {"participants", "steps", "lanes"}
 

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from diagram.classes.model import ClassDiagram
-from diagram.notice import UserError
-from diagram.sequence.model import Fragment, Message
+from diagram.core.notice import UserError
+from diagram.types.classes.model import ClassDiagram
+from diagram.types.sequence.model import Fragment, Message
 from render.formats.plantuml.flow_graph import without_merges
 from render.formats.source import looks_like_source, read_source, write_mermaid, write_plantuml
 from tests.render.formats.source.meaning import meaning

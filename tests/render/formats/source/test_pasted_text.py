@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from diagram.files import dump_diagram, load_diagram
-from diagram.notice import UserError
+from diagram.core.notice import UserError
+from diagram.io.files import dump_diagram, load_diagram
 from render.formats.source import looks_like_source, read_source, write_mermaid, write_plantuml
 from tests.render.formats.source.diagrams import AWKWARD
 from tests.render.formats.source.meaning import meaning

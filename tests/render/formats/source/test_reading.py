@@ -2,9 +2,9 @@
 
 import pytest
 
-from diagram.base import View
-from diagram.classes.notation import attribute_text, method_text
-from diagram.linking import by_names
+from diagram.core.base import View
+from diagram.core.linking import by_names
+from diagram.types.classes.notation import attribute_text, method_text
 from render.formats.source import read_source
 from tests.render.formats.source.samples import MERMAID, PLANTUML, plantuml
 

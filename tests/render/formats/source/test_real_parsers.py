@@ -9,8 +9,8 @@ from random import Random
 
 import pytest
 
-from diagram.activity.model import Lane
-from diagram.classes.model import NaryAssociation, UmlClass
+from diagram.types.activity.model import Lane
+from diagram.types.classes.model import NaryAssociation, UmlClass
 from render.formats.plantuml.read_state import ACTIVITY_MARK
 from render.formats.source import read_source, write_mermaid, write_plantuml
 from tests.render.formats.source.diagrams import KINDS, random_diagram

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from diagram.classes.model import Attribute, ClassDiagram, Relation, UmlClass
-from diagram.sequence.model import Message, Participant, SequenceDiagram, StepNote
+from diagram.types.classes.model import Attribute, ClassDiagram, Relation, UmlClass
+from diagram.types.sequence.model import Message, Participant, SequenceDiagram, StepNote
 from render.formats.plantuml.read_state import ACTIVITY_MARK
 from render.formats.source import read_source, write_mermaid, write_plantuml
 from tests.render.formats.source.diagrams import KINDS, random_diagram

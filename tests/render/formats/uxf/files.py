@@ -4,9 +4,9 @@ import re
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
-from diagram.base import BaseDiagram
 from diagram.catalogue import CATALOGUE
-from diagram.edits import apply_edits
+from diagram.core.base import BaseDiagram
+from diagram.core.edits import apply_edits
 from render.api import render
 from render.formats.source import read_source
 from render.formats.uxf.comments import uncommented

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from diagram.base import Link
-from diagram.sequence.model import Message
+from diagram.core.base import Link
+from diagram.types.sequence.model import Message
 
 _SYMBOLS = {"decision": "diamond", "merge": "diamond", "fork": "bar", "join": "bar"}
 _UNDIRECTED = ("association", "both")

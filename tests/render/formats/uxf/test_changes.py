@@ -7,14 +7,14 @@ from itertools import combinations
 import pytest
 from pydantic import ValidationError
 
-from diagram.base import Link, Note
 from diagram.catalogue import CATALOGUE
+from diagram.core.base import Link, Note
+from diagram.core.edits import apply_edits
 from diagram.diff import overlay
-from diagram.edits import apply_edits
 from render.api import render
 from render.formats.uxf.parsing import parse_document
 from render.formats.uxf.sheet import encloses
-from render.layout.geometry import overlap
+from render.geometry import overlap
 from render.options import RenderOptions
 from render.scene import Point, Rect
 from tests.render.drawing_helpers import image_of, outside_faults, sample

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from diagram.files import dump_diagram, load_diagram
-from diagram.notice import UserError
+from diagram.core.notice import UserError
+from diagram.io.files import dump_diagram, load_diagram
 from render.formats.source import looks_like_source, read_source
 from render.formats.uxf.parsing import MAX_ELEMENTS
 from tests.render.drawing_helpers import SAMPLES, sample

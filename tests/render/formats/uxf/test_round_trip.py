@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from diagram.base import Evidence, Link, View
-from diagram.files import dump_diagram, load_diagram
+from diagram.core.base import Evidence, Link, View
+from diagram.io.files import dump_diagram, load_diagram
 from diagram.types import UML_TYPES
 from render.formats.uxf.panel import squashed
-from render.sequence.timeline import Timeline, walk
 from render.text import clean
+from render.timeline import Timeline, walk
 from tests.render.drawing_helpers import SAMPLES, sample, sequence_diagrams
 from tests.render.formats.uxf.files import (
     elements,

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from diagram.edits import apply_edits
+from diagram.core.edits import apply_edits
 from render.formats.uxf.check import find_faults
 from render.formats.uxf.panel import squashed
-from render.sequence.timeline import Timeline, walk
+from render.timeline import Timeline, walk
 from tests.render.drawing_helpers import sample
 from tests.render.formats.uxf.files import (
     LIFELINES,

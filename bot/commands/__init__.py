@@ -1,0 +1,1 @@
+"""The commands, and how words and buttons name them."""

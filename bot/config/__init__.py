@@ -1,0 +1,1 @@
+"""What the operator sets, and what a chat may choose."""

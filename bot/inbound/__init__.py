@@ -1,0 +1,1 @@
+"""From an adapter's message to a conversation's inbox."""

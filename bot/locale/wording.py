@@ -1,0 +1,102 @@
+"""Everything the bot says, in English and German.
+
+`en/` and `de/` hold the conversation's own sentences by key. `notices.de/` translates the
+`Notice` templates of the packages below. Each has a file for each topic.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+import yaml
+
+from adapters.messages import Person, Span
+from bot.config.preferences import Language
+from diagram.core.notice import Notice, UserError
+
+Text = tuple[Span, ...]
+# A list becomes one line for each entry.
+Value = str | int | Notice | Text | list[Text]
+
+_MARKUP = re.compile(r"(\*\*.+?\*\*|`.+?`)")
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+@cache
+def catalogue(name: str) -> dict[str, str]:
+    entries: dict[str, str] = {}
+    for topic in sorted(files(__package__).joinpath(name).iterdir(), key=lambda file: file.name):
+        entries |= yaml.load(topic.read_text(encoding="utf-8"), yaml.BaseLoader)
+    return entries
+
+
+@dataclass(frozen=True)
+class Wording:
+    language: Language
+
+    def text(self, key: str, /, **values: Value) -> Text:
+        """The template's `**bold**` and code marks are read first, so values are never markup."""
+        spans: list[Span] = []
+        for piece in _MARKUP.split(catalogue(self.language)[key]):
+            style, piece = _styled(piece)
+            for index, part in enumerate(_PLACEHOLDER.split(piece)):
+                spans += self._spans(values[part] if index % 2 else part, style)
+        return tuple(span for span in spans if span.text)
+
+    def plain(self, key: str, /, **values: Value) -> str:
+        return "".join(span.text for span in self.text(key, **values))
+
+    def section(self, prefix: str) -> list[tuple[str, str]]:
+        entries = catalogue(self.language).items()
+        start = f"{prefix}."
+        return [(key.removeprefix(start), text) for key, text in entries if key.startswith(start)]
+
+    def notice(self, notice: Notice) -> str:
+        translations = catalogue("notices.de") if self.language == "de" else {}
+        values = {k: self.notice(v) if isinstance(v, Notice) else v for k, v in notice.values}
+        return translations.get(notice.template, notice.template).format(**values)
+
+    def error(self, error: UserError) -> Text:
+        return literal(" ".join(map(self.notice, error.notices)))
+
+    def name(self, person: Person) -> str:
+        return person.name or person.id or self.plain("someone")
+
+    def _spans(self, value: Value, style: Literal["plain", "bold", "code"]) -> Text:
+        if isinstance(value, list):
+            return lines(*value)
+        if isinstance(value, tuple):
+            return value
+        text = self.notice(value) if isinstance(value, Notice) else str(value)
+        return (Span(text=text, style=style),)
+
+
+def literal(text: str) -> Text:
+    return (Span(text=text),) if text else ()
+
+
+def lines(*texts: Text) -> Text:
+    return _joined(texts, "\n")
+
+
+def paragraphs(*texts: Text) -> Text:
+    return _joined(texts, "\n\n")
+
+
+def clipped(text: str, length: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def _joined(texts: Iterable[Text], separator: str) -> Text:
+    spans = [span for text in texts if text for span in (Span(text=separator), *text)]
+    return tuple(spans[1:])
+
+
+def _styled(piece: str) -> tuple[Literal["plain", "bold", "code"], str]:
+    if piece.startswith("**"):
+        return "bold", piece[2:-2]
+    return ("code", piece[1:-1]) if piece.startswith("`") else ("plain", piece)

@@ -1,0 +1,1 @@
+"""Running conversations: workers, their turns, and delivering what those post."""

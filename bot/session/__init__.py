@@ -1,0 +1,1 @@
+"""What is remembered of a thread and of a chat."""

@@ -1,0 +1,1 @@
+"""One message being handled, and what its handler can use."""

@@ -1,0 +1,82 @@
+"""A message's attachments, downloaded and read, with a report of how that went."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from adapters.channel import DownloadError
+from adapters.messages import Attachment
+from bot.locale.wording import lines, literal
+from bot.metrics import note_outcome
+from bot.turn.turn import Turn
+from diagram.core.notice import Notice
+from pipeline.intake import refusals
+from pipeline.intake.documents import Document
+from pipeline.intake.reading import Reading, Received, read_files
+from pipeline.intake.seeing import Eyes
+
+
+async def read_attachments(
+    turn: Turn, further: Sequence[Attachment] = (), *, see: bool = True
+) -> list[Document]:
+    """The usable ones, of the message and of `further`. Without `see`, no model is asked."""
+    incoming = turn.incoming
+    attachments = incoming.with_attachments((*further, *incoming.attachments)).attachments
+    if not attachments:
+        if incoming.has_attachments:
+            turn.say("attachments_lost")
+        return []
+    reading = await turn.stoppable(_read(turn, attachments, see))
+    if reading.report:
+        turn.post(lines(*(literal(turn.wording.notice(notice)) for notice in reading.report)))
+    if not reading.documents:
+        note_outcome("unread", "None of its files could be read.")
+    return reading.documents
+
+
+async def _read(turn: Turn, attachments: Sequence[Attachment], see: bool) -> Reading:
+    limits = turn.services.settings.reading_limits
+    files: list[Received | Path] = []
+    failures: list[Notice] = []
+    downloaded = 0
+    for attachment in attachments:
+        if attachment.is_folder:
+            files.append(Path(attachment.id))
+        elif attachment.text:
+            files.append(Received(attachment.name, attachment.text.encode()))
+        elif downloaded > limits.unpacked_mb * 1_000_000:
+            failures += refusals.unpacks_too_large(attachment.name, limits.unpacked_mb).notices
+        else:
+            turn.status.show(Notice("Fetching {name}…", name=attachment.name))
+            try:
+                most = int(limits.file_mb * 1_000_000)
+                file = await turn.channel.download(turn.incoming.place, attachment, most)
+            except DownloadError as error:
+                failures.append(_explained(error))
+            else:
+                files.append(Received(file.name, file.content))
+                downloaded += len(file.content)
+    eyes = Eyes(turn.asker(), limits.pictures) if see else None
+    reading = await read_files(files, limits, eyes, turn.status.show)
+    return Reading(reading.documents, [*reading.report, *failures])
+
+
+def _explained(error: DownloadError) -> Notice:
+    name = error.name
+    return {
+        "too_large": refusals.too_large(name, round(error.limit / 1_000_000, 3)).notices[0],
+        "no_access": Notice(
+            "I am not allowed to fetch {name} ({reason}). On Slack, the app needs the files:read "
+            "scope and must be in the channel.",
+            name=name,
+            reason=str(error),
+        ),
+        "gone": Notice("{name} was not found. Check the name, or send it again.", name=name),
+        "external": Notice(
+            "{name} is only a link to another service. Attach the file itself.", name=name
+        ),
+        "temporary": Notice(
+            "{name} could not be fetched ({reason}). Send it again in a minute.",
+            name=name,
+            reason=str(error),
+        ),
+    }[error.cause]

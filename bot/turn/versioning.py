@@ -1,0 +1,79 @@
+"""Between a session's versions and the pipeline's state."""
+
+import time
+from typing import Literal
+
+from bot.session.model import Approval, Job, Version
+from bot.turn.turn import Turn
+from diagram.io.files import dump_diagram
+from pipeline.drafting.brief import Brief
+from pipeline.drafting.questions import questions_in
+from pipeline.llm.asking import Usage
+from pipeline.state import Stage, State
+
+
+async def resting_state(turn: Turn, brief: Brief) -> State:
+    """The graph's state at the review where the session stands."""
+    session = turn.open_session
+    return State(
+        brief,
+        stage=session.stage,
+        type=session.current.type,
+        diagram=await turn.diagram_of(session.current),
+        positions=tuple(session.positions),
+    )
+
+
+def record_steps(turn: Turn, job: Job, state: State) -> None:
+    """Each agent's result becomes a version."""
+    session = turn.open_session
+    for step in state.steps:
+        if step.agent == "import":
+            requirements = ""
+        else:
+            requirements = job.requirements or session.current.requirements
+        version = Version(
+            number=len(session.versions) + 1,
+            parent=len(session.versions) or None,
+            made_by=step.agent,
+            author=job.author,
+            words=job.words,
+            at=time.time(),
+            type=step.diagram.type,
+            title=step.diagram.title,
+            stage=step.stage,
+            diagram=turn.keep(dump_diagram(step.diagram)),
+            requirements=requirements,
+            usage=step.usage,
+        )
+        session.versions.append(version)
+    session.current.stage = state.stage
+    if state.steps:
+        session.current.questions = questions_in(state.notices)
+
+
+async def record_copy(
+    turn: Turn, made_by: Literal["view", "undo", "revert"], source: Version, state: State
+) -> None:
+    """A version that no model made: another view of `source`, or `source` brought back."""
+    session = turn.open_session
+    changed: dict[str, object] = {
+        "number": len(session.versions) + 1,
+        "parent": len(session.versions),
+        "made_by": made_by,
+        "author": await turn.named(turn.incoming.author),
+        "words": "" if turn.incoming.kind == "button" else turn.incoming.text,
+        "at": time.time(),
+        "stage": state.stage,
+        "diagram": turn.keep(dump_diagram(state.draft)),
+        "restores": None if made_by == "view" else source.number,
+        "usage": Usage(models=source.usage.models),
+        "approvals": [],
+        "questions": [],
+    }
+    session.versions.append(source.model_copy(update=changed))
+
+
+def record_approval(turn: Turn, job: Job, stage: Stage) -> None:
+    approval = Approval(stage=stage, by=job.author, at=time.time())
+    turn.open_session.current.approvals.append(approval)

@@ -1,0 +1,31 @@
+"""Offering the other areas of a long text."""
+
+from bot.locale.wording import clipped
+from bot.session.model import AreaOffer, Job
+from bot.store.records import Settle
+from bot.turn.turn import Turn
+from pipeline.state import State
+
+AREA = "area="
+_TAG = "areas/"
+_LABEL_LENGTH = 32
+_IN_A_ROW = 2
+
+
+def offer_areas(turn: Turn, job: Job, state: State) -> None:
+    """The buttons outlast the reviews, so that one area can be drawn after another."""
+    session = turn.open_session
+    if session.areas:
+        turn.changes.outbox.append(Settle(tag=_TAG + session.areas.token))
+    session.areas = None
+    if not state.areas:
+        return
+    assert state.type is not None
+    session.areas = AreaOffer(token=turn.token, requirements=job.requirements, type=state.type)
+    buttons = []
+    for number, title in state.areas:
+        button = turn.button("button.all_areas", f"{AREA}{number}")
+        label = clipped(title, _LABEL_LENGTH) or button.label
+        buttons.append(button.model_copy(update={"label": label}))
+    rows = [buttons[index : index + _IN_A_ROW] for index in range(0, len(buttons), _IN_A_ROW)]
+    turn.post(turn.wording.text("other_areas"), rows, tag=_TAG + turn.token)

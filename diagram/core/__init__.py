@@ -1,0 +1,1 @@
+"""What all diagram types are made of. It knows none of them."""

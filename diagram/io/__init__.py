@@ -1,0 +1,1 @@
+"""Diagram JSON, in and out."""

@@ -1,0 +1,90 @@
+"""The typed class diagram."""
+
+from typing import Any, Literal
+
+from pydantic import Field, model_validator
+
+from diagram.core.base import BaseDiagram, Element, Link, OptionalRef, Part, Ref
+
+ClassKind = Literal["class", "abstract", "interface", "enum"]
+Visibility = Literal["public", "private", "protected", "package"]
+RelationKind = Literal[
+    "association", "aggregation", "composition", "inheritance", "realization", "dependency"
+]
+
+
+class Named(Part):
+    """A member or parameter; JSON may give just its name."""
+
+    name: str = Field(min_length=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_name(cls, data: Any) -> Any:
+        return {"name": data} if isinstance(data, str) else data
+
+
+class Attribute(Named):
+    type: str = ""
+    visibility: Visibility | None = None
+    static: bool = False
+    default: str = ""
+
+
+class Parameter(Named):
+    type: str = ""
+
+
+class Method(Named):
+    parameters: list[Parameter] = []
+    return_type: str = ""
+    visibility: Visibility | None = None
+    static: bool = False
+    abstract: bool = False
+
+
+class Package(Element):
+    parent: OptionalRef = None
+
+
+class UmlClass(Element):
+    kind: ClassKind = "class"
+    stereotype: str = ""
+    package: OptionalRef = None
+    attributes: list[Attribute] = []
+    methods: list[Method] = []
+    literals: list[str] = []
+
+
+class Relation(Link):
+    """`source` is the child of an inheritance or realization, and the whole of a part."""
+
+    kind: RelationKind = "association"
+    source_multiplicity: str | None = None
+    target_multiplicity: str | None = None
+    source_role: str = ""
+    target_role: str = ""
+    label: str = ""
+    # The ends with an open arrow, on an association, aggregation or composition.
+    navigable: Literal["none", "source", "target", "both"] = "none"
+    association_class: OptionalRef = None
+
+
+class NaryEnd(Part):
+    target: Ref
+    multiplicity: str | None = None
+    role: str = ""
+
+
+class NaryAssociation(Element):
+    name: str = ""
+    ends: list[NaryEnd] = Field(min_length=2)
+    association_class: OptionalRef = None
+
+
+class ClassDiagram(BaseDiagram):
+    type: Literal["class"] = "class"
+    packages: list[Package] = []
+    classes: list[UmlClass] = []
+    relations: list[Relation] = []
+    nary_associations: list[NaryAssociation] = []

@@ -1,0 +1,52 @@
+"""What the agents are told, and what they hand back."""
+
+from dataclasses import dataclass, replace
+
+from diagram.core.notice import Notice
+from diagram.types import Diagram
+from pipeline.intake.origins import Origin, Requirements
+from pipeline.intake.sources import is_source
+
+ALL_AREAS = 0
+
+
+@dataclass(frozen=True)
+class Brief:
+    requirements: str
+    # The analyst is asked for types and full signatures.
+    technical: bool = False
+    # Names from an earlier diagram of the same system, which carry over.
+    known_names: tuple[str, ...] = ()
+    # Where each stretch of `requirements` stood, as far as that is known.
+    origins: tuple[Origin, ...] = ()
+    # The area that a person chose, from 1, or `ALL_AREAS`.
+    area: int | None = None
+    # With more elements than this, files are drawn one area at a time.
+    readable_elements: int = 40
+
+    @property
+    def detail(self) -> str:
+        return "technical" if self.technical else ""
+
+    @property
+    def sourced(self) -> Requirements:
+        return Requirements(self.requirements, self.origins)
+
+    @property
+    def has_files(self) -> bool:
+        return any(origin.file for origin in self.origins)
+
+    @property
+    def is_source(self) -> bool:
+        """Whether it is a diagram already. A document stays one, whatever illustrates it."""
+        return not self.has_files and is_source(self.requirements)
+
+    def about(self, requirements: Requirements) -> "Brief":
+        return replace(self, requirements=requirements.text, origins=requirements.origins)
+
+
+@dataclass(frozen=True)
+class Draft:
+    diagram: Diagram
+    # What was dropped or assumed.
+    notices: tuple[Notice, ...] = ()

@@ -1,0 +1,1 @@
+"""Diagram source in any language: choosing an engine, and caching its pictures."""

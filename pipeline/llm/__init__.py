@@ -1,0 +1,1 @@
+"""Language models: the providers, the prompts, and asking for a typed answer."""

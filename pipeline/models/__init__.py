@@ -1,1 +1,0 @@
-"""Language model providers behind one small interface."""

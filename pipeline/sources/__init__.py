@@ -1,1 +1,0 @@
-"""Diagram source in any language: choosing an engine, caching, and repair."""

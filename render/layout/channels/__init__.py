@@ -1,0 +1,1 @@
+"""Right-angled lines in the channels between a grid's cells."""

@@ -1,0 +1,1 @@
+"""Shapes, lines and labels among shapes that must not move."""

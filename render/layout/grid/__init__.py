@@ -1,0 +1,1 @@
+"""Which cell of a grid each node stands in."""

@@ -1,0 +1,134 @@
+"""Tries placements for a diagram with right-angled lines, and keeps the best drawing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from diagram.core.base import Layout
+from render.layout.assembly import aspect_of
+from render.layout.channels.orthogonal import draw_orthogonal
+from render.layout.channels.routing import route
+from render.layout.constraints import ASPECTS, is_worth_keeping, shape_error
+from render.layout.graph import Drawing, Graph, Node
+from render.layout.grid import costs
+from render.layout.grid.costs import Kind
+from render.layout.grid.nesting import VIOLATION, violations
+from render.layout.grid.packing import compress
+from render.layout.grid.placement import Placer
+from render.layout.grid.previous_cells import place_as_before
+from render.layout.lattice import Cell, Lattice
+from render.options import Graphviz
+from render.scene import Point
+
+# Attempts times nodes: small diagrams get several, large ones a single one.
+_EFFORT = 32
+_MOST_ATTEMPTS = 4
+_MANY_EDGES = 200
+# No attempt starts once the routes of the earlier ones have taken so many steps.
+_WORK = 600_000
+# So that the shape counts in a diagram without lines too.
+_BASE = 10
+# The most that a short line costs.
+_SHORT = 2.0
+# Signs of last places that no longer suit: see `draw_on_table`.
+_MISSHAPEN = 0.15
+_GOOD = 0.7
+_CLOSE_SHARE = 0.92
+
+
+@dataclass
+class _Candidate:
+    placer: Placer
+    layout: Layout
+    cells: dict[Node, Cell]
+
+    def __post_init__(self) -> None:
+        placer = self.placer
+        self.cells = dict(zip(self.cells, compress(list(self.cells.values())), strict=True))
+        self.lattice = Lattice(placer.graph, placer.turned(self.cells))
+        self.routes = route(self.lattice)
+        self.violations = violations(placer.graph, placer.bonds, self.cells)
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return draw_orthogonal(self.lattice, self.routes)
+
+    @cached_property
+    def aspect(self) -> float:
+        return aspect_of(self.drawing)
+
+    @property
+    def misshapen(self) -> float:
+        # A process, or a diagram with a chosen direction, keeps to it however long it gets.
+        directed = self.layout.direction != "auto" and self.layout.shape == "auto"
+        free = directed or self.placer.graph.style == "layers"
+        return 0 if free else shape_error(self.layout, self.aspect)
+
+    @cached_property
+    def lines(self) -> list[tuple[Kind, Cell, Cell]]:
+        cells = [self.cells[leaf] for leaf in self.placer.leaves]
+        ties = (tie for tie in self.placer.ties if tie.kind not in ("before", "beside"))
+        return [(kind, cells[a], cells[b]) for a, b, kind in ties]
+
+    @cached_property
+    def effort(self) -> float:
+        """The part of the score that needs no drawing."""
+        tension = sum(costs.cost(*line) for line in self.lines)
+        return _BASE + self.routes.cost + tension + VIOLATION * self.violations
+
+    @property
+    def score(self) -> float:
+        firmness = 1.5 if self.layout.shape == "auto" else 4
+        return self.effort * (1 + firmness * self.misshapen)
+
+    @property
+    def closeness(self) -> float:
+        """The share of lines that are about as short as they can be."""
+        return fmean([costs.cost(*line) < _SHORT for line in self.lines] or [1])
+
+    @property
+    def heading(self) -> float:
+        """The share of flows that follow the diagram's direction."""
+        return fmean([b[1] > a[1] for kind, a, b in self.lines if kind in ("flow", "merge")] or [1])
+
+
+def draw_on_table(
+    graph: Graph, layout: Layout, previous: Mapping[Node, Point], graphviz: Graphviz
+) -> Drawing:
+    placer = Placer(graph, layout, graphviz)
+    cells = place_as_before(placer, previous) if previous else None
+    if cells is None:
+        return _best_anew(placer, layout).drawing
+    old = _Candidate(placer, layout, cells)
+    if len(layout.pinned) >= sum(leaf.kind != "junction" for leaf in placer.leaves):
+        return old.drawing
+    outdated = old.misshapen > _MISSHAPEN or old.violations > 0
+    if not outdated and min(old.closeness, old.heading) > _GOOD and not old.routes.crossings:
+        return old.drawing
+    new = _best_anew(placer, layout)
+    # Places chosen before there were lines put few mates side by side; one new line is no sign.
+    unrelated = old.closeness + 1.5 / max(len(new.lines), 1) < _CLOSE_SHARE * new.closeness
+    outdated = outdated or unrelated or old.heading < _GOOD * new.heading
+    keep = old.score <= new.score if outdated else is_worth_keeping(old.score, new.score)
+    return (old if keep else new).drawing
+
+
+def _best_anew(placer: Placer, layout: Layout) -> _Candidate:
+    attempts = min(max(_EFFORT // len(placer.leaves), 1), _MOST_ATTEMPTS)
+    best = last = _Candidate(placer, layout, placer.place(0))
+    work = 0
+    for attempt in range(1, attempts + (len(placer.graph.edges) <= _MANY_EDGES)):
+        work += last.routes.work
+        # A mere detour is worth one more attempt; a wrong shape or order is worth an extra one.
+        wanted = (
+            attempts if best.routes.crossings else min(attempts, 2) if best.routes.detours else 0
+        )
+        if work > _WORK or (attempt >= wanted and not (best.violations or best.misshapen)):
+            break
+        if last is best and last.misshapen:
+            placer.aim_further(ASPECTS[layout.shape] / last.aspect)
+        last = _Candidate(placer, layout, placer.place(attempt))
+        if last.effort < best.score and last.score < best.score:
+            best = last
+    return best

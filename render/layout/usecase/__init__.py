@@ -1,0 +1,1 @@
+"""The layout of use case diagrams, with straight lines."""

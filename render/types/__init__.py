@@ -1,0 +1,1 @@
+"""What drawing knows of each diagram type."""

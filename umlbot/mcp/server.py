@@ -1,0 +1,107 @@
+"""The server's tools, resources and prompts, and its two transports."""
+
+import asyncio
+import hmac
+import json
+import logging
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.transport_security import TransportSecuritySettings
+from mcp.types import ToolAnnotations
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+import umlbot
+from bot.config.settings import Settings, SettingsError
+from umlbot.mcp.modelling_tools import ModellingTools
+from umlbot.mcp.reference import add_reference
+from umlbot.mcp.source_tools import SourceTools
+from umlbot.operations.listener import HttpServer, listen, local_address, url_of
+from umlbot.rendering import open_drawer
+
+log = logging.getLogger(__name__)
+
+_PATH = "/mcp"
+_INSTRUCTIONS = (
+    "Draws diagrams. If you have or can write the source, call generate_uml_image; it needs no "
+    "model and is quick. For a UML model of a longer text, or a file for UMLet, call "
+    "draw_requirements, and then refine_diagram for each change."
+)
+
+
+async def serve_stdio(settings: Settings) -> None:
+    async with _open_server(settings) as server:
+        await server.run_stdio_async()
+
+
+async def serve_http(settings: Settings, host: str, port: int, stop: asyncio.Event) -> None:
+    if not settings.mcp_token:
+        raise SettingsError(
+            "Over HTTP, clients sign in with a token. Set UMLBOT_MCP_TOKEN, for example to what "
+            "`openssl rand -hex 16` gives."
+        )
+    with listen(host, port, "Choose others with --host and --port.") as listener:
+        async with _open_server(settings) as server:
+            app = server.streamable_http_app(
+                streamable_http_path=_PATH,
+                # The token keeps web pages out, and a proxy may send any Host header.
+                transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+            )
+            http = HttpServer(_requiring(settings.mcp_token.get_secret_value(), app))
+            async with server.session_manager.run():
+                serving = asyncio.create_task(http.serve([listener]))
+                log.info("MCP is at %s%s", local_address(listener), _PATH)
+                await stop.wait()
+                http.should_exit = True
+            await serving
+
+
+def client_configuration(address: tuple[str, int] | None) -> str:
+    """For stdio, or for HTTP at an address. It holds no secret."""
+    entry: dict[str, object] = {"command": sys.executable, "args": ["-m", "umlbot", "mcp"]}
+    if address:
+        host, port = address
+        entry = {
+            "type": "http",
+            "url": f"{url_of(host, port)}{_PATH}",
+            "headers": {"Authorization": "Bearer ${UMLBOT_MCP_TOKEN}"},
+        }
+    return json.dumps({"mcpServers": {"umlbot": entry}}, indent=2)
+
+
+@asynccontextmanager
+async def _open_server(settings: Settings) -> AsyncIterator[MCPServer]:
+    server = MCPServer(
+        "umlbot", instructions=_INSTRUCTIONS, version=umlbot.__version__, log_level=None
+    )
+    async with open_drawer(settings) as drawer:
+        sources, modelling = SourceTools(drawer.sources), ModellingTools(settings)
+        for tool in (
+            sources.generate_uml,
+            sources.generate_uml_image,
+            sources.generate_uml_batch,
+            sources.validate_uml,
+            sources.list_diagram_types,
+            modelling.draw_requirements,
+            modelling.refine_diagram,
+        ):
+            server.add_tool(tool, annotations=ToolAnnotations(read_only_hint=True))
+        add_reference(server, settings, drawer.sources)
+        yield server
+
+
+def _requiring(token: str, app: ASGIApp) -> ASGIApp:
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer" and hmac.compare_digest(given.encode(), token.encode()):
+            await app(scope, receive, send)
+        else:
+            advice = "Send the header “Authorization: Bearer” with the server's UMLBOT_MCP_TOKEN."
+            refusal = PlainTextResponse(advice, 401, {"WWW-Authenticate": "Bearer"})
+            await refusal(scope, receive, send)
+
+    return guarded

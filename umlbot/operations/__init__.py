@@ -1,0 +1,1 @@
+"""What the service, the console and `doctor` share: logs, checks and connections."""
