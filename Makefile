@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint pins gallery
+.PHONY: install demo test test-all lint pins gallery
 
 # Compiling every module of every library would take longer than installing them.
 PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
@@ -24,8 +24,16 @@ install: .venv/installed
 demo: .venv/runnable
 	$(BIN)/umlbot demo
 
+# Tests wait for each other's processes, so there is one worker more than there are cores. They
+# start many of those, which must not each compile our source.
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count(), 7) + 1)')
+PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n $(WORKERS) --dist worksteal
+
 test: install
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(PYTEST) -m 'not slow' $(PYTEST_ARGS)
+
+test-all: test
+	$(PYTEST) -m 'slow or hypothesis' --hypothesis-profile thorough $(PYTEST_ARGS)
 
 lint: install
 	$(BIN)/ruff check .

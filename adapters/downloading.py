@@ -4,13 +4,17 @@ import asyncio
 from collections.abc import AsyncIterable, Awaitable, Callable
 from typing import TypeVar
 
+from tenacity import AsyncRetrying, retry_if_exception_type
+
 from adapters.channel import DownloadError, TemporaryError
+from adapters.retrying import growing_pauses
 
 Result = TypeVar("Result")
 
 DOWNLOAD_SECONDS = 120
 # Somebody is waiting, so an outage is reported rather than sat out.
-PAUSES = (0.25, 1.0)
+FIRST_PAUSE = 0.25
+ATTEMPTS = 3
 LONGEST_PAUSE = 30
 # A compressed answer could unpack to far more than the limit in one step.
 UNCOMPRESSED = {"Accept-Encoding": "identity"}
@@ -30,16 +34,19 @@ async def read_limited(name: str, chunks: AsyncIterable[bytes], max_bytes: int) 
 
 
 async def persistently(name: str, attempt: Callable[[], Awaitable[Result]]) -> Result:
-    pauses = iter(PAUSES)
+    retrying = AsyncRetrying(
+        retry=retry_if_exception_type(TemporaryError),
+        wait=growing_pauses(FIRST_PAUSE, LONGEST_PAUSE, 4),
+        stop=lambda state: state.attempt_number == ATTEMPTS or state.upcoming_sleep > LONGEST_PAUSE,
+        reraise=True,
+    )
     try:
         async with asyncio.timeout(DOWNLOAD_SECONDS):
-            while True:
-                try:
-                    return await attempt()
-                except TemporaryError as error:
-                    pause = next(pauses, None)
-                    if pause is None or (error.retry_after or 0) > LONGEST_PAUSE:
-                        raise DownloadError(name, "temporary", str(error)) from None
-                    await asyncio.sleep(error.retry_after or pause)
+            async for trying in retrying:
+                with trying:
+                    result = await attempt()
+        return result
+    except TemporaryError as error:
+        raise DownloadError(name, "temporary", str(error)) from None
     except TimeoutError:
         raise DownloadError(name, "temporary", "timeout") from None

@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-Platform = Literal["slack", "telegram", "terminal"]
+from adapters.traits import TRAITS, Platform, Traits
+
 # The id of the attachment that holds the text of the message replied to.
 REPLIED_TO = "replied-to"
 
@@ -43,6 +44,10 @@ class Place(Frozen):
     @property
     def chat_key(self) -> str:
         return f"{self.platform}/{self.workspace}/{self.chat}"
+
+    @property
+    def traits(self) -> Traits:
+        return TRAITS[self.platform]
 
 
 class Attachment(Frozen):
@@ -109,6 +114,16 @@ class Incoming(Frozen):
     fields: dict[str, str] = {}
     # What the secrets were called that the gateway took out of it.
     masked: tuple[str, ...] = ()
+
+    @property
+    def is_addressed(self) -> bool:
+        """Whether it is surely meant for the bot. A reply in a thread may not be."""
+        return self.kind != "text" or self.place.private or self.mentions_bot
+
+    @property
+    def speaks_to_bot(self) -> bool:
+        """Also counts a reply to one of the bot's messages, where there are no threads."""
+        return self.is_addressed or (self.replies_to_bot and not self.place.traits.has_threads)
 
     def with_attachments(self, attachments: Iterable[Attachment]) -> "Incoming":
         unique = tuple({attachment.id: attachment for attachment in attachments}.values())

@@ -18,9 +18,10 @@ from statistics import fmean, median
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from render.formats.source import read_source, write_plantuml
+from render.formats.source import read_source
 from render.scene import Rect, Scene
 from render.scenes import lay_out
+from render.types.table import write_plantuml
 from tests.render.layout import flaws, models
 
 BUILDS = ("system", "wasi")

@@ -28,8 +28,8 @@ from statistics import median
 from diagram.io.files import load_diagram
 from render.api import render
 from render.drawing import place
-from render.formats.source import write_plantuml
 from render.options import RenderOptions
+from render.types.table import write_plantuml
 from tests.render.layout.families import FAMILIES, SAMPLES, family_member
 
 SIZES = (8, 15, 27, 45, 80, 150, 300)

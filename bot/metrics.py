@@ -13,7 +13,8 @@ from prometheus_client import Counter, Histogram
 from pydantic import BaseModel
 
 from adapters.channel import RefusedError, SetupError, TemporaryError
-from adapters.messages import Incoming, Place, Platform
+from adapters.messages import Incoming, Place
+from adapters.traits import Platform
 from bot.config.settings import SettingsError
 from bot.limits.access import person_key
 from bot.store.base import ConflictError, StoreError
@@ -92,7 +93,7 @@ def observed_turn(session: str, incoming: Incoming) -> Iterator[None]:
         if turn.outcome != _UNFINISHED:
             _TURNS.labels(place.platform, turn.outcome).observe(turn.seconds)
             # In the terminal, the log shares the screen with the conversation.
-            if place.platform != "terminal":
+            if not place.traits.is_local:
                 unsaved_activity.append(turn)
                 _log_turn(turn, incoming.text)
 
@@ -104,7 +105,7 @@ def note_unfinished() -> None:
 
 
 def note_undelivered(session: str, place: Place, cause: str) -> None:
-    if place.platform != "terminal":
+    if not place.traits.is_local:
         record = Activity(at=time.time(), session=session, chat=place.chat_key, kind="post")
         record.outcome, record.cause = UNDELIVERED, cause
         unsaved_activity.append(record)

@@ -4,20 +4,18 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
-from diagram.catalogue import CATALOGUE
+from diagram import source_diff
 from diagram.core.base import Colour, Element, Item, Mark, Part, Placement, View
 from diagram.core.naming import Names, Text, names_in
 from diagram.core.notice import Notice
 from diagram.summary import describe
-from diagram.types import Diagram
+from diagram.types import SPECS, Diagram
 from diagram.types.classes.edits import member_name
 from diagram.types.classes.model import Attribute, Method, UmlClass
 from diagram.types.classes.notation import attribute_text, method_text
-from diagram.types.er.lines import column_text
-from diagram.types.er.model import Column, Entity
+from diagram.types.er import Column, Entity, column_text
 from diagram.types.sequence.model import Fragment, Operand
-from diagram.types.source import lines as source_lines
-from diagram.types.source.model import SourceDiagram
+from diagram.types.source import SourceDiagram
 
 _MEMBERS = ("literals", "attributes", "methods")
 _COLOURS: dict[Colour | None, Notice] = {
@@ -59,7 +57,7 @@ def changes(old: Diagram, new: Diagram) -> list[Notice]:
         lines.append(Notice("Title: {title}", title=new.title or "—"))
     lines += _setting_changes(old, new)
     if isinstance(old, SourceDiagram) and isinstance(new, SourceDiagram):
-        lines += source_lines.changes(old, new)
+        lines += source_diff.changes(old, new)
     for key, item in after.items():
         if key not in before:
             lines.append(_added(describe(new, item, names)))
@@ -119,7 +117,7 @@ def _replaced(old: Text, new: Text) -> Notice:
 
 
 def _setting_changes(old: Diagram, new: Diagram) -> list[Notice]:
-    was, now = (CATALOGUE[diagram.type].settings(diagram) for diagram in (old, new))
+    was, now = (SPECS[diagram.type].describe_settings(diagram) for diagram in (old, new))
     fresh, gone = [line for line in now if line not in was], [s for s in was if s not in now]
     if len(fresh) == len(gone) == 1:
         return [Notice("{now}, instead of {was}", now=fresh[0], was=gone[0])]

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from diagram.catalogue import CATALOGUE
 from diagram.core.editor import Editor
 from diagram.core.faults import Fault
 from diagram.core.naming import names_in
 from diagram.core.notice import Notice
-from diagram.types import Diagram
+from diagram.types import SPECS, Diagram
 
 
 def check(diagram: Diagram) -> list[Notice]:
@@ -32,5 +31,5 @@ def _mend_once(editor: Editor[Diagram]) -> Iterator[Notice]:
 
 
 def _faults(editor: Editor[Diagram]) -> Iterator[Fault]:
-    for rule in CATALOGUE[editor.diagram.type].rules:
+    for rule in SPECS[editor.diagram.type].rules:
         yield from rule(editor, names_in(editor.diagram))

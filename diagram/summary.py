@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from diagram.catalogue import CATALOGUE
 from diagram.core.base import BaseDiagram, Element, Item, Note, Part, View
 from diagram.core.linking import by_names
 from diagram.core.naming import Names, detailed, labelled, listed, names_in
 from diagram.core.notice import Notice
-from diagram.types import Diagram
+from diagram.types import SPECS, Diagram
 from diagram.types.classes.model import Attribute, Method, NaryAssociation
 from diagram.types.classes.notation import attribute_text, method_text
 from diagram.types.sequence.model import LifelineEvent, Operand
-from diagram.types.source.model import SourceDiagram
+from diagram.types.source import SourceDiagram
 
 # Kinds whose elements only route the flow; they show in the lines that join them.
 _ROUTING = {"initial", "final", "flow_final", "merge", "fork", "join", "choice"}
@@ -24,19 +23,19 @@ def describe(diagram: Diagram, item: Item, names: Names) -> Notice:
     if isinstance(item, Note):
         targets = (names[id_] for id_ in item.targets if id_ in names)
         return detailed(labelled(Notice("note"), item.text), *targets)
-    line = CATALOGUE[diagram.type].describe(item, names)
+    line = SPECS[diagram.type].describe(item, names)
     return Notice("{what} – suggested", what=line) if item.suggested else line
 
 
 def summarise_elements(diagram: Diagram) -> list[Notice]:
     names = names_in(diagram)
     lines = [describe(diagram, item, names) for item in (*_subjects(diagram), *diagram.notes)]
-    return CATALOGUE[diagram.type].settings(diagram) + lines
+    return SPECS[diagram.type].describe_settings(diagram) + lines
 
 
 def summarise_relations(diagram: Diagram) -> list[Notice]:
     names = names_in(diagram)
-    return CATALOGUE[diagram.type].relations(diagram) + [
+    return SPECS[diagram.type].describe_relations(diagram) + [
         describe(diagram, item, names)
         for item in diagram.items()
         if isinstance(item, NaryAssociation)

@@ -10,7 +10,7 @@ from diagram.core.notice import Notice
 from diagram.limits import check_size
 from diagram.types import Diagram
 from diagram.types.classes.model import ClassDiagram, UmlClass
-from diagram.types.source.model import SourceDiagram
+from diagram.types.source import SourceDiagram
 from pipeline.foreign.cache import Cache, MemoryCache
 from pipeline.foreign.engines import Engines
 from pipeline.foreign.renderer import Renderer, check_source_length

@@ -9,7 +9,6 @@ from typing import Any, ParamSpec, TypeVar
 from prometheus_client import Counter, Histogram
 
 from diagram.core.notice import UserError
-from pipeline.llm.base import Completion
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -53,14 +52,16 @@ def timed_stage(node: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[Any, A
     return timed
 
 
-async def measured_call(model: str, call: Awaitable[Completion]) -> Completion:
+async def measured_call(model: str, call: Awaitable[T]) -> T:
     """`model` is bounded too: a chat chooses only among those that the operator offers."""
     with _timed(_MODEL_CALLS, model, failure="model"):
-        completion = await call
+        return await call
+
+
+def count_tokens(model: str, sent: int, received: int) -> None:
     # Some compatible servers report -1.
-    _TOKENS.labels(model, "input").inc(max(0, completion.input_tokens))
-    _TOKENS.labels(model, "output").inc(max(0, completion.output_tokens))
-    return completion
+    _TOKENS.labels(model, "input").inc(max(0, sent))
+    _TOKENS.labels(model, "output").inc(max(0, received))
 
 
 async def measured_render(work: str, call: Awaitable[T]) -> T:

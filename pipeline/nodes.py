@@ -13,7 +13,7 @@ from diagram.core.notice import Notice
 from diagram.diff import changes
 from diagram.rules import check, mend
 from diagram.types import Diagram
-from diagram.types.source.model import SourceDiagram
+from diagram.types.source import SourceDiagram
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
 from pipeline.agents.defaults import with_defaults
@@ -27,11 +27,12 @@ from pipeline.evidence.tracing import credited, traced
 from pipeline.intake.tables.reading import read_table
 from pipeline.llm.asking import UnusableAnswerError
 from pipeline.metrics import timed_stage
+from pipeline.request import further_diagrams
 from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
 from pipeline.text.actions import REMARKS, Action, action_of
-from render.formats.fitting import attached_formats
 from render.formats.source import Imported
 from render.options import RenderOptions
+from render.types.table import attached_formats
 
 Update = dict[str, Any]
 MAX_REPAIR_ROUNDS = 3
@@ -43,22 +44,13 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
     tools, text = runtime.context, state.brief.requirements
     if state.brief.is_source:
         first, *others = await tools.drawer.parse(text)
-        notices = list(first.warnings)
-        if others:
-            notices.append(
-                Notice(
-                    "The source holds {count} diagrams. This is the first; send each of the others "
-                    "on its own.",
-                    count=len(others) + 1,
-                )
-            )
-        # Diagram JSON and a UMLet file show what their author chose, whatever the chat's style.
+        notices = [*first.warnings, *([further_diagrams(len(others) + 1)] if others else [])]
         is_unstyled = isinstance(first, Imported) and first.language != "uxf"
-        diagram = _styled(first.diagram, state) if is_unstyled else first.diagram
+        diagram = first.diagram.in_style(state.style) if is_unstyled else first.diagram
         return await _step(state, tools, "import", "final", diagram, notices)
     if table := await asyncio.to_thread(read_table, state.brief.sourced, state.type):
         return await _step(
-            state, tools, "import", "final", _styled(table.diagram, state), table.warnings
+            state, tools, "import", "final", table.diagram.in_style(state.style), table.warnings
         )
     if state.type:
         return _for_action(state, action_of(text))
@@ -85,7 +77,7 @@ async def analyst(state: State, runtime: Runtime[Tools]) -> Update:
     if not draft.diagram.elements():
         return {"notices": draft.notices, "areas": draft.areas}
     step = await _step(
-        state, tools, "analyst", "elements", _styled(draft.diagram, state), draft.notices
+        state, tools, "analyst", "elements", draft.diagram.in_style(state.style), draft.notices
     )
     return step | {"brief": draft.brief, "areas": draft.areas}
 
@@ -212,11 +204,6 @@ async def _step(
         "steps": (*state.steps, Step(agent, stage, diagram, tools.asker.take_usage())),
         "notices": (*state.notices, *notices),
     }
-
-
-def _styled(diagram: Diagram, state: State) -> Diagram:
-    style = state.style.model_copy(update={"fills": diagram.style.fills})
-    return diagram.model_copy(update={"style": style})
 
 
 def anchored(diagram: Diagram, positions: Sequence[Position]) -> Diagram:

@@ -15,11 +15,10 @@ from render.fonts.missing import no_font_for
 from render.formats.archive import write_zip
 from render.formats.drawio.graph import write_drawio
 from render.formats.drawio.plans import plan_styles
-from render.formats.fitting import possible_formats, why_not
 from render.formats.pdf import write_pdf
 from render.formats.png import fitting_scale, write_png
-from render.formats.source import Written, write_mermaid, write_plantuml
 from render.formats.svg import write_svg
+from render.formats.textual.writer import Written
 from render.formats.uxf.kept import without_kept_code
 from render.installation import check_installation
 from render.marking import with_differences, with_kinds_coloured, with_suggestions_marked
@@ -27,7 +26,9 @@ from render.options import FORMATS, PICTURE_FORMATS, Format, Rendered, RenderOpt
 from render.picture.marks import with_legend
 from render.picture.primitives import Picture
 from render.picture.theme import Theme
+from render.placed import NOTHING_TO_DRAW
 from render.scenes import lay_out
+from render.types.table import RENDERING, possible_formats, why_not, write_mermaid, write_plantuml
 
 __all__ = ["check_installation", "render"]
 
@@ -147,13 +148,13 @@ class _Job:
 
 
 class _PlanJob(_Job):
-    """Mermaid draws a plan. Only a flowchart is drawn by us, because Mermaid's lanes overlap."""
+    """A plan shows what is only suggested, and most plans are drawn by Mermaid."""
 
     def __init__(self, diagram: PlanDiagram, options: RenderOptions) -> None:
         super().__init__(diagram, options)
         self._diagram = with_kinds_coloured(with_suggestions_marked(diagram))
         self.warnings += suggestions_in(diagram)
-        self._by_mermaid = diagram.type != "flowchart"
+        self._by_mermaid = RENDERING[diagram.type].is_drawn_by_mermaid
         if self._by_mermaid:
             self._writers |= {name: partial(self._drawn, name) for name in PICTURE_FORMATS}
             self._writers["drawio"] = self._drawio
@@ -162,9 +163,7 @@ class _PlanJob(_Job):
         if not self._by_mermaid:
             super()._prepare(formats)
         elif not formats <= {"json", "mmd"} and not self._has_content():
-            raise UserError(
-                Notice("The diagram is empty, so there is nothing to draw. Add an element.")
-            )
+            raise UserError(NOTHING_TO_DRAW)
 
     def _has_content(self) -> bool:
         diagram = self._diagram

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from render.scene import Point, Rect
+from render.scene import GRID, Point, Rect
 
 Segment = tuple[Point, Point]
 _BESIDE = 7
@@ -32,6 +32,19 @@ def point_along(path: Sequence[Point], distance: float) -> Point:
             return Point(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share)
         distance -= step
     return path[-1]
+
+
+def towards(start: Point, end: Point, distance: float) -> Point:
+    part = distance / (math.dist(start, end) or 1)
+    return Point(start.x + (end.x - start.x) * part, start.y + (end.y - start.y) * part)
+
+
+def middle_segment(path: Sequence[Point]) -> tuple[Point, Point, Point]:
+    """The point at half the line's length, and the two ends of the segment that holds it."""
+    segments, rest = list(pairwise(path)), length(path) / 2
+    while len(segments) > 1 and rest >= math.dist(*segments[0]):
+        rest -= math.dist(*segments.pop(0))
+    return towards(*segments[0], rest), *segments[0]
 
 
 def halfway(path: Sequence[Point]) -> Point:
@@ -127,3 +140,7 @@ def runs_beside(first: Segment, second: Segment) -> bool:
 
 def _turn(a: Point, b: Point, c: Point) -> float:
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def on_grid(value: float) -> int:
+    return round(value / GRID) * GRID

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from diagram.core.base import BaseDiagram, Colour, Element, Fill, Mark
 from diagram.types.gantt.model import Dependency
-from diagram.types.mindmap.model import MindmapDiagram
+from diagram.types.mindmap import MindmapDiagram
 
 D = TypeVar("D", bound=BaseDiagram)
 

@@ -14,6 +14,12 @@ FONT_SIZE = 14
 LINE_HEIGHT = 16.2
 # UMLet moves things in steps of 10.
 GRID = 10
+MARGIN = 20
+HANGING_INDENT = "    "
+# The ids of shapes that show no item.
+TITLE_ID = "/title"
+UNNAMED_LANE_ID = "/lane"
+BOUNDARY_ID = "/system"
 
 
 class Point(NamedTuple):

@@ -6,15 +6,17 @@ from hypothesis import HealthCheck, settings
 
 from tests.fakes.model import FakeModel
 
+# `make test-all` loads the profile "thorough".
 settings.register_profile(
-    "seeded",
+    "quick",
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=60,
+    max_examples=15,
     suppress_health_check=list(HealthCheck),
 )
-settings.load_profile("seeded")
+settings.register_profile("thorough", settings.get_profile("quick"), max_examples=60)
+settings.load_profile("quick")
 
 PRODUCT_VARIABLES = ("UMLBOT_", "OPENAI_", "ANTHROPIC_", "SLACK_", "TELEGRAM_")
 SHARED = os.environ.get("UMLBOT_SHARED")

@@ -2,13 +2,13 @@
 
 from typing import get_args
 
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from diagram.core.base import Colour, Fill, Layout, Note, Style, View
+from diagram.types import state, usecase
 from diagram.types.activity import model as activity
 from diagram.types.classes import model as classes
-from diagram.types.state import model as state
-from diagram.types.usecase import model as usecase
 
 AWKWARD = (
     "type=admin",
@@ -228,3 +228,8 @@ DIAGRAMS = {
     "activity": activity_diagrams(),
     "state": state_diagrams(),
 }
+
+
+def examples(count):
+    """For a property test: so many when thorough, and a quarter of them when quick."""
+    return settings(max_examples=max(3, count * settings.default.max_examples // 60))

@@ -3,10 +3,10 @@
 The names in `__all__` are the public Python interface. All other modules and packages are internal.
 """
 
-from importlib.metadata import version
-
 from render.engines.base import Engine, SourceError
-from umlbot.api import Result, UmlbotError, draw, render
+from umlbot.api import draw, render
+from umlbot.release import VERSION
+from umlbot.result import Result, UmlbotError
 
-__version__ = version("umlbot")
+__version__ = VERSION
 __all__ = ["Engine", "Result", "SourceError", "UmlbotError", "__version__", "draw", "render"]

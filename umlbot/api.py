@@ -1,26 +1,9 @@
 """The public functions. Cheap to import: the work is loaded when one of them is called."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
-
-class UmlbotError(Exception):
-    """Bad input, bad settings or a failing model. The message names the cause and the way out."""
-
-
-@dataclass(frozen=True)
-class Result:
-    # By format, such as "png".
-    files: dict[str, bytes]
-    # What was assumed, skipped or left faulty.
-    warnings: tuple[str, ...]
-    # Of `render`: who drew it, each try on the way, and how long all that took.
-    engine: str = "umlbot"
-    attempts: tuple[str, ...] = ()
-    seconds: float = field(default=0, compare=False)
-    cached: bool = field(default=False, compare=False)
+from umlbot.result import Result, one_kind_of_error
 
 
 def draw(text: str, *, type: str | None = None, formats: Sequence[str] | None = None) -> Result:
@@ -51,16 +34,3 @@ def render(
 
     with one_kind_of_error():
         return asyncio.run(run())
-
-
-@contextmanager
-def one_kind_of_error() -> Iterator[None]:
-    from adapters.channel import SetupError
-    from bot.config.settings import SettingsError
-    from bot.store.base import StoreError
-    from diagram.core.notice import UserError
-
-    try:
-        yield
-    except (UserError, SettingsError, SetupError, StoreError) as error:
-        raise UmlbotError(str(error)) from error

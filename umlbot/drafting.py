@@ -5,30 +5,33 @@ from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
 
-from bot.commands.parsing import diagram_type
 from bot.config.models import Models
 from bot.config.settings import Settings
 from bot.locale.wording import Wording
 from bot.session.chat_settings import ChatSettings
+from diagram.core.naming import verbatim
 from diagram.core.notice import Notice
-from diagram.types import DiagramType
+from diagram.types import SPECS, Diagram, DiagramType, diagram_type
+from diagram.types.source import SourceDiagram
+from pipeline.agents.source_editor import edit_source
+from pipeline.agents.tutor import explain
 from pipeline.drafting.brief import Brief
 from pipeline.evidence.tracing import assumed
-from pipeline.intake.material import Material, is_caption, sort_out
-from pipeline.intake.origins import Origin, Requirements, joined
+from pipeline.intake.origins import Requirements
 from pipeline.intake.reading import read_files
 from pipeline.intake.seeing import Eyes
-from pipeline.intake.sources import is_source
 from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
 from pipeline.llm.asking import Asker
+from pipeline.request import WORDS_UNUSED, Request, clarified, further_diagrams, read_request
 from pipeline.state import Agent, Feedback, State, Tools
 from pipeline.text.secrets import mask, masked_in_message
-from render.formats.fitting import why_not
+from render.engines.finding import Source
 from render.options import Format
-from umlbot.api import Result, UmlbotError
+from render.types.table import why_not
 from umlbot.local_model import announce_local_models
-from umlbot.rendering import as_result, known_formats, open_drawer
+from umlbot.rendering import as_result, known_formats, open_drawer, result_of
+from umlbot.result import Result, UmlbotError
 
 
 async def draw_text(
@@ -76,20 +79,23 @@ async def draw_text(
         language, conventions = preferences.diagram_language, preferences.conventions
         asker = Asker(models.for_roles(), prompt, language, conventions)
         tools = Tools(asker, drawer, wanted, show, settings.templates_dir)
-        material = await _read(
-            settings, files, state.type, tools, text if is_source(text) else diagram
-        )
-        if files and not material and is_caption(text):
-            raise UmlbotError("\n".join(map(str, material.notices)))
-        for notice in material.notices:
-            show(notice)
-        state.brief, change = _planned(state.brief, text, material)
-        check_length(state.brief.requirements, settings.max_text_characters)
-        if change or not (state.brief.is_source or await is_table(state.brief.sourced, state.type)):
+        request = await _read(settings, text, files, state.type, tools, diagram)
+        given = Requirements(request.source) if request.source else request.requirements
+        check_length(given.text, settings.max_text_characters)
+        if request.then or (request.start == "draft" and not await is_table(given, state.type)):
             await announce_local_models(settings, models, report)
-        state = await advance(state, tools)
-        if change:
-            state = await advance(state, tools, change)
+        if request.start == "render":
+            return await _rendered(request, tools, secrets)
+        state = await advance(replace(state, brief=state.brief.about(given)), tools)
+        edits, notices = (
+            await _settled(request, asker, state.draft)
+            if state.diagram
+            else (False, [*request.notices])
+        )
+        if edits:
+            added = state.brief.about(request.requirements) if request.requirements.text else None
+            state = await advance(state, tools, Feedback(request.words, added))
+        state.notices += tuple(notices)
     _report_choices(state, wording, report)
     state.notices += (masked_in_message(secrets),) if secrets else ()
     return _result(state, wording, wanted, are_named=formats is not None)
@@ -100,7 +106,7 @@ def _report_choices(state: State, wording: Wording, report: Callable[[str], None
         listed = ", ".join(f"{number} {title or 'everything'}" for number, title in state.areas)
         report(f"Choose another area with --area: {listed}.")
     if intent := state.intent:
-        what = wording.plain(f"wish.{state.type}")
+        what = SPECS[intent.type].in_a_sentence
         report(wording.plain("type_chosen", what=what, why=intent.reason))
         if not intent.is_sure:
             report(f"I am not sure of that. Try --type {', '.join(intent.others)}.")
@@ -125,18 +131,50 @@ def _result(state: State, wording: Wording, wanted: Sequence[Format], *, are_nam
 
 
 async def _read(
-    settings: Settings, files: Sequence[Path], type_: DiagramType | None, tools: Tools, source: str
-) -> Material:
+    settings: Settings,
+    text: str,
+    files: Sequence[Path],
+    type_: DiagramType | None,
+    tools: Tools,
+    diagram: str,
+) -> Request:
+    if diagram:
+        request = await read_request(diagram, (), tools.drawer, as_uml=True)
+        return replace(request, then="edit", words=text)
     limits = settings.reading_limits
     reading = await read_files(files, limits, Eyes(tools.asker, limits.pictures), tools.on_progress)
-    material = await sort_out(reading.documents, tools.drawer, type_, source)
-    return replace(material, notices=(*reading.report, *material.notices))
+    request = await read_request(
+        text, reading.documents, tools.drawer, type_=type_, has_files=bool(files)
+    )
+    if not request.start:
+        raise UmlbotError("\n".join(map(str, (*reading.report, *request.notices))))
+    for notice in reading.report:
+        tools.on_progress(notice)
+    return request
 
 
-def _planned(brief: Brief, text: str, material: Material) -> tuple[Brief, Feedback | None]:
-    """What to start from, and for a diagram that exists, how the rest is to change it."""
-    source, words = (text, "") if is_source(text) else (material.source, text)
-    if not source:
-        return brief.about(joined([Requirements.of(text, Origin()), material.requirements])), None
-    added = brief.about(material.requirements) if material.requirements.text else None
-    return brief.about(Requirements(source)), Feedback(words, added) if words or added else None
+async def _settled(request: Request, asker: Asker, diagram: Diagram) -> tuple[bool, list[Notice]]:
+    """Whether the diagram is to be edited, and what there is to say, such as an answer."""
+    then, notices = request.then, list(request.notices)
+    if then == "unclear" and not (then := await clarified(request.words, asker, diagram)):
+        notices.append(WORDS_UNUSED)
+    if then == "ask":
+        notices.append(verbatim(await explain(asker, request.words, diagram)))
+    return then == "edit", notices
+
+
+async def _rendered(request: Request, tools: Tools, secrets: Sequence[str]) -> Result:
+    """Source that is not imported. Of several diagrams, the first."""
+    renderer = tools.drawer.sources
+    first, *others = await renderer.find_all(request.source, request.files) or [Source("")]
+    drawn = await renderer.render(first, tools.formats)
+    diagram = SourceDiagram(language=drawn.type, text=drawn.text)
+    edits, notices = await _settled(request, tools.asker, diagram)
+    notices += [further_diagrams(len(others) + 1)] if others else []
+    notices += [masked_in_message(secrets)] if secrets else []
+    if edits:
+        draft = await edit_source(renderer, tools.asker, diagram, request.words)
+        assert isinstance(draft.diagram, SourceDiagram)
+        drawn = await renderer.redraw(draft.diagram, tools.formats)
+        notices += draft.notices
+    return result_of(replace(drawn, warnings=(*drawn.warnings, *notices)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from adapters.terminal.channel import printable
-from umlbot.api import Result, UmlbotError
+from umlbot.result import Result, UmlbotError
 
 
 def report(text: str) -> None:

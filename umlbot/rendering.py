@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import cast
 
 from bot.config.settings import Settings
@@ -11,12 +10,10 @@ from diagram.core.notice import Notice, UserError
 from pipeline.drawer import Drawer
 from pipeline.foreign.renderer import check_scale
 from pipeline.foreign.results import Drawn
-from pipeline.intake.text import read_text
 from pipeline.workers.child import ChildPool
 from render.engines.finding import Source
 from render.options import ALL_FORMATS, DEFAULT_FORMATS, PICTURE_FORMATS, Format, Rendered
-from umlbot.api import Result, UmlbotError
-from umlbot.output import numbered, report, write_result
+from umlbot.result import Result, UmlbotError
 
 NO_PICTURE = "No picture was drawn, for the reason above."
 
@@ -32,45 +29,6 @@ async def open_drawer(
         await drawer.close()
 
 
-async def render_files(
-    settings: Settings,
-    children: ChildPool,
-    files: Sequence[Path],
-    folder: Path,
-    formats: Sequence[str],
-    scale: float,
-    type_: str | None = None,
-    theme: str | None = None,
-    engine: str | None = None,
-) -> None:
-    """One file or diagram that fails does not stop the others."""
-    spared, stems, failures = list(files), set[str](), []
-    async with open_drawer(settings, children) as drawer:
-        for file in files:
-            results: Sequence[Result | UserError]
-            try:
-                decoded = read_text(file, settings.reading_limits)
-                for notice in decoded.notices:
-                    report(str(notice))
-                results = await _render_all(
-                    drawer, Source(decoded.text, type_, theme, engine), file.name, formats, scale
-                )
-            except UserError as error:
-                results = [error]
-            for result in results:
-                if isinstance(result, UserError):
-                    named = str(result).startswith(str(file))
-                    failures.append(str(result) if named else f"{file}: {result}")
-                    continue
-                stem = next(name for name in numbered(file.stem) if name.casefold() not in stems)
-                stems.add(stem.casefold())
-                spared += write_result(result, folder, stem, spared)
-                if lacks_picture(result, formats):
-                    failures.append(f"{file}: {NO_PICTURE}")
-    if failures:
-        raise UmlbotError("\n".join(failures))
-
-
 async def render_source(
     drawer: Drawer,
     source: str,
@@ -81,7 +39,7 @@ async def render_source(
     engine: str | None = None,
 ) -> list[Result]:
     """A diagram that fails beside others is named in the first one's warnings."""
-    found = await _render_all(drawer, Source(source, type_, theme, engine), "", formats, scale)
+    found = await render_all(drawer, Source(source, type_, theme, engine), "", formats, scale)
     results = [result for result in found if isinstance(result, Result)]
     failures = [result for result in found if isinstance(result, UserError)]
     if not results:
@@ -90,7 +48,7 @@ async def render_source(
     return results
 
 
-async def _render_all(
+async def render_all(
     drawer: Drawer, whole: Source, name: str, formats: Sequence[str] | None, scale: float
 ) -> list[Result | UserError]:
     wanted = known_formats(formats)

@@ -59,6 +59,10 @@ class SlackChannel:
         self._app: AsyncApp | None = None
         self._reconnecting = Backoff(log, "The connection to Slack")
 
+    @property
+    def listens_alone(self) -> bool:
+        return False
+
     async def connect(self, receiver: Receiver) -> None:
         assert self._installations or not self._oauth, "OAuth needs the store"
         await self._workspaces.connect()

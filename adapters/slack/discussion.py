@@ -1,10 +1,13 @@
 """Reading a thread, within Slack's rate limits."""
 
-import asyncio
 from collections.abc import Mapping
+from typing import Any
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
 
 from adapters.channel import TemporaryError
 from adapters.messages import Discussion, Person, Place, Remark
+from adapters.retrying import growing_pauses
 from adapters.slack import markup
 from adapters.slack.api import Json, SlackApi
 from adapters.slack.embedded import carried_by, posted_by_app
@@ -57,27 +60,32 @@ async def _read_pages(api: SlackApi, place: Place) -> tuple[list[Json], bool]:
     # By ts, because every page begins with the root.
     messages: dict[str, Json] = {}
     cursor = None
-    waited = failures = 0.0
+    waited = 0.0
+
+    async def read_page(limit: int, cursor: str | None) -> Any:
+        return await api.call(
+            "conversations.replies", channel=place.chat, ts=place.thread, limit=limit, cursor=cursor
+        )
+
+    def is_enough(state: RetryCallState) -> bool:
+        nonlocal waited
+        waited += state.upcoming_sleep
+        return waited > MAX_WAIT_SECONDS or state.attempt_number > MAX_FAILURES
+
+    retrying = AsyncRetrying(
+        retry=retry_if_exception_type(TemporaryError),
+        wait=growing_pauses(0.25, MAX_WAIT_SECONDS),
+        stop=is_enough,
+        reraise=True,
+    )
     while len(messages) < MAX_MESSAGES:
+        limit = min(PAGE_SIZE, MAX_MESSAGES - len(messages))
         try:
-            page = await api.call(
-                "conversations.replies",
-                channel=place.chat,
-                ts=place.thread,
-                limit=min(PAGE_SIZE, MAX_MESSAGES - len(messages)),
-                cursor=cursor,
-            )
-        except TemporaryError as error:
-            pause = error.retry_after or 0.25 * 2**failures
-            waited += pause
-            failures += 1
-            if waited <= MAX_WAIT_SECONDS and failures <= MAX_FAILURES:
-                await asyncio.sleep(pause)
-                continue
+            page: Json = await retrying(read_page, limit, cursor)
+        except TemporaryError:
             if not messages:
                 raise
             break
-        failures = 0
         messages |= {message["ts"]: message for message in page["messages"]}
         cursor = (page["response_metadata"] or {}).get("next_cursor")
         if not cursor:

@@ -4,8 +4,11 @@ import asyncio
 import logging
 from contextlib import suppress
 
+from tenacity import retry, retry_if_exception_type, retry_if_result
+
 from adapters.channel import RefusedError, TemporaryError
 from adapters.messages import File, Place
+from adapters.retrying import growing_pauses
 from adapters.slack.api import SlackApi
 from adapters.text import encodable
 
@@ -36,16 +39,13 @@ async def share(api: SlackApi, place: Place, file: File) -> str:
         return ""
 
 
+@retry(
+    retry=retry_if_exception_type(TemporaryError) | retry_if_result(lambda ts: not ts),
+    wait=growing_pauses(FIRST_PAUSE, LONGEST_PAUSE, 1.5),
+)
 async def _wait_for_share(api: SlackApi, file_id: str, chat: str) -> str:
-    pause = FIRST_PAUSE
-    while True:
-        try:
-            info = await api.call("files.info", file=file_id)
-        except TemporaryError as error:
-            pause = error.retry_after or pause
-        else:
-            for visibility in ("public", "private"):
-                with suppress(LookupError, TypeError):
-                    return str(info["file"]["shares"][visibility][chat][0]["ts"])
-        await asyncio.sleep(pause)
-        pause = min(pause * 1.5, LONGEST_PAUSE)
+    info = await api.call("files.info", file=file_id)
+    for visibility in ("public", "private"):
+        with suppress(LookupError, TypeError):
+            return str(info["file"]["shares"][visibility][chat][0]["ts"])
+    return ""

@@ -1,10 +1,11 @@
 """What Slack's events leave out about a user. Best effort, within a time limit."""
 
 import asyncio
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+
+from cachetools import TTLCache
 
 from adapters.channel import RefusedError, TemporaryError
 from adapters.slack.api import SlackApi
@@ -21,13 +22,12 @@ class _User:
     is_bot: bool
     team: str
     organization: str
-    expires: float
 
 
 class Users:
     def __init__(self, api: SlackApi) -> None:
         self._api = api
-        self._known: dict[str, _User] = {}
+        self._known: TTLCache[str, _User] = TTLCache(MAX_REMEMBERED, REMEMBER_SECONDS)
 
     async def names(self, ids: Iterable[str], seconds: float) -> dict[str, str]:
         found = await self._find(set(ids), seconds)
@@ -44,8 +44,7 @@ class Users:
         return {user_id: (user.team, user.organization) for user_id, user in found.items()}
 
     async def _find(self, ids: set[str], seconds: float) -> dict[str, _User]:
-        now = time.monotonic()
-        missing = [i for i in ids if i not in self._known or self._known[i].expires < now]
+        missing = [i for i in ids if i not in self._known]
 
         async def look_up_missing() -> None:
             while missing:
@@ -56,7 +55,7 @@ class Users:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     await asyncio.gather(*(look_up_missing() for _ in range(PARALLEL_LOOKUPS)))
-        return {i: self._known[i] for i in ids if i in self._known}
+        return {i: user for i in ids if (user := self._known.get(i))}
 
     async def _look_up(self, user_id: str) -> None:
         try:
@@ -65,14 +64,10 @@ class Users:
             info = {}
         profile = info.get("profile") or {}
         name = profile.get("display_name") or profile.get("real_name") or info.get("name") or ""
-        if len(self._known) >= MAX_REMEMBERED:
-            del self._known[next(iter(self._known))]
-        expires = time.monotonic() + REMEMBER_SECONDS
         organization = (info.get("enterprise_user") or info).get("enterprise_id") or ""
         self._known[user_id] = _User(
             encodable(name),
             bool(info.get("is_bot")),
             info.get("team_id") or "",
             organization,
-            expires,
         )

@@ -77,6 +77,11 @@ class TelegramChannel:
         self._updates: Updates | None = None
         self._polling = Backoff(log, "Taking updates from Telegram")
 
+    @property
+    def listens_alone(self) -> bool:
+        """Telegram answers two pollers with errors."""
+        return not self._webhook_url
+
     async def connect(self, receiver: Receiver) -> None:
         self._check_webhook_secret()
         me = await self._identify()
@@ -90,12 +95,7 @@ class TelegramChannel:
         assert self._receiver and self._updates, "connect comes first"
         await self._publish_menu(self._receiver)
         backoff = Backoff(log, "Telling Telegram where to send updates")
-        while True:
-            try:
-                await self._register()
-                break
-            except TemporaryError as error:
-                await backoff.wait(error)
+        await backoff.until_it_works(self._register, TemporaryError)
         if self._webhook_url:
             log.info("Listening to Telegram at %s.", WEBHOOK_PATH)
             await wait_until_cancelled()

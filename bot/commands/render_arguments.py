@@ -38,7 +38,7 @@ class RenderRequest(BaseModel):
         return self.model_dump(include={"theme", "engine", "format", "scale"}, exclude_none=True)
 
 
-def read_request(argument: str, added_types: Collection[str] = ()) -> RenderRequest:
+def read_arguments(argument: str, added_types: Collection[str] = ()) -> RenderRequest:
     request, rest = RenderRequest(), argument.strip()
     while rest and not _is_source(rest):
         if option := _OPTION.match(rest):

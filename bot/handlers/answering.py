@@ -4,7 +4,6 @@ import re
 
 from bot.handlers.approving import answers_earlier_review
 from bot.handlers.jobs import run_job
-from bot.inbound.routing import speaks_to_bot
 from bot.session.model import Job
 from bot.turn.turn import Turn
 from bot.views.review_notes import open_questions
@@ -31,7 +30,7 @@ async def take_answer(turn: Turn) -> bool:
     # These questions are new, and the sender had not seen them.
     is_stale = bool(session.current.questions) and answers_earlier_review(turn)
     if re.fullmatch(rf"(?:{_YES}|{_NO})[.!]*", text, re.I):
-        is_for_us = speaks_to_bot(turn.incoming) or session.review.replies == 1
+        is_for_us = turn.incoming.speaks_to_bot or session.review.replies == 1
         # "Yes" approves, unless it could also overturn a default.
         agrees = all(re.match(_YES, t, re.I) for t in (text, *(q.default for q in questions)))
         is_by_requester = turn.incoming.author.id == session.requester.id

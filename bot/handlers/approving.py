@@ -1,7 +1,6 @@
 """Approvals. Each belongs to the one version whose review its sender could have seen."""
 
 from bot.handlers.jobs import run_job
-from bot.inbound.routing import is_addressed, speaks_to_bot
 from bot.session.model import Job
 from bot.store.records import Settle
 from bot.turn.turn import Turn
@@ -14,15 +13,23 @@ def count_reply(turn: Turn) -> None:
         review.replies += 1
 
 
+async def approve_by_button(turn: Turn, _: str) -> None:
+    await approve(turn, finish=False)
+
+
+async def finish_by_button(turn: Turn, _: str) -> None:
+    await approve(turn, finish=True)
+
+
 async def approve_in_words(turn: Turn, _: str) -> None:
     session, incoming = turn.open_session, turn.incoming
     assert session.review is not None
     from_requester = bool(incoming.author.id) and incoming.author.id == session.requester.id
-    if session.stage == "saved" and not is_addressed(incoming):
+    if session.stage == "saved" and not incoming.is_addressed:
         return
-    if not (from_requester or is_addressed(incoming) or session.review.replies == 1):
+    if not (from_requester or incoming.is_addressed or session.review.replies == 1):
         # Most likely it answers a colleague.
-        if speaks_to_bot(incoming):
+        if incoming.speaks_to_bot:
             turn.say("ok_not_counted")
     elif _is_outdated(turn):
         turn.say("stale_ok", version=session.current.number)

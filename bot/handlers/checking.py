@@ -9,19 +9,19 @@ from bot.locale.wording import Text, clipped, lines, paragraphs
 from bot.turn.attachments import read_attachments
 from bot.turn.requirements import current_requirements
 from bot.turn.turn import Turn
-from bot.views.evidence import cited, titled
+from bot.views.evidence import cited, show_coverage, titled
 from bot.views.review_notes import thread_diagrams
 from diagram.core.notice import Notice
 from diagram.rules import check
-from diagram.types import Diagram
+from diagram.types import SPECS, Diagram
 from pipeline.checking.comparing import Comparison, Finding, compare
 from pipeline.checking.consistency import contradictions
-from pipeline.checking.pasted import source_and_prose
 from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import short_names
 from pipeline.intake.documents import requirements_in
 from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.text import check_length
+from pipeline.text.source import source_in
 
 _OPENING = re.compile(r"(?:(hints?|hinweise|tipps)\b)?[\s:,]*(?:(?:against|gegen)\b[\s:]*)?", re.I)
 _MOST_DIAGRAMS = 5
@@ -56,9 +56,14 @@ async def check_diagram(turn: Turn, argument: str) -> None:
         turn.say("check.too_many", limit=_MOST_DIAGRAMS, count=len(subjects))
 
 
+async def coverage(turn: Turn, _: str) -> None:
+    await show_coverage(turn)
+
+
 async def _material(turn: Turn, text: str) -> tuple[list[Subject], Sentences]:
     """What the message does not bring is taken from the thread."""
-    sources, prose = source_and_prose(text)
+    pasted = source_in(text)
+    sources, prose = ([*pasted.importable], pasted.words) if pasted else ([], text)
     documents = await read_attachments(turn)
     sources += [document.text for document in documents if document.kind == "diagram"]
     subjects = [
@@ -84,7 +89,7 @@ async def _report(
     turn: Turn, subject: Subject, source: Sentences, others: Sequence[Diagram], *, hints: bool
 ) -> Text:
     wording, diagram = turn.wording, subject.diagram
-    title = clipped(diagram.title, _TITLE_LENGTH) or wording.plain(f"type.{diagram.type}")
+    title = clipped(diagram.title, _TITLE_LENGTH) or wording.notice(SPECS[diagram.type].title)
     heading = wording.text("check.hints_title" if hints else "check.title", title=title)
     if not diagram.items():
         return lines(heading, wording.text("check.not_understood"))

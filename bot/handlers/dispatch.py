@@ -1,77 +1,50 @@
 """From a message to the handler for what it means."""
 
 from collections.abc import Awaitable, Callable
+from pkgutil import resolve_name
 
 from adapters.messages import REPLIED_TO, Incoming
 from bot.commands.buttons import APPLY_EDIT, DATES, FORGET, SHOW, STOP, Press
-from bot.commands.parsing import (
-    THREAD_COMMANDS,
-    Command,
-    names_an_aspect,
-    parse_addressed,
-    parse_in_thread,
-)
+from bot.commands.parsing import Call, names_an_aspect, parse_addressed, parse_in_thread
+from bot.commands.table import COMMANDS
 from bot.handlers import (
     approving,
-    configuring,
     edited,
-    exporting,
     forgetting,
     general,
-    prompting,
     rendering,
-    source_types,
     starting,
     versions,
 )
 from bot.handlers.answering import take_answer
-from bot.handlers.checking import check_diagram
 from bot.handlers.jobs import retry, run_job
 from bot.handlers.render_job import ACTION
-from bot.handlers.templates import templates
-from bot.inbound.routing import is_addressed, speaks_to_bot
 from bot.session.model import Job
 from bot.store.records import Settle
 from bot.turn.turn import Turn
 from bot.views.areas import AREA
-from bot.views.evidence import show_coverage
 from bot.views.reviews import FAILURE
 from diagram.summary import element_names
 from diagram.types import DIAGRAM_TYPES
 from pipeline.agents.listener import listen
 from pipeline.text.plain_edits import plain_edit
 from pipeline.text.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
-from render.formats.source import looks_like_source
+from pipeline.text.source import source_in
 
 Handler = Callable[[Turn, str], Awaitable[None]]
 
-_HANDLERS: dict[str, Handler] = {
-    "help": general.show_help,
-    "types": source_types.show_types,
-    "render": rendering.render,
-    "list": general.list_diagrams,
-    "misspelt": general.suggest,
-    "templates": templates,
-    "why": general.answer_why,
-    "coverage": show_coverage,
-    "check": check_diagram,
-    "settings": configuring.settings,
-    "model": configuring.model,
-    "prompts": prompting.prompts,
-    "new": starting.start_new,
-    "ok": approving.approve_in_words,
-    "finish": approving.finish_in_words,
-    "cancel": approving.cancel,
-    "retry": retry,
-    "undo": versions.undo,
-    "revert": versions.revert,
-    "history": versions.history,
-    "diff": versions.diff,
-    "view": versions.view,
-    "show": versions.show,
-    "export": exporting.export,
+
+def _handler(name: str) -> Handler:
+    handler: Handler = resolve_name(f"{__package__}.{name}")
+    return handler
+
+
+_TYPED = {name: _handler(row.handler) for name, row in COMMANDS.items()}
+_PRESSED = {
+    name: _handler(row.pressed or row.handler)
+    for name, row in COMMANDS.items()
+    if row.button or row.pressed
 }
-_NEED_NO_DRAFT = ("cancel", "retry")
 
 
 async def dispatch(turn: Turn, refusal: str | None) -> None:
@@ -88,21 +61,23 @@ async def dispatch(turn: Turn, refusal: str | None) -> None:
         await starting.start_from_form(turn)
     elif incoming.kind == "thread":
         await starting.start(turn, None, "")
-    elif turn.session or speaks_to_bot(incoming) or _says_forget(incoming):
+    elif turn.session or incoming.speaks_to_bot or _needs_only_messages(incoming):
         approving.count_reply(turn)
         if not _is_for_a_colleague(incoming):
             await _on_message(turn)
 
 
-def _says_forget(incoming: Incoming) -> bool:
+def _needs_only_messages(incoming: Incoming) -> bool:
     """A thread whose first message was set aside has no session, but something to delete."""
     command = parse_in_thread(incoming.text)
-    return command is not None and command.name == "forget"
+    return (
+        command is not None and command.needs_diagram and COMMANDS[command.name].needs == "messages"
+    )
 
 
 def _is_for_a_colleague(incoming: Incoming) -> bool:
     # Telegram takes "@startuml" for a mention.
-    is_ours = is_addressed(incoming) or looks_like_source(incoming.text)
+    is_ours = incoming.is_addressed or source_in(incoming.text)
     return incoming.addresses_other and not is_ours
 
 
@@ -140,7 +115,7 @@ async def _on_message(turn: Turn) -> None:
     if command is None and not incoming.has_attachments and await take_answer(turn):
         return
     if command is None and is_approval(incoming.text):
-        command = Command("ok")
+        command = Call("ok")
     if incoming.has_attachments and not slash and command and command.name in ("ok", "misspelt"):
         # "Looks good" beside a file speaks of the file.
         command = None
@@ -152,7 +127,7 @@ async def _on_message(turn: Turn) -> None:
         await _on_first_words(turn)
 
 
-def _is_prose_after_all(turn: Turn, command: Command) -> bool:
+def _is_prose_after_all(turn: Turn, command: Call) -> bool:
     session = turn.session
     if turn.incoming.kind == "command" or not (session and session.versions):
         return False
@@ -170,7 +145,7 @@ def _is_prose_after_all(turn: Turn, command: Command) -> bool:
 def _is_from_requester(turn: Turn) -> bool:
     """Or from anyone who plainly speaks to the bot."""
     incoming = turn.incoming
-    return speaks_to_bot(incoming) or incoming.author.id == turn.open_session.requester.id
+    return incoming.speaks_to_bot or incoming.author.id == turn.open_session.requester.id
 
 
 def _answers_our_question(turn: Turn) -> bool:
@@ -178,18 +153,18 @@ def _answers_our_question(turn: Turn) -> bool:
     return asked is not None and asked.author.id == turn.incoming.author.id
 
 
-async def _on_command(turn: Turn, command: Command) -> None:
+async def _on_command(turn: Turn, command: Call) -> None:
     session = turn.session
     if command.name == "draw":
         await starting.start(turn, command.type, command.argument, command.corrected)
-    elif command.name == "forget":
-        await forgetting.forget(turn, command.argument)
-    elif command.name in THREAD_COMMANDS and session is None:
+    elif command.name == "misspelt":
+        turn.say("did_you_mean", command=command.argument)
+    elif (needs := COMMANDS[command.name].needs) in ("request", "draft") and session is None:
         turn.say("no_diagram_here")
-    elif command.name in THREAD_COMMANDS - {*_NEED_NO_DRAFT} and session and not session.versions:
+    elif needs == "draft" and not turn.open_session.versions:
         turn.say("no_draft_yet")
     else:
-        await _HANDLERS[command.name](turn, command.argument)
+        await _TYPED[command.name](turn, command.argument)
 
 
 async def _on_first_words(turn: Turn) -> None:
@@ -202,12 +177,12 @@ async def _on_first_words(turn: Turn) -> None:
     elif not is_small_talk(text) or (not text and starting.is_in_discussion(turn)):
         await starting.start(turn, None, text)
     elif turn.session is None:
-        turn.say("help")
+        await general.show_help(turn, "")
 
 
 async def _on_reply(turn: Turn) -> None:
     incoming = turn.incoming
-    if looks_like_source(incoming.text) or await starting.replaces_plan(turn, incoming.text):
+    if source_in(incoming.text) or await starting.replaces_plan(turn, incoming.text):
         await starting.start(turn, None, incoming.text)
         return
     if await _is_shared_with_colleagues(turn):
@@ -226,7 +201,7 @@ async def _is_shared_with_colleagues(turn: Turn) -> bool:
     """Unlike a file, a message is often forwarded or linked into a thread just for people."""
     incoming = turn.incoming
     texts = [attachment.text for attachment in incoming.attachments]
-    if speaks_to_bot(incoming) or not (texts and all(texts)):
+    if incoming.speaks_to_bot or not (texts and all(texts)):
         return False
     diagram = await turn.diagram_of(turn.open_session.current)
     words = "\n\n".join((incoming.text, *texts))
@@ -270,14 +245,12 @@ async def _on_session_button(turn: Turn, press: Press) -> None:
 
 async def _on_review_button(turn: Turn, action: str) -> None:
     verb, _, argument = action.partition("=")
-    if verb in ("ok", "finish"):
-        await approving.approve(turn, finish=verb == "finish")
+    if verb in _PRESSED:
+        await _PRESSED[verb](turn, argument)
     elif verb == "change":
         asker = turn.wording.name(await turn.named(turn.incoming.author))
         turn.post(turn.wording.text("ask_for_feedback", name=asker), asks_reply=True)
     elif verb == "type" and argument in DIAGRAM_TYPES:
         await starting.switch_type(turn, argument)
-    elif verb in ("cancel", "undo", "view"):
-        await _HANDLERS[verb](turn, argument)
     else:
         turn.whisper("stale_button")

@@ -4,13 +4,13 @@ from pydantic import BaseModel
 
 from adapters.messages import Attachment, Incoming, Remark
 from bot.commands.buttons import APPLY_EDIT
-from bot.commands.parsing import Command, parse_addressed
+from bot.commands.parsing import Call, parse_addressed
 from bot.handlers.jobs import run_job
 from bot.locale.wording import clipped
 from bot.session.model import Job
 from bot.store.records import Settle
 from bot.turn.turn import Turn
-from render.formats.source import looks_like_source
+from pipeline.text.source import source_in
 
 _TAG = "edit/"
 _QUOTED = 200
@@ -108,10 +108,10 @@ def _is_correction(turn: Turn, said: _Said, edit: Incoming) -> bool:
     """Of words that have shaped the diagram, which saying the new ones would not take back."""
     if not (said.is_drawn and turn.session and turn.session.versions) or edit.attachments:
         return False
-    if not turn.asker().abilities().judges or looks_like_source(edit.text):
+    if not turn.asker().abilities().judges or source_in(edit.text):
         return False
     before, after = (
-        parse_addressed(text, slash=said.is_command) or Command("draw")
+        parse_addressed(text, slash=said.is_command) or Call("draw")
         for text in (said.text, edit.text)
     )
     return before.name == after.name == "draw" and before.type == after.type

@@ -9,11 +9,11 @@ from bot.views.exported_protocol import write_protocol
 from bot.views.reviews import bullets, file_stem
 from diagram.core.notice import Notice
 from diagram.io.files import dump_diagram
-from diagram.types.source.model import SourceDiagram
+from diagram.types.source import SourceDiagram
 from render.engines.catalogue import file_ending
 from render.formats.archive import write_zip
-from render.formats.fitting import possible_formats
 from render.options import ALL_FORMATS, RenderOptions
+from render.types.table import possible_formats
 
 _OTHER_NAMES = {
     "plantuml": "puml",

@@ -6,6 +6,7 @@ from bot.handlers.jobs import post_answer, run_job
 from bot.metrics import note_outcome
 from bot.session.model import Job
 from bot.turn.turn import Turn
+from bot.views.help import help_text
 from bot.views.listing import diagram_lines
 from pipeline.agents.tutor import explain
 
@@ -20,11 +21,7 @@ _REFUSALS = {
 
 
 async def show_help(turn: Turn, _: str) -> None:
-    turn.say("help")
-
-
-async def suggest(turn: Turn, command: str) -> None:
-    turn.say("did_you_mean", command=command)
+    turn.post(help_text(turn.wording))
 
 
 async def list_diagrams(turn: Turn, _: str) -> None:

@@ -2,7 +2,6 @@
 
 from bot.commands.buttons import DATES
 from bot.handlers import render_job
-from bot.inbound.routing import is_addressed
 from bot.locale.wording import Text, lines, literal
 from bot.metrics import note_outcome
 from bot.session.model import WORDED, Job
@@ -160,7 +159,7 @@ async def _reply(turn: Turn, job: Job) -> None:
     meaning = await turn.stoppable(listen(turn.asker(), diagram, job.words, questions))
     if meaning == "question":
         await _question(turn, job)
-    elif meaning == "edit" or (meaning == "chatter" and is_addressed(turn.incoming)):
+    elif meaning == "edit" or (meaning == "chatter" and turn.incoming.is_addressed):
         await _feedback(turn, job)
     elif meaning == "praise" and turn.open_session.stage != "saved":
         # A model's guess never approves.
@@ -196,7 +195,7 @@ def _offer_retry(turn: Turn, job: Job, cause: Text) -> None:
         session.unfinished = [*kept, job][-turn.services.settings.max_queued_messages :]
     session.retry_token = turn.token
     text = lines(cause, turn.wording.text("retry_hint"))
-    turn.post(text, [[turn.button("button.retry", "retry")]], tag=FAILURE + turn.token)
+    turn.post(text, [[turn.command_button("retry")]], tag=FAILURE + turn.token)
 
 
 def _withdraw_retry(turn: Turn) -> None:

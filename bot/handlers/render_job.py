@@ -18,15 +18,16 @@ from diagram.core.notice import Notice, UserError
 from diagram.diff import changes
 from diagram.io.files import load_diagram
 from diagram.types import Diagram
-from diagram.types.source.model import SourceDiagram
+from diagram.types.source import SourceDiagram
 from pipeline.agents.source_editor import render_or_repair
 from pipeline.drafting.brief import Brief
 from pipeline.foreign.engines import NATIVE
 from pipeline.foreign.renderer import MOST_SOURCES
 from pipeline.foreign.results import Drawn, NotDrawnError
+from pipeline.foreign.run import SOURCE_FORMATS
 from pipeline.llm.asking import Usage
 from pipeline.state import Show, Stage, State, Step
-from render.engines.catalogue import UnknownNameError, title_in
+from render.engines.catalogue import UnknownNameError, language_of, title_in
 from render.engines.finding import Source
 from render.engines.templates import template_name
 from render.options import Format, Rendered
@@ -49,15 +50,6 @@ class _Picture:
 
 def render_job(turn: Turn, author: Person, request: RenderRequest) -> Job:
     return Job(kind="render", author=author, requirements=turn.keep(request.model_dump_json()))
-
-
-async def render_job_instead(
-    turn: Turn, author: Person, text: str, as_uml: bool = False
-) -> Job | None:
-    """For source that came to be imported, unless it is one diagram that can be."""
-    if await turn.stoppable(turn.services.drawer.sources.can_import(text, as_uml)):
-        return None
-    return render_job(turn, author, RenderRequest(text=text))
 
 
 async def run(turn: Turn, job: Job) -> None:
@@ -111,13 +103,7 @@ def _without_source(request: RenderRequest) -> RenderRequest:
 
 
 async def _sources_in(turn: Turn, request: RenderRequest) -> list[Source]:
-    renderer = turn.services.drawer.sources
-    found = await renderer.find(request.text, request.type)
-    if request.files and "```" not in request.text:
-        # Beside a file, words are a caption.
-        found = [source for source in await renderer.find(request.text) if source.type]
-    for name, text in request.files:
-        found += await renderer.find(text, request.type, name)
+    found = await turn.services.drawer.sources.find_all(request.text, request.files, request.type)
     return [replace(source, theme=request.theme, engine=request.engine) for source in found]
 
 
@@ -177,11 +163,8 @@ def _as_diagram(turn: Turn, request: RenderRequest, picture: _Picture) -> Diagra
     drawn = picture.drawn
     if drawn.imported:
         diagram = load_diagram(drawn.imported).diagram
-        if drawn.type == "umlet":
-            # It shows what its author chose, whatever the chat's style.
-            return diagram
-        style = turn.preferences.style.model_copy(update={"fills": diagram.style.fills})
-        return diagram.model_copy(update={"style": style})
+        is_unstyled = language_of(drawn.type) in SOURCE_FORMATS
+        return diagram.in_style(turn.preferences.style) if is_unstyled else diagram
     themes = {"theme": drawn.theme or "", "engine": (request.engine or "").removeprefix(NATIVE)}
     title = turn.wording.plain("render.template_title") if request.is_template else ""
     source = SourceDiagram(

@@ -4,8 +4,8 @@ import re
 from difflib import get_close_matches
 
 from adapters.messages import Person
-from bot.commands.parsing import Command
-from bot.commands.render_arguments import RenderRequest, read_request
+from bot.commands.parsing import Call
+from bot.commands.render_arguments import RenderRequest, read_arguments
 from bot.handlers import source_types, starting, versions
 from bot.handlers.jobs import run_job
 from bot.handlers.render_job import ACTION, offer_matches, render_job
@@ -14,24 +14,21 @@ from bot.store.records import Settle
 from bot.turn.attachments import read_attachments
 from bot.turn.picture_cache import drawer_of
 from bot.turn.turn import Turn
-from diagram.types.source.model import SourceDiagram
+from diagram.types.source import SourceDiagram
 from pipeline.foreign.renderer import source_of
-from pipeline.intake.material import is_caption
-from render.engines.catalogue import JSON, UnknownNameError, language_of, type_named, type_of_file
+from pipeline.request import source_files
+from pipeline.text.captions import is_caption
+from pipeline.text.source import has_label, source_in
+from render.engines.catalogue import UnknownNameError, language_of, type_named, type_of_file
 from render.engines.finding import detect, find_sources
 from render.engines.templates import template
-from render.formats.source import looks_like_source
 
-# Without the command, a message is source only if no prose or table could look like it.
-_UNMISTAKABLE = re.compile(r"graphviz|\w+diag|vega(?:lite)?|bpmn|structurizr|excalidraw")
-# These are imported, or are read as requirements.
-_NOT_DRAWN_UNASKED = (None, JSON, "mermaid", "plantuml", "umlet", "tikz")
 # No source is only words, with three of them on its first line.
 _SENTENCES = re.compile(r"(?=(?:\S++ ++){2}\S)(?:[\w\s,.!?'’]|\b-\b)++")
 
 
 async def render(turn: Turn, argument: str) -> None:
-    request = read_request(argument, await turn.services.drawer.sources.engines.added_types())
+    request = read_arguments(argument, await turn.services.drawer.sources.engines.added_types())
     has_source = bool(request.text or turn.incoming.has_attachments)
     if not has_source and (diagram := await _current_source(turn)) and request.options:
         await _set_options(turn, diagram, request)
@@ -41,7 +38,7 @@ async def render(turn: Turn, argument: str) -> None:
         await _start(turn, request)
 
 
-async def is_feedback(turn: Turn, command: Command) -> bool:
+async def is_feedback(turn: Turn, command: Call) -> bool:
     """Under a diagram, as "render bigger", "render A -> B dashed" and "types missing" are."""
     incoming, argument = turn.incoming, command.argument
     is_reply = incoming.kind != "command" and turn.session and turn.session.versions
@@ -54,16 +51,16 @@ async def is_feedback(turn: Turn, command: Command) -> bool:
 
     if command.name == "types":
         return not is_type(argument)
-    request = read_request(argument, types)
+    request = read_arguments(argument, types)
     if incoming.has_attachments or request.options or "`" in argument:
         return False
     if request.type:
         return not (is_type(request.type) or detect(request.text))
-    return bool(request.text) and not (detect(request.text) or looks_like_source(request.text))
+    return bool(request.text) and not (detect(request.text) or source_in(request.text))
 
 
 async def takes_message(turn: Turn) -> bool:
-    """Handles a message that is no command, if it is source or says how to draw some."""
+    """Handles a message that is no command, if it answers `render` or changes its picture."""
     session, text = turn.session, turn.incoming.text
     waiting = await _waiting(turn)
     if waiting and session and session.awaiting and _is_from(turn, session.awaiting.author):
@@ -73,14 +70,8 @@ async def takes_message(turn: Turn) -> bool:
         if is_source and not (waiting.text or waiting.files):
             await _start(turn, answer)
             return True
-    if diagram := await _current_source(turn):
-        return await _takes_reply(turn, diagram)
-    names = [type_of_file(file.name) for file in turn.incoming.attachments]
-    are_diagrams = names and is_caption(text) and not {*names} & {*_NOT_DRAWN_UNASKED}
-    if not (are_diagrams or _is_foreign(text)):
-        return False
-    await _start(turn, RenderRequest(text="" if are_diagrams else text))
-    return True
+    diagram = await _current_source(turn)
+    return diagram is not None and await _takes_reply(turn, diagram)
 
 
 async def on_button(turn: Turn, token: str, action: str) -> None:
@@ -115,12 +106,7 @@ async def _start(turn: Turn, request: RenderRequest) -> None:
     if needs_thread:
         starting.open_thread(turn, "source", request.text)
         return
-    documents = await read_attachments(turn, see=False)
-    request.files += [
-        (d.name, (d.source if d.kind != "prose" or type_of_file(d.name) else "") or d.text)
-        for d in documents
-        if d.kind in ("prose", "code", "diagram")
-    ]
+    request.files += source_files(await read_attachments(turn, see=False))
     if turn.incoming.may_continue:
         turn.say("paste_may_be_cut")
     await run_job(turn, render_job(turn, author, request))
@@ -138,11 +124,11 @@ async def _takes_reply(turn: Turn, diagram: SourceDiagram) -> bool:
         await _start(turn, request)
         return True
     is_block = text.lstrip().startswith("```") and text.rstrip().endswith("```")
-    if is_block or looks_like_source(text) or _is_foreign(text):
+    if is_block or source_in(text):
         found = find_sources(text)
         # New source is drawn as the old was, unless it is plainly in another language.
         marked = {detect(source.text) for source in found} - {None}
-        is_same = found and marked <= {language_of(diagram.language)} and not _has_label(text)
+        is_same = found and marked <= {language_of(diagram.language)} and not has_label(text)
         is_same = is_same or {source.type for source in found} == {language_of(diagram.language)}
         kept = source_of(diagram)
         request = RenderRequest(text=text, format=diagram.format, scale=diagram.scale)
@@ -151,7 +137,7 @@ async def _takes_reply(turn: Turn, diagram: SourceDiagram) -> bool:
         await _start(turn, request)
         return True
     if re.fullmatch(r"(?i)(?:(?:theme|thema|format|scale|maßstab|engine)[ =:]+[\w.,-]+ *)+", text):
-        await _set_options(turn, diagram, read_request(text))
+        await _set_options(turn, diagram, read_arguments(text))
         return True
     return False
 
@@ -191,10 +177,6 @@ def _is_from(turn: Turn, person: Person) -> bool:
     return turn.incoming.author.id == person.id
 
 
-def _has_label(text: str) -> bool:
-    return any(type_of_file(f".{label}") for label in re.findall(r"```(\w+)\n", text))
-
-
 def _may_be_source(request: RenderRequest) -> bool:
     """Someone who was asked for source may go on with something else."""
     return "`" in request.text or (
@@ -211,16 +193,3 @@ def _is_prose(request: RenderRequest, argument: str) -> bool:
     is_bare = not (request.type or request.options or "```" in request.text)
     is_worded = len(request.text.split()) > 2
     return is_bare and is_worded and not any(s.type for s in find_sources(request.text))
-
-
-def _is_foreign(text: str) -> bool:
-    """Whether it is nothing but source, in a language that is not imported."""
-    if "```" not in text:
-        return bool(_UNMISTAKABLE.fullmatch(detect(text) or ""))
-    if not is_caption(re.sub(r"(?s)```.*?```", "", text)):
-        return False
-    return any(
-        s.type not in _NOT_DRAWN_UNASKED
-        and (_has_label(text) or _UNMISTAKABLE.fullmatch(str(s.type)))
-        for s in find_sources(text)
-    )

@@ -6,6 +6,7 @@ from adapters.messages import Span
 from bot.handlers.render_job import name_buttons
 from bot.locale.wording import Text, lines, paragraphs
 from bot.turn.turn import Turn
+from diagram.types import DRAFTED
 from pipeline.foreign.results import TypeInfo
 from render.engines.catalogue import UnknownNameError, type_named
 
@@ -13,7 +14,9 @@ from render.engines.catalogue import UnknownNameError, type_named
 async def show_types(turn: Turn, argument: str) -> None:
     types = {info.name: info for info in await turn.services.drawer.sources.engines.types()}
     if not argument:
-        turn.post(paragraphs(turn.wording.text("types"), _overview(turn, list(types.values()))))
+        say = turn.wording.text
+        drafted = [say("types.line", name=name, shows=s.shows) for name, s in DRAFTED.items()]
+        turn.post(paragraphs(say("types", types=drafted), _overview(turn, list(types.values()))))
     elif name := type_named(argument, types):
         turn.post(_details(turn, types[name]))
     else:

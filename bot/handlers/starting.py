@@ -4,10 +4,11 @@ from typing import cast
 
 from adapters.channel import RefusedError, TemporaryError
 from adapters.messages import Person, Post, Remark, Span
+from bot.commands.render_arguments import RenderRequest
 from bot.config.preferences import Preset
 from bot.handlers.edited import remember_remark
 from bot.handlers.jobs import run_job
-from bot.handlers.render_job import render_job_instead
+from bot.handlers.render_job import render_job
 from bot.locale.wording import lines, literal, paragraphs
 from bot.session.model import Job, Session
 from bot.store.records import OpenThread
@@ -19,17 +20,16 @@ from bot.turn.requirements import (
     kept_requirements,
 )
 from bot.turn.turn import Turn
+from diagram.core.notice import Notice
 from diagram.summary import element_names, outline
-from diagram.types import DIAGRAM_TYPES, PLAN_TYPES, DiagramType
+from diagram.types import DIAGRAM_TYPES, PLAN_TYPES, SPECS, DiagramType
 from diagram.types.classes.notation import PRESETS
-from pipeline.intake.material import Material, is_caption, sort_out
 from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
-from pipeline.text.actions import action_of
-from pipeline.text.replies import meaning_by_rule
+from pipeline.request import WORDS_UNUSED, Request, clarified, read_request
 from pipeline.text.secrets import mask, masked_in_message
-from render.formats.source import looks_like_source
+from pipeline.text.source import source_in
 
 # Of the request, in the message that opens a Slack thread.
 _QUOTED_CHARACTERS = 2000
@@ -51,27 +51,20 @@ async def start(
         open_thread(turn, type_, text)
         return
     discussion = None
-    if is_in_discussion(turn) and not looks_like_source(text):
+    if is_in_discussion(turn) and not source_in(text):
         discussion = await _read_discussion(turn)
         if discussion is None:
             return
-    pasted = text if looks_like_source(text) else ""
-    material = await _read_material(turn, type_, discussion, pasted)
-    if turn.incoming.has_attachments and not (material or discussion) and is_caption(text):
+    request = await _read(turn, author, text, type_, discussion)
+    if not request.start:
         turn.say("files_unused")
         return
     session = turn.session = turn.session or Session(requester=author, preset=preset)
     _mention_caveats(turn, type_, corrected)
-    job = Job(kind="start", author=author, type=type_)
-    said = _as_requirements(turn, discussion)
-    if pasted:
-        await _import(turn, job, text, material.requirements, "")
+    if request.start != "draft":
+        await _follow(turn, author, request)
         return
-    if material.source:
-        await _import(turn, job, material.source, joined([said, material.requirements]), text)
-        return
-    request = Requirements.of(text, Origin(author=turn.wording.name(author)))
-    given = joined([said, request, material.requirements])
+    job, given = Job(kind="start", author=author, type=type_), request.requirements
     earlier = await _earlier_requirements(turn, job)
     if not await is_table(given, job.type):
         given = joined([earlier, given])
@@ -96,31 +89,28 @@ async def start_from_source(turn: Turn, type_: DiagramType, source: str, words: 
     if opens_thread:
         open_thread(turn, type_, turn.incoming.text)
         return False
-    await _import(turn, Job(kind="start", author=author), source, Requirements(), "")
-    if words and turn.session.versions:
-        await run_job(turn, Job(kind="feedback", author=author, words=words))
+    await _follow(turn, author, Request("import", "edit" if words else None, words, source=source))
     return True
 
 
 async def add_files(turn: Turn) -> bool:
     """Files under a diagram replace or extend it. False leaves the words still to be answered."""
-    text, material = turn.incoming.text, await _read_material(turn, None, None)
-    author = await turn.named(turn.incoming.author)
-    if material.source:
+    text, author = turn.incoming.text, await turn.named(turn.incoming.author)
+    request = await _read(turn, author, text, has_diagram=True)
+    if request.start:
         if await turn.admits("diagrams"):
-            job = Job(kind="start", author=author)
-            await _import(turn, job, material.source, material.requirements, text)
-    elif await replaces_plan(turn, material.requirements.text):
-        if await turn.admits("diagrams"):
-            given = joined([Requirements.of(text, Origin()), material.requirements])
-            key = keep_requirements(turn, given)
-            await run_job(turn, Job(kind="start", author=author, requirements=key))
-    elif material:
-        await _extend(turn, author, material.requirements, text)
-    elif is_caption(text):
+            await _follow(turn, author, request)
+    elif not request.then:
         turn.say("files_unused")
-    else:
+    elif not request.requirements.text:
         return False
+    elif not await replaces_plan(turn, request.requirements.text):
+        await _follow(turn, author, request)
+    elif await turn.admits("diagrams"):
+        key = keep_requirements(
+            turn, joined([Requirements.of(text, Origin()), request.requirements])
+        )
+        await run_job(turn, Job(kind="start", author=author, requirements=key))
     return True
 
 
@@ -169,20 +159,21 @@ async def switch_type(turn: Turn, type_: str) -> None:
 def is_in_discussion(turn: Turn) -> bool:
     """Whether the bot is called into a thread that people have already filled."""
     incoming = turn.incoming
-    is_slack_reply = incoming.place.platform == "slack" and bool(incoming.refers_to)
-    return incoming.kind == "thread" or (turn.session is None and is_slack_reply)
+    is_in_thread = incoming.place.traits.has_threads and bool(incoming.refers_to)
+    return incoming.kind == "thread" or (turn.session is None and is_in_thread)
 
 
 def needs_thread(turn: Turn) -> bool:
     place = turn.conversation.place
-    return place.platform == "slack" and not place.thread
+    return place.traits.has_threads and not place.thread
 
 
 def open_thread(turn: Turn, type_: DiagramType | None, text: str) -> None:
     """A slash command leaves no message behind, so the bot posts one and then goes on."""
     wording = turn.wording
     name = wording.name(turn.open_session.requester)
-    head = wording.text("root", name=name, what=wording.plain(f"wish.{type_ or 'auto'}"))
+    what = SPECS[type_].in_a_sentence if type_ else Notice("a diagram")
+    head = wording.text("root", name=name, what=what)
     shown = text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "…"
     root = Post(spans=lines(head, (Span(text=shown),) if shown else ()))
     # The typed command is gone by now, and this is the only copy of it.
@@ -225,45 +216,63 @@ def _as_requirements(turn: Turn, discussion: list[Remark] | None) -> Requirement
     )
 
 
-async def _read_material(
-    turn: Turn, type_: DiagramType | None, discussion: list[Remark] | None, pasted: str = ""
-) -> Material:
+async def _read(
+    turn: Turn,
+    author: Person,
+    text: str,
+    type_: DiagramType | None = None,
+    discussion: list[Remark] | None = None,
+    *,
+    has_diagram: bool = False,
+) -> Request:
     earlier = [file for remark in discussion or () for file in remark.attachments]
-    documents = await read_attachments(turn, earlier)
-    material = await sort_out(documents, turn.services.drawer, type_, pasted)
-    if material.notices:
-        turn.post(literal(" ".join(map(turn.wording.notice, material.notices))))
-    return material
+    reading = read_request(
+        text,
+        await read_attachments(turn, earlier),
+        turn.services.drawer,
+        type_=type_,
+        author=turn.wording.name(author),
+        has_files=turn.incoming.has_attachments,
+        discussion=_as_requirements(turn, discussion),
+        has_diagram=has_diagram,
+    )
+    request = await turn.stoppable(reading)
+    if request.notices:
+        turn.post(literal(" ".join(map(turn.wording.notice, request.notices))))
+    return request
 
 
-async def _import(turn: Turn, job: Job, source: str, added: Requirements, words: str) -> None:
-    """Asks no model, unless further files or the words beside it want a change."""
-    session = turn.open_session
-    session.awaiting = None
-    instead = await render_job_instead(turn, job.author, source, bool(job.type or added.text))
-    job.requirements, count = turn.keep(source), len(session.versions)
-    earlier = await current_requirements(turn) if session.versions else None
-    if not await run_job(turn, instead or job) or (instead and len(session.versions) == count):
+async def _follow(turn: Turn, author: Person, request: Request) -> None:
+    """Imports or renders with no model. Then further files or words may want a change."""
+    if request.start and not await _take_source(turn, author, request):
         return
-    if earlier and not instead:
+    then = request.then
+    if then == "unclear":
+        diagram = await turn.diagram_of(turn.open_session.current)
+        if not (then := await turn.stoppable(clarified(request.words, turn.asker(), diagram))):
+            turn.post(literal(turn.wording.notice(WORDS_UNUSED)))
+    job = Job(kind="question" if then == "ask" else "feedback", author=author, words=request.words)
+    if added := request.requirements.text:
+        _check_length(turn, (await current_requirements(turn)).text + added)
+        job.added = keep_requirements(turn, request.requirements)
+    if then:
+        await run_job(turn, job)
+
+
+async def _take_source(turn: Turn, author: Person, request: Request) -> bool:
+    """Says whether a version came of it."""
+    session = turn.open_session
+    session.awaiting, count = None, len(session.versions)
+    earlier = await current_requirements(turn) if count and request.start == "import" else None
+    if request.start == "import":
+        job = Job(kind="start", author=author, requirements=turn.keep(request.source))
+    else:
+        job = render_job(turn, author, RenderRequest(text=request.source, files=[*request.files]))
+    if not await run_job(turn, job) or len(session.versions) == count:
+        return False
+    if earlier:
         await carry_over(turn, earlier)
-    names = element_names(await turn.diagram_of(session.current))
-    if added.text:
-        await _extend(turn, job.author, added, words)
-    elif (action := action_of(words)) == "analyse":
-        await run_job(turn, Job(kind="question", author=job.author, words=words))
-    elif action != "create" or (
-        words and meaning_by_rule(words, names) == "edit" and not is_caption(words)
-    ):
-        await run_job(turn, Job(kind="feedback", author=job.author, words=words))
-    elif not is_caption(words):
-        turn.say("words_unused")
-
-
-async def _extend(turn: Turn, author: Person, added: Requirements, words: str) -> None:
-    _check_length(turn, (await current_requirements(turn)).text + added.text)
-    key = keep_requirements(turn, added)
-    await run_job(turn, Job(kind="feedback", author=author, words=words, added=key))
+    return True
 
 
 async def _earlier_requirements(turn: Turn, job: Job) -> Requirements:

@@ -28,7 +28,7 @@ def waiting_room(incoming: Incoming) -> str:
 
 async def hold(store: Store, incoming: Incoming) -> Arrival | None:
     """Where the message has to wait, if it has to."""
-    if incoming.place.platform != "telegram" or incoming.kind not in ("command", "text"):
+    if not incoming.place.traits.sends_in_parts or incoming.kind not in ("command", "text"):
         return None
     room = waiting_room(incoming)
     if incoming.album or await store.inbox(room):

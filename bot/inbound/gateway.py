@@ -4,18 +4,20 @@ import logging
 from collections.abc import Callable
 
 from adapters.messages import Choice, Form, FormField, Incoming, Person, Place, Post
+from bot.commands.table import menu
 from bot.config.settings import Settings
 from bot.inbound import albums
 from bot.inbound.masking import without_secrets
-from bot.inbound.routing import route, speaks_to_bot, turned_down
+from bot.inbound.routing import route, turned_down
 from bot.limits.access import count_turned_away, may_use, person_key
 from bot.locale.wording import Wording, paragraphs
 from bot.metrics import count_message
 from bot.session.chat_settings import ChatSettings
 from bot.store.base import Arrival, Store, StoreError
 from bot.store.records import Refusal
+from bot.views.help import help_text
 from bot.views.listing import diagram_lines
-from diagram.types import DIAGRAM_TYPES
+from diagram.types import DRAFTED
 from diagram.types.classes.notation import PRESETS
 
 log = logging.getLogger(__name__)
@@ -40,7 +42,7 @@ class Gateway:
         except Exception:
             # It would fail each time it came, and Telegram delivers nothing that is behind it.
             log.exception("A message could not be routed")
-            arrival = turned_down(incoming, "unroutable") if speaks_to_bot(incoming) else None
+            arrival = turned_down(incoming, "unroutable") if incoming.speaks_to_bot else None
         await self._admit(incoming, arrival)
 
     async def receive_whole(self, incoming: Incoming) -> None:
@@ -51,10 +53,10 @@ class Gateway:
         if arrival is None:
             return
         if not await may_use(self._settings, self._store, incoming.place, incoming.author):
-            if speaks_to_bot(incoming):
+            if incoming.speaks_to_bot:
                 count_message(incoming.place.platform, "stranger")
                 await self._refuse(incoming, "stranger")
-        elif not await self._accept(arrival) and (speaks_to_bot(incoming) or not incoming.album):
+        elif not await self._accept(arrival) and (incoming.speaks_to_bot or not incoming.album):
             await self._refuse(incoming, "queue_full")
 
     async def chat_moved(self, old: Place, new: Place) -> None:
@@ -65,7 +67,8 @@ class Gateway:
             return None
         chat = await ChatSettings.load(self._settings, self._store, place)
         label = chat.wording.plain
-        types = [Choice(value=t, label=label(f"type.{t}")) for t in ("auto", *DIAGRAM_TYPES)]
+        types = [Choice(value="auto", label=label("form.any_type"))]
+        types += [Choice(value=t, label=chat.wording.notice(s.title)) for t, s in DRAFTED.items()]
         presets = sorted(PRESETS, key=lambda name: name != chat.preferences.preset)
         views = [Choice(value=name, label=label(f"preset.{name}")) for name in presets]
         return Form(
@@ -92,10 +95,11 @@ class Gateway:
         own = await self._store.owned_by(person_key(place, person), _HOME_DIAGRAMS)
         listed = [line for _, line in diagram_lines(wording, own)]
         recent = wording.text("home.recent", diagrams=listed) if listed else ()
-        return Post(spans=paragraphs(wording.text("help"), recent))
+        return Post(spans=paragraphs(help_text(wording), recent))
 
     def menu(self, language: str) -> list[tuple[str, str]]:
-        return Wording("de" if language == "de" else "en").section("menu")
+        wording = Wording("de" if language == "de" else "en")
+        return [(name, wording.notice(about)) for name, about in menu()]
 
     async def _accept(self, arrival: Arrival) -> bool:
         outcome = await self._store.accept(arrival, self._settings.max_queued_messages)

@@ -6,13 +6,7 @@ import time
 
 from adapters.messages import Incoming, Person, Place
 from bot.commands.buttons import SHOW, STOP, Press
-from bot.commands.parsing import (
-    THREAD_COMMANDS,
-    Command,
-    names_an_aspect,
-    parse_addressed,
-    parse_in_thread,
-)
+from bot.commands.parsing import Call, names_an_aspect, parse_addressed, parse_in_thread
 from bot.session.model import session_if_readable
 from bot.store.base import Arrival, Conversation, Store
 from bot.store.records import Refusal, Request
@@ -23,17 +17,6 @@ PASTE_SECONDS = 3
 # Slack waits 3 s for its acknowledgement.
 _RECEIPT_PATIENCE = 1.0
 _RECEIPT_POLL = 0.05
-
-
-def is_addressed(incoming: Incoming) -> bool:
-    """Whether the message is surely meant for the bot. A reply in a Slack thread may not be."""
-    return incoming.kind != "text" or incoming.place.private or incoming.mentions_bot
-
-
-def speaks_to_bot(incoming: Incoming) -> bool:
-    """Also counts a Telegram reply to one of the bot's messages."""
-    is_direct_reply = incoming.replies_to_bot and incoming.place.platform != "slack"
-    return is_addressed(incoming) or is_direct_reply
 
 
 def new_id(incoming: Incoming, seed: str = "") -> str:
@@ -70,19 +53,19 @@ async def _route_message(store: Store, incoming: Incoming) -> Arrival | None:
         parse_addressed(incoming.text, slash=True) if slash else parse_in_thread(incoming.text)
     )
     id_ = await _replied_to(store, incoming)
-    if id_ is None and not speaks_to_bot(incoming):
+    if id_ is None and not incoming.speaks_to_bot:
         return None
     if id_ is None and _is_under_unknown_post(incoming, command):
         return turned_down(incoming, "unknown_post")
     if id_ is None and not incoming.refers_to and _goes_to_latest(incoming, command):
         id_ = await store.find(place.chat_key, latest_alias(place, incoming.author))
     if id_ is None or (command and command.name == "new" and (slash or not place.thread)):
-        in_slack_thread = place.platform == "slack" and place.thread
-        id_ = new_id(incoming, place.thread if in_slack_thread else "")
-        aliases += [place.thread] if in_slack_thread else []
+        in_thread = place.traits.has_threads and place.thread
+        id_ = new_id(incoming, place.thread if in_thread else "")
+        aliases += [place.thread] if in_thread else []
         becomes_latest = _may_begin_diagram(incoming, command)
     else:
-        becomes_latest = speaks_to_bot(incoming) and await _has_session(store, id_)
+        becomes_latest = incoming.speaks_to_bot and await _has_session(store, id_)
     aliases += [latest_alias(incoming.place, incoming.author)] if becomes_latest else []
     cancels = command is not None and command.name == "cancel" and not incoming.addresses_other
     return Arrival(id_, Request(incoming=incoming), aliases, cancels)
@@ -95,40 +78,36 @@ def turned_down(incoming: Incoming, why: Refusal, key: str = "") -> Arrival:
     return Arrival(new_id(incoming), Request(incoming=wordless, refusal=why))
 
 
-def _is_under_unknown_post(incoming: Incoming, command: Command | None) -> bool:
+def _is_under_unknown_post(incoming: Incoming, command: Call | None) -> bool:
     """Feedback on a diagram that is gone must not be taken for the description of a new one."""
-    if not incoming.replies_to_bot or incoming.place.platform == "slack":
+    if not incoming.replies_to_bot or incoming.place.traits.has_threads:
         return False
-    return command is None or command.name in THREAD_COMMANDS
+    return command is None or command.needs_diagram
 
 
-def _may_begin_diagram(incoming: Incoming, command: Command | None) -> bool:
+def _may_begin_diagram(incoming: Incoming, command: Call | None) -> bool:
     if command:
-        return command.name in ("draw", "new", "render") or _starts_a_template(command)
+        return command.begins_diagram
     if incoming.attachments:
         return True
     text = incoming.text
     return not (is_general_question(text) or is_approval(text) or is_small_talk(text))
 
 
-def _starts_a_template(command: Command) -> bool:
-    return command.name == "templates" and bool(command.argument)
-
-
-def _goes_to_latest(incoming: Incoming, command: Command | None) -> bool:
+def _goes_to_latest(incoming: Incoming, command: Call | None) -> bool:
     place = incoming.place
-    if incoming.kind in ("form", "thread") or (place.platform == "slack" and not place.private):
+    if incoming.kind in ("form", "thread") or (place.traits.has_threads and not place.private):
         return False
-    if (command and command.name in THREAD_COMMANDS) or is_approval(incoming.text):
+    if (command and command.needs_diagram) or is_approval(incoming.text):
         return True
-    if place.platform == "slack" or not place.private:
+    if place.traits.has_threads or not place.private:
         return False
     # A chat without threads: a diagram command starts another, but "now a state diagram" does not.
     if command and command.name == "render":
         only_options = all("=" in word for word in command.argument.split() or [""])
         return only_options and not incoming.attachments
     if command and command.name != "draw":
-        return not _starts_a_template(command)
+        return command.name == "new" or not command.begins_diagram
     own_text = command and command.argument and not names_an_aspect(command.argument)
     return incoming.kind == "text" and not own_text
 
@@ -193,14 +172,14 @@ async def _reacted_to(store: Store, incoming: Incoming) -> str | None:
 async def _edited(store: Store, incoming: Incoming) -> str | None:
     chat = incoming.place.chat_key
     found = await store.find(chat, incoming.message_id)
-    if found is None and incoming.place.platform == "slack":
+    if found is None and incoming.place.traits.has_threads:
         # Of a discussion that was drawn, only the root has an alias.
         return await store.find(chat, incoming.place.thread)
     return found
 
 
 async def _paste_in_progress(store: Store, incoming: Incoming) -> str | None:
-    if incoming.kind != "text" or incoming.place.platform != "telegram":
+    if incoming.kind != "text" or not incoming.place.traits.sends_in_parts:
         return None
     id_ = await store.find(incoming.place.chat_key, f"paste/{incoming.author.id}")
     waiting = await store.inbox(id_) if id_ else []

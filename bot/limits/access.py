@@ -8,12 +8,12 @@ _MOST_COUNTED = 1000
 
 
 async def may_use(settings: Settings, store: Store, place: Place, person: Person) -> bool:
-    if place.platform == "terminal":
+    if place.traits.is_local:
         return True
-    allowed = settings.slack_allow if place.platform == "slack" else settings.telegram_allow
+    allowed = getattr(settings, f"{place.platform}_allow")
     if person.is_outsider:
         return _lists(allowed, person.id, *person.home)
-    if place.platform == "slack" and MEMBERS in allowed:
+    if place.traits.has_members and MEMBERS in allowed:
         return True
     if _lists(allowed, person.id, place.chat, *(person.home or [place.workspace])):
         return True
@@ -23,7 +23,7 @@ async def may_use(settings: Settings, store: Store, place: Place, person: Person
 def is_admin(settings: Settings, place: Place, person: Person) -> bool:
     if person.is_outsider:
         return person.id in settings.admins
-    return place.platform == "terminal" or _lists(settings.admins, person.id)
+    return place.traits.is_local or _lists(settings.admins, person.id)
 
 
 def person_key(place: Place, person: Person) -> str:

@@ -1,9 +1,11 @@
-"""Everything the bot says, in English and German.
+"""Everything the bot says, from a gettext catalogue for each language.
 
-`en/` and `de/` hold the conversation's own sentences by key. `notices.de/` translates the
-`Notice` templates of the packages below. Each has a file for each topic.
+The conversation's own sentences go by key. A `Notice` of the packages below goes by its English
+text. Where the value `count` is a whole number, it chooses among an entry's plural forms.
 """
 
+import gettext
+import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +13,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-import yaml
+import polib
 
 from adapters.messages import Person, Span
 from bot.config.preferences import Language
@@ -25,12 +27,19 @@ _MARKUP = re.compile(r"(\*\*.+?\*\*|`.+?`)")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
+class _WithoutPlurals(gettext.NullTranslations):
+    """Most entries have one form for any count."""
+
+    def ngettext(self, msgid1: str, msgid2: str, n: int) -> str:
+        return ""
+
+
 @cache
-def catalogue(name: str) -> dict[str, str]:
-    entries: dict[str, str] = {}
-    for topic in sorted(files(__package__).joinpath(name).iterdir(), key=lambda file: file.name):
-        entries |= yaml.load(topic.read_text(encoding="utf-8"), yaml.BaseLoader)
-    return entries
+def _catalogue(language: Language) -> gettext.GNUTranslations:
+    source = files(__package__).joinpath(f"{language}.po").read_text(encoding="utf-8")
+    catalogue = gettext.GNUTranslations(io.BytesIO(polib.pofile(source).to_binary()))
+    catalogue.add_fallback(_WithoutPlurals())
+    return catalogue
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,7 @@ class Wording:
     def text(self, key: str, /, **values: Value) -> Text:
         """The template's `**bold**` and code marks are read first, so values are never markup."""
         spans: list[Span] = []
-        for piece in _MARKUP.split(catalogue(self.language)[key]):
+        for piece in _MARKUP.split(self._template(key, values.get("count"))):
             style, piece = _styled(piece)
             for index, part in enumerate(_PLACEHOLDER.split(piece)):
                 spans += self._spans(values[part] if index % 2 else part, style)
@@ -49,21 +58,20 @@ class Wording:
     def plain(self, key: str, /, **values: Value) -> str:
         return "".join(span.text for span in self.text(key, **values))
 
-    def section(self, prefix: str) -> list[tuple[str, str]]:
-        entries = catalogue(self.language).items()
-        start = f"{prefix}."
-        return [(key.removeprefix(start), text) for key, text in entries if key.startswith(start)]
-
     def notice(self, notice: Notice) -> str:
-        translations = catalogue("notices.de") if self.language == "de" else {}
         values = {k: self.notice(v) if isinstance(v, Notice) else v for k, v in notice.values}
-        return translations.get(notice.template, notice.template).format(**values)
+        return self._template(notice.template, values.get("count")).format(**values)
 
     def error(self, error: UserError) -> Text:
         return literal(" ".join(map(self.notice, error.notices)))
 
     def name(self, person: Person) -> str:
         return person.name or person.id or self.plain("someone")
+
+    def _template(self, id_: str, count: object) -> str:
+        catalogue = _catalogue(self.language)
+        form = catalogue.ngettext(id_, id_, count) if isinstance(count, int) else ""
+        return form or catalogue.gettext(id_)
 
     def _spans(self, value: Value, style: Literal["plain", "bold", "code"]) -> Text:
         if isinstance(value, list):

@@ -5,6 +5,8 @@ import contextlib
 import uuid
 from collections.abc import AsyncIterator
 
+from tenacity import retry, retry_if_exception_type, wait_fixed
+
 from adapters.channel import TemporaryError
 from bot.store.base import ConflictError, Store, StoreError
 
@@ -44,8 +46,6 @@ class Attempts:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*self._withdrawals), 2 * _WITHDRAWAL_PAUSE)
 
+    @retry(retry=retry_if_exception_type(StoreError), wait=wait_fixed(_WITHDRAWAL_PAUSE))
     async def _withdraw(self, conversation: str, token: str) -> None:
-        while True:
-            with contextlib.suppress(StoreError):
-                return await self._store.withdraw(conversation, token)
-            await asyncio.sleep(_WITHDRAWAL_PAUSE)
+        await self._store.withdraw(conversation, token)

@@ -7,8 +7,11 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
+
 from adapters.channel import Channel, RefusedError, TemporaryError
 from adapters.messages import File, Place, Post, Span
+from adapters.retrying import failure_of, growing_pauses
 from bot.locale.wording import Text, paragraphs
 from bot.metrics import impersonal, note_undelivered, observed_post
 from bot.runtime.attempts import MAX_DEATHS, Attempts
@@ -161,15 +164,16 @@ class Courier:
         self, id_: str, number: int, posted: Posted | None, is_root: bool
     ) -> None:
         """Waits for the store. Starting over would repeat the post while a disk stays full."""
-        pause = _FIRST_PAUSE
-        while True:
-            try:
-                return await self._store.delivered(id_, number, posted, root=is_root)
-            except StoreError as error:
-                if pause == _FIRST_PAUSE:
-                    log.warning("Conversation %s: a receipt has to wait. %s", id_, error)
-            await asyncio.sleep(pause)
-            pause = min(2 * pause, _LONGEST_STORE_PAUSE)
+
+        def complain(state: RetryCallState) -> None:
+            if state.attempt_number == 1:
+                log.warning("Conversation %s: a receipt has to wait. %s", id_, failure_of(state))
+
+        await AsyncRetrying(
+            retry=retry_if_exception_type(StoreError),
+            wait=growing_pauses(_FIRST_PAUSE, _LONGEST_STORE_PAUSE),
+            before_sleep=complain,
+        )(self._store.delivered, id_, number, posted, root=is_root)
 
     async def _deliver_or_explain(self, id_: str, place: Place, out: Outgoing) -> Posted | None:
         channel = self._channels[place.platform]
@@ -202,7 +206,7 @@ class Courier:
         if isinstance(out, Settle | Remove):
             await self._amend(id_, channel, place, out)
             return None
-        if place.platform != "terminal":
+        if not place.traits.is_local:
             await asyncio.sleep(await self._pace.delay(place))
         if isinstance(out, Whisper):
             await channel.send_fallback(out.place, out.post)

@@ -7,7 +7,10 @@ import time
 import uuid
 from collections.abc import Callable
 
-from adapters.messages import Platform
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
+
+from adapters.retrying import failure_of, growing_pauses
+from adapters.traits import Platform
 from bot.metrics import in_session
 from bot.runtime.attempts import Attempts
 from bot.runtime.delivery import Courier
@@ -133,25 +136,28 @@ class Worker:
                 self._start(id_)
 
     async def _drain(self, id_: str) -> None:
-        taken_over, pause = True, _PAUSE_AFTER_FAULT
+        def complain(state: RetryCallState) -> None:
+            if isinstance(error := failure_of(state), StoreError):
+                self._complain(str(error))
+            else:
+                log.error("Conversation %s has to wait", id_, exc_info=error)
+
+        taken_over = True
         while id_ in self._woken:
-            self._woken.discard(id_)
-            try:
-                await self._courier.flush(id_, taken_over=taken_over)
-                taken_over = False
-                if not self._finishing and await self._turns.take(id_):
-                    self._woken.add(id_)
-                pause = _PAUSE_AFTER_FAULT
-            except ConflictError:
-                self._woken.add(id_)
-            except Exception as error:
-                if isinstance(error, StoreError):
-                    self._complain(str(error))
-                else:
-                    log.exception("Conversation %s has to wait", id_)
-                await asyncio.sleep(pause)
-                pause = min(2 * pause, _LONGEST_PAUSE)
-                self._woken.add(id_)
+            async for trying in AsyncRetrying(
+                retry=retry_if_exception_type(Exception),
+                wait=growing_pauses(_PAUSE_AFTER_FAULT, _LONGEST_PAUSE),
+                before_sleep=complain,
+            ):
+                self._woken.discard(id_)
+                with trying:
+                    try:
+                        await self._courier.flush(id_, taken_over=taken_over)
+                        taken_over = False
+                        if not self._finishing and await self._turns.take(id_):
+                            self._woken.add(id_)
+                    except ConflictError:
+                        self._woken.add(id_)
 
     def _complain(self, trouble: str) -> None:
         if time.monotonic() >= self._next_complaint:

@@ -3,8 +3,9 @@
 import asyncio
 import contextlib
 import logging
-import time
 from collections.abc import AsyncIterator
+
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from bot.config.settings import Settings
 from bot.store.base import Store, StoreError
@@ -35,17 +36,16 @@ async def _open_redis(url: str, patience: float) -> Store:
     from bot.store.redis.link import Link, UnreachableError
     from bot.store.redis.store import RedisStore
 
-    link, deadline = Link(url), time.monotonic() + patience
+    link = Link(url)
     try:
-        while True:
-            try:
-                await link.check()
-                return RedisStore(link)
-            except UnreachableError:
-                if time.monotonic() >= deadline:
-                    raise
-                log.info("Waiting for %s", link.name)
-                await asyncio.sleep(1)
+        await AsyncRetrying(
+            retry=retry_if_exception_type(UnreachableError),
+            wait=wait_fixed(1),
+            stop=stop_after_delay(patience),
+            before_sleep=lambda _: log.info("Waiting for %s", link.name),
+            reraise=True,
+        )(link.check)
+        return RedisStore(link)
     except BaseException:
         await link.close()
         raise

@@ -87,7 +87,7 @@ class Status:
         if seconds >= _HEARTBEAT:
             spans += wording.text("status.elapsed", seconds=seconds)
         value = Press(conversation.id, "", STOP).value
-        stop = Button(label=wording.plain("button.cancel"), value=value)
+        stop = Button(label=wording.notice(Notice("Cancel")), value=value)
         post = Post(spans=spans, buttons=((stop,),), transient=True)
         if self._message_id:
             await self._channel.edit(conversation.place, self._message_id, post)

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from adapters.channel import Channel
-from adapters.messages import Button, Incoming, Person, Platform, Post
+from adapters.messages import Button, Incoming, Person, Post
+from adapters.traits import Platform
 from bot.commands.buttons import Press
+from bot.commands.table import COMMANDS
 from bot.config.models import Models
 from bot.config.preferences import SWITCHES, Preferences
 from bot.config.settings import Settings
@@ -23,6 +25,7 @@ from bot.store.base import Changes, Conversation, Queued, Store
 from bot.store.records import STATUS_TAG, Posted, Send, Upload, Whisper
 from bot.turn.answer_cache import Answers
 from bot.turn.status import Status
+from diagram.core.notice import Notice
 from diagram.io.files import load_diagram
 from diagram.types import Diagram
 from pipeline.drawer import Drawer
@@ -138,9 +141,13 @@ class Turn:
             Upload(name=name, content=content, if_refused=refused, if_blocked=blocked, tag=tag)
         )
 
-    def button(self, label: str, action: str, *, primary: bool = False) -> Button:
+    def button(self, label: str | Notice, action: str, *, primary: bool = False) -> Button:
         value = Press(self.conversation.id, self.token, action).value
-        return Button(label=self.wording.plain(label), value=value, primary=primary)
+        text = self.wording.plain(label) if isinstance(label, str) else self.wording.notice(label)
+        return Button(label=text, value=value, primary=primary)
+
+    def command_button(self, name: str, *, primary: bool = False) -> Button:
+        return self.button(COMMANDS[name].button or COMMANDS[name].about, name, primary=primary)
 
     def keep(self, text: str) -> str:
         """Stores a text with this turn's commit, and gives its key."""
@@ -172,7 +179,7 @@ class Turn:
     async def admits(self, what: Literal["diagrams", "questions"]) -> bool:
         """Counts this message against its author's hourly limit, and says so if that is reached."""
         place, settings = self.incoming.place, self.services.settings
-        if place.platform == "terminal":
+        if place.traits.is_local:
             return True
         limit = (
             settings.max_diagrams_per_hour

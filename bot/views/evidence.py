@@ -40,7 +40,7 @@ async def explain_by_evidence(turn: Turn, question: str) -> bool:
     return bool(found)
 
 
-async def show_coverage(turn: Turn, _: str) -> None:
+async def show_coverage(turn: Turn) -> None:
     wording = turn.wording
     diagram, source = await current_tracing(turn)
     requirements = source.requirements()

@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 from bot.locale.wording import Text, Wording, clipped
 from bot.session.model import Version, session_if_readable
 from bot.store.base import Conversation
+from diagram.types import SPECS
 
 _TITLE_LENGTH = 60
 
 
 def title_of(wording: Wording, version: Version) -> str:
-    return clipped(version.title, _TITLE_LENGTH) or wording.plain(f"type.{version.type}")
+    return clipped(version.title, _TITLE_LENGTH) or wording.notice(SPECS[version.type].title)
 
 
 def moment(seconds: float) -> str:
@@ -30,7 +31,7 @@ def diagram_lines(
             "list.line",
             index=index,
             title=title_of(wording, version),
-            type=wording.plain(f"type.{version.type}"),
+            type=wording.notice(SPECS[version.type].title),
             version=version.number,
             stage=wording.plain(f"stage.{version.stage}"),
             requester=wording.name(session.requester),

@@ -13,6 +13,7 @@ from bot.views.listing import title_of
 from bot.views.review_notes import questions_text, review_notices
 from diagram.core.notice import Notice
 from diagram.summary import summarise_elements, summarise_relations
+from diagram.types import DRAFTED, SPECS
 from diagram.types.classes.notation import PRESETS
 from pipeline.state import State
 
@@ -94,7 +95,7 @@ def _heading(turn: Turn, approver: Person | None) -> Text:
         if approver:
             return wording.text("heading.approved", name=wording.name(approver), **values)
         return wording.text("heading.saved", **values)
-    relations = wording.plain(f"relations.{version.type}")
+    relations = SPECS[version.type].lines
     return wording.text(f"heading.{version.stage}", relations=relations, **values)
 
 
@@ -102,7 +103,7 @@ def _why_this_type(wording: Wording, state: State) -> Text:
     if state.intent is None:
         return ()
     key = "type_chosen" if state.intent.is_sure else "type_unsure"
-    return wording.text(key, what=wording.plain(f"wish.{state.type}"), why=state.intent.reason)
+    return wording.text(key, what=SPECS[state.intent.type].in_a_sentence, why=state.intent.reason)
 
 
 def _contents(turn: Turn, state: State, changed: Sequence[Notice]) -> Text:
@@ -128,8 +129,7 @@ def _titled(wording: Wording, title: str, notices: Sequence[Notice]) -> Text:
 
 def _prompt(turn: Turn) -> Text:
     place = turn.conversation.place
-    # In a Telegram group, only replies to the bot reach it.
-    how = "group" if place.platform == "telegram" and not place.private else "thread"
+    how = "thread" if place.traits.has_threads or place.private else "group"
     when = "saved" if turn.open_session.stage == "saved" else "review"
     return turn.wording.text(f"prompt.{when}.{how}")
 
@@ -146,15 +146,19 @@ def _credit(turn: Turn) -> Text:
 
 
 def _buttons(turn: Turn, state: State) -> list[list[Button]]:
-    session = turn.open_session
-    verbs = {"final": ("ok", "change", "cancel"), "saved": ("change",)}.get(
-        state.stage, ("ok", "change", "finish", "cancel")
-    )
+    session, change = turn.open_session, turn.button("button.change", "change")
+    ok, cancel = turn.command_button("ok", primary=True), turn.command_button("cancel")
+    rows = [
+        {"final": [ok, change, cancel], "saved": [change]}.get(
+            state.stage, [ok, change, turn.command_button("finish"), cancel]
+        )
+    ]
     if session.current.made_by == "refiner":
-        verbs += ("undo",)
-    rows = [[turn.button(f"button.{verb}", verb, primary=verb == "ok") for verb in verbs]]
+        rows[0].append(turn.command_button("undo"))
     if state.intent:
-        rows.append([turn.button(f"button.{name}", f"type={name}") for name in state.intent.others])
+        rows.append(
+            [turn.button(DRAFTED[name].button, f"type={name}") for name in state.intent.others]
+        )
     if state.draft.type == "class" and state.stage in ("final", "saved"):
         rows.append([turn.button(f"preset.{name}", f"view={name}") for name in PRESETS])
     return rows

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
@@ -20,8 +21,22 @@ Colour = Literal["red", "orange", "yellow", "green", "teal", "blue", "purple", "
 Mark = Literal["added", "removed", "changed"]
 
 
+@dataclass(frozen=True)
+class To:
+    """What a reference may name, as in `Annotated[OptionalRef, To(Lane)]`."""
+
+    sort: "type[Item]"
+
+
 class Part(BaseModel):
     model_config = ConfigDict(extra="forbid")
+    # Whether it goes too when what it refers to is removed, though the reference is optional.
+    needs_its_references: ClassVar[bool] = False
+
+    @property
+    def is_hollow(self) -> bool:
+        """Whether too little is left inside it, after a removal, for it to stay."""
+        return False
 
     def parts(self) -> Iterator["Part"]:
         """This part and all parts inside it, in document order."""
@@ -102,6 +117,8 @@ class Item(Part):
 
 class Element(Item):
     name: str = Field(min_length=1)
+    # A container may be named like something that it holds.
+    is_container: ClassVar[bool] = False
 
 
 class Link(Item):
@@ -109,6 +126,8 @@ class Link(Item):
 
     source: Ref
     target: Ref
+    # What its ends may be.
+    joins: ClassVar[tuple[type[Item], ...]]
 
 
 class Note(Item):
@@ -175,6 +194,12 @@ class BaseDiagram(Part):
     suggestion_legend: str = "suggested"
     evidence: list[Evidence] = []
     opaque: dict[str, JsonValue] = {}
+
+    def in_style(self, style: Style) -> Self:
+        """With a chat's view and colour switch. Diagram JSON and UMLet files have their own."""
+        return self.model_copy(
+            update={"style": style.model_copy(update={"fills": self.style.fills})}
+        )
 
     def items(self) -> list[Item]:
         return _gathered(Item, self, [])

@@ -10,9 +10,6 @@ from diagram.core.base import BaseDiagram, Element, Item, Link, Part
 from diagram.core.integrity import Sorts, allowed_sorts, inside_themselves, without_containers
 from diagram.core.linking import new_id, reference_fields, references
 from diagram.core.naming import is_pseudo
-from diagram.types.classes.model import NaryAssociation
-from diagram.types.sequence.model import Fragment, Message
-from diagram.types.state.model import State
 
 D_co = TypeVar("D_co", bound=BaseDiagram, covariant=True)
 T = TypeVar("T", bound=Item)
@@ -162,18 +159,11 @@ class Editor(Generic[D_co]):
         )
 
     def _hollowed(self, owner: Part) -> list[Part]:
-        if isinstance(owner, NaryAssociation):
-            return [owner] if len(owner.ends) < 2 else []
-        return [
-            fragment
-            for fragment in self._items.values()
-            if isinstance(fragment, Fragment)
-            and any(operand is owner for operand in fragment.operands)
-            and not any(operand.steps for operand in fragment.operands)
-        ]
+        hollow = (item for item in self._items.values() if item.is_hollow)
+        return [item for item in hollow if any(part is owner for part in item.parts())]
 
     def _resolved(self, part: Part, field: str, value: str | list[str] | None) -> Any:
-        sorts = allowed_sorts(part, field)
+        sorts = allowed_sorts(type(part), field)
         if isinstance(value, list):
             return list(dict.fromkeys(self.find_among(ref, sorts).id for ref in value))
         if not value and type(part).model_fields[field].default is None:
@@ -229,7 +219,7 @@ def _let_go(part: Part, gone: dict[str, Item]) -> bool:
             if not value:
                 return True
         elif value in gone:
-            if type(part).model_fields[field].is_required() or isinstance(part, Message | State):
+            if type(part).model_fields[field].is_required() or part.needs_its_references:
                 return True
             heir = None if field == "association_class" else getattr(gone[value], "parent", None)
             setattr(part, field, heir)

@@ -17,7 +17,7 @@ from diagram.core.naming import bare_guard
 D = TypeVar("D", bound=BaseDiagram)
 
 _TEXT_FIELDS = ("name", "text", "label", "trigger", "guard")
-_LIST_FIELDS = ("targets", "participants", "activities")
+LIST_FIELDS = ("targets", "participants", "activities")
 _END_FIELDS = ("", "_multiplicity", "_role")
 
 
@@ -153,7 +153,7 @@ class Change(Edit):
 
     def apply(self, editor: Editor[Any]) -> None:
         value: str | list[str] = bare_guard(self.value) if self.field == "guard" else self.value
-        if self.field in _LIST_FIELDS:
+        if self.field in LIST_FIELDS:
             value = [line.strip() for line in self.value.splitlines() if line.strip()]
         editor.set(editor.find(self.target, Item), self.field, value)
 

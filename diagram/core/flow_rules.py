@@ -1,24 +1,39 @@
 """The rules that activity and state diagrams share: both are walked from a start to an end."""
 
 from collections.abc import Iterator, Sequence
+from typing import Protocol, cast
 
+from diagram.core.base import Link
 from diagram.core.faults import Describe, Fault
 from diagram.core.graphs import Edge, reachable
 from diagram.core.naming import Names
 from diagram.core.notice import Notice
-from diagram.types.activity.model import Flow, Node
-from diagram.types.state.model import State, Transition
 
-Nodes = Sequence[Node] | Sequence[State]
-Lines = Sequence[Flow] | Sequence[Transition]
 ENDS = ("final", "flow_final")
+
+
+class _Node(Protocol):
+    id: str
+
+    @property
+    def kind(self) -> str: ...
+
+
+class _Line(Protocol):
+    source: str
+    target: str
+    guard: str
+
+
+Nodes = Sequence[_Node]
+Lines = Sequence[_Line]
 
 
 def backward_lines(nodes: Nodes, lines: Lines, names: Names, describe: Describe) -> Iterator[Fault]:
     kinds = {node.id: node.kind for node in nodes}
     for line in lines:
         if kinds[line.source] in ENDS or kinds[line.target] == "initial":
-            what = describe(line, names)
+            what = describe(cast(Link, line), names)
             yield Fault(Notice("“{what}” leaves an end or enters a start.", what=what))
 
 

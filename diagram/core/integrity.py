@@ -2,57 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
-from diagram.core.base import BaseDiagram, Element, Item, Part
-from diagram.types.activity.model import Flow, Lane, Node
-from diagram.types.architecture.model import Connection, Group, Service
-from diagram.types.classes import model as classes
-from diagram.types.er.model import Entity, Relationship
-from diagram.types.gantt.model import Dependency, Section, Task
-from diagram.types.mindmap.model import Topic
-from diagram.types.sequence.model import LifelineEvent, Message, Participant, Reference, StepNote
-from diagram.types.state.model import State, Transition
-from diagram.types.usecase import model as usecase
+from diagram.core.base import BaseDiagram, Element, Item, Link, Part, To
 
 Sorts = tuple[type[Item], ...]
 
 
-_SORTS: dict[type[Part], Sorts] = {
-    classes.Package: (classes.Package,),
-    classes.UmlClass: (classes.Package,),
-    classes.Relation: (classes.UmlClass, classes.Package),
-    classes.NaryEnd: (classes.UmlClass,),
-    usecase.System: (usecase.System,),
-    usecase.UseCase: (usecase.System,),
-    usecase.Relation: (usecase.Actor, usecase.UseCase, usecase.System),
-    Message: (Participant,),
-    LifelineEvent: (Participant,),
-    StepNote: (Participant,),
-    Reference: (Participant,),
-    Node: (Lane,),
-    Flow: (Node,),
-    State: (State,),
-    Transition: (State,),
-    Topic: (Topic,),
-    Task: (Section,),
-    Dependency: (Task,),
-    Relationship: (Entity,),
-    Group: (Group,),
-    Service: (Group,),
-    Connection: (Service, Group),
-}
-_CONTAINERS = (classes.Package, usecase.System, Lane, Section, Group)
-
-
-def allowed_sorts(part: Part, field: str) -> Sorts:
-    if field == "association_class":
-        return (classes.UmlClass,)
-    return _SORTS.get(type(part), (Item,))
+@cache
+def allowed_sorts(kind: type[Part], field: str) -> Sorts:
+    """Raises `TypeError` if a diagram type does not say."""
+    if named := tuple(m.sort for m in kind.model_fields[field].metadata if isinstance(m, To)):
+        return named
+    if field == "parent" and issubclass(kind, Item):
+        return (kind,)
+    if issubclass(kind, Link) and field in Link.model_fields and hasattr(kind, "joins"):
+        return kind.joins
+    # Notes, fills and positions may be about anything.
+    if kind.__module__ == Part.__module__:
+        return (Item,)
+    raise TypeError(f"{kind.__name__}.{field} needs `To(...)`, or as an end of a line `joins`")
 
 
 def without_containers(candidates: Sequence[Item]) -> list[Item]:
     """A name that a container shares with another element means that element."""
-    return [item for item in candidates if not isinstance(item, _CONTAINERS)] or list(candidates)
+    held = [item for item in candidates if not (isinstance(item, Element) and item.is_container)]
+    return held or list(candidates)
 
 
 class Directory:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Notice:
     """An English `str.format` template and its values.
 
-    The template is the key of its translation in `bot/wording/`, so it is always a string
+    The template is the key of its translation in `bot/locale/`, so it is always a string
     literal, and users' text goes in as a value.
     """
 
@@ -31,3 +31,7 @@ class UserError(Exception):
 
     def __str__(self) -> str:
         return " ".join(map(str, self.notices))
+
+
+class Aside(Notice):
+    """A warning that reports no loss."""

@@ -15,7 +15,7 @@ from diagram.core.notice import Notice, UserError
 from diagram.io.reading import Reader, excerpt
 from diagram.types import MODELS, Diagram
 from diagram.types.classes.model import Method, Relation, UmlClass
-from diagram.types.er.model import Relationship
+from diagram.types.er import Relationship
 
 VERSION = 1
 _LINE_WIDTH = 100

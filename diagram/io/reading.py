@@ -21,7 +21,7 @@ from diagram.types.classes.notation import (
     method_fields,
     parameter_fields,
 )
-from diagram.types.er.model import Column
+from diagram.types.er import Column
 from diagram.types.sequence.model import Message
 
 D = TypeVar("D", bound=BaseDiagram)
@@ -183,7 +183,7 @@ class Reader:
     def _resolve(self, ref: str, part: Part, field: str, directory: Directory) -> str:
         named = directory.candidates(ref)
         fitting = without_containers(
-            [i for i in named if isinstance(i, allowed_sorts(part, field))]
+            [i for i in named if isinstance(i, allowed_sorts(type(part), field))]
         )
         if len(fitting) == 1:
             return fitting[0].id

@@ -1,43 +1,71 @@
-"""The diagram types."""
+"""The diagram types. A small one is a module, and a large one a package with a `spec` module."""
 
+import re
 from typing import Literal, get_args
 
+from diagram.core.notice import Notice, UserError
+from diagram.core.spec import DraftedSpec, Spec
+from diagram.types import architecture, er, flowchart, mindmap, source, state, usecase
+from diagram.types.activity import spec as activity
 from diagram.types.activity.model import ActivityDiagram
-from diagram.types.architecture.model import ArchitectureDiagram
+from diagram.types.classes import spec as classes
 from diagram.types.classes.model import ClassDiagram
-from diagram.types.er.model import ErDiagram
-from diagram.types.flowchart.model import FlowchartDiagram
+from diagram.types.gantt import spec as gantt
 from diagram.types.gantt.model import GanttDiagram
-from diagram.types.mindmap.model import MindmapDiagram
+from diagram.types.sequence import spec as sequence
 from diagram.types.sequence.model import SequenceDiagram
-from diagram.types.source.model import SourceDiagram
-from diagram.types.state.model import StateDiagram
-from diagram.types.usecase.model import UseCaseDiagram
+
+# A new type is a spec here, and for mypy a name and a model below.
+_DRAFTED = (
+    classes,
+    usecase,
+    sequence,
+    activity,
+    state,
+    flowchart,
+    mindmap,
+    gantt,
+    er,
+    architecture,
+)
 
 UmlType = Literal["class", "usecase", "sequence", "activity", "state"]
-UmlDiagram = ClassDiagram | UseCaseDiagram | SequenceDiagram | ActivityDiagram | StateDiagram
-UML_TYPES: tuple[UmlType, ...] = get_args(UmlType)
+UmlDiagram = (
+    ClassDiagram | usecase.UseCaseDiagram | SequenceDiagram | ActivityDiagram | state.StateDiagram
+)
 
-# Plans are not UML: their own notation is Mermaid, and they have no UMLet or PlantUML file.
+# These are not UML: their own notation is Mermaid, and they have no UMLet or PlantUML file.
 PlanType = Literal["flowchart", "mindmap", "gantt", "er", "architecture"]
-PlanDiagram = FlowchartDiagram | MindmapDiagram | GanttDiagram | ErDiagram | ArchitectureDiagram
-PLAN_TYPES: tuple[PlanType, ...] = get_args(PlanType)
+PlanDiagram = (
+    flowchart.FlowchartDiagram
+    | mindmap.MindmapDiagram
+    | GanttDiagram
+    | er.ErDiagram
+    | architecture.ArchitectureDiagram
+)
 
-# The types that can be drafted from words.
 DraftedType = Literal[UmlType, PlanType]
 DiagramType = Literal[DraftedType, "source"]
-Diagram = UmlDiagram | PlanDiagram | SourceDiagram
+Diagram = UmlDiagram | PlanDiagram | source.SourceDiagram
+
+UML_TYPES: tuple[UmlType, ...] = get_args(UmlType)
+PLAN_TYPES: tuple[PlanType, ...] = get_args(PlanType)
 DIAGRAM_TYPES: tuple[DiagramType, ...] = get_args(DraftedType)
+DRAFTED: dict[DiagramType, DraftedSpec] = {module.SPEC.name: module.SPEC for module in _DRAFTED}
+SPECS: dict[DiagramType, Spec] = {**DRAFTED, "source": source.SPEC}
 MODELS: dict[DiagramType, type[Diagram]] = {
-    "class": ClassDiagram,
-    "usecase": UseCaseDiagram,
-    "sequence": SequenceDiagram,
-    "activity": ActivityDiagram,
-    "state": StateDiagram,
-    "flowchart": FlowchartDiagram,
-    "mindmap": MindmapDiagram,
-    "gantt": GanttDiagram,
-    "er": ErDiagram,
-    "architecture": ArchitectureDiagram,
-    "source": SourceDiagram,
+    model.model_fields["type"].default: model for model in get_args(Diagram)
 }
+if unlisted := (SPECS.keys() ^ MODELS.keys()) | (DRAFTED.keys() ^ set(DIAGRAM_TYPES)):
+    raise TypeError(f"{unlisted} needs a spec, a name and a model in {__name__}")
+
+
+def diagram_type(word: str) -> DiagramType | None:
+    """The type that a word names; None for the words that ask for detection."""
+    if word.lower() in ("auto", "requirements"):
+        return None
+    for name, spec in DRAFTED.items():
+        if re.fullmatch(rf"(?:{spec.triggers.command})(?:[ -]?diagramm?)?[:,.]?\s*", word, re.I):
+            return name
+    types = ", ".join(DRAFTED)
+    raise UserError(Notice("“{word}” is none of the types: {types}.", word=word, types=types))

@@ -11,7 +11,7 @@ from diagram.core.edits import Edit, apply_edits
 from diagram.core.notice import Notice
 from diagram.types import Diagram
 from diagram.types.activity.edits import AddLane, Change, InsertAction
-from diagram.types.flowchart.model import FlowchartDiagram
+from diagram.types.flowchart import FlowchartDiagram
 from diagram.types.gantt.model import GanttDiagram
 from diagram.types.gantt.schedule import with_start
 from pipeline.drafting.brief import Brief, Draft

@@ -12,9 +12,9 @@ from pipeline.drafting.brief import ALL_AREAS, Brief, Draft
 from pipeline.drafting.merging import merged
 from pipeline.drafting.shapes import SHAPES
 from pipeline.intake.documents import Progress
-from pipeline.intake.material import is_caption
 from pipeline.llm.asking import Asker
 from pipeline.long_texts import Part, parts_of, through
+from pipeline.text.captions import is_caption
 
 _FEEDBACK = (
     "The requirements are from files that the team has just added. Extend the diagram with the "

@@ -8,8 +8,8 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from diagram.core.notice import Notice, UserError
-from diagram.types.source.lines import line_changes
-from diagram.types.source.model import SourceDiagram
+from diagram.source_diff import line_changes
+from diagram.types.source import SourceDiagram
 from pipeline.drafting.brief import Draft
 from pipeline.foreign.renderer import Renderer, source_of
 from pipeline.foreign.results import Drawn, NotDrawnError

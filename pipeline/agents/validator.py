@@ -8,7 +8,7 @@ from diagram.summary import outline
 from diagram.types import Diagram
 from pipeline.drafting.applying import Task, consult
 from pipeline.drafting.brief import Brief, Draft
-from pipeline.drafting.shapes import REPAIRS
+from pipeline.drafting.shapes import SHAPES
 from pipeline.intake.passages import relevant
 from pipeline.llm.asking import Asker, UnusableAnswerError
 
@@ -25,7 +25,7 @@ async def repair(asker: Asker, diagram: Diagram, faults: Sequence[Notice], brief
         "diagram": drawn,
         "faults": "\n".join(map(str, faults)),
     }
-    shape = REPAIRS[diagram.type]
+    shape = SHAPES[diagram.type].repairs
     task = Task(diagram, brief.requirements)
     try:
         draft = await consult(asker, "validator", material, shape, task, role="validation")

@@ -11,8 +11,8 @@ from diagram.types import Diagram
 from diagram.types.activity.model import ActivityDiagram
 from diagram.types.classes.model import ClassDiagram, UmlClass
 from diagram.types.sequence.model import Message, SequenceDiagram
-from diagram.types.state.model import StateDiagram
-from diagram.types.usecase.model import UseCaseDiagram
+from diagram.types.state import StateDiagram
+from diagram.types.usecase import UseCaseDiagram
 from pipeline.text.matching import Passage, same_name
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from diagram.core.notice import Notice
 from diagram.types import Diagram
 from pipeline.intake.origins import Origin, Requirements
-from pipeline.intake.sources import is_source
+from pipeline.text.source import source_in
 
 ALL_AREAS = 0
 
@@ -39,7 +39,8 @@ class Brief:
     @property
     def is_source(self) -> bool:
         """Whether it is a diagram already. A document stays one, whatever illustrates it."""
-        return not self.has_files and is_source(self.requirements)
+        pasted = None if self.has_files else source_in(self.requirements)
+        return bool(pasted and pasted.importable)
 
     def about(self, requirements: Requirements) -> "Brief":
         return replace(self, requirements=requirements.text, origins=requirements.origins)

@@ -2,9 +2,10 @@
 
 import json
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any, Protocol
+
+from cachetools import TTLCache
 
 from diagram.core.notice import Notice
 from pipeline.foreign.results import Attempt, Drawn
@@ -21,30 +22,19 @@ class MemoryCache:
     """For a process without a store. What was used longest ago makes room."""
 
     def __init__(self, bounds: EngineSettings, clock: Callable[[], float] = time.monotonic) -> None:
-        self._bounds, self._clock = bounds, clock
-        self._entries: OrderedDict[str, tuple[float, bytes]] = OrderedDict()
-        self._size = 0
+        self._most = bounds.cache_entries
+        self._entries: TTLCache[str, bytes] = TTLCache(
+            bounds.cache_mb * 1e6, bounds.cache_hours * 3600, clock, len
+        )
 
     async def get(self, key: str) -> bytes | None:
-        if key in self._entries and self._entries[key][0] <= self._clock():
-            self._drop(key)
-        if key not in self._entries:
-            return None
-        self._entries.move_to_end(key)
-        return self._entries[key][1]
+        return self._entries.get(key)
 
     async def put(self, key: str, content: bytes) -> None:
-        room = self._bounds.cache_mb * 1e6
-        if len(content) > room:
-            return
-        self._drop(key)
-        self._entries[key] = (self._clock() + self._bounds.cache_hours * 3600, content)
-        self._size += len(content)
-        while len(self._entries) > self._bounds.cache_entries or self._size > room:
-            self._drop(next(iter(self._entries)))
-
-    def _drop(self, key: str) -> None:
-        self._size -= len(self._entries.pop(key, (0, b""))[1])
+        if len(content) <= self._entries.maxsize:
+            self._entries[key] = content
+        while len(self._entries) > self._most:
+            self._entries.popitem()
 
 
 def packed(drawn: Drawn) -> bytes:

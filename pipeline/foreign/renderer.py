@@ -3,13 +3,13 @@
 import hashlib
 import json
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from diagram.core.notice import Notice, UserError
 from diagram.types import Diagram
-from diagram.types.source.model import SourceDiagram
+from diagram.types.source import SourceDiagram
 from pipeline.foreign.cache import Cache, packed, unpacked
 from pipeline.foreign.engines import NATIVE, Call, Engines
 from pipeline.foreign.results import Drawn, Validation
@@ -39,6 +39,18 @@ class Renderer:
         check_source_length(text, self.most_characters)
         added = await self.engines.added_types()
         return find_sources(text, await self._known(type_) if type_ else None, name, added)
+
+    async def find_all(
+        self, text: str, files: Sequence[tuple[str, str]], type_: str | None = None
+    ) -> list[Source]:
+        """In a message and in its files, which are names and texts."""
+        found = await self.find(text, type_)
+        if files and "```" not in text:
+            # Beside a file, words are a caption.
+            found = [source for source in await self.find(text) if source.type]
+        for name, content in files:
+            found += await self.find(content, type_, name)
+        return found
 
     async def render(
         self, source: Source, formats: tuple[Format, ...] = ("png",), scale: float = 2

@@ -5,18 +5,18 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 
-from diagram.core.notice import Notice, UserError
+from diagram.core.notice import Aside, Notice, UserError
 from diagram.io.files import dump_diagram
+from diagram.source_diff import line_changes
 from diagram.types import UML_TYPES, Diagram
-from diagram.types.source.lines import line_changes
 from pipeline.foreign.engines import OURS, Call, Engines, failed_attempt
 from pipeline.foreign.results import Attempt, Drawn, NotDrawnError, Validation
 from pipeline.text.secrets import mask, masked_in_message
 from render.engines.base import EngineInfo, SourceError, UnfitError
 from render.engines.catalogue import JSON, language_of
 from render.engines.finding import Source, is_flowchart
-from render.formats.fitting import possible_formats
 from render.options import DEFAULT_FORMATS, PICTURE_FORMATS, Format, Rendered, RenderOptions
+from render.types.table import possible_formats
 
 _WAYS_NAMED = 2
 SOURCE_FORMATS: dict[str, Format] = {"mermaid": "mmd", "plantuml": "puml"}
@@ -103,7 +103,7 @@ class Run:
     def _is_whole(self, found: _Import) -> bool:
         if self._language not in SOURCE_FORMATS:
             return True
-        lost = [w for w in found.warnings if not w.template.startswith("I read these typographic")]
+        lost = [warning for warning in found.warnings if not isinstance(warning, Aside)]
         return found.diagram.type in UML_TYPES and not lost
 
     async def _mended(self) -> str:

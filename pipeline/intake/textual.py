@@ -8,8 +8,8 @@ from pipeline.intake import refusals
 from pipeline.intake.documents import Document, Kind, Page, ReadingLimits
 from pipeline.intake.markup import html_as_text, parse_xml
 from pipeline.intake.office import is_office_xml, xml_as_text
-from pipeline.intake.sources import is_diagram_file
 from pipeline.intake.text import decode
+from pipeline.text.source import source_in
 
 _PROLOGUE = r"\s*+(?:(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
 _WEB_PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body|meta)\b", re.I | re.S)
@@ -45,7 +45,7 @@ def _read(text: str, name: str) -> tuple[Kind, str]:
         return "prose", _page_as_text(text, name)
     if _is_xml(text):
         return _read_xml(text, name)
-    if is_diagram_file(text):
+    if (pasted := source_in(text)) and pasted.importable and not pasted.illustrates:
         return "diagram", text
     if _JSON.match(text):
         return "code", _readable_json(text, name)

@@ -20,7 +20,7 @@ from pipeline.llm.base import (
     ModelError,
 )
 from pipeline.llm.prompting import Prompt, bundled_prompt, quoted
-from pipeline.metrics import looked_up, measured_call
+from pipeline.metrics import count_tokens, looked_up, measured_call
 from pipeline.text.secrets import mask
 
 T = TypeVar("T", bound=BaseModel)
@@ -216,6 +216,7 @@ class Asker:
         sent, received = _tokens(*(message.content for message in messages)), 0
         try:
             completion = await measured_call(model.name, model.complete(messages, schema))
+            count_tokens(model.name, completion.input_tokens, completion.output_tokens)
             sent = completion.input_tokens if completion.input_tokens > 0 else sent
             received = completion.output_tokens
             received = received if received > 0 else _tokens(completion.text)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from diagram.core.base import BaseDiagram
+from diagram.core.derived_edits import Add
 from diagram.core.editor import name_key
 from diagram.core.edits import Edit, Rename, apply_edits
 from diagram.summary import element_names
@@ -14,8 +15,7 @@ from diagram.types.activity.model import NodeKind, Process
 from diagram.types.sequence.calls import answered_calls
 from diagram.types.sequence.edits import Change
 from diagram.types.sequence.model import Message, SequenceDiagram
-from diagram.types.state.edits import AddState, AddTransition
-from diagram.types.state.model import StateDiagram
+from diagram.types.state import AddState, AddTransition, StateDiagram
 
 
 def has_a_start(diagram: Diagram) -> bool:
@@ -61,9 +61,9 @@ class _Controls:
         self._diagram = diagram
         self._lanes = {n.name: n.lane or "" for n in diagram.nodes if n.kind == "action"}
         self._names: dict[str, Iterator[str]] = {}
-        self._nodes: list[AddNode] = []
+        self._nodes: list[Add] = []
 
-    def around(self, flows: list[AddFlow]) -> Iterator[Edit]:
+    def around(self, flows: list[Add]) -> Iterator[Edit]:
         """What the team has drawn already stays as it is."""
         first, nodes = next(iter(self._lanes), ""), self._diagram.nodes
         left = {
@@ -94,7 +94,7 @@ class _Controls:
         # These names were only handles, and some would be drawn.
         yield from (Rename(target=node.name, name="") for node in self._nodes)
 
-    def _branch(self, action: str, out: list[AddFlow]) -> str:
+    def _branch(self, action: str, out: list[Add]) -> str:
         decision, guards = self._add("decision", "decision", action), list[str]()
         for flow in out:
             choices = (flow.guard, "else", flow.target)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
+from diagram.core.derived_edits import Add
 from diagram.core.edits import Proposal, SetTitle
 from diagram.core.naming import listed
 from diagram.core.notice import Notice
@@ -116,7 +117,7 @@ def order(task: Task) -> Proposed:
     assert isinstance(task.diagram, GanttDiagram)
     tasks = task.diagram.tasks
     names = [each.name for each in tasks]
-    about, links, guessed = _said_about(names, task.text), list[AddDependency](), []
+    about, links, guessed = _said_about(names, task.text), list[Add](), []
     waiting = {link.target for link in task.diagram.dependencies}
     for index, each in enumerate(tasks):
         said, previous = about[each.name], names[index - 1]
@@ -142,7 +143,7 @@ def order(task: Task) -> Proposed:
     return proposed
 
 
-def _stated(name: str, names: list[str], said: Passage) -> Iterator[AddDependency]:
+def _stated(name: str, names: list[str], said: Passage) -> Iterator[Add]:
     others = [other for other in names if other != name]
     _, *rest = re.split(rf"(?i)\b({_WAITS}|{_BEFORE})\b", said.text)
     for cue, words in zip(rest[::2], rest[1::2], strict=True):

@@ -34,7 +34,9 @@ class Narrower:
         """An answer to the narrow schema, as one to the whole."""
         node = self._resolved(node or self.whole)
         if isinstance(value, list):
-            return [self.widened(entry, node.get("items", PHRASE)) for entry in value]
+            entries = (self.widened(entry, node.get("items", PHRASE)) for entry in value)
+            # A name of nothing but control characters is empty by now.
+            return [e for e in entries if not isinstance(e, dict) or str(e.get("name", 1)).strip()]
         if isinstance(value, str) and "properties" in node:
             value = {"name": value}
         if isinstance(value, dict):

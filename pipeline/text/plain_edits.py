@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import get_args
 
-from diagram.catalogue import CATALOGUE
 from diagram.core.base import Colour, Element, Item
 from diagram.core.editor import name_key
 from diagram.core.edits import Edit, apply_edits
 from diagram.core.linking import references
-from diagram.types import Diagram, DiagramType
+from diagram.types import SPECS, Diagram, DiagramType
 from diagram.types.classes.edits import member_name
 from diagram.types.classes.model import UmlClass
 
@@ -100,7 +99,7 @@ def plain_edit(diagram: Diagram, feedback: str) -> Diagram | None:
 
 
 def edits_of(type_: DiagramType) -> dict[str, type[Edit]]:
-    return {edit.model_fields["op"].default: edit for edit in CATALOGUE[type_].edits}
+    return {edit.model_fields["op"].default: edit for edit in SPECS[type_].edits}
 
 
 def everything_named(diagram: Diagram) -> list[Named]:

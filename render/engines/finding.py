@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
+from diagram.types import SPECS
 from render.engines.catalogue import JSON, language_of, source_types, type_named, type_of_file
 from render.formats.textual.blocks import Block, find_blocks
 
@@ -32,8 +33,7 @@ _JSON_TYPES = {
     "vegalite": "schema/vega-lite/",
     "vega": "schema/vega/",
     "excalidraw": r'type\W++excalidraw"',
-    JSON: r'"type"\s*+:\s*+"(?:class|usecase|sequence|activity|state|flowchart|mindmap|gantt|er'
-    r'|architecture|source)"',
+    JSON: rf'"type"\s*+:\s*+"(?:{"|".join(SPECS)})"',
 }
 # With how the value starts, since a table can have such a column too.
 _JSON_KEYS = {

@@ -12,8 +12,8 @@ from PIL import Image, ImageColor, ImageDraw
 
 from render.fonts.faces import Face
 from render.fonts.glyphs import Mask, mask
+from render.geometry import towards
 from render.picture.primitives import DASH, Box, Figure, Oval, Picture, Text, arc
-from render.polyline import towards
 from render.scene import Point, Rect
 
 _BAND_PIXELS = 1 << 18

@@ -1,4 +1,4 @@
-"""PlantUML, Mermaid and UMLet files, to and from the typed diagrams."""
+"""PlantUML, Mermaid and UMLet files, read as typed diagrams."""
 
 import re
 from dataclasses import dataclass
@@ -8,23 +8,11 @@ from diagram.core.linking import link
 from diagram.core.notice import Notice, UserError
 from diagram.types import Diagram
 from render.formats.mermaid import read as mermaid
-from render.formats.mermaid.write import WRITERS as MERMAID_WRITERS
 from render.formats.plantuml import read as plantuml
-from render.formats.plantuml.write import WRITERS as PLANTUML_WRITERS
 from render.formats.textual.blocks import Block, Language, find_blocks
 from render.formats.textual.lines import Unsupported, split_lines
-from render.formats.textual.writer import Written
 from render.formats.uxf.parsing import is_uxf
 from render.formats.uxf.read import read_uxf
-
-__all__ = [
-    "Imported",
-    "Written",
-    "looks_like_source",
-    "read_source",
-    "write_mermaid",
-    "write_plantuml",
-]
 
 _READERS = {"plantuml": plantuml.read, "mermaid": mermaid.read}
 _XML = re.compile(r"[\s\ufeff]*+<(\?xml|!|(?!style>)[A-Za-z][\w:.-]*+[\s/>])")
@@ -35,11 +23,6 @@ class Imported:
     diagram: Diagram
     warnings: tuple[Notice, ...]
     language: Language | Literal["uxf"]
-
-
-def looks_like_source(text: str) -> bool:
-    """Whether the text is a UMLet file, or holds PlantUML or Mermaid of any kind."""
-    return is_uxf(text) or bool(find_blocks(text))
 
 
 def read_source(text: str) -> list[Imported]:
@@ -85,13 +68,3 @@ def _read(block: Block) -> Imported:
             )
         )
     return Imported(link(diagram), tuple(warnings), block.language)
-
-
-def write_plantuml(diagram: Diagram) -> Written:
-    """The diagram as PlantUML, with warnings for what that cannot express."""
-    return PLANTUML_WRITERS[diagram.type](link(diagram))
-
-
-def write_mermaid(diagram: Diagram) -> Written:
-    """The diagram as Mermaid, with warnings for what that cannot express."""
-    return MERMAID_WRITERS[diagram.type](link(diagram))

@@ -8,10 +8,20 @@ from diagram.core.base import BaseDiagram
 from render.geometry import bounds, halfway, without_needless_points
 from render.layout import boxes
 from render.layout.graph import END_ROLES, RIGHT, Drawing, Edge, Graph, round_up
-from render.scene import GRID, LINE_HEIGHT, Connector, Label, Line, Point, Rect, Scene, Shape
+from render.layout.sequence.columns import MARGIN
+from render.scene import (
+    GRID,
+    LINE_HEIGHT,
+    TITLE_ID,
+    Connector,
+    Label,
+    Line,
+    Point,
+    Rect,
+    Scene,
+    Shape,
+)
 
-MARGIN = 20
-TITLE_ID = "/title"
 _LABEL_REACH = 170
 
 

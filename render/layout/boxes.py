@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from render.layout.graph import Node, NodeKind, Text, round_up
-from render.scene import GRID, LINE_HEIGHT, Line
+from render.scene import GRID, HANGING_INDENT, LINE_HEIGHT, Line
 from render.text import clean, text_width, wrap
 
 NAME_WIDTH = 220
@@ -11,7 +11,6 @@ MEMBER_WIDTH = 420
 LABEL_WIDTH = 150
 _PADDING = 20
 _RULE = 5
-HANGING_INDENT = "    "
 
 
 def lines(
@@ -23,6 +22,10 @@ def lines(
     underline: bool = False,
 ) -> tuple[Line, ...]:
     return tuple(Line(line, bold, italic, underline) for line in _wrap_evenly(text, width, bold))
+
+
+def captioned(name: str, second_line: str) -> tuple[Line, ...]:
+    return lines(name) + (lines(second_line) if second_line else ())
 
 
 def member_lines(text: str, *, italic: bool = False, underline: bool = False) -> tuple[Line, ...]:

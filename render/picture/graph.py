@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from diagram.core.base import Mark
+from render.geometry import towards
 from render.picture.connectors import draw_heads, draw_line
 from render.picture.marks import badges
 from render.picture.primitives import Picture, Primitive
 from render.picture.shapes import bar_box, draw_shape
 from render.picture.theme import Theme
-from render.polyline import towards
 from render.scene import Connector, Point, Scene, Shape, ShapeKind
 
 # For shapes that do not fill their box: a measure of the offset from the centre, in half widths

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from diagram.core.base import Mark
+from render.geometry import towards
 from render.picture.lettering import lettering
 from render.picture.primitives import Path, Pen, Picture, Primitive, Text, circle, line
 from render.picture.theme import WHITE, Theme
-from render.polyline import towards
 from render.scene import Connector, Line, Point, Rect, Shape
 from render.text import drawn_width
 

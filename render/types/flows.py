@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from diagram.core.base import BaseDiagram
 from diagram.types.activity.model import ActivityDiagram
-from diagram.types.state.model import State, StateDiagram, Transition
+from diagram.types.state import State, StateDiagram, Transition
 from render.layout import boxes
 from render.layout.graph import DOWN, POINTED, RIGHT, Edge, Graph, Node, NodeKind
+from render.scene import UNNAMED_LANE_ID
 from render.text import text_width
 from render.types.building import add_notes, forward_side, nest, share_trunks, texts
 
-UNNAMED_LANE_ID = "/lane"
 _ACTION_WIDTH = 190
 _CIRCLES: dict[str, NodeKind] = {
     "initial": "initial",

@@ -1,12 +1,11 @@
 """The graph of a use case diagram."""
 
-from diagram.types.usecase.model import Actor, Relation, UseCase, UseCaseDiagram
+from diagram.types.usecase import Actor, Relation, UseCase, UseCaseDiagram
 from render.layout import boxes
 from render.layout.graph import DOWN, LEFT, RIGHT, Edge, Graph, Node, round_up
-from render.scene import GRID, LINE_HEIGHT, Head
+from render.scene import BOUNDARY_ID, GRID, LINE_HEIGHT, Head
 from render.types.building import add_notes, nest, share_trunks, texts
 
-BOUNDARY_ID = "/system"
 # More use cases than this get flat ellipses, so that their column does not grow too long.
 _FEW = 8
 _CASE_WIDTHS = (150, 190)

@@ -14,7 +14,7 @@ from render.formats.uxf.sticking import STICKING_DISTANCE, is_near
 from render.formats.uxf.wires import Wire, aimed
 from render.geometry import cuts, grown, length, overlap, point_along
 from render.layout.assembly import connectors_of
-from render.layout.fixed.placer import Standing, route_between
+from render.layout.fixed.standing import Standing, route_between
 from render.layout.graph import Drawing, Edge, Graph, Node
 from render.scene import Connector, Point, Rect
 from render.uxf_edit.rewording import Look, other_end, relabelled, without_guards_at_ends

@@ -12,7 +12,7 @@ from diagram.core.base import Item, View
 from diagram.core.notice import Notice
 from diagram.types import UmlDiagram
 from diagram.types.classes.model import UmlClass
-from diagram.types.state.model import State
+from diagram.types.state import State
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.graph import ELEMENTS, shape_element
 from render.formats.uxf.members import members_of
@@ -20,15 +20,25 @@ from render.formats.uxf.panel import Panel, squashed, with_settings
 from render.formats.uxf.read import READERS
 from render.formats.uxf.sheet import CAPTION, Piece, Sheet, encloses
 from render.geometry import bounds, grown, overlap
-from render.layout.assembly import MARGIN, TITLE_ID, extent_of, shapes_of, shifted, title_shape
-from render.layout.fixed.placer import Standing, fit_in
+from render.layout.assembly import extent_of, shapes_of, shifted, title_shape
+from render.layout.fixed.placer import fit_in
+from render.layout.fixed.standing import Standing
 from render.layout.graph import Drawing, Node, round_up
+from render.layout.sequence.columns import MARGIN
 from render.options import Graphviz
-from render.scene import CONTAINERS, GRID, LINE_HEIGHT, Line, Rect, Shape
+from render.scene import (
+    BOUNDARY_ID,
+    CONTAINERS,
+    GRID,
+    LINE_HEIGHT,
+    TITLE_ID,
+    UNNAMED_LANE_ID,
+    Line,
+    Rect,
+    Shape,
+)
 from render.scenes import CROWDED, by_node, draw_freely, graph_of
 from render.text import text_width
-from render.types.flows import UNNAMED_LANE_ID
-from render.types.usecase import BOUNDARY_ID
 from render.uxf_edit.kept_lines import Lines, following
 from render.uxf_edit.rewording import Members, with_fill, with_heading, wording
 from render.uxf_edit.to_scene import font_scale, moved
@@ -135,7 +145,12 @@ class _Reviser:
         self._keep_captions(standing)
         loose = [piece for piece in self.loose if piece.points]
         lines.keep(before, standing, [piece.element for piece in loose])
-        drawing, had_room = fit_in(self.graph, standing, self.diagram.layout)
+        drawing, had_room = fit_in(
+            self.graph,
+            standing,
+            by_node(self.graph, [*self.diagram.layout.previous, *self.diagram.layout.pinned]),
+            self.diagram.layout.placements,
+        )
         # Containers may have grown meanwhile.
         standing.boxes = {node: drawing.boxes[node] for node in standing.boxes}
         changes = [(box, drawing.boxes[node]) for node, box in before.items()]

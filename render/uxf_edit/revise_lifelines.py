@@ -26,9 +26,8 @@ from render.formats.uxf.read_lifelines import TOGETHER, LifelineReader, is_bar, 
 from render.formats.uxf.sheet import Piece, Sheet
 from render.geometry import bounds, grown
 from render.layout import boxes
-from render.layout.assembly import TITLE_ID
 from render.layout.graph import round_up
-from render.scene import GRID, LINE_HEIGHT, Head, Line, Point, Rect
+from render.scene import GRID, LINE_HEIGHT, TITLE_ID, Head, Line, Point, Rect
 from render.text import text_width, wrap
 from render.timeline import Timeline, guard_text, walk
 from render.uxf_edit.rewording import Look, relabelled, with_fill, with_heading

@@ -27,7 +27,7 @@ telegram = pytest.mark.parametrize("rig", ["telegram-group"], indirect=True)
 
 @pytest.fixture(params=["slack-socket", "telegram-group"])
 async def rig(request, monkeypatch):
-    monkeypatch.setattr(downloading, "PAUSES", (0, 0))
+    monkeypatch.setattr(downloading, "FIRST_PAUSE", 0)
     async with open_rig(request.param) as rig:
         yield rig
 

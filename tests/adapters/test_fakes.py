@@ -89,6 +89,7 @@ async def test_waiting_in_vain_prints_the_transcript():
         ("telegram-webhook", False),
     ],
 )
+@pytest.mark.slow
 async def test_a_killed_bot_gets_its_message_again(mode, applied):
     async def run_bot_until(moment):
         with socket.create_server(("127.0.0.1", 0)) as listener:

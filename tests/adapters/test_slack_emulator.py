@@ -14,6 +14,8 @@ from adapters.slack.attachments import attachment_of
 from adapters.slack.channel import SlackChannel
 from tests.adapters.rig import BUTTONS, Recorder, png, post
 
+pytestmark = pytest.mark.slow
+
 INSTALLED = Path(__file__).parents[2] / ".tools/emulate"
 # The emulator's launcher sets these up.
 BOT_TOKEN, ALICE_TOKEN, CHANNEL = "xoxb-test", "xoxp-alice", "C000000001"

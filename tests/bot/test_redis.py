@@ -16,6 +16,8 @@ from bot.store.opening import open_store
 from bot.store.records import Failure, Posted, Request, Send
 from tests.redis_server import PASSWORD, RedisServer
 
+pytestmark = pytest.mark.slow
+
 PLACE = Place(platform="slack", workspace="T1", chat="C1")
 
 

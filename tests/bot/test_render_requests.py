@@ -1,6 +1,6 @@
 import pytest
 
-from bot.commands.render_arguments import read_request
+from bot.commands.render_arguments import read_arguments
 from diagram.core.notice import UserError
 
 
@@ -27,7 +27,7 @@ from diagram.core.notice import UserError
     ],
 )
 def test_options_end_where_the_source_starts(head, source, expected):
-    request = read_request(head + source)
+    request = read_arguments(head + source)
     assert request.text == source
     assert request.model_dump(exclude_defaults=True, exclude={"text"}) == expected
 
@@ -35,4 +35,4 @@ def test_options_end_where_the_source_starts(head, source, expected):
 @pytest.mark.parametrize("option", ["scale=11", "scale=big", "format=gif"])
 def test_a_wrong_option_is_named(option):
     with pytest.raises(UserError, match=option.partition("=")[0]):
-        read_request(f"{option} ```a```")
+        read_arguments(f"{option} ```a```")

@@ -71,6 +71,7 @@ async def test_what_came_with_the_second_format_is_there(stored):
         assert await store.attempt(aside.conversation, "another") == 2
 
 
+@pytest.mark.slow
 async def test_the_conversation_carries_on(stored, tmp_path, model):
     (_, settings, store), screen = stored, io.StringIO()
     channel = TerminalChannel(tmp_path, ANA, Console(file=screen), Console(file=io.StringIO()))

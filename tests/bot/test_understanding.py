@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.commands.parsing import Command, parse_addressed, parse_in_thread
+from bot.commands.parsing import Call, parse_addressed, parse_in_thread
 from pipeline.text.replies import is_approval, is_general_question, meaning_by_rule
 
 APPROVALS = [
@@ -76,23 +76,23 @@ def test_rules_decide_only_what_is_plain(text, meaning):
 @pytest.mark.parametrize(
     ("text", "command"),
     [
-        ("Undo.", Command("undo")),
-        ("`export svg`", Command("export", "svg")),
-        ("revert to v2", Command("revert", "to v2")),
-        ("diff v1 v3", Command("diff", "v1 v3")),
-        ("Abbrechen", Command("cancel")),
-        ("use case diagram", Command("draw", "", "usecase")),
-        ("Jetzt ein Sequenzdiagramm bitte", Command("draw", "", "sequence")),
-        ("state diagram of a loan", Command("draw", "of a loan", "state")),
-        ("undoo", Command("misspelt", "undo")),
-        ("undo that", Command("undo")),
-        ("Please cancel", Command("cancel")),
+        ("Undo.", Call("undo")),
+        ("`export svg`", Call("export", "svg")),
+        ("revert to v2", Call("revert", "to v2")),
+        ("diff v1 v3", Call("diff", "v1 v3")),
+        ("Abbrechen", Call("cancel")),
+        ("use case diagram", Call("draw", "", "usecase")),
+        ("Jetzt ein Sequenzdiagramm bitte", Call("draw", "", "sequence")),
+        ("state diagram of a loan", Call("draw", "of a loan", "state")),
+        ("undoo", Call("misspelt", "undo")),
+        ("undo that", Call("undo")),
+        ("Please cancel", Call("cancel")),
         ("make it a class", None),
         ("reorder lanes", None),
         ("type string", None),
         ("template method", None),
         ("sender -> receiver is missing", None),
-        ("tempaltes", Command("misspelt", "templates")),
+        ("tempaltes", Call("misspelt", "templates")),
         ("Klassendiagramm sieht gut aus", None),
         ("class diagram: rename Book to Title", None),
         ("class Loan needs a date", None),
@@ -115,17 +115,17 @@ def test_in_a_thread_prose_is_no_command(text, command):
 @pytest.mark.parametrize(
     ("text", "command"),
     [
-        ("classdiagram A\nB", Command("draw", "A\nB", "class")),
-        ("Class: a shop", Command("draw", "a shop", "class")),
-        ("sequnce a shop", Command("draw", "a shop", "sequence", "sequnce")),
-        ("requirements a shop", Command("draw", "a shop")),
-        ("help class", Command("help", "class")),
-        ("start", Command("help")),
-        ("er a shop", Command("draw", "a shop", "er")),
+        ("classdiagram A\nB", Call("draw", "A\nB", "class")),
+        ("Class: a shop", Call("draw", "a shop", "class")),
+        ("sequnce a shop", Call("draw", "a shop", "sequence", "sequnce")),
+        ("requirements a shop", Call("draw", "a shop")),
+        ("help class", Call("help", "class")),
+        ("start", Call("help")),
+        ("er a shop", Call("draw", "a shop", "er")),
         ("Er kauft ein Buch", None),
-        ("gantt chart: dig, then pour", Command("draw", "dig, then pour", "gantt")),
+        ("gantt chart: dig, then pour", Call("draw", "dig, then pour", "gantt")),
         ("flowchart TD\n  a --> b", None),
-        ("templates sales with no quote", Command("templates", "sales with no quote")),
+        ("templates sales with no quote", Call("templates", "sales with no quote")),
         ("Er leiht ein Buch aus", None),
         ("classes have teachers", None),
         ("help desk agents close tickets", None),

@@ -18,6 +18,8 @@ from tests.console import program
 from tests.redis_server import PASSWORD, RedisServer
 from umlbot.cli.commands import app
 
+pytestmark = pytest.mark.slow
+
 DEPLOY = Path(__file__).parents[2] / "deploy"
 CHART = DEPLOY / "helm" / "umlbot"
 INSTALL = "micromamba create -p .tools/deploy -c conda-forge kubernetes-helm docker-compose"

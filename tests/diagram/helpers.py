@@ -7,12 +7,11 @@ from typing import Annotated, Literal, get_args, get_origin
 from hypothesis import strategies as st
 from pydantic import BaseModel, ValidationError
 
-from diagram.catalogue import CATALOGUE
 from diagram.core.edits import apply_edits
 from diagram.core.naming import names_in
 from diagram.io.files import load_diagram
 from diagram.summary import describe
-from diagram.types import DIAGRAM_TYPES
+from diagram.types import DIAGRAM_TYPES, SPECS
 
 SAMPLES = Path(__file__).parent / "samples"
 _TEXTS = (
@@ -51,7 +50,7 @@ def lines(diagram):
 
 def attempt(diagram, *edits):
     """Edits are dicts, in which a value such as "#Bike is a" stands for that line's id."""
-    models = {edit.model_fields["op"].default: edit for edit in CATALOGUE[diagram.type].edits}
+    models = {edit.model_fields["op"].default: edit for edit in SPECS[diagram.type].edits}
 
     def resolved(value):
         if isinstance(value, str) and value.startswith("#"):
@@ -103,7 +102,7 @@ def random_edits(diagram):
         except ValidationError:
             return None
 
-    models = st.sampled_from(CATALOGUE[diagram.type].edits)
+    models = st.sampled_from(SPECS[diagram.type].edits)
     return models.flatmap(lambda m: values(m, "").map(lambda data: valid(m, data))).filter(bool)
 
 

@@ -1,10 +1,11 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from diagram.core.base import Evidence, Position
 from diagram.diff import changes, overlay
 from diagram.io.files import dump_diagram, load_diagram
 from tests.diagram.helpers import edited, lines, op, sample, texts, versions
+from tests.strategies import examples
 
 
 def test_former_positions_and_passages_are_no_change_but_invisible_details_are():
@@ -56,7 +57,7 @@ def test_another_type_of_diagram_is_all_new():
     assert {"+ Docked", "− lane Office"} < set(texts(changes(old, new)))
 
 
-@settings(max_examples=120)
+@examples(120)
 @given(versions())
 def test_changes_and_overlay_account_for_every_item(version):
     first, _, second = version

@@ -1,15 +1,14 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from diagram.catalogue import CATALOGUE
 from diagram.core.edits import Remove, Rename, apply_edits
 from diagram.core.linking import references
 from diagram.diff import changes
 from diagram.io.files import dump_diagram, load_diagram
-from diagram.types import DIAGRAM_TYPES, UML_TYPES
+from diagram.types import DIAGRAM_TYPES, SPECS, UML_TYPES
 from tests.diagram.helpers import attempt, edited, op, random_edits, sample, texts, versions
-from tests.strategies import DIAGRAMS
+from tests.strategies import DIAGRAMS, examples
 
 
 def change(target, field, value):
@@ -207,7 +206,7 @@ def test_an_edit_changes_this_and_nothing_else(type_, edit, expected):
 
 
 def test_every_uml_edit_has_a_case():
-    offered = {e.model_fields["op"].default for type_ in UML_TYPES for e in CATALOGUE[type_].edits}
+    offered = {e.model_fields["op"].default for type_ in UML_TYPES for e in SPECS[type_].edits}
     assert offered == {edit["op"] for cases in CASES.values() for edit, *_ in cases}
 
 
@@ -295,7 +294,7 @@ def test_a_new_placement_overrules_a_chain_that_contradicts_it():
     assert texts(changes(sample("class"), new))[-1] == "− Rider left of Vehicle"
 
 
-@settings(max_examples=120)
+@examples(120)
 @given(versions())
 def test_edits_leave_a_sound_diagram_and_their_input_alone(version):
     old, _, new = version
@@ -303,7 +302,7 @@ def test_edits_leave_a_sound_diagram_and_their_input_alone(version):
     assert load_diagram(dump_diagram(new)).diagram == new
 
 
-@settings(max_examples=120)
+@examples(120)
 @given(st.sampled_from(DIAGRAM_TYPES), st.data())
 def test_a_refused_edit_changes_nothing_and_an_added_item_changes_no_other(type_, data):
     old = sample(type_)

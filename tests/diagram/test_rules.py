@@ -1,12 +1,12 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from diagram.diff import changes
 from diagram.io.files import dump_diagram, load_diagram
 from diagram.rules import check, mend
 from tests.diagram.helpers import edited, loaded, op, sample, texts, versions
-from tests.strategies import DIAGRAMS
+from tests.strategies import DIAGRAMS, examples
 
 
 def relation(source, kind, target, **fields):
@@ -245,7 +245,7 @@ def test_a_participant_destroyed_in_one_branch_lives_in_the_other():
     assert check(diagram) == []
 
 
-@settings(max_examples=120)
+@examples(120)
 @given(st.one_of(*DIAGRAMS.values(), versions().map(lambda version: version[2])))
 def test_mending_reports_exactly_when_it_changes_and_is_done_in_one_go(diagram):
     untouched = diagram.model_copy(deep=True)

@@ -140,6 +140,7 @@ async def test_a_server_of_ones_own_needs_no_key(model):
     assert await count(asker_for("openai", model.url, key="")) == 3
 
 
+@pytest.mark.slow
 async def test_a_timeout_and_a_closed_port(provider, model):
     model.stall("Count")
     with pytest.raises(ModelError, match=r"did not answer within 0\.2 s"):

@@ -115,6 +115,7 @@ async def test_a_server_that_is_silent_whatever_the_size_is_given_up_soon(model)
 
 
 @BOTH
+@pytest.mark.slow
 async def test_an_answer_may_take_longer_than_the_timeout_while_it_flows(provider, model):
     model.next("Count", Raw(THREE, pause=0.4), Raw(THREE, stalls=True))
     assert await count(asker_for(provider, model.url, timeout=2)) == 3
@@ -309,6 +310,7 @@ async def test_the_limit_of_the_answer_makes_room_for_one_long_prompt(model):
     assert limits == [64_000, 32_000, 64_000, 32_000, 16_000, 8000, 4000]
 
 
+@pytest.mark.slow
 async def test_a_stall_that_is_kept_alive_is_named_with_its_real_time(model):
     model.next("Count", Raw(THREE, stalls=True, keeps_alive=True))
     with pytest.raises(ModelError, match="within 5 s"):

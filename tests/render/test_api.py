@@ -56,6 +56,7 @@ def test_every_type_comes_in_every_format(name):
     assert pickle.loads(pickle.dumps(rendered)) == rendered
 
 
+@pytest.mark.slow
 def test_other_processes_write_the_same_bytes(request):
     def digests(seed):
         environment = os.environ | {"PYTHONHASHSEED": seed}

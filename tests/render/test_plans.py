@@ -7,7 +7,7 @@ from itertools import combinations
 from xml.etree.ElementTree import fromstring
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from diagram.core.notice import UserError
@@ -16,12 +16,12 @@ from diagram.io.files import load_diagram
 from diagram.types import MODELS, PLAN_TYPES
 from render.api import render
 from render.engines.mermaid import Merman
-from render.formats.fitting import attached_formats
-from render.formats.source import write_mermaid
 from render.marking import with_differences
 from render.options import RenderOptions
 from render.scenes import lay_out
+from render.types.table import attached_formats, write_mermaid
 from tests.diagram.helpers import edited, loaded, op, sample, texts
+from tests.strategies import examples
 
 SAMPLES = (*PLAN_TYPES, "organisation")
 _PIECES = [
@@ -60,7 +60,7 @@ def every_text_being(text):
     yield loaded("flowchart", lanes=[box], nodes=nodes, flows=[link | {"guard": f"{text}."}]), 4
 
 
-@settings(max_examples=30, deadline=None)
+@examples(30)
 @given(NAMES)
 @example('Q&A: "50%" <b>of</b> #1; *a* _b_')
 @example("title of the book")

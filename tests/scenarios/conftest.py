@@ -12,29 +12,33 @@ from tests.scenarios.team import Team
 from umlbot import rendering
 from umlbot.service import running
 
+SLOW = pytest.mark.slow
 CHANNELS = {
     "everywhere": [*MODES, "terminal"],
-    "platforms": ["slack-socket", "telegram-group", "terminal"],
+    "platforms": ["terminal", "slack-socket", "telegram-group"],
     "messengers": MODES,
     "groups": ["slack-socket", "telegram-group"],
     "slack": ["slack-socket", "slack-http"],
     "telegram": ["telegram-group", "telegram-webhook"],
-    "private": ["telegram-private", "terminal"],
+    "private": ["terminal", "telegram-private"],
 }
 
 
 def pytest_generate_tests(metafunc):
     """`@pytest.mark.on("groups")` picks the channels; a key of CHANNELS or one mode.
 
-    With `redis=True` the first of them also runs on Redis.
+    With `redis=True` the first messenger among them also runs on Redis. `make test` takes only the
+    first channel, which is in process where the scenario allows, and all of "everywhere".
     """
     if "team" in metafunc.fixturenames:
         marker = metafunc.definition.get_closest_marker("on")
         name = marker.args[0] if marker else "platforms"
         modes = CHANNELS.get(name, [name])
-        cases = [pytest.param(mode, False, id=mode) for mode in modes]
+        quick = modes if name == "everywhere" else modes[:1]
+        cases = [pytest.param(m, False, id=m, marks=[] if m in quick else SLOW) for m in modes]
         if marker and marker.kwargs.get("redis"):
-            cases.append(pytest.param(modes[0], True, id=f"{modes[0]}-redis"))
+            mode = min(modes, key=lambda mode: mode == "terminal")
+            cases.append(pytest.param(mode, True, id=f"{mode}-redis", marks=SLOW))
         metafunc.parametrize(("mode", "on_redis"), cases)
 
 

@@ -62,11 +62,13 @@ async def is_drawn(team, way):
         by_answer_to_the_question,
     ],
 )
+@pytest.mark.slow
 async def test_on_slack(team, way):
     await is_drawn(team, way)
 
 
 @pytest.mark.on("telegram-group")
 @pytest.mark.parametrize("way", [by_direct_message, by_command_in_reply, by_answer_to_the_question])
+@pytest.mark.slow
 async def test_on_telegram(team, way):
     await is_drawn(team, way)

@@ -105,6 +105,7 @@ async def test_metrics_count_a_conversation_and_show_the_queue(team, operator):
     )
 
 
+@pytest.mark.slow
 async def test_one_console_sees_every_process_and_outlasts_an_outage(model, tmp_path):
     async with (
         RedisServer(tmp_path) as redis,
@@ -197,6 +198,7 @@ async def test_a_failed_message_is_retried_only_when_writing_is_on(team, operato
     await eventually(answered)
 
 
+@pytest.mark.slow
 async def test_an_operator_in_a_browser(team, fail_for_good, capsys, browser, tmp_path):
     await team.restart(admin_write=True, max_diagrams_per_hour=2)
     port, chat = team.bot.services.settings.port, team.messenger.chat_id()
@@ -288,6 +290,7 @@ async def test_each_message_is_listed_once_with_what_became_of_it(team, operator
 
 
 @pytest.mark.on("telegram")
+@pytest.mark.slow
 async def test_a_token_that_is_refused_later_shows(team, operator, monkeypatch):
     monkeypatch.setattr(server, "_WATCH_SECONDS", 0.1)
     await team.restart(admin_token=TOKEN)
@@ -349,6 +352,7 @@ async def test_addresses_that_people_type_or_reload_lead_to_the_console(team, op
         assert "Sign in" in words(await operator.get(path))
 
 
+@pytest.mark.slow
 async def test_on_a_phone_nothing_lies_beyond_the_screen(team, browser, fail_for_good):
     await team.restart(admin_token=TOKEN, admin_write="true")
     with command_line_logging(team.bot.services.settings):

@@ -12,6 +12,8 @@ from tests.processes import Server
 from tests.redis_server import PASSWORD
 from tests.scenarios.team import LIBRARY, environment
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def served(request, model, tmp_path):

@@ -150,5 +150,6 @@ async def test_our_file_coming_back_keeps_its_requirements(team):
     talk = await team.command("class", files={"spec.pdf": SPEC})
     await talk.say("finish")
     (umlet,) = (content for name, content in talk.files.items() if name.endswith(".uxf"))
+    team.model.next("listener", {"meaning": "chatter"})
     assert "as it is" in await talk.say("tidied it up", files={"library.uxf": umlet})
     assert "spec.pdf, page 2" in await talk.say("why Book")

@@ -62,6 +62,7 @@ async def test_posts_outlast_rate_limits_and_outages_in_order(team):
 
 
 @pytest.mark.on("messengers")
+@pytest.mark.slow
 async def test_nothing_is_acknowledged_until_it_is_stored(team, monkeypatch, caplog):
     talk = await team.library()
     store, failures = team.bot.services.store, [StoreError("disk full")] * 2

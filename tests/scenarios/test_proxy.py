@@ -15,7 +15,10 @@ from umlbot.web.pages import PAGES
 MANUAL = (Path(__file__).parents[2] / "docs" / "deploying.md").read_text(encoding="utf-8")
 LOCATIONS = re.search(r"```nginx\n(.*?)```", MANUAL, re.S)[1]
 
-pytestmark = pytest.mark.parametrize("strips", [False, True], ids=["kept", "stripped"])
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.parametrize("strips", [False, True], ids=["kept", "stripped"]),
+]
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ async def tasks_of(talk):
 
 
 @pytest.mark.on("everywhere")
+@pytest.mark.slow
 async def test_an_attached_workbook_becomes_a_chart_with_no_model(team):
     talk = await team.command("", files={"plan.xlsx": workbook(TASKS)})
     assert "Rows read: 2, with “Task” as task" in talk.answer

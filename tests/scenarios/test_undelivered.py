@@ -69,6 +69,7 @@ main()
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.slow
 async def test_a_post_that_kills_its_process_is_set_aside(model, tmp_path):
     async with open_messenger("slack-socket") as messenger:
         program = ("-c", DIES_OF_A_POST)

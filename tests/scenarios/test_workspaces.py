@@ -58,6 +58,7 @@ async def test_an_uninstall_ends_the_posting_and_a_reinstall_finds_the_diagram(t
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.slow
 async def test_a_worker_process_serves_what_a_gateway_process_installed(model, tmp_path):
     async with AsyncExitStack() as stack:
         app = await stack.enter_async_context(FakeSlackApp(socket_mode=False))

@@ -68,6 +68,7 @@ async def test_help_imports_no_model_library(python):
         assert library not in done.err
 
 
+@pytest.mark.slow
 async def test_draw_runs_the_whole_pipeline_on_files_and_text(umlbot, model):
     Path("a.txt").write_text(LIBRARY.requirements, encoding="utf-16")
     done = await umlbot(
@@ -101,12 +102,14 @@ async def test_draw_runs_the_whole_pipeline_on_files_and_text(umlbot, model):
         ("prompts export nobody", {}, 1, "no prompt nobody"),
     ],
 )
+@pytest.mark.slow
 async def test_failures_and_usage_errors(umlbot, arguments, variables, code, message):
     done = await umlbot(*arguments.split(), **variables)
     assert (done.code, done.out) == (code, "")
     assert message in done.err
 
 
+@pytest.mark.slow
 async def test_serve_asks_for_a_choice_of_model(umlbot):
     async with open_messenger("telegram-private") as telegram:
         unset = dict.fromkeys(("UMLBOT_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL"), "")
@@ -130,6 +133,7 @@ async def test_render_numbers_equal_stems_spares_its_inputs_and_goes_on(umlbot, 
     assert not model.asks
 
 
+@pytest.mark.slow
 async def test_render_scales_and_takes_what_it_wrote(umlbot):
     Path("a.json").write_text(json.dumps(LEAST))
     await umlbot("render", "a.json", "--out", "out")
@@ -139,6 +143,7 @@ async def test_render_scales_and_takes_what_it_wrote(umlbot):
     assert Image.open("small/a.png").width * 2 == Image.open("out/a.png").width
 
 
+@pytest.mark.slow
 async def test_chat_reads_piped_lines_one_per_turn_and_goes_on_next_time(umlbot):
     lines = f"/uml classdiagram {LIBRARY.requirements}\n{LIBRARY.feedback}\nok\n"
     done = await umlbot("chat", "--out", "out", stdin=lines, PYTHONIOENCODING="ascii")
@@ -154,6 +159,7 @@ async def test_chat_reads_piped_lines_one_per_turn_and_goes_on_next_time(umlbot)
     assert "Copy" in Path("out/library-2.uxf").read_text()
 
 
+@pytest.mark.slow
 async def test_at_a_keyboard_a_paste_is_one_message_and_cancel_is_heard(model, tmp_path):
     keyboard, their_end = os.openpty()
     stall = model.stall("analyst")
@@ -175,6 +181,7 @@ async def test_at_a_keyboard_a_paste_is_one_message_and_cancel_is_heard(model, t
     os.close(their_end)
 
 
+@pytest.mark.slow
 async def test_the_demo_approves_by_itself_with_no_terminal(umlbot):
     done = await umlbot("demo")
     assert done.code == 0
@@ -185,6 +192,7 @@ async def test_the_demo_approves_by_itself_with_no_terminal(umlbot):
 
 
 @pytest.mark.parametrize("mode", ["slack-socket", "telegram-group"])
+@pytest.mark.slow
 async def test_doctor_checks_each_part_and_says_how_to_mend_it(umlbot, mode):
     async with open_messenger(mode) as messenger:
         env = messenger.env("")
@@ -200,6 +208,7 @@ async def test_doctor_checks_each_part_and_says_how_to_mend_it(umlbot, mode):
     assert not any(secret in healthy.out + sick.out for secret in (env[token], API_KEY, "sk-bad"))
 
 
+@pytest.mark.slow
 async def test_prompt_files_are_exported_and_reset_without_losing_an_edit(umlbot):
     await umlbot("prompts", "export")
     Path(".uml-prompts/tutor.md").write_text("Mine.")
@@ -210,6 +219,7 @@ async def test_prompt_files_are_exported_and_reset_without_losing_an_edit(umlbot
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])
+@pytest.mark.slow
 async def test_the_python_interface(python, model, provider):
     script = f"""
 import umlbot

@@ -7,8 +7,8 @@ import pytest
 from bot.config.settings import load_settings
 from tests.answers import add_class
 from tests.files import chapters, named_things, pdf
-from umlbot.api import UmlbotError
 from umlbot.drafting import draw_text
+from umlbot.result import UmlbotError
 
 
 @pytest.fixture

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from bot.config.settings import load_settings
 from tests.answers import SCRIPTS
 from tests.fakes.model import Failure
-from umlbot.api import UmlbotError
 from umlbot.evaluation.cases import pick_cases
 from umlbot.evaluation.running import evaluate
 from umlbot.evaluation.scoring import KINDS, ClassModel, f1_scores
+from umlbot.result import UmlbotError
 
 REFERENCE = {
     "classes": [
@@ -61,6 +61,7 @@ def mean_scores(out, system):
     return [round(mean[kind], 3) for kind in KINDS]
 
 
+@pytest.mark.slow
 async def test_the_command_scores_pipeline_and_baseline(cases, tmp_path):
     command = [sys.executable, "-m", "umlbot", "eval", "cases", "--out", "out", "--every", "2"]
     done = await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True)

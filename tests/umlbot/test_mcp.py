@@ -156,6 +156,7 @@ async def offers_reference(client, call):
 
 
 @pytest.mark.parametrize("connect", [over_stdio, over_http])
+@pytest.mark.slow
 async def test_every_tool_resource_and_prompt(connect, tmp_path):
     called, progress = set(), []
 
@@ -176,6 +177,7 @@ async def test_every_tool_resource_and_prompt(connect, tmp_path):
         assert {tool.name for tool in (await client.list_tools()).tools} == called
 
 
+@pytest.mark.slow
 async def test_no_model_is_downloaded_unless_one_was_chosen(tmp_path):
     async with over_stdio(tmp_path, {}) as client:
         result = await client.call_tool("draw_requirements", {"requirements": "A shop has bikes."})
@@ -197,6 +199,7 @@ async def test_refining_never_draws_something_else_instead(diagram, feedback, me
     assert message in text_of(result)
 
 
+@pytest.mark.slow
 def test_http_needs_a_token_which_the_configuration_only_names(tmp_path):
     refused = umlbot("mcp", "--http", folder=tmp_path)
     assert refused.returncode == 1

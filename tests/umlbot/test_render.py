@@ -3,6 +3,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 import umlbot
 from tests.pipeline.foreign.helpers import image, words_in
 
@@ -24,6 +26,7 @@ def render(folder, *arguments, env=None):
     return subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_each_file_gets_as_many_default_formats_as_it_allows(tmp_path):
     (tmp_path / "notes.md").write_text(NOTES)
     (tmp_path / "flow.mmd").write_text("flowchart TD\n  a[Pay] --> b[Ship]")
@@ -33,6 +36,7 @@ def test_each_file_gets_as_many_default_formats_as_it_allows(tmp_path):
     assert done.returncode == 1 and "notes.md: merman cannot read line 5" in done.stderr
 
 
+@pytest.mark.slow
 def test_engine_theme_and_jpeg(tmp_path):
     (tmp_path / "a.txt").write_text("classDiagram\n  Order --> Line")
     done = render(tmp_path, "a.txt", "--engine", "mermaid", "--theme", "dark", "--format", "jpg")
@@ -63,6 +67,7 @@ def test_a_run_without_a_picture_fails_and_keeps_its_other_files(tmp_path):
     assert (tmp_path / "out" / "map.json").exists()
 
 
+@pytest.mark.slow
 def test_sixty_entities_give_a_picture(tmp_path, shared):
     assert render(tmp_path, shared / "data/faults/other/er-60.json").returncode == 0
     assert (tmp_path / "out" / "er-60.png").exists()

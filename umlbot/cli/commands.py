@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import umlbot
-from umlbot.api import UmlbotError, one_kind_of_error
+from umlbot.release import VERSION
+from umlbot.result import UmlbotError, one_kind_of_error
 
 if TYPE_CHECKING:
     from bot.config.settings import Settings
@@ -47,7 +47,7 @@ class Role(StrEnum):
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"umlbot {umlbot.__version__}")
+        print(f"umlbot {VERSION}")
         raise typer.Exit
 
 
@@ -132,11 +132,7 @@ def draw(
     text: Annotated[str | None, typer.Option(help="A description, beside or for files.")] = None,
     type_: Annotated[
         str | None,
-        typer.Option(
-            "--type",
-            help="class, usecase, sequence, activity, state, flowchart, mindmap, gantt, er or "
-            "architecture. Default: detect.",
-        ),
+        typer.Option("--type", help="Such as class, sequence or gantt. Default: detect."),
     ] = None,
     formats: Formats = _DEFAULT_FORMATS,
     area: Annotated[
@@ -144,8 +140,8 @@ def draw(
     ] = None,
 ) -> None:
     """Turn a description into a diagram, with every review approved."""
-    from bot.commands.parsing import diagram_type
     from diagram.core.notice import UserError
+    from diagram.types import diagram_type
     from umlbot.drafting import draw_text
     from umlbot.output import make_folder, report, write_result
     from umlbot.rendering import NO_PICTURE, lacks_picture
@@ -189,7 +185,7 @@ def render(
         children = ChildPool(1, quiet=True)
         await children.start_with("render.api")
         try:
-            from umlbot.rendering import render_files
+            from umlbot.cli.render_files import render_files
 
             options = _formats(formats), scale, type_, theme, engine
             await render_files(_settings(), children, files, out, *options)

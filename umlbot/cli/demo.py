@@ -6,10 +6,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from bot.config.settings import Settings
-from umlbot.api import UmlbotError
 from umlbot.cli.terminal import chat
 from umlbot.output import report, write_result
 from umlbot.rendering import open_drawer, render_source
+from umlbot.result import UmlbotError
 
 _REVIEWS = 3
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pipeline.llm.prompting import bundled_names, bundled_prompt
-from umlbot.api import UmlbotError
 from umlbot.output import numbered, report
+from umlbot.result import UmlbotError
 
 
 def export(folder: Path, names: Sequence[str]) -> None:

@@ -9,8 +9,8 @@ from pipeline.llm.asking import Asker, unwrap_json
 from pipeline.llm.base import ChatMessage, JsonSchema
 from pipeline.llm.prompting import quoted
 from pipeline.llm.schemas import one_of, record, titled, up_to
-from umlbot.api import UmlbotError
 from umlbot.evaluation.scoring import ClassModel, Entry, Line
+from umlbot.result import UmlbotError
 
 T = TypeVar("T", bound=BaseModel)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from umlbot.api import UmlbotError
 from umlbot.evaluation.scoring import ClassModel
+from umlbot.result import UmlbotError
 
 REFERENCE = "reference.json"
 REQUIREMENTS = "requirements.txt"

@@ -23,13 +23,13 @@ from pipeline.intake.text import read_text
 from pipeline.llm.asking import Asker
 from pipeline.nodes import ALL_REVIEWS
 from pipeline.state import State, Tools
-from umlbot.api import UmlbotError
 from umlbot.evaluation.baseline import baseline
 from umlbot.evaluation.cases import REQUIREMENTS, Case
 from umlbot.evaluation.scoring import KINDS, ClassModel, f1_scores
 from umlbot.local_model import announce_local_models
 from umlbot.output import make_folder, report
 from umlbot.rendering import open_drawer
+from umlbot.result import UmlbotError
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from mcp.types import (
     TextResourceContents,
 )
 
-from umlbot.api import UmlbotError, one_kind_of_error
+from umlbot.result import UmlbotError, one_kind_of_error
 
 P = ParamSpec("P")
 Tool = Callable[P, Awaitable[CallToolResult]]

@@ -11,11 +11,11 @@ from pydantic import Field
 from bot.config.models import NO_MODEL_CHOSEN, configured_model
 from bot.config.settings import Settings
 from diagram.types import PLAN_TYPES, UML_TYPES
-from pipeline.intake.sources import is_source
-from umlbot.api import UmlbotError
+from pipeline.text.source import source_in
 from umlbot.drafting import draw_text
 from umlbot.mcp.content import inline, result, said, telling_failures
 from umlbot.rendering import NO_PICTURE, lacks_picture
+from umlbot.result import UmlbotError
 
 Formats = Annotated[
     list[str] | None,
@@ -56,12 +56,12 @@ class ModellingTools:
         if not (diagram.strip() and feedback.strip()):
             raise UmlbotError("Give both the diagram and what should change in it.")
         # Otherwise a new diagram would be drafted from it, or the feedback drawn in its place.
-        if not is_source(diagram):
+        if not ((pasted := source_in(diagram)) and pasted.importable):
             raise UmlbotError(
                 "The diagram is not diagram JSON, UXF, Mermaid, or PlantUML between @startuml and "
                 "@enduml. For a description in words, call draw_requirements."
             )
-        if is_source(feedback):
+        if source_in(feedback):
             raise UmlbotError("The feedback holds a diagram. Say in words what should change.")
         return await self._run(context, feedback, None, formats, diagram)
 

@@ -15,12 +15,12 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-import umlbot
 from bot.config.settings import Settings, SettingsError
 from umlbot.mcp.modelling_tools import ModellingTools
 from umlbot.mcp.reference import add_reference
 from umlbot.mcp.source_tools import SourceTools
 from umlbot.operations.listener import HttpServer, listen, local_address, url_of
+from umlbot.release import VERSION
 from umlbot.rendering import open_drawer
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ _INSTRUCTIONS = (
 
 
 async def serve_stdio(settings: Settings) -> None:
-    async with _open_server(settings) as server:
+    async with open_server(settings) as server:
         await server.run_stdio_async()
 
 
@@ -45,7 +45,7 @@ async def serve_http(settings: Settings, host: str, port: int, stop: asyncio.Eve
             "`openssl rand -hex 16` gives."
         )
     with listen(host, port, "Choose others with --host and --port.") as listener:
-        async with _open_server(settings) as server:
+        async with open_server(settings) as server:
             app = server.streamable_http_app(
                 streamable_http_path=_PATH,
                 # The token keeps web pages out, and a proxy may send any Host header.
@@ -74,10 +74,8 @@ def client_configuration(address: tuple[str, int] | None) -> str:
 
 
 @asynccontextmanager
-async def _open_server(settings: Settings) -> AsyncIterator[MCPServer]:
-    server = MCPServer(
-        "umlbot", instructions=_INSTRUCTIONS, version=umlbot.__version__, log_level=None
-    )
+async def open_server(settings: Settings) -> AsyncIterator[MCPServer]:
+    server = MCPServer("umlbot", instructions=_INSTRUCTIONS, version=VERSION, log_level=None)
     async with open_drawer(settings) as drawer:
         sources, modelling = SourceTools(drawer.sources), ModellingTools(settings)
         for tool in (

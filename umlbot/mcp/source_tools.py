@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field
 from diagram.core.notice import UserError
 from pipeline.foreign.renderer import MOST_SOURCES, Renderer
 from render.engines.finding import Source
-from umlbot.api import UmlbotError
 from umlbot.mcp.content import inline, result, said, telling_failures
 from umlbot.rendering import known_formats, result_of
+from umlbot.result import UmlbotError
 
 Type = Annotated[
     str, Field(description="A name from list_diagram_types, such as mermaid or class, or auto.")

@@ -13,13 +13,13 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-import umlbot
 from bot.config.settings import Settings
 from bot.metrics import UNDELIVERED, Activity, unsaved_activity
 from bot.store.base import Shared, StoreError
 from umlbot.operations.effective_settings import SettingChanges
 from umlbot.operations.logs import Entries, Entry
 from umlbot.operations.masking import Mask
+from umlbot.release import VERSION
 
 T = TypeVar("T")
 
@@ -149,7 +149,7 @@ class _Journal:
         self._connected = connected
         self._troubles = troubles
         self._process = Process(
-            name=process_name(), role=role, version=umlbot.__version__, started=time.time()
+            name=process_name(), role=role, version=VERSION, started=time.time()
         )
 
     async def save_regularly(self) -> None:

@@ -1,9 +1,9 @@
 """The messengers that have credentials."""
 
-from adapters.messages import Platform
 from adapters.slack.channel import SlackChannel
 from adapters.slack.installations import OAuth, Values
 from adapters.telegram.channel import TelegramChannel
+from adapters.traits import Platform
 from bot.config.settings import Settings, SettingsError
 
 Messenger = SlackChannel | TelegramChannel

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from adapters.channel import Channel
-from adapters.messages import Platform
+from adapters.traits import Platform
 from bot.config.models import Models
 from bot.config.settings import Settings
 from bot.inbound.gateway import Gateway

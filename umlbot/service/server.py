@@ -5,12 +5,13 @@ import contextlib
 import gc
 import logging
 import sys
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from adapters.channel import TemporaryError
-from adapters.messages import Platform
+from adapters.listening import Backoff
+from adapters.traits import Platform
 from bot.config.models import NO_MODEL_CHOSEN, configured_model
 from bot.config.settings import Settings, SettingsError
 from bot.inbound.gateway import Gateway
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_CONNECT_PAUSE = 5
 _WATCH_SECONDS = 15
 _THREAD_SWITCH_SECONDS = 0.0005
 
@@ -147,28 +147,20 @@ class _Service:
 
     async def _run_messenger(self, platform: Platform) -> None:
         messenger, settings, bot = self.messengers[platform], self.settings, self.bot
-        await _until_it_works(platform, lambda: messenger.connect(self.gateway))
+        backoff = Backoff(log, f"Connecting to {platform.title()}", StoreError)
+        await backoff.until_it_works(
+            lambda: messenger.connect(self.gateway), TemporaryError, StoreError
+        )
         log.info("Connected to %s", platform.title())
         self.web.connected.add(platform)
         if bot:
-            await _until_it_works(platform, lambda: bot.worker.resume(platform))
+            await backoff.until_it_works(
+                lambda: bot.worker.resume(platform), TemporaryError, StoreError
+            )
         if self.role == "worker":
             return
-        if self.queue and platform == "telegram" and not settings.telegram_webhook_url:
-            # Telegram answers two pollers with errors.
+        if self.queue and messenger.listens_alone:
             shared, seconds = self.store.shared, settings.lease_seconds
-            await exclusively(shared, "polling Telegram", seconds, messenger.listen)
+            await exclusively(shared, f"polling {platform.title()}", seconds, messenger.listen)
         else:
             await messenger.listen()
-
-
-async def _until_it_works(platform: Platform, step: Callable[[], Awaitable[None]]) -> None:
-    while True:
-        try:
-            return await step()
-        except TemporaryError as error:
-            log.warning("%s cannot be reached (%s); trying again", platform.title(), error)
-            await asyncio.sleep(error.retry_after or _CONNECT_PAUSE)
-        except StoreError as error:
-            log.error("%s", error)
-            await asyncio.sleep(_CONNECT_PAUSE)

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from starlette.applications import Starlette
 from starlette.routing import BaseRoute, Mount
 
-from adapters.messages import Platform
+from adapters.traits import Platform
 from bot.config.settings import Settings, load_settings
 from bot.store.base import Store, StoreError
 from bot.store.opening import open_store

@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-import umlbot
 from bot.store.base import Backlog, Store, StoreError
+from umlbot.release import VERSION
 
 # Less than probes and scrapers wait.
 _PATIENCE = 2
@@ -52,7 +52,7 @@ class _Moment:
         self._backlog = backlog
 
     def collect(self) -> Iterator[Metric]:
-        about = {"version": umlbot.__version__, "role": self._role}
+        about = {"version": VERSION, "role": self._role}
         yield InfoMetricFamily("umlbot", "This process", about)
         yield GaugeMetricFamily("umlbot_store_up", "The store answers", self._backlog is not None)
         if backlog := self._backlog:

@@ -9,8 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-import umlbot
 from umlbot.operations.masking import Mask
+from umlbot.release import VERSION
 
 _UNITS = ((86400, "d"), (3600, "h"), (60, "min"))
 
@@ -29,7 +29,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["version"] = umlbot.__version__
+    environment.globals["version"] = VERSION
     environment.filters |= {
         "duration": _duration,
         "ago": lambda at: f"{_duration(max(0, round(time.time() - at)))} ago",

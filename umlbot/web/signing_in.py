@@ -4,9 +4,10 @@ import contextlib
 import hashlib
 import hmac
 import secrets
-import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager
+
+from itsdangerous import TimestampSigner
 
 from bot.config.settings import Settings, SettingsError
 from bot.store.base import Shared, Store, StoreError
@@ -41,7 +42,7 @@ class Door:
     @property
     def cookie_name(self) -> str:
         # Browsers share cookies among ports, and two consoles may run on one host.
-        return f"umlbot_{self._signature('name')[:8]}"
+        return f"umlbot_{self._signer('name').get_signature(b'').hex()[:8]}"
 
     def announce(self) -> None:
         self._one_time_token = secrets.token_urlsafe(24) if self.one_time else ""
@@ -63,17 +64,17 @@ class Door:
         """The cookie's value, if the token is right."""
         if not _same(token.strip(), self._lasting or self._one_time_token):
             return None
-        claim = f"{int(time.time()) + SIGNED_IN_SECONDS}.{secrets.token_hex(16)}"
+        claim = secrets.token_hex(16)
         if self.one_time:
             self.announce()
         if self.one_time or not await self._stored(claim):
-            self._unstored = set(filter(_unexpired, self._unstored)) | {claim}
-        return f"{claim}.{self._signature(f'cookie/{claim}')}"
+            self._unstored.add(claim)
+        return self._cookies.sign(claim).decode()
 
     async def admits(self, cookie: str) -> bool:
         """For a genuine cookie, raises `StoreError` or `SettingsError` if nobody can say."""
-        claim, _, signature = cookie.rpartition(".")
-        if not (_same(signature, self._signature(f"cookie/{claim}")) and _unexpired(claim)):
+        claim = cookie.partition(".")[0]
+        if not self._cookies.validate(cookie.encode(errors="replace"), SIGNED_IN_SECONDS):
             return False
         if claim in self._unstored or self.one_time:
             return claim in self._unstored
@@ -81,7 +82,7 @@ class Door:
             return await shared.get(_SPACE, claim) is not None
 
     async def sign_out(self, cookie: str) -> None:
-        claim = cookie.rpartition(".")[0]
+        claim = cookie.partition(".")[0]
         if claim in self._unstored:
             self._unstored.remove(claim)
             return
@@ -90,7 +91,7 @@ class Door:
 
     def form_key(self, cookie: str) -> str:
         """Proves that a form came from one of our pages."""
-        return self._signature(f"form/{cookie}")
+        return self._signer("form").get_signature(cookie.encode(errors="replace")).decode()
 
     def sent_form(self, cookie: str, form_key: str) -> bool:
         return _same(form_key, self.form_key(cookie))
@@ -107,14 +108,14 @@ class Door:
         async with answered_within(_PATIENCE), self._store(self._settings()) as store:
             yield store.shared
 
-    def _signature(self, text: str) -> str:
+    @property
+    def _cookies(self) -> TimestampSigner:
+        return self._signer("cookie")
+
+    def _signer(self, purpose: str) -> TimestampSigner:
         # From the token, so that every gateway knows the cookie.
-        key = hashlib.sha256((self._lasting or self._own_key).encode()).digest()
-        return hmac.new(key, text.encode(errors="replace"), "sha256").hexdigest()
-
-
-def _unexpired(claim: str) -> bool:
-    return int(claim.partition(".")[0]) > time.time()
+        key = self._lasting or self._own_key
+        return TimestampSigner(key, purpose, digest_method=hashlib.sha256)
 
 
 def _same(given: str, expected: str) -> bool:

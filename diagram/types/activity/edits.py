@@ -5,44 +5,17 @@ from typing import Any, Literal
 from pydantic import Field
 
 from diagram.core import edits
-from diagram.core.base import Item
+from diagram.core.base import Item, Note
+from diagram.core.derived_edits import adding, changing
 from diagram.core.editor import EditError, Editor, name_key
 from diagram.core.edits import Edit
-from diagram.core.naming import bare_guard
-from diagram.types.activity.model import Flow, Lane, Node, NodeKind, Process
+from diagram.types.activity.model import Flow, Lane, Node, Process
 
 ActivityEditor = Editor[Process]
 
 
-class AddLane(Edit):
-    op: Literal["add_lane"] = "add_lane"
-    name: str
-
-    def apply(self, editor: ActivityEditor) -> None:
-        editor.add(Lane(name=self.name), editor.diagram.lanes)
-
-
-class AddNode(Edit):
-    """A node without flows. A decision is named by its question; other names are only handles."""
-
-    op: Literal["add_node"] = "add_node"
-    name: str = Field(min_length=1, description="Unique. The text of an action.")
-    kind: NodeKind = "action"
-    lane: str = ""
-
-    def apply(self, editor: ActivityEditor) -> None:
-        editor.add(Node(**self.model_dump(exclude={"op"})), editor.diagram.nodes)
-
-
-class AddFlow(Edit):
-    op: Literal["add_flow"] = "add_flow"
-    source: str
-    target: str
-    guard: str = Field("", description="The condition of a flow out of a decision.")
-
-    def apply(self, editor: ActivityEditor) -> None:
-        flow = Flow(source=self.source, target=self.target, guard=bare_guard(self.guard))
-        editor.connect(flow, editor.diagram.flows)
+AddLane, AddNode, AddFlow = adding(Lane), adding(Node), adding(Flow)
+Change = changing("Change one field of a node, flow or note.", Node, Flow, Note)
 
 
 class InsertAction(Edit):
@@ -104,12 +77,6 @@ class SkipNode(Edit):
                 if flow.target == node.id and flow.source != successor:
                     flow.target = successor
         editor.remove(node)
-
-
-class Change(edits.Change):
-    """Change one field of a node, flow or note."""
-
-    field: Literal["kind", "lane", "source", "target", "guard", "text", "targets"]
 
 
 class PutBeside(edits.PutBeside):

@@ -1,26 +1,30 @@
 """The typed activity diagram."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from diagram.core.base import BaseDiagram, Element, Link, OptionalRef
+from pydantic import Field
+
+from diagram.core.base import BaseDiagram, Element, Link, OptionalRef, To
 
 NodeKind = Literal["action", "initial", "final", "flow_final", "decision", "merge", "fork", "join"]
 
 
 class Lane(Element):
-    """A swimlane."""
+    is_container = True
 
 
 class Node(Element):
-    # Drawn for an action, and beside a decision as its question; otherwise only a handle.
-    name: str = ""
+    """A node without flows. A decision is named by its question; other names are only handles."""
+
+    name: str = Field("", description="Unique. The text of an action.")
     kind: NodeKind = "action"
-    lane: OptionalRef = None
+    lane: Annotated[OptionalRef, To(Lane)] = None
 
 
 class Flow(Link):
+    joins = (Node,)
     # Without its square brackets.
-    guard: str = ""
+    guard: str = Field("", description="The condition of a flow out of a decision.")
 
 
 class Process(BaseDiagram):

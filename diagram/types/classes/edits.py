@@ -6,7 +6,8 @@ from typing import Any, Literal
 from pydantic import Field
 
 from diagram.core import edits
-from diagram.core.base import Item
+from diagram.core.base import Item, Note
+from diagram.core.derived_edits import adding, changing
 from diagram.core.editor import EditError, Editor, name_key
 from diagram.core.edits import Edit, Proposal
 from diagram.types.classes.model import (
@@ -69,13 +70,7 @@ def _multiplicity(text: str) -> str | None:
     return text or None
 
 
-class AddPackage(Edit):
-    op: Literal["add_package"] = "add_package"
-    name: str
-    parent: str = ""
-
-    def apply(self, editor: ClassEditor) -> None:
-        editor.add(Package(name=self.name, parent=self.parent), editor.diagram.packages)
+AddPackage = adding(Package)
 
 
 class AddClass(Edit):
@@ -282,27 +277,7 @@ class Rename(edits.Rename):
                     part.return_type = mention.sub(lambda _: self.name, part.return_type)
 
 
-class Change(edits.Change):
-    """Change one field of a class, package, relation or note."""
-
-    field: Literal[
-        "kind",
-        "stereotype",
-        "package",
-        "parent",
-        "source",
-        "target",
-        "source_multiplicity",
-        "target_multiplicity",
-        "source_role",
-        "target_role",
-        "label",
-        "navigable",
-        "association_class",
-        "text",
-        "targets",
-    ]
-
+class _Change(edits.Change):
     def apply(self, editor: ClassEditor) -> None:
         if self.field.endswith("multiplicity"):
             _multiplicity(self.value)
@@ -345,7 +320,14 @@ EDITS: tuple[type[Edit], ...] = (
     edits.Remove,
     RemoveMember,
     Rename,
-    Change,
+    changing(
+        "Change one field of a class, package, relation or note.",
+        UmlClass,
+        Package,
+        Relation,
+        Note,
+        base=_Change,
+    ),
     ChangeMember,
     SetParameters,
     SetEnds,

@@ -1,10 +1,10 @@
 """The typed class diagram."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from diagram.core.base import BaseDiagram, Element, Link, OptionalRef, Part, Ref
+from diagram.core.base import BaseDiagram, Element, Link, OptionalRef, Part, Ref, To
 
 ClassKind = Literal["class", "abstract", "interface", "enum"]
 Visibility = Literal["public", "private", "protected", "package"]
@@ -44,13 +44,14 @@ class Method(Named):
 
 
 class Package(Element):
+    is_container = True
     parent: OptionalRef = None
 
 
 class UmlClass(Element):
     kind: ClassKind = "class"
     stereotype: str = ""
-    package: OptionalRef = None
+    package: Annotated[OptionalRef, To(Package)] = None
     attributes: list[Attribute] = []
     methods: list[Method] = []
     literals: list[str] = []
@@ -59,6 +60,7 @@ class UmlClass(Element):
 class Relation(Link):
     """`source` is the child of an inheritance or realization, and the whole of a part."""
 
+    joins = (UmlClass, Package)
     kind: RelationKind = "association"
     source_multiplicity: str | None = None
     target_multiplicity: str | None = None
@@ -67,11 +69,11 @@ class Relation(Link):
     label: str = ""
     # The ends with an open arrow, on an association, aggregation or composition.
     navigable: Literal["none", "source", "target", "both"] = "none"
-    association_class: OptionalRef = None
+    association_class: Annotated[OptionalRef, To(UmlClass)] = None
 
 
 class NaryEnd(Part):
-    target: Ref
+    target: Annotated[Ref, To(UmlClass)]
     multiplicity: str | None = None
     role: str = ""
 
@@ -79,7 +81,11 @@ class NaryEnd(Part):
 class NaryAssociation(Element):
     name: str = ""
     ends: list[NaryEnd] = Field(min_length=2)
-    association_class: OptionalRef = None
+    association_class: Annotated[OptionalRef, To(UmlClass)] = None
+
+    @property
+    def is_hollow(self) -> bool:
+        return len(self.ends) < 2
 
 
 class ClassDiagram(BaseDiagram):

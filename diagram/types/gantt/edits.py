@@ -9,6 +9,7 @@ from pydantic import Field
 
 from diagram.core import edits
 from diagram.core.base import Item
+from diagram.core.derived_edits import adding, changing
 from diagram.core.editor import EditError, Editor
 from diagram.core.edits import Edit
 from diagram.types.gantt.model import MAX_DURATION, Dependency, GanttDiagram, Section, Task
@@ -37,12 +38,7 @@ def _keeping_the_start(diagram: GanttDiagram) -> Iterator[None]:
             diagram.start = opening
 
 
-class AddSection(Edit):
-    op: Literal["add_section"] = "add_section"
-    name: str
-
-    def apply(self, editor: GanttEditor) -> None:
-        editor.add(Section(name=self.name), editor.diagram.sections)
+AddSection, AddDependency = adding(Section), adding(Dependency)
 
 
 class AddTask(Edit):
@@ -67,18 +63,6 @@ class AddTask(Edit):
         editor.add(Task.model_validate(given), editor.diagram.tasks)
 
 
-class AddDependency(Edit):
-    """`source` must end before `target` starts."""
-
-    op: Literal["add_dependency"] = "add_dependency"
-    source: str
-    target: str
-
-    def apply(self, editor: GanttEditor) -> None:
-        link = Dependency(source=self.source, target=self.target)
-        editor.connect(link, editor.diagram.dependencies)
-
-
 class Remove(edits.Remove):
     """Remove a task, a section or a dependency. What waited for a task waits for those before."""
 
@@ -97,22 +81,7 @@ class Remove(edits.Remove):
         return [item]
 
 
-class Change(edits.Change):
-    """Change one field. Dates are YYYY-MM-DD; a new duration replaces the end, and vice versa."""
-
-    field: Literal[
-        "section",
-        "start",
-        "end",
-        "duration",
-        "calendar_days",
-        "milestone",
-        "owner",
-        "progress",
-        "source",
-        "target",
-    ]
-
+class _Change(edits.Change):
     def apply(self, editor: GanttEditor) -> None:
         if not (self.value and self.field in ("start", "end", "duration")):
             super().apply(editor)
@@ -189,7 +158,12 @@ EDITS: tuple[type[Edit], ...] = (
     AddDependency,
     Remove,
     edits.Rename,
-    Change,
+    changing(
+        "Change one field. Dates are YYYY-MM-DD; a new duration replaces the end, and vice versa.",
+        Task,
+        Dependency,
+        base=_Change,
+    ),
     Postpone,
     SetCalendar,
     PutBeside,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from diagram.core.base import BaseDiagram, Element, Link, OptionalRef
+from diagram.core.base import BaseDiagram, Element, Link, OptionalRef, To
 
 # Far enough from the calendar's ends that no schedule runs over them.
 Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2999, 12, 31))]
@@ -13,11 +13,12 @@ MAX_DURATION = 3660
 
 
 class Section(Element):
-    """A phase or a stream of work."""
+    # A phase or a stream of work.
+    is_container = True
 
 
 class Task(Element):
-    section: OptionalRef = None
+    section: Annotated[OptionalRef, To(Section)] = None
     # Without it, the task starts when those that it depends on have ended.
     start: Day | None = None
     # The last day of work. It wins over `duration`.
@@ -34,6 +35,8 @@ class Task(Element):
 
 class Dependency(Link):
     """`source` must end before `target` starts."""
+
+    joins = (Task,)
 
 
 class GanttDiagram(BaseDiagram):

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from diagram.core import edits
 from diagram.core.base import Item
+from diagram.core.derived_edits import adding
 from diagram.core.editor import EditError, Editor
 from diagram.core.edits import Edit, Proposal
 from diagram.core.naming import bare_guard
@@ -24,7 +25,6 @@ from diagram.types.sequence.model import (
     Operand,
     Operator,
     Participant,
-    ParticipantKind,
     Reference,
     SequenceDiagram,
     Step,
@@ -129,13 +129,7 @@ def _plain_step(new: NewMessage | NewText | NewEvent, editor: SequenceEditor) ->
     return sort(text=new.text, participants=[participant(ref) for ref in new.participants])
 
 
-class AddParticipant(Edit):
-    op: Literal["add_participant"] = "add_participant"
-    name: str
-    kind: ParticipantKind = "participant"
-
-    def apply(self, editor: SequenceEditor) -> None:
-        editor.add(Participant(name=self.name, kind=self.kind), editor.diagram.participants)
+AddParticipant = adding(Participant)
 
 
 class Positioned(Edit):

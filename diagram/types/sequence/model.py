@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from diagram.core.base import BaseDiagram, Element, Item, OptionalRef, Part, Ref, Refs
+from diagram.core.base import BaseDiagram, Element, Item, OptionalRef, Part, Ref, Refs, To
 
 ParticipantKind = Literal["participant", "actor", "boundary", "control", "entity", "database"]
 MessageKind = Literal["sync", "async", "reply", "create"]
@@ -18,10 +18,11 @@ class Participant(Element):
 class Message(Item):
     """With no source it is a found message, with no target a lost one."""
 
+    needs_its_references = True
     step: Literal["message"] = "message"
     kind: MessageKind = "sync"
-    source: OptionalRef = None
-    target: OptionalRef = None
+    source: Annotated[OptionalRef, To(Participant)] = None
+    target: Annotated[OptionalRef, To(Participant)] = None
     label: str = ""
 
 
@@ -32,7 +33,7 @@ class LifelineEvent(Item):
     """
 
     step: Literal["activate", "deactivate", "destroy"]
-    participant: Ref
+    participant: Annotated[Ref, To(Participant)]
 
 
 class StepNote(Item):
@@ -40,7 +41,7 @@ class StepNote(Item):
 
     step: Literal["note"] = "note"
     text: str
-    participants: Refs = []
+    participants: Annotated[Refs, To(Participant)] = []
     side: Literal["over", "left", "right"] = "over"
 
 
@@ -52,7 +53,7 @@ class Divider(Item):
 class Reference(Item):
     step: Literal["reference"] = "reference"
     text: str
-    participants: Refs = []
+    participants: Annotated[Refs, To(Participant)] = []
 
 
 class Operand(Part):
@@ -66,6 +67,10 @@ class Fragment(Item):
     # The name of a `group`.
     label: str = ""
     operands: list[Operand] = Field(min_length=1)
+
+    @property
+    def is_hollow(self) -> bool:
+        return not any(operand.steps for operand in self.operands)
 
 
 Step = Annotated[

@@ -1,7 +1,7 @@
 """A table of people and their managers as an organisation chart."""
 
 from diagram.core.notice import Notice, UserError
-from diagram.types.mindmap.model import MindmapDiagram, Topic
+from diagram.types.mindmap import MindmapDiagram, Topic
 from pipeline.intake.tables.columns import Table
 from pipeline.intake.tables.references import Directory, cycle_in, is_nothing, item_id
 

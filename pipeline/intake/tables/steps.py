@@ -5,7 +5,7 @@ from collections import Counter
 
 from diagram.core.notice import Notice, UserError
 from diagram.types.activity.model import Flow, Lane, Node
-from diagram.types.flowchart.model import FlowchartDiagram
+from diagram.types.flowchart import FlowchartDiagram
 from pipeline.intake.tables.columns import Record, Table
 from pipeline.intake.tables.references import Directory, item_id
 

@@ -4,8 +4,7 @@ from diagram.core.edits import Edit
 from diagram.core.naming import listed
 from diagram.core.notice import Notice
 from diagram.types.classes.edits import AddClass, AddRelation
-from diagram.types.er.edits import AddEntity, AddRelationship, NewColumn
-from diagram.types.er.model import Cardinality
+from diagram.types.er import AddEntity, AddRelationship, Cardinality, NewColumn
 from pipeline.drafting.applying import Proposed
 
 

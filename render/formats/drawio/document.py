@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from render.geometry import middle_segment
 from render.picture.theme import Theme, Tone
-from render.polyline import halfway
 from render.scene import FONT_SIZE, Connector, Head, Line, Point, Rect
 from render.text import one_line
 
@@ -79,7 +79,7 @@ class Document:
         edge = Cell(cell.attrib["id"], Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)))
         for label in connector.labels:
             if label is middle:
-                _offset(geometry, halfway(points)[0], label.box)
+                _offset(geometry, middle_segment(points)[0], label.box)
                 continue
             at_source = label.role.startswith("source")
             lines = [Line(text) for text in label.lines]

@@ -1,8 +1,8 @@
 """draw.io's own shapes for plans: crow's feet, cylinders and the like."""
 
 from diagram.core.base import BaseDiagram
-from diagram.types.architecture.model import Service, ServiceKind
-from diagram.types.er.model import Cardinality, Relationship
+from diagram.types.architecture import Service, ServiceKind
+from diagram.types.er import Cardinality, Relationship
 
 _FEET: dict[Cardinality, str] = {
     "1": "ERmandOne",

@@ -6,7 +6,7 @@ from typing import TypeVar
 from diagram.core.notice import Notice
 from diagram.types import Diagram
 from diagram.types.activity.model import Flow, Node, NodeKind
-from diagram.types.usecase.model import Actor, Relation, RelationKind, System, UseCase
+from diagram.types.usecase import Actor, Relation, RelationKind, System, UseCase
 from render.formats.mermaid.flowchart import Edge, GraphReader, Vertex
 from render.formats.mermaid.text import BREAK
 from render.formats.textual.activity import ActivityDraft

@@ -1,6 +1,6 @@
 """Mermaid state diagrams."""
 
-from diagram.types.state.model import State, StateDiagram, StateKind
+from diagram.types.state import State, StateDiagram, StateKind
 from render.formats.mermaid.reader import MermaidReader
 from render.formats.mermaid.text import with_plain_breaks
 from render.formats.textual.lines import Line, unquote

@@ -3,8 +3,7 @@
 import re
 from typing import Any
 
-from diagram.types.er.lines import keys_of
-from diagram.types.er.model import Cardinality, Entity, ErDiagram
+from diagram.types.er import Cardinality, Entity, ErDiagram, keys_of
 from render.formats.mermaid.plan_writer import PlanWriter
 from render.formats.mermaid.text import code, defused
 from render.picture.theme import WHITE

@@ -7,7 +7,7 @@ from diagram.core.base import Element
 from diagram.core.naming import bracketed
 from diagram.core.notice import Notice
 from diagram.types.activity.model import ActivityDiagram, Node, NodeKind, Process
-from diagram.types.usecase.model import Actor, Relation, UseCase, UseCaseDiagram
+from diagram.types.usecase import Actor, Relation, UseCase, UseCaseDiagram
 from render.formats.mermaid.read_flowchart import ACTOR, START, STOP
 from render.formats.mermaid.text import BREAK, escape, quote
 from render.formats.mermaid.writer import MermaidWriter

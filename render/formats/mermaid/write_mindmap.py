@@ -4,7 +4,7 @@ from typing import Any
 
 from diagram.core.base import Colour
 from diagram.core.notice import Notice
-from diagram.types.mindmap.model import MindmapDiagram, Topic
+from diagram.types.mindmap import MindmapDiagram, Topic
 from render.formats.mermaid.plan_writer import PlanWriter
 from render.formats.mermaid.text import BREAK, defused, two_lines
 from render.formats.textual.writer import Written, inside

@@ -4,9 +4,8 @@ from typing import Any
 
 from diagram.core.base import Element
 from diagram.types.activity.model import Node
-from diagram.types.architecture.model import ArchitectureDiagram, Service, ServiceKind
-from diagram.types.flowchart.lines import caption
-from diagram.types.flowchart.model import FlowchartDiagram
+from diagram.types.architecture import ArchitectureDiagram, Service, ServiceKind
+from diagram.types.flowchart import FlowchartDiagram, caption
 from render.formats.mermaid.plan_writer import PlanWriter
 from render.formats.mermaid.text import escape, quote, two_lines
 from render.formats.mermaid.write_flowchart import LanesWriter

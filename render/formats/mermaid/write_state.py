@@ -3,7 +3,7 @@
 from functools import partial
 
 from diagram.core.notice import Notice
-from diagram.types.state.model import State, StateDiagram
+from diagram.types.state import State, StateDiagram
 from render.formats.mermaid.read_state import ANNOTATED, STAND_INS
 from render.formats.mermaid.text import decode, escape, quote
 from render.formats.mermaid.writer import MermaidWriter

@@ -4,7 +4,7 @@ from collections import Counter
 
 from diagram.types import Diagram
 from diagram.types.activity.model import ActivityDiagram, Flow, Lane, Node, NodeKind
-from diagram.types.state.model import State, StateDiagram, StateKind
+from diagram.types.state import State, StateDiagram, StateKind
 from render.formats.plantuml.reader import PlantUmlReader
 from render.formats.textual.lines import Line, unquote
 from render.formats.textual.log import Log

@@ -2,14 +2,7 @@
 
 import re
 
-from diagram.types.usecase.model import (
-    Actor,
-    Relation,
-    RelationKind,
-    System,
-    UseCase,
-    UseCaseDiagram,
-)
+from diagram.types.usecase import Actor, Relation, RelationKind, System, UseCase, UseCaseDiagram
 from render.formats.plantuml.reader import PlantUmlReader, is_dashed
 from render.formats.textual.lines import Line, Unsupported, unquote, unreadable
 from render.formats.textual.log import Log, Nesting

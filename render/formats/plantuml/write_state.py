@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from diagram.types.state.model import State, StateDiagram
+from diagram.types.state import State, StateDiagram
 from render.formats.plantuml.read_state import STEREOTYPES
 from render.formats.plantuml.text import decode, escape
 from render.formats.plantuml.writer import PlantUmlWriter, label

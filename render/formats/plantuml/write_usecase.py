@@ -1,6 +1,6 @@
 """Use case diagrams as PlantUML."""
 
-from diagram.types.usecase.model import Relation, UseCaseDiagram
+from diagram.types.usecase import Relation, UseCaseDiagram
 from render.formats.plantuml.text import escape
 from render.formats.plantuml.writer import PlantUmlWriter, stereotype
 from render.formats.textual.usecase import actors_on_the_right, keyword_guard, oriented

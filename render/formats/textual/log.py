@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Generic, TypeVar
 
-from diagram.core.notice import Notice
+from diagram.core.notice import Aside, Notice
 from render.formats.textual.lines import MAX_DEPTH, Line, Unclosed, too_deep, unreadable
 
 MAX_PARTS = 12
@@ -68,7 +68,7 @@ class Log:
                 "I open no files or links, so these were left out (lines in brackets): {parts}.",
                 parts=str(self.not_followed),
             ),
-            self.retyped: Notice(
+            self.retyped: Aside(
                 "I read these typographic characters as plain ones (lines in brackets): {parts}.",
                 parts=str(self.retyped),
             ),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from diagram.types.state.model import State, StateDiagram, StateKind, Transition
+from diagram.types.state import State, StateDiagram, StateKind, Transition
 from render.formats.textual.draft import Draft
 from render.formats.textual.lines import MAX_DEPTH, too_deep, unreadable
 from render.formats.textual.log import Log, Nesting

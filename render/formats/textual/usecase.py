@@ -2,14 +2,7 @@
 
 import re
 
-from diagram.types.usecase.model import (
-    Actor,
-    Relation,
-    RelationKind,
-    System,
-    UseCase,
-    UseCaseDiagram,
-)
+from diagram.types.usecase import Actor, Relation, RelationKind, System, UseCase, UseCaseDiagram
 from render.formats.textual.draft import Draft
 from render.formats.textual.log import Log
 

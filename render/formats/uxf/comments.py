@@ -164,7 +164,7 @@ def _resolves(part: Part, items: Mapping[str, Item]) -> bool:
     for field in reference_fields(type(part)):
         value = getattr(part, field)
         refs = value if isinstance(value, list) else [] if value is None else [value]
-        if not all(isinstance(items.get(ref), allowed_sorts(part, field)) for ref in refs):
+        if not all(isinstance(items.get(ref), allowed_sorts(type(part), field)) for ref in refs):
             return False
     return True
 

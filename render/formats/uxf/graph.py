@@ -8,7 +8,7 @@ from render.formats.uxf.colours import fill_commands
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.markup import SEPARATOR, escape_label, styled
 from render.formats.uxf.panel import ANGLES
-from render.polyline import halfway, towards
+from render.geometry import middle_segment, towards
 from render.scene import (
     CONTAINERS,
     GRID,
@@ -142,7 +142,7 @@ def usual_box(
 
 def _default_middle(points: Sequence[Point], width: float, rows: int) -> Point:
     """The left end of the first baseline."""
-    (x, y), start, end = halfway(points)
+    (x, y), start, end = middle_segment(points)
     if _is_level(start, end):
         return Point(x - width / 2, y - _FROM_LINE)
     return Point(x + _FROM_LINE, y - (rows - 1) * LINE_HEIGHT / 2)

@@ -8,7 +8,7 @@ from diagram.types.classes.model import Attribute, Method, UmlClass
 from diagram.types.classes.notation import attribute_text, method_text
 from render.formats.textual.members import read_members
 from render.formats.uxf.panel import Panel, Row, joined, squashed
-from render.layout.boxes import HANGING_INDENT
+from render.scene import HANGING_INDENT
 from render.text import one_line
 
 # A string is a literal, or a state's activity.

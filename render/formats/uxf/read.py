@@ -9,8 +9,8 @@ from diagram.core.notice import Notice, UserError
 from diagram.types import UmlDiagram, UmlType
 from diagram.types.activity.model import ActivityDiagram
 from diagram.types.classes.model import ClassDiagram
-from diagram.types.state.model import StateDiagram
-from diagram.types.usecase.model import UseCaseDiagram
+from diagram.types.state import StateDiagram
+from diagram.types.usecase import UseCaseDiagram
 from render.formats.uxf.comments import correct, diagram_remark, identified, members_in
 from render.formats.uxf.document import SCRIPT
 from render.formats.uxf.kept import keep

@@ -7,12 +7,12 @@ from typing import NamedTuple, TypeVar
 
 from diagram.core.naming import bare_guard, is_bracketed
 from diagram.types.activity.model import ActivityDiagram, Flow, Lane, Node, NodeKind
-from diagram.types.state.model import State, StateDiagram, StateKind, Transition
+from diagram.types.state import State, StateDiagram, StateKind, Transition
 from render.formats.uxf.members import entries
 from render.formats.uxf.reader import Reader
 from render.formats.uxf.sheet import DIAGRAM, Piece, Sheet, container_of
 from render.formats.uxf.wires import Wire
-from render.types.flows import UNNAMED_LANE_ID
+from render.scene import UNNAMED_LANE_ID
 
 _NODES: dict[str, NodeKind] = {
     "UMLState": "action",

@@ -26,8 +26,7 @@ from render.formats.uxf.sheet import DIAGRAM, Piece, Sheet, digest
 from render.formats.uxf.sticking import is_near
 from render.formats.uxf.wires import label_rows
 from render.geometry import bounds
-from render.layout.assembly import TITLE_ID
-from render.scene import LINE_HEIGHT, Point, Rect
+from render.scene import LINE_HEIGHT, TITLE_ID, Point, Rect
 
 _HEADS = ("UMLGeneric", "UMLClass", "UMLActor", "UMLObject", "UMLState", "UMLInterface")
 # How far from its lifeline a message, a bar or a cross may lie.

@@ -2,19 +2,12 @@
 
 import re
 
-from diagram.types.usecase.model import (
-    Actor,
-    Relation,
-    RelationKind,
-    System,
-    UseCase,
-    UseCaseDiagram,
-)
+from diagram.types.usecase import Actor, Relation, RelationKind, System, UseCase, UseCaseDiagram
 from render.formats.uxf.panel import stereotypes_and_name
 from render.formats.uxf.reader import Reader
 from render.formats.uxf.sheet import DIAGRAM, Piece, container_of
 from render.formats.uxf.wires import Wire
-from render.types.usecase import BOUNDARY_ID
+from render.scene import BOUNDARY_ID
 
 _KEYWORD = re.compile(r"«\s*(include|extend|use)s?\s*»|^(include|extend)s?$", re.IGNORECASE)
 _FRAMES = ("UMLGeneric", "UMLPackage", "UMLFrame", "UMLClass")

@@ -11,7 +11,7 @@ from render.formats.uxf.colours import nearest_fill
 from render.formats.uxf.sheet import CAPTION, DIAGRAM, Piece, Sheet
 from render.formats.uxf.wires import End, Wire, find_wires
 from render.geometry import grown, overlap
-from render.layout.assembly import TITLE_ID
+from render.scene import TITLE_ID
 
 D = TypeVar("D", bound=BaseDiagram)
 

@@ -12,8 +12,7 @@ from render.formats.uxf.document import UxfElement
 from render.formats.uxf.panel import Panel
 from render.formats.uxf.sheet import Piece, Sheet, digest
 from render.formats.uxf.sticking import STICKING_DISTANCE, distance, is_near
-from render.geometry import grown
-from render.polyline import halfway, towards
+from render.geometry import grown, middle_segment, towards
 from render.scene import Head, Point
 
 # A reader takes an end this near to a shape for attached, although UMLet would not drag it along.
@@ -103,7 +102,7 @@ def aimed(line: UxfElement, before: Sequence[Point], turn: bool) -> UxfElement:
 
 def _onward(sign: str, points: Sequence[Point]) -> float:
     """Above 0 if the sign, which is a direction on the screen, points to the last end."""
-    (dx, dy), (_, start, end) = _HEADINGS[sign], halfway(points)
+    (dx, dy), (_, start, end) = _HEADINGS[sign], middle_segment(points)
     return dx * (end.x - start.x) + dy * (end.y - start.y)
 
 

@@ -75,7 +75,7 @@ async def test_the_model_decides_when_the_words_do_not(text):
     intent = await detect_type(model.asker(), text)
     assert model.last_schema["title"] == INTENT_TITLE
     assert intent.type == "state"
-    assert "states that one thing goes through" in str(intent.reason)
+    assert str(intent.reason) == "The text describes the life of one thing."
 
 
 async def test_one_hint_outweighs_a_small_model():

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from diagram.core.notice import UserError
@@ -26,6 +26,7 @@ from pipeline.llm.local import LOCAL_ABILITIES
 from pipeline.long_texts import gist
 from tests.files import chapters
 from tests.pipeline.agents.scripted import ScriptedModel, elements, relations, texts
+from tests.strategies import examples
 
 NARROW = Abilities(context_tokens=6000)
 FILLER = "The weather in the harbour was fine on that day, as the log notes.\n"
@@ -250,7 +251,7 @@ LONG_TEXTS = st.lists(
 )
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@examples(60)
 @given(LONG_TEXTS.map("".join).filter(bool), st.integers(1000, 3000))
 def test_parts_fit_and_lose_nothing(text, most):
     parts = split(text, most)

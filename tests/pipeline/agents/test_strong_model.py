@@ -14,7 +14,7 @@ from pipeline.agents.refiner import refine
 from pipeline.agents.validator import repair
 from pipeline.drafting.applying import Task
 from pipeline.drafting.brief import Brief
-from pipeline.drafting.shapes import REPAIRS, SHAPES
+from pipeline.drafting.shapes import SHAPES
 from pipeline.llm.asking import UnusableAnswerError
 from pipeline.llm.schemas import strict
 from tests import answers
@@ -79,7 +79,7 @@ async def test_feedback_at_step_one_survives_the_architect_and_is_not_doubled(ty
 
 def _schemas():
     for type_, shapes in SHAPES.items():
-        for shape in (*vars(shapes).values(), REPAIRS[type_]):
+        for shape in vars(shapes).values():
             yield strict(shape.schema_for(Task(MODELS[type_](), "")))
 
 

@@ -3,9 +3,9 @@ import pytest
 from pipeline.checking import comparing
 from pipeline.checking.comparing import compare
 from pipeline.checking.consistency import contradictions
-from pipeline.checking.pasted import source_and_prose
 from pipeline.evidence.sentences import Sentences
 from pipeline.intake.origins import Requirements
+from pipeline.text.source import source_in
 from tests.diagram.helpers import loaded, texts
 from tests.pipeline.agents.scripted import ScriptedModel
 
@@ -107,6 +107,7 @@ async def test_a_strong_model_reads_one_sentence_a_call_up_to_the_limit(monkeypa
     ],
 )
 def test_source_and_prose_are_taken_apart(source):
-    (found,), prose = source_and_prose(f"Cars park.\n{source}\nDrivers pay.")
+    pasted = source_in(f"Cars park.\n{source}\nDrivers pay.")
+    (found,), prose = pasted.importable, pasted.words
     assert "Meter" in found
     assert prose.split() == ["Cars", "park.", "Drivers", "pay."]

@@ -12,6 +12,8 @@ from render.engines.svg.lettering import Font
 from render.engines.templates import template, template_name
 from tests.pipeline.foreign.helpers import image, need, outcomes, said, words_in
 
+pytestmark = pytest.mark.slow
+
 ENGINES = {
     "mermaid": ["merman", "mermaidx"],
     "graphviz": ["graphviz"],

@@ -102,6 +102,7 @@ async def test_a_server_is_not_told_of_them(renderer_with, kroki, placed, engine
     assert placed("FOLDER") not in call["source"] and kroki.url not in call["source"]
 
 
+@pytest.mark.slow
 async def test_what_only_looks_like_a_reference_stays(renderer):
     need("d2"), need("plantuml")
     chart = CHART | {"data": {"values": [{"a": "home", "url": "x"}]}}

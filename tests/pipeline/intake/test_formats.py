@@ -8,7 +8,7 @@ import quopri
 import unicodedata
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 from PIL import Image
@@ -18,6 +18,7 @@ from diagram.core.notice import UserError
 from pipeline.intake.documents import ReadingLimits
 from pipeline.intake.opening import open_file
 from tests.files import SCAN, WORD, archive, pdf, picture, unpacked, word
+from tests.strategies import examples
 
 SENTENCE = "Die Bäckerei verkauft Brötchen für 2 €."
 PAGE = f'<!DOCTYPE html>\n<html><head><meta charset="utf-8"></head>\n<p>{SENTENCE}</p></html>'
@@ -311,7 +312,7 @@ PIECES += [
 ]
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@examples(150)
 @given(st.binary(max_size=40) | st.lists(st.sampled_from(PIECES)).map("".join))
 def test_any_bytes_give_text_that_can_be_stored_or_a_refusal(content):
     with contextlib.suppress(UserError):

@@ -9,10 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from diagram.types.classes.model import ClassDiagram
 from pipeline.intake import reading
 from pipeline.intake.documents import ReadingLimits, requirements_in
-from pipeline.intake.material import sort_out
 from pipeline.intake.opening import open_file
 from pipeline.intake.origins import origin_at
 from pipeline.intake.reading import Received, read_files
@@ -101,17 +99,6 @@ async def test_a_damaged_lzma_entry_does_not_stop_the_others():
     assert names == ["z/b.txt"] and "z/a.txt is damaged" in report[1]
 
 
-async def test_a_diagram_file_beside_pasted_source_is_named():
-    async def parse(_):
-        return [SimpleNamespace(diagram=ClassDiagram())]
-
-    file = Received("a.puml", b"@startuml\nclass A\n@enduml")
-    reading = await read_files([file], ReadingLimits(), None)
-    material = await sort_out(reading.documents, SimpleNamespace(parse=parse), source="pasted")
-    assert material.source == "pasted"
-    assert texts(material.notices) == ["a.puml is a further diagram. Send it on its own."]
-
-
 async def test_paths_that_leave_an_archive_are_named():
     paths = ["../a.txt", "/b.txt", "c/..\\..\\c.txt", "D:/d.txt"]
     names, report = await read(Received("z", archive(dict.fromkeys([*paths, "./e..txt"], "A."))))
@@ -139,6 +126,7 @@ PAST_LIMITS = {
 
 
 @pytest.mark.parametrize("case", PAST_LIMITS)
+@pytest.mark.slow
 async def test_past_a_limit_the_other_files_are_still_used(case):
     content, cause = PAST_LIMITS[case]
     bad = Received("bad", content.encode() if isinstance(content, str) else content)
@@ -238,6 +226,7 @@ async def test_an_emails_attachments_are_read_or_named(packed):
         ("windows-874", "cp874", "ลูกค้า"),
     ],
 )
+@pytest.mark.slow
 async def test_an_emails_charset_counts_as_mail_programs_mean_it(label, really, text):
     head = f"MIME-Version: 1.0\nContent-Type: text/plain; charset={label}\n\n"
     file = Received("m.eml", (head + text).encode(really))

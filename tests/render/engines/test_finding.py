@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diagram.types.source.lines import line_changes
+from diagram.source_diff import line_changes
 from render.engines.catalogue import file_ending, source_types, type_of_file
 from render.engines.finding import find_sources
 from render.engines.mending import mend, undo_typography

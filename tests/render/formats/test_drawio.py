@@ -2,12 +2,12 @@ import math
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from render.scenes import lay_out
 from tests.render.drawing_helpers import SAMPLES, file_of, sample, sequence_diagrams
-from tests.strategies import DIAGRAMS
+from tests.strategies import DIAGRAMS, examples
 
 
 class Cells:
@@ -30,7 +30,7 @@ def style(cell):
     return dict(entry.partition("=")[::2] for entry in cell.get("style").split(";"))
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(st.one_of(sequence_diagrams(), *DIAGRAMS.values()))
 def test_every_edge_is_attached_where_we_draw_it_and_text_stays_text(diagram):
     if not diagram.elements():

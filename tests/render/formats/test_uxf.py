@@ -2,7 +2,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from diagram.types.sequence.model import Divider, Participant, StepNote
@@ -26,7 +26,7 @@ from tests.render.drawing_helpers import (
     sequence,
     sequence_diagrams,
 )
-from tests.strategies import AWKWARD, DIAGRAMS
+from tests.strategies import AWKWARD, DIAGRAMS, examples
 
 PIECES = (*"*/_-.<>\\=nv^ \n\r\x00{}", "bg=", "type=", "_umletcode=", "innerclass", GUARD)
 markup = st.lists(st.sampled_from(PIECES), max_size=6).map("".join) | st.sampled_from(AWKWARD)
@@ -66,14 +66,14 @@ def script(diagram):
     return lines
 
 
-@settings(max_examples=600)
+@examples(600)
 @given(markup, st.booleans(), st.booleans(), st.booleans())
 def test_umlet_shows_a_line_as_it_was_given(text, bold, italic, underline):
     expected = Line(one_line(text), bold, italic, underline) if one_line(text) else Line("")
     assert as_umlet_shows(styled(Line(text, bold, italic, underline))) == expected
 
 
-@settings(max_examples=300)
+@examples(300)
 @given(markup)
 def test_a_label_gets_no_direction_and_no_line_break(text):
     line = escape_label(text)
@@ -86,13 +86,13 @@ def test_ordinary_text_is_written_untouched():
     assert [styled(Line(line)) for line in lines] == list(lines)
 
 
-@settings(max_examples=80)
+@examples(80)
 @given(st.one_of(sequence_diagrams(), sequence_diagrams(), *DIAGRAMS.values()))
 def test_our_own_check_passes_random_diagrams(diagram):
     assert render(diagram, RenderOptions(("uxf",), graphviz="wasi")).uxf_faults == ()
 
 
-@settings(max_examples=100)
+@examples(100)
 @given(diagram=sequence_diagrams())
 def test_the_outside_check_passes_random_sequences(shared, tmp_path, diagram):
     assert outside_faults(shared, tmp_path, file_of(diagram, "uxf")) == []

@@ -18,7 +18,7 @@ class Drawn:
 
     def __init__(self, diagram, build="wasi"):
         self.scene = lay_out(diagram, build)
-        assert flaws(self.scene) == []
+        assert not (found := flaws(self.scene)), found
         self.shapes = {shape.id: shape for shape in self.scene.shapes}
         self.lines = {line.id: line for line in self.scene.connectors}
         self.aspect = self.scene.width / self.scene.height

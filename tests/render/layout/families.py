@@ -7,10 +7,10 @@ from pathlib import Path
 from diagram.core.base import Placement, Position
 from diagram.types.activity.model import ActivityDiagram
 from diagram.types.classes.model import ClassDiagram
-from diagram.types.flowchart.model import FlowchartDiagram
+from diagram.types.flowchart import FlowchartDiagram
 from diagram.types.sequence.model import SequenceDiagram
-from diagram.types.state.model import StateDiagram
-from diagram.types.usecase.model import UseCaseDiagram
+from diagram.types.state import StateDiagram
+from diagram.types.usecase import UseCaseDiagram
 from render.drawing import place
 from render.formats.uxf.read import read_uxf
 

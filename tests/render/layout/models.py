@@ -7,8 +7,8 @@ import statistics
 
 from diagram.core.base import Position
 from diagram.core.linking import link
+from diagram.types import usecase
 from diagram.types.classes.model import Attribute, ClassDiagram, Relation, UmlClass
-from diagram.types.usecase import model as usecase
 
 _WORDS = ("order", "item", "user", "account", "plan", "route", "price", "status", "owner", "stock")
 _KINDS = ["association"] * 6 + ["inheritance"] * 2 + ["composition"]

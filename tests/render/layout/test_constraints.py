@@ -8,7 +8,7 @@ from diagram.core.base import Layout, Placement, Position
 from diagram.io.files import load_diagram
 from diagram.types.activity.model import ActivityDiagram
 from diagram.types.classes.model import ClassDiagram
-from diagram.types.usecase.model import Relation, UseCase
+from diagram.types.usecase import Relation, UseCase
 from render.api import render
 from render.options import RenderOptions
 from render.scenes import lay_out

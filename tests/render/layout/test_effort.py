@@ -7,12 +7,14 @@ import pytest
 
 from diagram.core.base import Position
 from diagram.io.files import load_diagram
-from diagram.types.usecase.model import Relation
+from diagram.types.usecase import Relation
 from render.drawing import place
 from render.scenes import lay_out
 from tests.render.layout import flaws
 from tests.render.layout.families import FAMILIES, SAMPLES, family_member
 from tests.render.layout.models import seeded_use_cases
+
+pytestmark = pytest.mark.slow
 
 
 def within(calls, draw, diagram):

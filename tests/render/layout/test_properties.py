@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from diagram.core.base import Position
@@ -18,7 +18,7 @@ from render.options import RenderOptions
 from render.scenes import lay_out
 from tests.render.drawing_helpers import outside_faults
 from tests.render.layout import flaws, models
-from tests.strategies import DIAGRAMS
+from tests.strategies import DIAGRAMS, examples
 
 types = pytest.mark.parametrize("type_", DIAGRAMS)
 
@@ -49,7 +49,7 @@ def children_above_parents(diagram, scene):
 
 
 @types
-@settings(max_examples=40)
+@examples(40)
 @given(data=st.data())
 def test_a_random_diagram_is_drawn_whole_and_without_flaws(type_, data):
     diagram = data.draw(DIAGRAMS[type_])
@@ -59,7 +59,7 @@ def test_a_random_diagram_is_drawn_whole_and_without_flaws(type_, data):
 
 
 @types
-@settings(max_examples=20)
+@examples(20)
 @given(data=st.data())
 def test_umlet_takes_a_random_diagram(type_, data, shared, tmp_path):
     rendered = render(data.draw(DIAGRAMS[type_]), RenderOptions(formats=("uxf",), graphviz="wasi"))
@@ -68,7 +68,7 @@ def test_umlet_takes_a_random_diagram(type_, data, shared, tmp_path):
 
 
 @types
-@settings(max_examples=15)
+@examples(15)
 @given(data=st.data())
 def test_no_previous_positions_cause_a_flaw(type_, data):
     diagram, pixels = data.draw(DIAGRAMS[type_]), st.integers(-100, 900)
@@ -134,9 +134,10 @@ def test_the_references_with_their_labels_are_clean(build, shared):
         assert flaws.flaws(scene) == [], path.parent.name
         assert children_above_parents(diagram, scene) == [], path.parent.name
         crossings += flaws.crossings([connector.points for connector in scene.connectors])
-    assert crossings <= 18
+    assert crossings <= 7
 
 
+@pytest.mark.slow
 def test_the_layout_does_not_depend_on_the_process(request):
     script = """
 from pathlib import Path

@@ -6,8 +6,8 @@ from diagram.core.base import View
 from diagram.core.notice import UserError
 from diagram.types.activity.model import ActivityDiagram
 from diagram.types.classes.model import ClassDiagram
-from diagram.types.state.model import StateDiagram
-from diagram.types.usecase.model import UseCaseDiagram
+from diagram.types.state import StateDiagram
+from diagram.types.usecase import UseCaseDiagram
 from render.scene import Line
 from render.scenes import lay_out
 from tests.render.layout import models

@@ -1,6 +1,6 @@
 from itertools import combinations, pairwise
 
-from hypothesis import given, settings
+from hypothesis import given
 
 from diagram.core.base import Note
 from diagram.types.sequence.model import Divider, Fragment, Reference, StepNote
@@ -20,6 +20,7 @@ from tests.render.drawing_helpers import (
     sequence,
     sequence_diagrams,
 )
+from tests.strategies import examples
 
 
 def overlap(a, b):
@@ -104,7 +105,7 @@ def heights(scene):
     return [arrow.connector.points[0].y for arrow in scene.arrows]
 
 
-@settings(max_examples=150)
+@examples(150)
 @given(sequence_diagrams())
 def test_nothing_overlaps_and_no_text_is_struck(diagram):
     assert flaws(diagram) == []

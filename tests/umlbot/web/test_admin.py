@@ -72,6 +72,7 @@ async def set_aside(store, reason):
     await store.commit(await store.load("c1"), Changes(consumed=[queued.number], set_aside=failure))
 
 
+@pytest.mark.slow
 async def test_the_command_guides_a_first_set_up(model):
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-m", "umlbot", "admin", "--port", "0", stdout=asyncio.subprocess.PIPE

@@ -3,11 +3,10 @@
 from typing import get_args
 
 from diagram.core.base import Colour, Fill, Note
+from diagram.types import state, usecase
 from diagram.types.activity import model as activity
 from diagram.types.classes import model as classes
 from diagram.types.sequence import model as sequence
-from diagram.types.state import model as state
-from diagram.types.usecase import model as usecase
 
 WORDS = [
     *("Order", "Person", "Card", "Node", "Database", "Queue", "Entity", "pay", "item_count"),

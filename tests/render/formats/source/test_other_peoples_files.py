@@ -8,8 +8,10 @@ import pytest
 from diagram.core.notice import UserError
 from diagram.types.classes.model import ClassDiagram
 from diagram.types.sequence.model import Fragment, Message
+from pipeline.text.source import source_in
 from render.formats.plantuml.flow_graph import without_merges
-from render.formats.source import looks_like_source, read_source, write_mermaid, write_plantuml
+from render.formats.source import read_source
+from render.types.table import write_mermaid, write_plantuml
 from tests.render.formats.source.meaning import meaning
 
 
@@ -174,7 +176,7 @@ def test_messy_class_diagrams_keep_every_class_and_relation(shared):
         )
 
 
-def test_no_requirement_text_looks_like_source(shared):
+def test_no_requirement_text_source_in(shared):
     paths = list(shared.glob("data/*/*/requirements.txt"))
     assert len(paths) > 60
-    assert [path for path in paths if looks_like_source(path.read_text("utf-8"))] == []
+    assert [path for path in paths if source_in(path.read_text("utf-8"))] == []

@@ -7,7 +7,9 @@ import pytest
 
 from diagram.core.notice import UserError
 from diagram.io.files import dump_diagram, load_diagram
-from render.formats.source import looks_like_source, read_source, write_mermaid, write_plantuml
+from pipeline.text.source import source_in
+from render.formats.source import read_source
+from render.types.table import write_mermaid, write_plantuml
 from tests.render.formats.source.diagrams import AWKWARD
 from tests.render.formats.source.meaning import meaning
 from tests.render.formats.source.samples import MERMAID, PLANTUML, plantuml
@@ -50,7 +52,7 @@ def refusal(text):
 )
 def test_pasting_does_not_change_the_meaning(change):
     for text in SAMPLES:
-        assert looks_like_source(change(text)), text
+        assert source_in(change(text)), text
         (pasted,), (original,) = read_source(change(text)), read_source(text)
         assert meaning(pasted.diagram) == meaning(original.diagram), text
 
@@ -71,7 +73,7 @@ def test_pasting_does_not_change_the_meaning(change):
     ],
 )
 def test_prose_is_not_source(prose):
-    assert not looks_like_source(prose)
+    assert not source_in(prose)
 
 
 def test_every_diagram_in_a_text_is_read():
@@ -132,7 +134,7 @@ def test_a_refusal_names_the_line(text, message):
     ],
 )
 def test_other_kinds_are_named(text, kind):
-    assert looks_like_source(text)
+    assert source_in(text)
     assert f"“{kind}”" in refusal(text)
     assert f"“{kind}”" in warnings(f"{plantuml('class A')}{text}")[0]
 

@@ -12,8 +12,11 @@ import pytest
 from diagram.types.activity.model import Lane
 from diagram.types.classes.model import NaryAssociation, UmlClass
 from render.formats.plantuml.read_state import ACTIVITY_MARK
-from render.formats.source import read_source, write_mermaid, write_plantuml
+from render.formats.source import read_source
+from render.types.table import write_mermaid, write_plantuml
 from tests.render.formats.source.diagrams import KINDS, random_diagram
+
+pytestmark = pytest.mark.slow
 
 TEXT_FIELDS = (
     *("name", "title", "text", "label", "guard", "trigger", "effect", "stereotype"),

@@ -3,15 +3,17 @@
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from diagram.types.classes.model import Attribute, ClassDiagram, Relation, UmlClass
 from diagram.types.sequence.model import Message, Participant, SequenceDiagram, StepNote
 from render.formats.plantuml.read_state import ACTIVITY_MARK
-from render.formats.source import read_source, write_mermaid, write_plantuml
+from render.formats.source import read_source
+from render.types.table import write_mermaid, write_plantuml
 from tests.render.formats.source.diagrams import KINDS, random_diagram
 from tests.render.formats.source.meaning import meaning
+from tests.strategies import examples
 
 WRITERS = {"plantuml": write_plantuml, "mermaid": write_mermaid}
 
@@ -31,7 +33,7 @@ def without_merge_lanes(diagram):
 
 @pytest.mark.parametrize("language", WRITERS)
 @pytest.mark.parametrize("kind", KINDS)
-@settings(max_examples=40)
+@examples(40)
 @given(seed=st.integers(0, 10**9))
 def test_identity_on_what_the_language_can_express(kind, language, seed):
     diagram = random_diagram(kind, Random(seed), language)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from render.formats.source import read_source, write_mermaid, write_plantuml
+from render.formats.source import read_source
+from render.types.table import write_mermaid, write_plantuml
 from tests.render.formats.source.samples import PLANTUML, plantuml
 
 

@@ -4,9 +4,9 @@ import re
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
-from diagram.catalogue import CATALOGUE
 from diagram.core.base import BaseDiagram
 from diagram.core.edits import apply_edits
+from diagram.types import SPECS
 from render.api import render
 from render.formats.source import read_source
 from render.formats.uxf.comments import uncommented
@@ -120,7 +120,7 @@ def written(diagram):
 
 
 def typed(diagram, edits):
-    kinds = {kind.model_fields["op"].default: kind for kind in CATALOGUE[diagram.type].edits}
+    kinds = {kind.model_fields["op"].default: kind for kind in SPECS[diagram.type].edits}
     return [kinds[edit["op"]].model_validate(edit) for edit in edits]
 
 

@@ -7,10 +7,10 @@ from itertools import combinations
 import pytest
 from pydantic import ValidationError
 
-from diagram.catalogue import CATALOGUE
 from diagram.core.base import Link, Note
 from diagram.core.edits import apply_edits
 from diagram.diff import overlay
+from diagram.types import SPECS
 from render.api import render
 from render.formats.uxf.parsing import parse_document
 from render.formats.uxf.sheet import encloses
@@ -218,7 +218,7 @@ def random_edits(diagram, dice):
     fields |= {"attributes": [{"name": name}], "methods": [{"name": "run"}], "colour": "red"}
     fields |= {"side": dice.choice(["left", "below"]), "where": "after", "source": other, **homes}
     fields |= {"field": dice.choice([*homes, "label", "guard"]), "value": other, "how": "reset"}
-    for kind in dice.sample(CATALOGUE[diagram.type].edits, 4):
+    for kind in dice.sample(SPECS[diagram.type].edits, 4):
         given = {key: value for key, value in fields.items() if key in kind.model_fields and value}
         with suppress(ValidationError):
             yield kind.model_validate(given)
@@ -226,6 +226,7 @@ def random_edits(diagram, dice):
 
 @pytest.mark.parametrize("type_", ["class", "usecase", "activity", "state"])
 @pytest.mark.parametrize("seed", range(15))
+@pytest.mark.slow
 def test_after_random_edits_the_file_reads_as_the_diagram(type_, seed):
     dice, diagram = random.Random(seed), read(written(sample(type_)))
     for _ in range(2):

@@ -6,7 +6,8 @@ import pytest
 
 from diagram.core.notice import UserError
 from diagram.io.files import dump_diagram, load_diagram
-from render.formats.source import looks_like_source, read_source
+from pipeline.text.source import source_in
+from render.formats.source import read_source
 from render.formats.uxf.parsing import MAX_ELEMENTS
 from tests.render.drawing_helpers import SAMPLES, sample
 from tests.render.formats.uxf.files import (
@@ -144,13 +145,13 @@ def test_a_file_with_nothing_that_we_model_is_kept_and_drawn():
     ],
 )
 def test_the_way_it_was_saved_makes_no_difference(saved):
-    assert looks_like_source(saved)
+    assert source_in(saved)
     assert meaning(read(saved)) == meaning(read(SHOP))
 
 
 def test_other_xml_and_talk_of_umlet_are_not_taken_for_a_file():
-    assert not looks_like_source("<mxfile><diagram name='x'/></mxfile>")
-    assert not looks_like_source('A file starts with <diagram program="umlet">.')
+    assert not source_in("<mxfile><diagram name='x'/></mxfile>")
+    assert not source_in('A file starts with <diagram program="umlet">.')
 
 
 CODE = [
@@ -263,6 +264,7 @@ def mutated(text, dice):
 
 
 @pytest.mark.parametrize("name", [*SAMPLES, "shop", "lifelines", "script"])
+@pytest.mark.slow
 def test_a_mutated_file_is_drawn_or_refused_and_never_crashes(name):
     text = {"shop": SHOP, "lifelines": LIFELINES, "script": SCRIPT}.get(name) or written(
         sample(name)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from diagram.core.base import Evidence, Link, View
@@ -23,7 +23,7 @@ from tests.render.formats.uxf.files import (
     written,
     zoomed,
 )
-from tests.strategies import DIAGRAMS
+from tests.strategies import DIAGRAMS, examples
 
 zooms = st.integers(1, 20)
 _ALIKE = {"merge": "decision", "join": "fork", "choice": "decision", "state": "action"}
@@ -42,7 +42,7 @@ def drawn(diagram):
 
 
 @pytest.mark.parametrize("type_", DIAGRAMS)
-@settings(max_examples=25)
+@examples(25)
 @given(data=st.data(), zoom=zooms)
 def test_every_element_relation_and_position_comes_back(type_, data, zoom):
     diagram = data.draw(DIAGRAMS[type_])
@@ -80,7 +80,7 @@ def course(diagram):
     ]
 
 
-@settings(max_examples=100)
+@examples(100)
 @given(sequence_diagrams(), zooms)
 def test_a_sequence_comes_back(diagram, zoom):
     text = written(diagram)

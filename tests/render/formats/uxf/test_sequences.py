@@ -196,6 +196,7 @@ def messages(diagram):
 
 
 @pytest.mark.parametrize("name", ["lifelines", "script", "sequence", "checkout"])
+@pytest.mark.slow
 def test_random_edits_are_worked_into_their_diagram(name):
     text = {"lifelines": LIFELINES, "script": SCRIPT}.get(name) or written(sample(name))
     anew = 0

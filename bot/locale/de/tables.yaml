@@ -1,2 +1,0 @@
-button.day_first: Tag zuerst
-button.month_first: Monat zuerst

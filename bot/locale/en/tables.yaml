@@ -1,2 +1,0 @@
-button.day_first: Day first
-button.month_first: Month first

@@ -1,1 +1,0 @@
-"""Mind maps, hierarchies and organisation charts."""

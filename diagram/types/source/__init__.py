@@ -1,1 +1,0 @@
-"""Source in a language that another engine draws."""

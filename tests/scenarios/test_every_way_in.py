@@ -1,0 +1,116 @@
+"""The same requests through a chat, the command line and MCP."""
+
+import contextlib
+import json
+from dataclasses import dataclass, field
+
+import pytest
+from mcp import Client
+
+from bot.config.settings import load_settings
+from tests.answers import add_class
+from tests.fakes.model import TUTOR_ANSWER
+from tests.scenarios.team import LIBRARY
+from tests.umlbot.test_mcp import files, pictures, text_of
+from umlbot import drafting
+from umlbot.mcp import server
+
+PLANTUML = "@startuml\nclass Loan\nclass Book\nLoan --> Book\n@enduml"
+MERMAID = "classDiagram\n  class Loan\n  class Book\n  Loan --> Book"
+JSON = json.dumps({"type": "class", "classes": [{"name": "Loan"}, {"name": "Book"}]})
+DOT = "digraph { Loan -> Book }"
+BOTH, UNUSED = ["Loan", "Book"], "did not use the words"
+
+
+@dataclass
+class Case:
+    text: str
+    # None for a picture that is no diagram of ours.
+    classes: list[str] | None
+    files: dict[str, str] = field(default_factory=dict)
+    agents: tuple[str, ...] = ()
+    says: str = ""
+
+
+FILE = {"loans.puml": PLANTUML}
+CASES = {
+    "plantuml": Case(PLANTUML, BOTH),
+    "mermaid-opens-like-a-command": Case(MERMAID, BOTH),
+    "json": Case(JSON, BOTH),
+    "json-in-a-fence": Case(f"```json\n{JSON}\n```", BOTH),
+    "json-joined-to-its-fence": Case(f"here it is ```{JSON}```", BOTH),
+    "pasted-with-an-edit": Case(f"{PLANTUML}\ndelete Loan", ["Book"]),
+    "pasted-with-an-introduction": Case(f"The lending desk:\n{PLANTUML}", BOTH, says=UNUSED),
+    "another-language": Case(DOT, None),
+    "a-chart-that-is-not-imported": Case('pie\n  "Loans" : 3\n  "Books" : 5', None),
+    "file": Case("", BOTH, FILE),
+    "file-handed-over": Case("here is the file", BOTH, FILE),
+    "file-with-a-plain-edit": Case("delete Loan", ["Book"], FILE),
+    "file-with-feedback": Case(
+        "Mahnung hinzufügen", [*BOTH, "Mahnung"], FILE, ("listener", "refiner")
+    ),
+    "file-with-chatter": Case("tidied it up", BOTH, FILE, ("listener",), UNUSED),
+    "file-with-a-question": Case("What is wrong with it?", BOTH, FILE, ("tutor",), TUTOR_ANSWER),
+    "file-with-a-remark": Case("Ben drew this one last week", BOTH, FILE, says=UNUSED),
+    "file-in-another-language": Case("", None, {"loans.dot": DOT}),
+    "file-beside-pasted": Case(JSON, BOTH, FILE, says="loans.puml is a further diagram"),
+}
+
+
+async def by_chat(team, case):
+    talk = await team.command(case.text, files={n: t.encode() for n, t in case.files.items()})
+    said, is_drawn = talk.answer, any(name.endswith(".png") for name in talk.files)
+    await talk.say("export json")
+    return next((c for n, c in talk.files.items() if n.endswith(".json")), None), is_drawn, said
+
+
+async def by_command_line(team, case):
+    paths, said = [team.folder / name for name in case.files], []
+    for path in paths:
+        path.write_text(case.files[path.name])
+    result = await drafting.draw_text(
+        load_settings(), case.text, None, None, said.append, files=paths
+    )
+    return result.files.get("json"), "png" in result.files, "\n".join((*said, *result.warnings))
+
+
+async def by_mcp(team, case):
+    async with server.open_server(load_settings()) as serving, Client(serving) as client:
+        result = await client.call_tool("draw_requirements", {"requirements": case.text})
+    return files(result).get("json"), bool(pictures(result)), text_of(result)
+
+
+@pytest.mark.on("platforms")
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+async def test_a_request_means_the_same_everywhere(team, case, monkeypatch, warm_drawer):
+    for module in (drafting, server):
+        monkeypatch.setattr(module, "open_drawer", lambda _: contextlib.nullcontext(warm_drawer))
+    team.model.on("listener", "Mahnung", {"meaning": "edit"})
+    team.model.on("listener", "tidied", {"meaning": "chatter"})
+    team.model.on("refiner", "Mahnung", add_class("Mahnung"))
+    # MCP's tools take no files.
+    for way in (by_chat, by_command_line, *([] if case.files else [by_mcp])):
+        team.model.asks.clear()
+        exported, is_drawn, said = await way(team, case)
+        classes = [c["name"] for c in json.loads(exported or "{}").get("classes", [])] or None
+        assert (way, classes, is_drawn) == (way, case.classes, True), said
+        assert (way, tuple(ask.agent for ask in team.model.asks)) == (way, case.agents)
+        assert case.says in said and (UNUSED in said) == (case.says == UNUSED), way
+
+
+async def test_the_command_word_before_a_description_is_still_a_command(team):
+    talk = await team.command(f"classDiagram\n{LIBRARY.requirements}")
+    assert "Step 1 of 3" in talk.answer and not team.model.asked("intent")
+
+
+async def test_words_beside_a_file_under_a_diagram_apply_to_the_file(team):
+    talk = await team.library()
+    await talk.say("delete Loan", files={"loans.puml": PLANTUML.encode()})
+    assert await talk.names() == ["Book"]
+
+
+@pytest.mark.parametrize("command", ["", "render"])
+async def test_diagram_json_keeps_its_own_style(team, command):
+    styled = json.dumps(json.loads(JSON) | {"style": {"monochrome": True}}).encode()
+    talk = await team.command(command, files={"loans.json": styled})
+    assert (await talk.diagram())["style"]["monochrome"] is True
