@@ -2,7 +2,9 @@
 
     python benchmarks/engines_speed.py --browser /usr/bin/chromium
 
-docs/engines.md says how to install mermaid-cli. Both draw the same diagrams at 2x, in turns.
+    PUPPETEER_SKIP_DOWNLOAD=1 npm install --prefix .tools/mermaid-cli @mermaid-js/mermaid-cli
+
+Both draw the same diagrams at 2x, in turns.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-# umlbot with Redis and several workers. docs/deploying.md explains it.
+# umlbot with Redis and several workers. docs/operating/running.md explains it.
 name: umlbot
 
 x-umlbot: &umlbot

@@ -106,7 +106,7 @@ class RoleSettings(BaseModel):
     small: bool | None = None
     # Unset: true for a hosted model that is not small.
     sees: bool | None = None
-    # Unset: as docs/documents.md says for each provider.
+    # Unset: as docs/operating/models.md says for each provider.
     context_tokens: int | None = Field(default=None, ge=2048)
     max_parts: PositiveInt | None = None
 

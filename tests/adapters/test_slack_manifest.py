@@ -35,7 +35,7 @@ def test_the_scopes_are_just_those_of_our_methods_and_events(spec):
 
 
 def test_the_docs_explain_every_scope():
-    page = (Path(__file__).parents[2] / "docs/slack.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/operating/slack.md").read_text("utf-8")
     assert [scope for scope in required_scopes() if f"`{scope}`" not in page] == []
 
 

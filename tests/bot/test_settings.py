@@ -73,7 +73,7 @@ def test_a_model_that_cannot_work_is_refused_at_the_start(name, message):
 def test_the_example_file_loads_and_the_docs_name_every_setting():
     Path(".env").write_text((ROOT / ".env.example").read_text())
     assert load_settings().model_dump() == Settings(_env_file=None).model_dump()
-    docs = (ROOT / "docs" / "settings.md").read_text()
+    docs = (ROOT / "docs/reference/settings.md").read_text()
     assert [name for name in Settings.model_fields if name.upper() not in docs] == []
 
 

@@ -32,7 +32,7 @@ from umlbot.service import server
 from umlbot.web.pages import PAGES
 
 pytestmark = pytest.mark.on("slack-socket")
-MANUAL = Path(__file__).parents[2] / "docs" / "console.md"
+MANUAL = Path(__file__).parents[2] / "docs/operating/console.md"
 PRIVATE = "the merger with Initrode"
 
 

@@ -12,7 +12,7 @@ from tests.fakes.slack_app import FakeSlackApp
 from tests.scenarios.team import Team, free_port
 from umlbot.web.pages import PAGES
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "deploying.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/operating/running.md").read_text(encoding="utf-8")
 LOCATIONS = re.search(r"```nginx\n(.*?)```", MANUAL, re.S)[1]
 
 pytestmark = [

@@ -12,7 +12,7 @@ from pipeline.foreign.results import NotDrawnError
 from render.engines.finding import Source
 from tests.pipeline.foreign.helpers import outcomes, words_in
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "engines.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference/source.md").read_text("utf-8")
 CRASHING = """
 class Crashing(Bars):
     examples = {"crash": "x"}
