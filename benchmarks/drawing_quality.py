@@ -19,8 +19,8 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from render.formats.source import read_source
+from render.graph_layout import lay_out
 from render.scene import Rect, Scene
-from render.scenes import lay_out
 from render.types.table import write_plantuml
 from tests.render.layout import flaws, models
 

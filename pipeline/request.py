@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from diagram.core.naming import mentions_any
 from diagram.core.notice import Notice, UserError
-from diagram.summary import outline
+from diagram.summary import element_names, outline
 from diagram.types import Diagram, DiagramType
 from pipeline.agents.listener import listen
 from pipeline.drawer import Drawer
@@ -62,14 +63,16 @@ async def read_request(
     `has_files` also counts those that could not be read. With `has_diagram` the request stands
     under one, which its files then extend. `as_uml` imports whatever can be.
     """
-    pasted = source_in(text)
-    if pasted and not pasted.importable and type_:
-        # Source that we cannot import describes the diagram that is asked for.
+    pasted, are_foreign = source_in(text), all(is_foreign_file(d.name) for d in documents)
+    if pasted and not pasted.importable and (type_ or not are_foreign):
+        # Source that we cannot import describes, if a type is asked for or documents come with it.
         pasted = None
-    names = [document.name for document in documents]
-    if not (type_ or pasted) and names and all(map(is_foreign_file, names)) and is_caption(text):
+    if pasted and not pasted.importable:
+        request = Request("render", source=text, files=source_files(documents))
+        return _with_words(request, pasted.words, is_pasted=True)
+    if documents and are_foreign and not (type_ or pasted) and is_caption(text):
         return _with_words(Request("render", files=source_files(documents)), text)
-    source = "" if not pasted else pasted.importable[0] if pasted.importable else text
+    source = pasted.importable[0] if pasted else ""
     source, described, notices = await _sorted_out(documents, drawer, type_, source)
     said = discussion or Requirements()
     if has_files and not (source or described.text or said.text) and is_caption(text):
@@ -82,17 +85,15 @@ async def read_request(
     described = joined([said, described])
     if pasted and pasted.importable[1:]:
         notices += (Notice("That holds a further diagram. Send it on its own."),)
-    is_ours = not pasted or bool(pasted.importable)
-    is_ours = is_ours and await drawer.sources.can_import(
-        source, bool(as_uml or type_ or described.text)
-    )
-    request = Request(
-        "import" if is_ours else "render", requirements=described, source=source, notices=notices
-    )
-    if not pasted:
-        return _with_words(request, text)
-    explains = pasted.words.endswith(":") or len(pasted.words.split()) > _LONGEST_WISH
-    return _with_words(request, pasted.words, explains=explains)
+    words = pasted.words if pasted else text
+    if not await drawer.sources.can_import(source, bool(as_uml or type_ or described.text)):
+        if described.text:
+            notices += (Notice("I can only draw this source, so I did not use the other files."),)
+        request = Request("render", source=source, notices=notices)
+        return _with_words(request, words, is_pasted=bool(pasted))
+    request = Request("import", requirements=described, source=source, notices=notices)
+    names = await _names_in(source, drawer) if words else []
+    return _with_words(request, words, names, is_pasted=bool(pasted))
 
 
 async def clarified(words: str, asker: Asker, diagram: Diagram) -> Literal["edit", "ask"] | None:
@@ -121,18 +122,32 @@ def source_files(documents: Sequence[Document]) -> tuple[tuple[str, str], ...]:
     )
 
 
-def _with_words(request: Request, words: str, *, explains: bool = False) -> Request:
+async def _names_in(source: str, drawer: Drawer) -> list[str]:
+    try:
+        return element_names((await drawer.parse(source))[0].diagram)
+    except UserError:
+        # Importing it will name the faults.
+        return []
+
+
+def _with_words(
+    request: Request, words: str, names: Sequence[str] = (), *, is_pasted: bool = False
+) -> Request:
     """Words beside a diagram are acted on, or said to be unused, unless they surely ask nothing."""
+    action, meaning = action_of(words), meaning_by_rule(words, names)
+    # "Add this to the wiki:" may only introduce what is pasted below it.
+    introduces = is_pasted and words.endswith(":")
     if request.requirements.text:
         return replace(request, then="edit", words=words)
-    action, meaning = action_of(words), meaning_by_rule(words)
     if action == "analyse" or meaning == "question":
         return replace(request, then="ask", words=words)
     if action != "create" or meaning == "edit":
-        return replace(request, then="edit", words=words)
+        return replace(request, then="unclear" if introduces else "edit", words=words)
     if meaning or only_hands_over(words):
         return request
-    if explains or points_at_a_file(words) or len(words.split()) == 1:
+    explains = introduces or (is_pasted and len(words.split()) > _LONGEST_WISH)
+    is_remark = points_at_a_file(words) and not mentions_any(words, names)
+    if explains or is_remark or len(words.split()) == 1:
         return replace(request, notices=(*request.notices, WORDS_UNUSED))
     return replace(request, then="unclear", words=words)
 

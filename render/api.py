@@ -20,6 +20,7 @@ from render.formats.png import fitting_scale, write_png
 from render.formats.svg import write_svg
 from render.formats.textual.writer import Written
 from render.formats.uxf.kept import without_kept_code
+from render.graph_layout import lay_out
 from render.installation import check_installation
 from render.marking import with_differences, with_kinds_coloured, with_suggestions_marked
 from render.options import FORMATS, PICTURE_FORMATS, Format, Rendered, RenderOptions
@@ -27,7 +28,6 @@ from render.picture.marks import with_legend
 from render.picture.primitives import Picture
 from render.picture.theme import Theme
 from render.placed import NOTHING_TO_DRAW
-from render.scenes import lay_out
 from render.types.table import RENDERING, possible_formats, why_not, write_mermaid, write_plantuml
 
 __all__ = ["check_installation", "render"]
@@ -39,7 +39,8 @@ _SMALLEST_READABLE_SCALE = 0.7
 def render(diagram: Diagram, options: RenderOptions) -> Rendered:
     """A format that cannot be written is left out with a warning, unless no other is left."""
     job = _PlanJob(diagram, options) if isinstance(diagram, PlanDiagram) else _Job(diagram, options)
-    files = job.write_all(options.formats)
+    possible = possible_formats(diagram.type, options.formats)
+    files = job.write_all(possible if options.as_far_as_possible else options.formats)
     if not files and options.formats:
         raise UserError(*job.warnings)
     if files.keys() & {"png", "jpeg"} and job.png_is_too_small:

@@ -12,12 +12,12 @@ from render.formats.uxf.kept import is_imported
 from render.formats.uxf.script_comments import write_script
 from render.formats.uxf.sequence import Script, script_element
 from render.formats.uxf.write import write_uxf
+from render.graph_layout import lay_out
 from render.layout.sequence.rows import lay_out_sequence
 from render.options import Graphviz
 from render.picture.graph import draw_scene
 from render.picture.sequence import draw_sequence
 from render.placed import NOTHING_TO_DRAW, Drawing
-from render.scenes import lay_out
 from render.uxf_edit.drawing import place_imported
 
 __all__ = ["Drawing", "place"]

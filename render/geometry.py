@@ -48,7 +48,7 @@ def middle_segment(path: Sequence[Point]) -> tuple[Point, Point, Point]:
 
 
 def halfway(path: Sequence[Point]) -> Point:
-    return point_along(path, length(path) / 2)
+    return middle_segment(path)[0]
 
 
 def without_needless_points(path: Sequence[Point]) -> list[Point]:

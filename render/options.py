@@ -21,6 +21,8 @@ Graphviz = Literal["auto", "system", "wasi"]
 @dataclass(frozen=True)
 class RenderOptions:
     formats: tuple[Format, ...] = DEFAULT_FORMATS
+    # Whether one that the diagram's type lacks is left out with no warning.
+    as_far_as_possible: bool = False
     scale: float = 2
     max_megapixels: float = 16
     graphviz: Graphviz = "auto"

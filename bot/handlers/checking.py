@@ -62,7 +62,7 @@ async def coverage(turn: Turn, _: str) -> None:
 
 async def _material(turn: Turn, text: str) -> tuple[list[Subject], Sentences]:
     """What the message does not bring is taken from the thread."""
-    pasted = source_in(text)
+    pasted = source_in(text, is_expected=True)
     sources, prose = ([*pasted.importable], pasted.words) if pasted else ([], text)
     documents = await read_attachments(turn)
     sources += [document.text for document in documents if document.kind == "diagram"]

@@ -19,7 +19,7 @@ from bot.turn.requirements import (
     keep_requirements,
     kept_requirements,
 )
-from bot.turn.turn import Turn
+from bot.turn.turn import StoppedError, Turn
 from diagram.core.notice import Notice
 from diagram.summary import element_names, outline
 from diagram.types import DIAGRAM_TYPES, PLAN_TYPES, SPECS, DiagramType
@@ -28,8 +28,9 @@ from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
 from pipeline.request import WORDS_UNUSED, Request, clarified, read_request
+from pipeline.text.captions import is_caption
 from pipeline.text.secrets import mask, masked_in_message
-from pipeline.text.source import source_in
+from pipeline.text.source import is_foreign_file, source_in
 
 # Of the request, in the message that opens a Slack thread.
 _QUOTED_CHARACTERS = 2000
@@ -51,7 +52,7 @@ async def start(
         open_thread(turn, type_, text)
         return
     discussion = None
-    if is_in_discussion(turn) and not source_in(text):
+    if is_in_discussion(turn) and not _brings_source(turn, text):
         discussion = await _read_discussion(turn)
         if discussion is None:
             return
@@ -156,6 +157,13 @@ async def switch_type(turn: Turn, type_: str) -> None:
         )
 
 
+def _brings_source(turn: Turn, text: str) -> bool:
+    names = [file.name for file in turn.incoming.attachments]
+    return bool(
+        source_in(text) or (names and all(map(is_foreign_file, names)) and is_caption(text))
+    )
+
+
 def is_in_discussion(turn: Turn) -> bool:
     """Whether the bot is called into a thread that people have already filled."""
     incoming = turn.incoming
@@ -246,17 +254,25 @@ async def _follow(turn: Turn, author: Person, request: Request) -> None:
     """Imports or renders with no model. Then further files or words may want a change."""
     if request.start and not await _take_source(turn, author, request):
         return
-    then = request.then
-    if then == "unclear":
-        diagram = await turn.diagram_of(turn.open_session.current)
-        if not (then := await turn.stoppable(clarified(request.words, turn.asker(), diagram))):
-            turn.post(literal(turn.wording.notice(WORDS_UNUSED)))
+    then = await _clarified(turn, request.words) if request.then == "unclear" else request.then
     job = Job(kind="question" if then == "ask" else "feedback", author=author, words=request.words)
     if added := request.requirements.text:
         _check_length(turn, (await current_requirements(turn)).text + added)
         job.added = keep_requirements(turn, request.requirements)
     if then:
         await run_job(turn, job)
+
+
+async def _clarified(turn: Turn, words: str) -> str | None:
+    diagram, then = await turn.diagram_of(turn.open_session.current), None
+    try:
+        then = await turn.stoppable(clarified(words, turn.asker(), diagram))
+    except StoppedError as stop:
+        # The import stays.
+        turn.changes.consumed.append(stop.cancel.number)
+    if not then:
+        turn.post(literal(turn.wording.notice(WORDS_UNUSED)))
+    return then
 
 
 async def _take_source(turn: Turn, author: Person, request: Request) -> bool:

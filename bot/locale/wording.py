@@ -49,7 +49,9 @@ class Wording:
     def text(self, key: str, /, **values: Value) -> Text:
         """The template's `**bold**` and code marks are read first, so values are never markup."""
         spans: list[Span] = []
-        for piece in _MARKUP.split(self._template(key, values.get("count"))):
+        if (template := self._template(key, values.get("count"))) == key:
+            raise KeyError(key)
+        for piece in _MARKUP.split(template):
             style, piece = _styled(piece)
             for index, part in enumerate(_PLACEHOLDER.split(piece)):
                 spans += self._spans(values[part] if index % 2 else part, style)
@@ -71,7 +73,8 @@ class Wording:
     def _template(self, id_: str, count: object) -> str:
         catalogue = _catalogue(self.language)
         form = catalogue.ngettext(id_, id_, count) if isinstance(count, int) else ""
-        return form or catalogue.gettext(id_)
+        # The empty id would give the catalogue's header.
+        return form or (id_ and catalogue.gettext(id_))
 
     def _spans(self, value: Value, style: Literal["plain", "bold", "code"]) -> Text:
         if isinstance(value, list):

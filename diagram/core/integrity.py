@@ -4,7 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from diagram.core.base import BaseDiagram, Element, Item, Link, Part, To
+from diagram.core.base import (
+    BaseDiagram,
+    Element,
+    Fill,
+    Item,
+    Link,
+    Note,
+    Part,
+    Placement,
+    Position,
+    To,
+)
 
 Sorts = tuple[type[Item], ...]
 
@@ -18,8 +29,7 @@ def allowed_sorts(kind: type[Part], field: str) -> Sorts:
         return (kind,)
     if issubclass(kind, Link) and field in Link.model_fields and hasattr(kind, "joins"):
         return kind.joins
-    # Notes, fills and positions may be about anything.
-    if kind.__module__ == Part.__module__:
+    if kind in (Note, Fill, Position, Placement):
         return (Item,)
     raise TypeError(f"{kind.__name__}.{field} needs `To(...)`, or as an end of a line `joins`")
 

@@ -15,7 +15,7 @@ from diagram.types.gantt.model import GanttDiagram
 from diagram.types.sequence import spec as sequence
 from diagram.types.sequence.model import SequenceDiagram
 
-# A new type is a spec here, and for mypy a name and a model below.
+# A new type stands here, and with its name and its model in one of the two groups below.
 _DRAFTED = (
     classes,
     usecase,
@@ -34,7 +34,7 @@ UmlDiagram = (
     ClassDiagram | usecase.UseCaseDiagram | SequenceDiagram | ActivityDiagram | state.StateDiagram
 )
 
-# These are not UML: their own notation is Mermaid, and they have no UMLet or PlantUML file.
+# A plan is any type that is not UML. It has no UMLet file, and a text must plainly ask for it.
 PlanType = Literal["flowchart", "mindmap", "gantt", "er", "architecture"]
 PlanDiagram = (
     flowchart.FlowchartDiagram

@@ -16,7 +16,6 @@ from render.engines.base import EngineInfo, SourceError, UnfitError
 from render.engines.catalogue import JSON, language_of
 from render.engines.finding import Source, is_flowchart
 from render.options import DEFAULT_FORMATS, PICTURE_FORMATS, Format, Rendered, RenderOptions
-from render.types.table import possible_formats
 
 _WAYS_NAMED = 2
 SOURCE_FORMATS: dict[str, Format] = {"mermaid": "mmd", "plantuml": "puml"}
@@ -128,11 +127,7 @@ class Run:
 
     async def _by_us(self, found: _Import, text: str) -> Drawn:
         started = time.perf_counter()
-        options = self.options
-        if options.formats == DEFAULT_FORMATS:
-            options = replace(
-                options, formats=possible_formats(found.diagram.type, DEFAULT_FORMATS)
-            )
+        options = replace(self.options, as_far_as_possible=self.options.formats == DEFAULT_FORMATS)
         rendered = await self.draw_ours(found.diagram, options)
         # What the language's own engine had against it is worth knowing, though we drew it.
         setbacks = NotDrawnError(self.source, tuple(self.attempts[:1])).notices

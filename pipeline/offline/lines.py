@@ -51,13 +51,13 @@ async def lines(inquiry: Inquiry, elements: type[Answer]) -> Proposed:
     # An example that names the target first asks for the one line that each target has.
     each = _one_for_each(schema, key, names) if next(iter(shown[0])) == "target" else None
     written = (await inquiry.ask(material, narrower, each or schema))[key]
-    usual, text = [_ends(line) for line in shown], Passage(task.text)
-    found = _without_repeats(written, usual, text)
+    usual = [_ends(line) for line in shown]
+    found = _without_repeats(written, usual, task)
     is_ordered = has_a_start(task.diagram)
     loose = _loose(names, [*_drawn(task), *map(_ends, found)], is_ordered)[:_MOST_LOOSE]
     if not task.is_part and (one_each := _joining(schema, key, loose, names, is_ordered)):
         more = (await inquiry.ask(material, narrower, one_each))[key]
-        found = _without_repeats(found + more, usual, text)
+        found = _without_repeats(found + more, usual, task)
     proposed = inquiry.proposed({key: found})
     is_cut = len(written) >= most == _MOST_LINES and written[-1] not in written[:-1]
     cut = Notice("A small model draws up to {limit} lines, so some may be missing.", limit=most)
@@ -82,7 +82,7 @@ def _drawn(task: Task) -> list[Edge]:
     return [(names[a], names[b]) for a, b in ends if a in names and b in names]
 
 
-def _without_repeats(written: list[Json], usual: list[Edge], text: Passage) -> list[Json]:
+def _without_repeats(written: list[Json], usual: list[Edge], task: Task) -> list[Json]:
     """A small model fills its list up with the lines that it has, or their reverses."""
     may_return = any((b, a) in usual for a, b in usual if a != b)
     kept: list[Json] = []
@@ -93,7 +93,8 @@ def _without_repeats(written: list[Json], usual: list[Edge], text: Passage) -> l
         is_reverse = a != b and not may_return and (b, a) in map(_ends, kept)
         # A second association, or one to itself, needs a verb of its own from the text.
         if "target_multiplicity" in line and (twins or a == b):
-            is_repeat |= said in (*HAVING, None) or not text.names(said or "")
+            is_own = said and said.lower() not in HAVING
+            is_repeat |= not (is_own and (task.translated or Passage(task.text).names(said)))
         if not (is_repeat or is_reverse or (a == b and not said)):
             kept.append(line)
     return kept

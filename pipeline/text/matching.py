@@ -3,6 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator
 
+_ARTICLES = {
+    "a",
+    "an",
+    "the",
+    "of",
+    "der",
+    "die",
+    "das",
+    "den",
+    "dem",
+    "des",
+    "ein",
+    "eine",
+    "einen",
+}
 _FILLER = re.compile(
     r"an?|the|of|to|for|in|on|at|by|with|and|or|is|are|be|its?|their|his|her"
     r"|de[rnms]|die|das|ein(?:e[nmr]?)?|und|oder|ist|sind",
@@ -124,8 +139,11 @@ def same_name(name: str, among: Iterable[str]) -> str | None:
 
     def key(text: str) -> list[str]:
         # The "A" of "Type A" is no article.
-        words = content_words(text) + ["a"] * (words_of(text)[1:][-1:] == ["A"])
-        return [noun_stem(word) for word in words]
+        words = words_of(text)
+        return [
+            noun_stem(w)
+            for w in (*(w for w in words[:-1] if w.lower() not in _ARTICLES), *words[-1:])
+        ]
 
     return next((other for other in among if key(other) == key(name)), None)
 

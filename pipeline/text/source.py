@@ -14,11 +14,11 @@ from render.formats.uxf.parsing import is_uxf
 
 # With more words than this around them, diagrams only illustrate a document.
 _MOST_WORDS_AROUND = 60
-_UXF = re.compile(
-    r"(?:^|(?<=[`:]))[ \t]*+((?:<\?xml[^<>]*>\s*)?<(diagram|umlet_diagram)\b.*?(?:</\2>|\Z))",
-    re.S | re.M,
-)
-_JSON_START = re.compile(r"\{\s*+\"(?:version|type)\"|(?:^|(?<=`)|(?<=`json))[ \t]*+\{", re.M)
+_UXF = re.compile(r"(?:<\?xml[^<>]*+>\s*+)?<(diagram|umlet_diagram)\b.*?(?:</\1>|\Z)", re.S)
+_JSON_START = re.compile(r'\{\s*+"')
+# Where source stands apart. Within a sentence it is only spoken of.
+_APART = re.compile(r"(?:\A|\n|```\w*)[ \t]*\Z")
+_MOST_JSON_OBJECTS = 20
 _MARKER = re.compile(r"`{3,}\w*|~{3,}\w*|@end[a-z]+")
 # Unless a fence's label names it, a language counts only if no prose or table could look like it.
 _UNMISTAKABLE = re.compile(r"graphviz|\w+diag|vega(?:lite)?|bpmn|structurizr|excalidraw")
@@ -31,7 +31,9 @@ _MERMAID_OPENING = re.compile(
     r"|(?:class|sequence|state)Diagram\s(?P<rest>.*)",
     re.S,
 )
-_MEMBER_LINE = re.compile(r"^\s*+\w++ ?: ?[-+#~]", re.M)
+_MERMAID_STATEMENT = re.compile(
+    r"\w++ ?: ?[-+#~]|%%|(?:direction|autonumber|title|note|namespace|box)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,22 @@ class Pasted:
         return len(self.words.split()) > _MOST_WORDS_AROUND
 
 
-def source_in(text: str) -> Pasted | None:
-    """A UMLet file, diagram JSON, PlantUML or Mermaid, or what is plainly another language."""
-    if is_uxf(text) or _is_diagram_json(text):
+def source_in(text: str, *, is_expected: bool = False) -> Pasted | None:
+    """A UMLet file, diagram JSON, PlantUML or Mermaid, or what is plainly another language.
+
+    Where source `is_expected`, it also counts within a sentence, and with a type that is unknown.
+    """
+    if is_uxf(text):
         return Pasted((text,), "")
-    found = [match[1] for match in _UXF.finditer(text) if is_uxf(match[1])]
-    for uxf in found:
-        text = text.replace(uxf, "\n")
+    found: list[str] = []
+
+    def take_uxf(match: re.Match[str]) -> str:
+        if is_expected or (_stands_apart(match) and is_uxf(match[0])):
+            found.append(match[0])
+            return "\n"
+        return match[0]
+
+    text = _without_json(_UXF.sub(take_uxf, text), found, is_expected)
     if blocks := find_blocks(text):
         lines = {line.number: line.text for line in split_lines(text)}
         for block in blocks:
@@ -62,11 +73,6 @@ def source_in(text: str) -> Pasted | None:
         # As a whole, so that errors name the lines of the message.
         found.append(text)
         text = "\n".join(lines.values())
-    elif start := _JSON_START.search(text):
-        braces = text[start.start() : text.rfind("}") + 1]
-        if _is_diagram_json(braces):
-            found.append(braces)
-            text = text.replace(braces, "\n")
     return Pasted(tuple(found), _MARKER.sub("", text).strip()) if found else _foreign(text)
 
 
@@ -75,7 +81,8 @@ def opens_with_source(text: str) -> bool:
     opening = _MERMAID_OPENING.match(text)
     if not opening or (rest := opening["rest"]) is None:
         return bool(opening)
-    return bool(find_blocks(text)) and bool(guess(rest) or _MEMBER_LINE.search(rest))
+    first = rest.lstrip().partition("\n")[0]
+    return bool(find_blocks(text)) and bool(guess(first) or _MERMAID_STATEMENT.match(first))
 
 
 def is_foreign_file(name: str) -> bool:
@@ -99,17 +106,31 @@ def _foreign(text: str) -> Pasted | None:
     return Pasted((), words) if is_plain else None
 
 
-def _is_diagram_json(text: str) -> bool:
-    """Also a faulty one, whose reader then names the faults."""
-    if not text.lstrip().startswith("{"):
-        return False
-    try:
-        data, end = json.JSONDecoder().raw_decode(text.strip())
-        types, keys = [data.get("type")] if end == len(text.strip()) else [], set(data)
-    except (ValueError, RecursionError):
-        types = re.findall(r'"type"\s*:\s*"(\w+)"', text)[:1]
-        keys = set(re.findall(r'"(\w+)"\s*:', text))
-    return any(
-        name in types and keys & (model.model_fields.keys() - {"type", "title"})
-        for name, model in MODELS.items()
-    )
+def _stands_apart(match: re.Match[str]) -> bool:
+    return bool(_APART.search(match.string, max(0, match.start() - 80), match.start()))
+
+
+def _without_json(text: str, found: list[str], is_expected: bool) -> str:
+    """Moves diagram JSON to `found`. Also a faulty one, whose reader then names the faults."""
+    position = 0
+    for _ in range(_MOST_JSON_OBJECTS):
+        if not (opening := _JSON_START.search(text, position)):
+            break
+        start = opening.start()
+        try:
+            data, end = json.JSONDecoder().raw_decode(text, start)
+            type_, keys = data.get("type"), set(data)
+        except (ValueError, RecursionError):
+            end = len(text) if (fence := text.find("```", start)) < 0 else fence
+            type_ = next(iter(re.findall(r'"type"\s*+:\s*+"(\w+)"', text[start:end])), None)
+            keys = set(re.findall(r'"(\w+)"\s*+:', text[start:end]))
+        is_ours = any(
+            name == type_ and keys & (model.model_fields.keys() - {"type", "title", "version"})
+            for name, model in MODELS.items()
+        )
+        if (is_ours and _stands_apart(opening)) or (is_expected and type_):
+            found.append(text[start:end])
+            # Its lines stay, so that errors in other source name the lines of the message.
+            text, end = text[:start] + "\n" * text.count("\n", start, end) + text[end:], start
+        position = end
+    return text

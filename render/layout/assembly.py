@@ -8,10 +8,10 @@ from diagram.core.base import BaseDiagram
 from render.geometry import bounds, halfway, without_needless_points
 from render.layout import boxes
 from render.layout.graph import END_ROLES, RIGHT, Drawing, Edge, Graph, round_up
-from render.layout.sequence.columns import MARGIN
 from render.scene import (
     GRID,
     LINE_HEIGHT,
+    MARGIN,
     TITLE_ID,
     Connector,
     Label,

@@ -102,6 +102,7 @@ def why_not(type_: DiagramType, format_: Format) -> Notice | None:
         "uxf": type_ in UML_TYPES,
         "puml": row.plantuml,
         "mmd": row.mermaid,
+        # What we draw ourselves can always be written, with or without a graph.
         "drawio": row.graph or not row.is_drawn_by_mermaid,
     }
     if has.get(format_, True):

@@ -20,24 +20,24 @@ from render.formats.uxf.panel import Panel, squashed, with_settings
 from render.formats.uxf.read import READERS
 from render.formats.uxf.sheet import CAPTION, Piece, Sheet, encloses
 from render.geometry import bounds, grown, overlap
+from render.graph_layout import CROWDED, by_node, draw_freely, graph_of
 from render.layout.assembly import extent_of, shapes_of, shifted, title_shape
 from render.layout.fixed.placer import fit_in
-from render.layout.fixed.standing import Standing
+from render.layout.fixed.standing import Standing, add_lanes
 from render.layout.graph import Drawing, Node, round_up
-from render.layout.sequence.columns import MARGIN
 from render.options import Graphviz
 from render.scene import (
     BOUNDARY_ID,
     CONTAINERS,
     GRID,
     LINE_HEIGHT,
+    MARGIN,
     TITLE_ID,
     UNNAMED_LANE_ID,
     Line,
     Rect,
     Shape,
 )
-from render.scenes import CROWDED, by_node, draw_freely, graph_of
 from render.text import text_width
 from render.uxf_edit.kept_lines import Lines, following
 from render.uxf_edit.rewording import Members, with_fill, with_heading, wording
@@ -145,6 +145,7 @@ class _Reviser:
         self._keep_captions(standing)
         loose = [piece for piece in self.loose if piece.points]
         lines.keep(before, standing, [piece.element for piece in loose])
+        add_lanes(self.graph, standing)
         drawing, had_room = fit_in(
             self.graph,
             standing,

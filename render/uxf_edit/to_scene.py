@@ -15,11 +15,11 @@ from render.formats.uxf.panel import Panel, Row
 from render.formats.uxf.sheet import Piece, Sheet
 from render.formats.uxf.wires import find_wires, label_rows
 from render.geometry import bounds
-from render.layout.sequence.columns import MARGIN
 from render.picture.theme import PALETTE
 from render.scene import (
     FONT_SIZE,
     LINE_HEIGHT,
+    MARGIN,
     TITLE_ID,
     Connector,
     Label,

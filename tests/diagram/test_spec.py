@@ -29,4 +29,5 @@ def test_a_reference_that_does_not_say_what_it_names_fails_at_import(sort, field
 @pytest.mark.parametrize("name", DRAFTED)
 def test_a_type_has_its_prompts_and_offers_types_that_exist(name):
     assert bundled_prompt(f"{name}-analyst") and bundled_prompt(f"{name}-architect")
+    assert f"- `{name}`:" in bundled_prompt("intent")
     assert set(DRAFTED[name].kin) <= DRAFTED.keys() - {name}

@@ -16,9 +16,9 @@ from diagram.io.files import load_diagram
 from diagram.types import MODELS, PLAN_TYPES
 from render.api import render
 from render.engines.mermaid import Merman
+from render.graph_layout import lay_out
 from render.marking import with_differences
 from render.options import RenderOptions
-from render.scenes import lay_out
 from render.types.table import attached_formats, write_mermaid
 from tests.diagram.helpers import edited, loaded, op, sample, texts
 from tests.strategies import examples

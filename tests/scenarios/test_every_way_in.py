@@ -10,7 +10,7 @@ from mcp import Client
 from bot.config.settings import load_settings
 from tests.answers import add_class
 from tests.fakes.model import TUTOR_ANSWER
-from tests.scenarios.team import LIBRARY
+from tests.scenarios.team import LIBRARY, Talk
 from tests.umlbot.test_mcp import files, pictures, text_of
 from umlbot import drafting
 from umlbot.mcp import server
@@ -48,6 +48,9 @@ CASES = {
     "file-with-a-plain-edit": Case("delete Loan", ["Book"], FILE),
     "file-with-feedback": Case(
         "Mahnung hinzufügen", [*BOTH, "Mahnung"], FILE, ("listener", "refiner")
+    ),
+    "file-with-feedback-on-this": Case(
+        "This Loan needs a Mahnung too", [*BOTH, "Mahnung"], FILE, ("listener", "refiner")
     ),
     "file-with-chatter": Case("tidied it up", BOTH, FILE, ("listener",), UNUSED),
     "file-with-a-question": Case("What is wrong with it?", BOTH, FILE, ("tutor",), TUTOR_ANSWER),
@@ -98,8 +101,12 @@ async def test_a_request_means_the_same_everywhere(team, case, monkeypatch, warm
         assert case.says in said and (UNUSED in said) == (case.says == UNUSED), way
 
 
-async def test_the_command_word_before_a_description_is_still_a_command(team):
-    talk = await team.command(f"classDiagram\n{LIBRARY.requirements}")
+@pytest.mark.parametrize(
+    "more",
+    ["", "\nMember -> Loan is one to many.", ' It answers {"type": "state", "states": ["open"]}.'],
+)
+async def test_the_command_word_before_a_description_is_still_a_command(team, more):
+    talk = await team.command(f"classDiagram\n{LIBRARY.requirements}{more}")
     assert "Step 1 of 3" in talk.answer and not team.model.asked("intent")
 
 
@@ -114,3 +121,34 @@ async def test_diagram_json_keeps_its_own_style(team, command):
     styled = json.dumps(json.loads(JSON) | {"style": {"monochrome": True}}).encode()
     talk = await team.command(command, files={"loans.json": styled})
     assert (await talk.diagram())["style"]["monochrome"] is True
+
+
+async def test_pasted_source_and_a_file_in_another_language_are_both_drawn(team):
+    talk = await team.command(DOT, files={"b.dot": b"digraph { a -> b }"})
+    assert await talk.versions() == 2 and not team.model.asks
+
+
+async def test_a_cancel_while_the_words_are_sorted_keeps_the_import(team):
+    stall = team.model.stall("listener")
+    thread = await team.messenger.command(
+        "ana", "tidied it up", files={"a.puml": PLANTUML.encode()}
+    )
+    await stall.reached.wait()
+    talk = Talk(team, thread)
+    assert UNUSED in await talk.say("cancel")
+    assert await talk.names() == BOTH
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [(f"my diagram {JSON} A loan is {{open, closed}}.", "Check ·"), ('{"type": "clas"}', "one of")],
+)
+async def test_check_takes_a_diagram_within_a_sentence(team, text, answer):
+    await team.restart(roles__validation__small="true")
+    assert answer in (await team.command(f"check {text}")).answer
+
+
+@pytest.mark.on("groups")
+async def test_a_document_beside_source_that_is_only_drawn_is_named_as_unused(team):
+    talk = await team.command('pie\n  "Loans" : 3', files={"a.txt": b"Loans end."})
+    assert "did not use the other files" in talk.answer and not team.model.asks

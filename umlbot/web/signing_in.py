@@ -4,10 +4,11 @@ import contextlib
 import hashlib
 import hmac
 import secrets
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager
 
-from itsdangerous import TimestampSigner
+from itsdangerous import Signer
 
 from bot.config.settings import Settings, SettingsError
 from bot.store.base import Shared, Store, StoreError
@@ -64,17 +65,18 @@ class Door:
         """The cookie's value, if the token is right."""
         if not _same(token.strip(), self._lasting or self._one_time_token):
             return None
-        claim = secrets.token_hex(16)
+        claim = f"{int(time.time()) + SIGNED_IN_SECONDS}.{secrets.token_hex(16)}"
         if self.one_time:
             self.announce()
         if self.one_time or not await self._stored(claim):
-            self._unstored.add(claim)
-        return self._cookies.sign(claim).decode()
+            self._unstored = set(filter(_unexpired, self._unstored)) | {claim}
+        return self._signer("cookie").sign(claim).decode()
 
     async def admits(self, cookie: str) -> bool:
         """For a genuine cookie, raises `StoreError` or `SettingsError` if nobody can say."""
-        claim = cookie.partition(".")[0]
-        if not self._cookies.validate(cookie.encode(errors="replace"), SIGNED_IN_SECONDS):
+        claim = cookie.rpartition(".")[0]
+        is_genuine = self._signer("cookie").validate(cookie.encode(errors="replace"))
+        if not (is_genuine and _unexpired(claim)):
             return False
         if claim in self._unstored or self.one_time:
             return claim in self._unstored
@@ -82,7 +84,7 @@ class Door:
             return await shared.get(_SPACE, claim) is not None
 
     async def sign_out(self, cookie: str) -> None:
-        claim = cookie.partition(".")[0]
+        claim = cookie.rpartition(".")[0]
         if claim in self._unstored:
             self._unstored.remove(claim)
             return
@@ -108,14 +110,15 @@ class Door:
         async with answered_within(_PATIENCE), self._store(self._settings()) as store:
             yield store.shared
 
-    @property
-    def _cookies(self) -> TimestampSigner:
-        return self._signer("cookie")
-
-    def _signer(self, purpose: str) -> TimestampSigner:
+    def _signer(self, purpose: str) -> Signer:
         # From the token, so that every gateway knows the cookie.
         key = self._lasting or self._own_key
-        return TimestampSigner(key, purpose, digest_method=hashlib.sha256)
+        return Signer(key, purpose, digest_method=hashlib.sha256)
+
+
+def _unexpired(claim: str) -> bool:
+    """Not by the signer's own timestamp, which a gateway with a slower clock would refuse."""
+    return int(claim.partition(".")[0]) > time.time()
 
 
 def _same(given: str, expected: str) -> bool:

@@ -19,7 +19,7 @@ from pipeline.offline.feedback.things import Thing, named_in, things_in
 from pipeline.offline.inquiry import Json
 from pipeline.offline.shapes import PHRASE
 from pipeline.offline.timing import dates_in, durations_in
-from pipeline.text.matching import Passage
+from pipeline.text.matching import Passage, stem, words_of
 from pipeline.text.plain_edits import COLOUR_WORDS, edits_of
 
 # The sorts of field that the model writes freely.
@@ -139,8 +139,14 @@ def _choices(
 def _subjects(named: list[Thing], said: Passage) -> list[Thing]:
     """In "drop the price of Bike", Bike only says where. So do the ends of a line that is named."""
     parts = [t for t in named if "member" in t.sorts or (t.words and said.supports(t.words))]
-    places = {name for part in parts for name in part.beside}
+    places = {name for part in parts if _is_distinct(part) for name in part.beside}
     if said.has("class|klasse|entity|entität|table|tabelle|enum|participant|state|zustand"):
         places = set()
     places |= {"start", "end"}
     return [t for t in named if "element" not in t.sorts or t.words not in places]
+
+
+def _is_distinct(part: Thing) -> bool:
+    """The transition "dock" is also heard in "Docked", and the flow "no" in "no need"."""
+    everyday = (*part.beside, "no yes name nein ja")
+    return bool({*map(stem, words_of(part.words))} - {*map(stem, words_of(" ".join(everyday)))})

@@ -273,7 +273,7 @@ sequence:
 
 activity flowchart:
   add_step_at_end:
-    needs: end|last\w*|final\w*|then|also|add|missing|steps?|ende|\w*schluss|\w*letzt\w*|dann|auch|hinzu\w*|fehl\w+|\w*schritt
+    needs: end|last\w*|final\w*|then|also|add|missing|steps?|ende|\w*schluss|\w*letzt\w*|dann|auch|hinzu\w*|fehl\w+|\w*schritt|too|as well|forgot\w*|vergessen|ebenfalls
     fields: {step: name}
     edits: [{op: insert_action, name: $step, where: before, anchor: end}]
     otherwise: [{op: add_node, name: $step}]
@@ -486,7 +486,7 @@ gantt:
 
 all:
   rename:
-    unless: too(?=\W*$|,)|as well|forgot\w*|vergessen|ebenfalls
+    unless: too(?=\W*$|,)|as well|forgot\w*(?! to say)|vergessen|ebenfalls
     fields: {old: thing, new: quote}
     edits: [{op: rename, target: $old, name: $new}]
     en:

@@ -128,8 +128,9 @@ def _unpunctuated(value: str, lead: str, are_settings: bool) -> str:
     """Without what ends it in a connection string, a URL, a list or a sentence."""
     if lead.endswith((";", "?", "&")):
         value = re.split("[;&]", value)[0]
-    # Only between brackets is what follows a comma the next parameter.
-    if not are_settings and re.search(r"[({\[][^)}\]]*$", lead):
+    # Only in a call or a signature is what follows a comma the next parameter.
+    unclosed = re.sub(r"\([^()]*\)", "", lead)
+    if not are_settings and re.search(r"\w\([^)]*$|\{[^}]*$", unclosed):
         value = re.split(r",\w+[=:]", value)[0]
     return re.sub(r"\\n.*|\]\]>$", "", value).rstrip(",;.)]}")
 

@@ -12,6 +12,9 @@ from render.layout.fixed.standing import Standing
 from render.layout.graph import Drawing, Graph, Node
 from render.scene import Point, Rect
 
+# Most nodes may have to move, so each looks at few places.
+_CHOICES = 4
+
 
 def keep_pins(graph: Graph, free: Drawing, pins: Mapping[Node, Point]) -> tuple[Drawing, bool]:
     """From the drawing without pins: the one with them, and whether it is clean."""
@@ -23,7 +26,8 @@ def keep_pins(graph: Graph, free: Drawing, pins: Mapping[Node, Point]) -> tuple[
     # A pinned box grows for nothing, since it might then cover its neighbour.
     boxes = {node: Rect(*pins[node], *_size(node, free)) for node in pins}
     wanted = {node: _beside_nearest_pin(node, free, pins) for node in graph.leaves()}
-    drawing, _ = fit_in(graph, Standing(boxes), wanted)
+    # As enlarged ones, pinned children make their pinned container grow around them.
+    drawing, _ = fit_in(graph, Standing(boxes, enlarged=set(boxes)), wanted, choices=_CHOICES)
     origin = 0 if all(min(box[:2]) >= 0 for box in drawing.boxes.values()) else float("-inf")
     flaws = connect(graph, drawing, origin).flaws
     return drawing, not flaws and not is_crowded(drawing.boxes)

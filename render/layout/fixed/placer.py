@@ -9,14 +9,13 @@ from diagram.core.base import Placement
 from render.geometry import Segment, bounds, box_around, cuts, grown, on_grid, outline, overlap
 from render.layout.constraints import stands
 from render.layout.fixed.buckets import Buckets
-from render.layout.fixed.standing import PADDING, Standing, add_lanes, lie_level
+from render.layout.fixed.standing import PADDING, Standing, lie_level
 from render.layout.graph import DOWN, Drawing, Edge, Graph, Node, round_up
 from render.scene import GRID, Point, Rect
 
 # The room around a new shape: what is wanted, and what will do.
 _GAPS = (40, 20)
 _RINGS = 30
-_CHOICES = 40
 # In pixels of line.
 _BLOCKED, _ASKEW, _BACKWARD, _UNWISHED = 250, 50, 150, 5000
 _STEP = 30
@@ -29,10 +28,13 @@ def fit_in(
     standing: Standing,
     previous: Mapping[Node, Point],
     placements: Sequence[Placement] = (),
+    choices: int = 40,
 ) -> tuple[Drawing, bool]:
-    """Boxes for all the graph's nodes, and whether there was room for them."""
-    add_lanes(graph, standing)
-    placer = _Placer(graph, standing, previous, placements)
+    """Boxes for all the graph's nodes, and whether there was room for them.
+
+    `choices`: so many free places are compared for each node that cannot have its previous one.
+    """
+    placer = _Placer(graph, standing, previous, placements, choices)
     drawing = placer.settle()
     return drawing, placer.had_room
 
@@ -44,9 +46,10 @@ class _Placer:
         standing: Standing,
         previous: Mapping[Node, Point],
         placements: Sequence[Placement],
+        choices: int,
     ) -> None:
         self.standing, self.had_room = standing, True
-        self.graph, self.previous = graph, dict(previous)
+        self.graph, self.previous, self.choices = graph, previous, choices
         self.boxes = {n: standing.boxes[n] for n in graph.leaves() if n in standing.boxes}
         self.mates: dict[Node, list[Node]] = {node: [] for node in graph.nodes}
         for edge in graph.edges:
@@ -134,7 +137,7 @@ class _Placer:
         for gap in _GAPS[node.kind == "junction" :]:
             rings = (place for ring in range(_RINGS) for place in _ring_around(wanted, ring))
             places = chain(self._in_line(node), rings, self._edges_of_home(node))
-            if found := list(islice(choices(places, gap, 0), _CHOICES)):
+            if found := list(islice(choices(places, gap, 0), self.choices)):
                 return min(found, key=lambda box: self._cost(node, box, wanted))
         self.had_room &= node.parent is None
         rings = (place for ring in _all_rings() for place in _ring_around(wanted, ring))

@@ -1,4 +1,4 @@
-"""What stays where it is, and room for one of its shapes to grow."""
+"""A drawing that stays as it is: growing its shapes, adding lanes, and lines between them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

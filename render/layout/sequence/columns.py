@@ -15,10 +15,10 @@ from diagram.types.sequence.model import (
     StepNote,
 )
 from render.layout.sequence import blocks
+from render.scene import MARGIN
 from render.sequence_scene import BAR_WIDTH
 from render.timeline import Timeline, guard_text, walk
 
-MARGIN = 20
 # How far the loop of a message to oneself stands out.
 LOOP_WIDTH = 28
 LABEL_MARGIN = 12

@@ -16,8 +16,8 @@ from diagram.types.sequence.model import (
     StepNote,
 )
 from render.layout.sequence import blocks
-from render.layout.sequence.columns import GUARD_INDENT, MARGIN, Columns, open_end_is_left
-from render.scene import Connector, Line, Point, Rect, Shape
+from render.layout.sequence.columns import GUARD_INDENT, Columns, open_end_is_left
+from render.scene import MARGIN, Connector, Line, Point, Rect, Shape
 from render.sequence_scene import (
     BAR_WIDTH,
     CROSS_REACH,

@@ -220,6 +220,7 @@ async def test_a_small_model_is_not_asked_to_repair():
 def test_plurals_are_one_name_and_other_forms_are_not():
     assert same_name("Copies", ["Book", "copy"]) == "copy"
     assert same_name("Booking", ["Book"]) is same_name("TypeA", ["Type"]) is None
+    assert same_name("OrGate", ["AndGate"]) is same_name("CheckIn", ["Check"]) is None
     nouns = ["Copies", "Boxes", "Movies", "Cars", "Address", "Status", "Bus"]
     assert list(map(singular, nouns)) == ["Copy", "Box", "Movie", "Car", *nouns[4:]]
 

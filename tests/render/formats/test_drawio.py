@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from render.scenes import lay_out
+from render.graph_layout import lay_out
 from tests.render.drawing_helpers import SAMPLES, file_of, sample, sequence_diagrams
 from tests.strategies import DIAGRAMS, examples
 

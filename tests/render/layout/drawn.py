@@ -1,6 +1,6 @@
 """Short ways to write a diagram and to look at its scene."""
 
-from render.scenes import lay_out
+from render.graph_layout import lay_out
 from tests.render.layout.flaws import flaws
 
 

@@ -10,8 +10,9 @@ from diagram.types.activity.model import ActivityDiagram
 from diagram.types.classes.model import ClassDiagram
 from diagram.types.usecase import Relation, UseCase
 from render.api import render
+from render.geometry import bounds
+from render.graph_layout import graph_of, lay_out
 from render.options import RenderOptions
-from render.scenes import lay_out
 from tests.render.drawing_helpers import outside_faults
 from tests.render.layout import models
 from tests.render.layout.drawn import Drawn, links, named
@@ -182,6 +183,18 @@ def test_pinned_positions_are_kept(sample, every):
     drawn = Drawn(sample)
     assert all(drawn[pin.element][:2] == (pin.x, pin.y) for pin in sample.layout.pinned)
     assert drawn.warnings == []
+
+
+@pytest.mark.parametrize("containers", [slice(None), slice(1)], ids=["all", "first"])
+def test_a_pinned_container_holds_its_children(sample, containers):
+    scene, graph = lay_out(sample, "wasi"), graph_of(sample)
+    places = {place.element: place for place in models.positions(scene)}
+    kept = [node.id for node in (*graph.containers()[containers], *graph.leaves())]
+    sample.layout.pinned = [places[id_] for id_ in kept if id_ in places]
+    sample.layout.pinned[-1].x += 10
+    boxes = {shape.id: shape.box for shape in lay_out(sample, "wasi").shapes}
+    for node in (node for node in graph.nodes if node.parent and node.id in boxes):
+        assert bounds((boxes[node.id], boxes[node.parent.id])) == boxes[node.parent.id]
 
 
 def pinned(**places):

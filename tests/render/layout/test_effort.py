@@ -9,7 +9,7 @@ from diagram.core.base import Position
 from diagram.io.files import load_diagram
 from diagram.types.usecase import Relation
 from render.drawing import place
-from render.scenes import lay_out
+from render.graph_layout import lay_out
 from tests.render.layout import flaws
 from tests.render.layout.families import FAMILIES, SAMPLES, family_member
 from tests.render.layout.models import seeded_use_cases

@@ -14,8 +14,8 @@ from diagram.core.linking import link
 from diagram.types.classes.model import Package, Relation
 from render.api import render
 from render.formats.source import read_source
+from render.graph_layout import lay_out
 from render.options import RenderOptions
-from render.scenes import lay_out
 from tests.render.drawing_helpers import outside_faults
 from tests.render.layout import flaws, models
 from tests.strategies import DIAGRAMS, examples
@@ -142,7 +142,7 @@ def test_the_layout_does_not_depend_on_the_process(request):
     script = """
 from pathlib import Path
 from diagram.io.files import load_diagram
-from render.scenes import lay_out
+from render.graph_layout import lay_out
 from tests.render.layout import models
 for type_ in ("class", "usecase", "activity", "state"):
     diagram = load_diagram(Path(f"tests/diagram/samples/{type_}.json").read_text("utf-8")).diagram

@@ -8,8 +8,8 @@ from diagram.types.activity.model import ActivityDiagram
 from diagram.types.classes.model import ClassDiagram
 from diagram.types.state import StateDiagram
 from diagram.types.usecase import UseCaseDiagram
+from render.graph_layout import lay_out
 from render.scene import Line
-from render.scenes import lay_out
 from tests.render.layout import models
 from tests.render.layout.drawn import Drawn, links, named
 from tests.render.layout.flaws import crossings
