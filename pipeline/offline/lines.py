@@ -94,7 +94,7 @@ def _without_repeats(written: list[Json], usual: list[Edge], task: Task) -> list
         # A second association, or one to itself, needs a verb of its own from the text.
         if "target_multiplicity" in line and (twins or a == b):
             is_own = said and said.lower() not in HAVING
-            is_repeat |= not (is_own and (task.translated or Passage(task.text).names(said)))
+            is_repeat |= not (is_own and (task.translated or Passage(task.text).names(said or "")))
         if not (is_repeat or is_reverse or (a == b and not said)):
             kept.append(line)
     return kept

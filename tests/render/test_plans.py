@@ -1,6 +1,7 @@
 """Plans as Mermaid, as pictures and as draw.io files."""
 
 import io
+import re
 import zipfile
 from datetime import date
 from itertools import combinations
@@ -14,6 +15,7 @@ from diagram.core.notice import UserError
 from diagram.diff import overlay
 from diagram.io.files import load_diagram
 from diagram.types import MODELS, PLAN_TYPES
+from diagram.types.gantt.model import GanttDiagram
 from render.api import render
 from render.engines.mermaid import Merman
 from render.graph_layout import lay_out
@@ -162,3 +164,10 @@ def test_a_difference_is_marked_and_explained_in_the_picture(name):
     assert f"−{gone.name}".replace(" ", "") in words
     assert "ΔAnew" in words
     assert "−=entfernt" in words
+
+
+@pytest.mark.parametrize("days", [3, 9, 11, 18, 24, 63, 90, 126, 170])
+def test_a_gantt_axis_has_room_for_its_dates(days):
+    chart = GanttDiagram(tasks=[{"name": "Pack", "start": "2027-03-01", "duration": days}])
+    count, unit = re.search(r"tickInterval (\d+)(\w+)", write_mermaid(chart).text).groups()
+    assert days / (int(count) * {"day": 1, "week": 7, "month": 30}[unit]) <= 9

@@ -16,12 +16,12 @@ from render.text import one_line, text_width
 _BARS_WIDTH = 860
 _YEAR = 365
 _TAGS = ("active", "done", "crit", "milestone", "vert")
-# Up to how many days each step of the axis serves, with about a dozen labels.
+# Up to how many days each step of the axis serves, so that no more than ten full dates stand on it.
 _TICKS = (
-    (12, "1day"),
-    (24, "2day"),
-    (90, "1week"),
-    (170, "2week"),
+    (9, "1day"),
+    (18, "2day"),
+    (63, "1week"),
+    (126, "2week"),
     (370, "1month"),
     (1100, "3month"),
     (4400, "12month"),
