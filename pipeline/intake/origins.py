@@ -1,6 +1,6 @@
 """Requirements that know where each stretch of them came from."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from diagram.core.notice import Notice
@@ -91,7 +91,3 @@ def joined(parts: Iterable[Requirements], separator: str = "\n\n") -> Requiremen
             ]
             offset += len(part.text) + len(separator)
     return Requirements(separator.join(texts), tuple(origins))
-
-
-def origin_at(origins: Sequence[Origin], offset: int) -> Origin | None:
-    return next((origin for origin in origins if origin.start <= offset < origin.end), None)

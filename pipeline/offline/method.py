@@ -11,13 +11,13 @@ from pipeline.drafting.brief import Draft
 from pipeline.drafting.shapes import SHAPES
 from pipeline.intake.passages import without_labels
 from pipeline.llm.asking import Asker
-from pipeline.offline import gantt
 from pipeline.offline.elements import elements
 from pipeline.offline.english.classes import classes_by_grammar
 from pipeline.offline.english.domain import is_long_english
 from pipeline.offline.english.entities import as_entities
 from pipeline.offline.english.relations import relations_by_grammar
 from pipeline.offline.feedback.asking import with_feedback
+from pipeline.offline.gantt import with_dates
 from pipeline.offline.inquiry import Inquiry
 from pipeline.offline.lines import lines
 
@@ -48,13 +48,12 @@ class Narrowed:
         is_first = shape is SHAPES[type_].elements
         by_rule = await asyncio.to_thread(self.reads_by_rule, asker, type_, task.text)
         task = replace(task, text=without_labels(task.text))
-        if type_ == "gantt":
-            planned = await gantt.tasks(asker, prompt, task) if is_first else gantt.order(task)
-            return applied(planned, task)
         if by_rule:
             read = classes_by_grammar if is_first else relations_by_grammar
             proposed = await asyncio.to_thread(read, task)
             return applied(as_entities(proposed) if type_ == "er" else proposed, task)
         inquiry = Inquiry(asker, prompt, shape, task)
-        step = elements(inquiry) if is_first else lines(inquiry, SHAPES[type_].elements)
-        return applied(await step, task)
+        if not is_first:
+            return applied(await lines(inquiry, SHAPES[type_].elements), task)
+        proposed = await elements(inquiry)
+        return applied(with_dates(proposed, task.text) if type_ == "gantt" else proposed, task)

@@ -17,6 +17,7 @@ from pipeline.offline.spelling import printable
 
 MOST_INNER_ENTRIES = 6
 
+_LARGEST_NUMBER = 999
 # The values that a field may have, from its name and the examples of its object. None for any.
 Choices = Callable[[str, Sequence[dict[str, Any]]], Sequence[str] | None]
 
@@ -87,6 +88,10 @@ class Narrower:
 def _scalar(name: str, field: JsonSchema, values: list[Any]) -> JsonSchema:
     if name.endswith("multiplicity"):
         return one_of(["1", "0..1", "0..*", "1..*"])
+    if field.get("type") == "number":
+        return {"type": "integer", "minimum": 0, "maximum": _LARGEST_NUMBER}
+    if field.get("type") == "boolean":
+        return {"type": "boolean"}
     if "const" in field or "enum" in field:
         # A kind with one value only tells one shape from another.
         is_tag = name == "kind" and len(set(values)) == 1

@@ -32,11 +32,6 @@ _ENDING = re.compile(
 WORKING_DAYS = r"(?:working|business) days?|arbeitstag\w*|werktag\w*"
 
 
-def duration_in(text: str, working_days: bool) -> float:
-    """In days; 0 if there is none."""
-    return next(durations_in(text, working_days), 0)
-
-
 def durations_in(text: str, working_days: bool) -> Iterator[float]:
     for number, unit in _DURATION.findall(text):
         days = _DAYS_IN[unit.lower()]

@@ -13,10 +13,10 @@ from pipeline.agents.architect import relate
 from pipeline.agents.defaults import with_defaults
 from pipeline.agents.refiner import refine
 from pipeline.drafting.brief import Brief
-from pipeline.offline.timing import dates_in, duration_in
+from pipeline.offline.timing import dates_in, durations_in
 from pipeline.templates.library import load_library
 from tests.diagram.helpers import loaded, sample
-from tests.pipeline.agents.scripted import ScriptedModel, elements, relations, texts
+from tests.pipeline.agents.scripted import ScriptedModel, elements, relations
 from tests.plan_answers import PLANS
 
 
@@ -52,46 +52,32 @@ async def test_a_strong_model_is_told_the_date_for_a_gantt_chart():
     assert str(date.today().year) in model.last_schema["description"]
 
 
-def tasks(*names):
-    return {"title": "x", "tasks": [{"task": name, "who": "crew"} for name in names]}
-
-
-async def test_code_reads_the_times_and_the_order_of_a_small_models_tasks():
+async def test_code_reads_the_dates_of_a_small_models_tasks():
+    tasks = [{"name": "Digging", "duration": 14}, {"name": "Opening", "milestone": True}]
     draft = await drafted(
         "gantt",
-        "We start on March 4, 2030. Digging takes two weeks, then the crew needs 3 days for "
-        "pouring. Fencing runs in parallel for 1.5 days. "
-        "After pouring and fencing, planting takes a week. "
-        "Cleaning takes a day. The opening is on 2 May.",
-        tasks("Digging", "Pouring", "Fencing", "Planting", "Cleaning", "Opening", "Budgeting"),
+        "We start on March 4, 2030. Digging takes two weeks, and the opening is on 2 May.",
+        {"title": "x", "tasks": tasks},
+        {"dependencies": [{"source": "Digging", "target": "Opening"}]},
     )
     assert elements(draft.diagram) == [
         "Start: 2030-03-04",
         "Digging (14 days)",
-        "Pouring (3 days, Crew)",
-        "Fencing (1.5 days)",
-        "Planting (7 days)",
-        "Cleaning (1 day)",
         "Opening (milestone, 2030-05-02)",
-        "Budgeting",
     ]
-    assert relations(draft.diagram) == [
-        "Pouring after Digging",
-        "Fencing after Digging",
-        "Planting after Pouring",
-        "Planting after Fencing",
-        "Cleaning after Planting",
-        "Budgeting after Opening",
-    ]
-    assert texts(draft.notices)[0].endswith("follows the task before it: Cleaning, Budgeting.")
+    assert relations(draft.diagram) == ["Opening after Digging"]
 
 
-async def test_a_german_plan_is_read_too():
+async def test_a_german_plan_in_working_days_is_read_too():
     draft = await drafted(
         "gantt",
         "Der Rohbau beginnt am 4. März 2030 und dauert zwei Wochen. "
         "Nach dem Rohbau dauert das Dach 3 Arbeitstage.",
-        tasks("Rohbau", "Dach"),
+        {
+            "title": "x",
+            "tasks": [{"name": "Rohbau", "duration": 14}, {"name": "Dach", "duration": 3}],
+        },
+        {"dependencies": [{"source": "Rohbau", "target": "Dach"}]},
     )
     assert elements(draft.diagram)[1:] == ["Rohbau (from 2030-03-04, 10 days)", "Dach (3 days)"]
     assert relations(draft.diagram) == ["Dach after Rohbau"]
@@ -107,7 +93,7 @@ async def test_a_german_plan_is_read_too():
     ],
 )
 def test_only_what_is_plain_is_read_as_a_date_or_a_duration(text, dates, days):
-    assert (dates_in(text, date(2030, 3, 1)), duration_in(text, False)) == (dates, days)
+    assert (dates_in(text, date(2030, 3, 1)), next(durations_in(text, False), 0)) == (dates, days)
 
 
 async def test_a_small_model_can_keep_the_suggestions():

@@ -12,7 +12,6 @@ import pytest
 from pipeline.intake import reading
 from pipeline.intake.documents import ReadingLimits, requirements_in
 from pipeline.intake.opening import open_file
-from pipeline.intake.origins import origin_at
 from pipeline.intake.reading import Received, read_files
 from pipeline.intake.report import page_list
 from pipeline.intake.seeing import Eyes
@@ -171,7 +170,7 @@ async def test_a_scan_takes_its_place_among_the_pages():
     reading = await read_files([SCANNED], ReadingLimits(), eyes_of("A pilot boards.", limit=1))
     requirements = requirements_in(reading.documents)
     assert requirements.text == "A ship docks.\n\nA pilot boards.\n\nIt leaves."
-    origin = origin_at(requirements.origins, requirements.text.index("pilot"))
+    (origin,) = (o for o in requirements.origins if "pilot" in requirements.text[o.start : o.end])
     assert str(origin.label) == "a.pdf, page 2"
     assert texts(reading.report)[:2] == [
         "Read a.pdf: 3 of 4 pages.",

@@ -53,7 +53,7 @@ def examples(prompt, language):
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
-@pytest.mark.parametrize("type_", [type_ for type_ in DIAGRAM_TYPES if type_ != "gantt"])
+@pytest.mark.parametrize("type_", DIAGRAM_TYPES)
 async def test_each_example_fits_its_own_schema_and_gives_a_sound_diagram(type_, language):
     given, first = examples(f"{type_}-analyst", language)[0]
     text = given.partition("<requirements>")[2].partition("</")[0].strip()
@@ -245,6 +245,8 @@ class Babbler(ScriptedModel):
             return list(map(self.value, schema["prefixItems"]))
         if schema["type"] == "integer":
             return self.draw(st.integers(0, 999))
+        if schema["type"] == "boolean":
+            return self.draw(st.booleans())
         if schema["type"] == "array":
             length = self.draw(st.integers(schema["minItems"], schema["maxItems"]))
             return [self.value(schema["items"]) for _ in range(length)]
