@@ -17,7 +17,7 @@ from pipeline.offline.english.domain import is_long_english
 from pipeline.offline.english.entities import as_entities
 from pipeline.offline.english.relations import relations_by_grammar
 from pipeline.offline.feedback.asking import with_feedback
-from pipeline.offline.gantt import with_dates
+from pipeline.offline.gantt import with_times
 from pipeline.offline.inquiry import Inquiry
 from pipeline.offline.lines import lines
 
@@ -56,4 +56,4 @@ class Narrowed:
         if not is_first:
             return applied(await lines(inquiry, SHAPES[type_].elements), task)
         proposed = await elements(inquiry)
-        return applied(with_dates(proposed, task.text) if type_ == "gantt" else proposed, task)
+        return applied(with_times(proposed, task.text) if type_ == "gantt" else proposed, task)

@@ -55,6 +55,10 @@ def dates_in(text: str, not_before: date) -> dict[str, str]:
     return found
 
 
+def before_dates(text: str) -> str:
+    return _DATE.split(text, maxsplit=1)[0]
+
+
 def with_plain_dates(text: str) -> str:
     """So that neither "3. März" nor "March 3, 2030" ends a sentence or a clause."""
     return _DATE.sub(lambda match: re.sub(r"[.,] ", " ", match[0]), text)

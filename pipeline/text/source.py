@@ -17,7 +17,8 @@ _MOST_WORDS_AROUND = 60
 _UXF = re.compile(r"(?:<\?xml[^<>]*+>\s*+)?<(diagram|umlet_diagram)\b.*?(?:</\1>|\Z)", re.S)
 _JSON_START = re.compile(r'\{\s*+"')
 # Where source stands apart. Within a sentence it is only spoken of.
-_APART = re.compile(r"(?:\A|\n|```\w*)[ \t]*\Z")
+_APART = re.compile(r"(?:\A\ufeff?|\n|```\w*)[ \t]*\Z")
+_INTRODUCED, _LINE_END = re.compile(r"[:`] ?\Z"), re.compile(r"`*+[ \t\r]*+(?:\n|\Z)")
 _MOST_JSON_OBJECTS = 20
 _MARKER = re.compile(r"`{3,}\w*|~{3,}\w*|@end[a-z]+")
 # Unless a fence's label names it, a language counts only if no prose or table could look like it.
@@ -32,7 +33,8 @@ _MERMAID_OPENING = re.compile(
     re.S,
 )
 _MERMAID_STATEMENT = re.compile(
-    r"\w++ ?: ?[-+#~]|%%|(?:direction|autonumber|title|note|namespace|box)\b"
+    r"\w++(?: : |: ?[-+#~])|%%|(?:direction|autonumber|title|note|namespace|box"
+    r"|loop|alt|opt|par|rect|critical|state|classDef)\b"
 )
 
 
@@ -52,12 +54,12 @@ def source_in(text: str, *, is_expected: bool = False) -> Pasted | None:
 
     Where source `is_expected`, it also counts within a sentence, and with a type that is unknown.
     """
-    if is_uxf(text):
+    if is_uxf(text) and text.rstrip("` \r\n").endswith(">"):
         return Pasted((text,), "")
     found: list[str] = []
 
     def take_uxf(match: re.Match[str]) -> str:
-        if is_expected or (_stands_apart(match) and is_uxf(match[0])):
+        if is_expected or (_stands_apart(match.string, *match.span()) and is_uxf(match[0])):
             found.append(match[0])
             return "\n"
         return match[0]
@@ -106,8 +108,11 @@ def _foreign(text: str) -> Pasted | None:
     return Pasted((), words) if is_plain else None
 
 
-def _stands_apart(match: re.Match[str]) -> bool:
-    return bool(_APART.search(match.string, max(0, match.start() - 80), match.start()))
+def _stands_apart(text: str, start: int, end: int) -> bool:
+    before = (text, max(0, start - 80), start)
+    return bool(
+        _APART.search(*before) or (_INTRODUCED.search(*before) and _LINE_END.match(text, end))
+    )
 
 
 def _without_json(text: str, found: list[str], is_expected: bool) -> str:
@@ -128,7 +133,8 @@ def _without_json(text: str, found: list[str], is_expected: bool) -> str:
             name == type_ and keys & (model.model_fields.keys() - {"type", "title", "version"})
             for name, model in MODELS.items()
         )
-        if (is_ours and _stands_apart(opening)) or (is_expected and type_):
+        is_all = type_ and text[start:end] == text.strip("` \n")
+        if (is_ours and _stands_apart(text, start, end)) or (is_expected and (is_ours or is_all)):
             found.append(text[start:end])
             # Its lines stay, so that errors in other source name the lines of the message.
             text, end = text[:start] + "\n" * text.count("\n", start, end) + text[end:], start

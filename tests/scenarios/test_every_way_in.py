@@ -39,6 +39,7 @@ CASES = {
     "json": Case(JSON, BOTH),
     "json-in-a-fence": Case(f"```json\n{JSON}\n```", BOTH),
     "json-joined-to-its-fence": Case(f"here it is ```{JSON}```", BOTH),
+    "json-after-a-colon": Case(f"Here it is: {JSON}", BOTH),
     "pasted-with-an-edit": Case(f"{PLANTUML}\ndelete Loan", ["Book"]),
     "pasted-with-an-introduction": Case(f"The lending desk:\n{PLANTUML}", BOTH, says=UNUSED),
     "another-language": Case(DOT, None),
@@ -141,7 +142,11 @@ async def test_a_cancel_while_the_words_are_sorted_keeps_the_import(team):
 
 @pytest.mark.parametrize(
     ("text", "answer"),
-    [(f"my diagram {JSON} A loan is {{open, closed}}.", "Check ·"), ('{"type": "clas"}', "one of")],
+    [
+        (f"my diagram {JSON} A loan is {{open, closed}}.", "Check ·"),
+        ('{"type": "clas"}', "one of"),
+        (f'The API returns {{"type": "error"}}.\n{PLANTUML}', "Check ·"),
+    ],
 )
 async def test_check_takes_a_diagram_within_a_sentence(team, text, answer):
     await team.restart(roles__validation__small="true")
@@ -152,3 +157,9 @@ async def test_check_takes_a_diagram_within_a_sentence(team, text, answer):
 async def test_a_document_beside_source_that_is_only_drawn_is_named_as_unused(team):
     talk = await team.command('pie\n  "Loans" : 3', files={"a.txt": b"Loans end."})
     assert "did not use the other files" in talk.answer and not team.model.asks
+
+
+@pytest.mark.on("terminal")
+async def test_words_after_a_pasted_umlet_file_are_applied(team):
+    (umlet,) = (c for n, c in (await team.command(PLANTUML)).files.items() if n.endswith(".uxf"))
+    assert await (await team.command(f"{umlet.decode()}\ndelete Loan")).names() == ["Book"]

@@ -30,7 +30,9 @@ def keep_pins(graph: Graph, free: Drawing, pins: Mapping[Node, Point]) -> tuple[
     drawing, _ = fit_in(graph, Standing(boxes, enlarged=set(boxes)), wanted, choices=_CHOICES)
     origin = 0 if all(min(box[:2]) >= 0 for box in drawing.boxes.values()) else float("-inf")
     flaws = connect(graph, drawing, origin).flaws
-    return drawing, not flaws and not is_crowded(drawing.boxes)
+    # A container gives way if its pinned children leave it no border.
+    is_kept = all(drawing.boxes[node][:2] == pin for node, pin in pins.items())
+    return drawing, is_kept and not flaws and not is_crowded(drawing.boxes)
 
 
 def _size(node: Node, free: Drawing) -> tuple[float, float]:

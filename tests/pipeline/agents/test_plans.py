@@ -68,6 +68,30 @@ async def test_code_reads_the_dates_of_a_small_models_tasks():
     assert relations(draft.diagram) == ["Opening after Digging"]
 
 
+@pytest.mark.parametrize(
+    ("text", "design", "build"),
+    [
+        (
+            "Design takes 5 days, starting on 4 May 2031. Build takes 1.5 days.",
+            "from 2031-05-04, 5 days",
+            "1.5 days",
+        ),
+        ("After the design the build starts on 10 May 2031.", "9 days", "from 2031-05-10, 9 days"),
+        (
+            "Design starts on 3 May 2031 and build on 20 May 2031.",
+            "from 2031-05-03, 9 days",
+            "from 2031-05-20, 9 days",
+        ),
+        ("Build takes 14 working days. Design takes 2 weeks.", "10 days", "14 days"),
+    ],
+)
+async def test_what_the_text_plainly_says_wins_over_a_small_models_count(text, design, build):
+    tasks = [{"name": name, "duration": 9} for name in ("Design", "Build")]
+    asker = ScriptedModel({"title": "x", "tasks": tasks}, small=True).asker()
+    draft = await analyse(asker, "gantt", Brief(text))
+    assert elements(draft.diagram)[-2:] == [f"Design ({design})", f"Build ({build})"]
+
+
 async def test_a_german_plan_in_working_days_is_read_too():
     draft = await drafted(
         "gantt",
