@@ -10,8 +10,6 @@ install: .venv/installed
 
 .venv/installed: .venv/runnable
 	$(PIP) --editable '.[dev]'
-	@# The tests start many processes. Some libraries hold files that do not compile.
-	@$(BIN)/python -m compileall -qq -j 0 .venv/lib || true
 	touch $@
 
 .venv/runnable: pyproject.toml constraints.txt

@@ -21,8 +21,6 @@ Graphviz = Literal["auto", "system", "wasi"]
 @dataclass(frozen=True)
 class RenderOptions:
     formats: tuple[Format, ...] = DEFAULT_FORMATS
-    # Whether one that the diagram's type lacks is left out with no warning.
-    as_far_as_possible: bool = False
     scale: float = 2
     max_megapixels: float = 16
     graphviz: Graphviz = "auto"
@@ -33,6 +31,8 @@ class RenderOptions:
     # The files' name inside a ZIP, and further files to put there.
     stem: str = "diagram"
     zip_extras: Mapping[str, bytes] = field(default_factory=dict)
+    # Whether a format that the diagram's type lacks is left out with no warning.
+    as_far_as_possible: bool = False
 
 
 @dataclass(frozen=True)

@@ -104,6 +104,7 @@ async def test_a_download_that_hangs_is_given_up(rig, monkeypatch):
 
 
 @given(st.text())
+@pytest.mark.slow
 def test_a_name_is_one_line_and_no_path(claimed):
     name = file_name(claimed + "/../\n" + claimed)
     assert name.strip(".") and len(name.splitlines()) == 1 and not set(name) & set("/\\\0\u202e")

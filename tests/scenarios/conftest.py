@@ -4,6 +4,7 @@ import copy
 import pytest
 
 from bot.config.settings import Settings
+from pipeline.intake.documents import ReadingLimits
 from pipeline.workers.child import ChildPool
 from tests.fakes.modes import MODES, open_messenger
 from tests.fakes.terminal import FakeTerminal
@@ -67,6 +68,20 @@ class RememberingPool(ChildPool):
         return copy.deepcopy(self._drawn[key])
 
 
+class LastingPool(ChildPool):
+    """Reading starts a process for each request, which takes longer than most scenarios."""
+
+    async def close(self):
+        pass
+
+
+@pytest.fixture(scope="session")
+async def warm_reader():
+    pool = LastingPool(2, quiet=True, memory_mb=ReadingLimits().memory_mb)
+    yield pool
+    await ChildPool.close(pool)
+
+
 @pytest.fixture(scope="session")
 async def warm_drawer():
     async with rendering.open_drawer(Settings(_env_file=None), RememberingPool(2)) as drawer:
@@ -74,7 +89,9 @@ async def warm_drawer():
 
 
 @pytest.fixture
-async def team(mode, store_settings, model, tmp_path, monkeypatch, warm_drawer, caplog):
+async def team(
+    mode, store_settings, model, tmp_path, monkeypatch, warm_drawer, warm_reader, caplog
+):
     def open_drawer(settings):
         """Starting the drawing processes for each test would take most of the suite's time."""
         if settings.drawing_limits != Settings.model_construct().drawing_limits:
@@ -86,6 +103,7 @@ async def team(mode, store_settings, model, tmp_path, monkeypatch, warm_drawer, 
 
     monkeypatch.setattr(running, "open_drawer", open_drawer)
     monkeypatch.setattr(warm_drawer, "warm_up", already_warm)
+    monkeypatch.setattr("pipeline.intake.reading.ChildPool", lambda *_, **__: warm_reader)
     monkeypatch.chdir(tmp_path)
     fake = FakeTerminal(tmp_path / "out") if mode == "terminal" else open_messenger(mode)
     async with fake as messenger:

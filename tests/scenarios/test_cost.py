@@ -251,6 +251,7 @@ async def test_a_call_that_fails_or_times_out_counts_against_the_budget(team):
 
 
 @pytest.mark.on("slack-socket")
+@pytest.mark.slow
 async def test_one_chats_heavy_drawings_keep_no_other_chat_waiting(team, monkeypatch):
     other = await team.library(chat="other", user="ben")
     exchange, busy, done = child._exchange, asyncio.Semaphore(0), asyncio.Event()

@@ -47,7 +47,7 @@ ANSWERS = [
 
 @pytest.mark.parametrize(
     ("example", "answers"),
-    zip(blocks("guide.md", "chat"), ANSWERS, strict=True),
+    list(zip(blocks("guide.md", "chat"), ANSWERS, strict=True)),
     ids=range(len(ANSWERS)),
 )
 async def test_the_guides_conversations(team, example, answers):

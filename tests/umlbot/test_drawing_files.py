@@ -30,6 +30,7 @@ def draw(model, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 async def test_with_nobody_to_ask_the_main_area_is_drawn_and_the_others_are_listed(draw, model):
     model.on("analyst", "", named_things)
     model.on("architect", "", {"relations": []})

@@ -249,6 +249,7 @@ INNER_IN_BASE64 = b64encode(INNER.encode()).decode()
         ),
     ],
 )
+@pytest.mark.slow
 async def test_an_emails_subject_and_text_are_read_however_it_is_packed(kind, parts):
     head = f"MIME-Version: 1.0\nSubject: Harbour\nContent-Type: multipart/{kind}; boundary=b\n\n"
     content = head + "".join(f"--b\nContent-Type: {part}\n" for part in parts) + "--b--\n"

@@ -108,6 +108,7 @@ def test_a_large_dense_diagram_has_no_flaw():
     assert flaws.flaws(lay_out(models.seeded_classes(50, 0, relations=100), "wasi")) == []
 
 
+@pytest.mark.slow
 def test_a_use_case_diagram_too_large_for_straight_lines_has_no_flaw():
     diagram = models.seeded_use_cases(80, 0)
     scene = lay_out(diagram, "wasi")

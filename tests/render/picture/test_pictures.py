@@ -152,6 +152,7 @@ def test_monochrome_is_grey_throughout(name):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.slow
 def test_marks_show_on_every_item_without_colour(name):
     diagram = sample(name)
     diagram.style.monochrome = True

@@ -196,6 +196,7 @@ def mutated(text, random):
 
 
 @pytest.mark.parametrize("sample", range(len(SAMPLES)))
+@pytest.mark.slow
 def test_fuzz_gives_a_valid_diagram_or_a_refusal(sample):
     random, read = Random(sample), 0
     for _ in range(150):
