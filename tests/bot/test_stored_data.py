@@ -44,6 +44,7 @@ async def stored(request, tmp_path, model, monkeypatch):
     async with contextlib.AsyncExitStack() as stack:
         redis = await stack.enter_async_context(RedisServer(tmp_path)) if kind == "redis" else None
         where = {"data_dir": tmp_path, "redis_url": redis.url if redis else ""}
+        where["posts_per_second"] = 1000
         settings = Settings(_env_file=None, telegram_allow="*", models="openai:large", **where)
         if name.startswith("backup"):
             await restore(settings, SAMPLES / name, replace=False)

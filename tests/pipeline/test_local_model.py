@@ -23,6 +23,12 @@ SMALLEST_THAT_DRAFTS = "HuggingFaceTB/SmolLM2-360M-Instruct"
 WORD = {"type": "object", "properties": {"word": {"type": "string", "minLength": 40}}}
 
 
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """Beside other tests, the model's threads would mostly wait for each other."""
+    monkeypatch.setenv("RAYON_NUM_THREADS", "1")
+
+
 @pytest.mark.timeout(1200)
 def test_the_pipeline_gives_a_valid_diagram_with_a_real_model(tmp_path, monkeypatch):
     monkeypatch.setenv("UMLBOT_MODEL", f"local:{SMALLEST_THAT_DRAFTS}")

@@ -129,6 +129,7 @@ async def test_pasted_source_and_a_file_in_another_language_are_both_drawn(team)
     assert await talk.versions() == 2 and not team.model.asks
 
 
+@pytest.mark.on("private")
 async def test_a_cancel_while_the_words_are_sorted_keeps_the_import(team):
     stall = team.model.stall("listener")
     thread = await team.messenger.command(
