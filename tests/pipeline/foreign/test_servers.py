@@ -30,6 +30,7 @@ async def failure(renderer, source):
     return caught.value
 
 
+@pytest.mark.slow
 async def test_all_37_types_in_every_format(remote, kroki):
     for entry in source_types().values():
         drawn = await remote.render(
