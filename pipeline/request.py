@@ -19,7 +19,7 @@ from pipeline.llm.asking import Asker
 from pipeline.text.actions import action_of
 from pipeline.text.captions import is_caption, only_hands_over, points_at_a_file
 from pipeline.text.replies import meaning_by_rule
-from pipeline.text.source import is_foreign_file, source_in
+from pipeline.text.source import are_only_to_draw, is_foreign_file, source_in
 from render.engines.catalogue import type_of_file
 from render.engines.finding import detect
 
@@ -63,14 +63,14 @@ async def read_request(
     `has_files` also counts those that could not be read. With `has_diagram` the request stands
     under one, which its files then extend. `as_uml` imports whatever can be.
     """
-    pasted, are_foreign = source_in(text), all(is_foreign_file(d.name) for d in documents)
-    if pasted and not pasted.importable and (type_ or not are_foreign):
+    pasted, file_names = source_in(text), [document.name for document in documents]
+    if pasted and not pasted.importable and (type_ or not all(map(is_foreign_file, file_names))):
         # Source that we cannot import describes, if a type is asked for or documents come with it.
         pasted = None
     if pasted and not pasted.importable:
         request = Request("render", source=text, files=source_files(documents))
         return _with_words(request, pasted.words, is_pasted=True)
-    if documents and are_foreign and not (type_ or pasted) and is_caption(text):
+    if not (type_ or pasted) and are_only_to_draw(file_names, text):
         return _with_words(Request("render", files=source_files(documents)), text)
     source = pasted.importable[0] if pasted else ""
     source, described, notices = await _sorted_out(documents, drawer, type_, source)

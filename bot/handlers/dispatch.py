@@ -70,9 +70,8 @@ async def dispatch(turn: Turn, refusal: str | None) -> None:
 def _needs_only_messages(incoming: Incoming) -> bool:
     """A thread whose first message was set aside has no session, but something to delete."""
     command = parse_in_thread(incoming.text)
-    return (
-        command is not None and command.needs_diagram and COMMANDS[command.name].needs == "messages"
-    )
+    row = COMMANDS.get(command.name) if command else None
+    return row is not None and row.needs == "messages"
 
 
 def _is_for_a_colleague(incoming: Incoming) -> bool:

@@ -28,9 +28,8 @@ from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
 from pipeline.request import WORDS_UNUSED, Request, clarified, read_request
-from pipeline.text.captions import is_caption
 from pipeline.text.secrets import mask, masked_in_message
-from pipeline.text.source import is_foreign_file, source_in
+from pipeline.text.source import are_only_to_draw, source_in
 
 # Of the request, in the message that opens a Slack thread.
 _QUOTED_CHARACTERS = 2000
@@ -159,9 +158,7 @@ async def switch_type(turn: Turn, type_: str) -> None:
 
 def _brings_source(turn: Turn, text: str) -> bool:
     names = [file.name for file in turn.incoming.attachments]
-    return bool(
-        source_in(text) or (names and all(map(is_foreign_file, names)) and is_caption(text))
-    )
+    return bool(source_in(text)) or are_only_to_draw(names, text)
 
 
 def is_in_discussion(turn: Turn) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from diagram.types import MODELS
@@ -89,6 +90,11 @@ def opens_with_source(text: str) -> bool:
 
 def is_foreign_file(name: str) -> bool:
     return type_of_file(name) not in _NOT_FOREIGN
+
+
+def are_only_to_draw(names: Sequence[str], words: str) -> bool:
+    """Whether all the files are in other engines' languages, with no more than a caption."""
+    return bool(names) and all(map(is_foreign_file, names)) and is_caption(words)
 
 
 def has_label(text: str) -> bool:
