@@ -90,6 +90,12 @@ class Channel(Protocol):
 
     async def send(self, place: Place, post: Post) -> Receipt: ...
 
+    async def send_with_picture(self, place: Place, post: Post, picture: File) -> Receipt:
+        """As one message. The text is within the platform's `caption_length`."""
+
+    async def show_sign(self, place: Place, activity: str) -> None:
+        """The platform's own sign that the bot is at work. No activity takes it away."""
+
     async def send_file(self, place: Place, file: File) -> Receipt:
         """Returns once the file is visible, so that the next post appears below it."""
 

@@ -68,6 +68,8 @@ class Attachment(Frozen):
     # The content of what a message carries beside its own words, and is no file: a forwarded
     # message, a pasted table, the message that it replies to. It is never a command.
     text: str = ""
+    # Spoken into the messenger, in place of typing.
+    is_voice: bool = False
 
 
 class Incoming(Frozen):
@@ -131,10 +133,13 @@ class Incoming(Frozen):
 
 
 class Span(Frozen):
-    """Literal text. No character in it is ever markup, and it can notify nobody."""
+    """Literal text. No character in it is ever markup, and it can notify nobody.
+
+    A link is the address of a thread, and never something that a person wrote.
+    """
 
     text: str
-    style: Literal["plain", "bold", "code", "block"] = "plain"
+    style: Literal["plain", "bold", "code", "block", "link"] = "plain"
 
 
 class Button(Frozen):
@@ -158,6 +163,8 @@ class Post(Frozen):
     asks_reply: bool = False
     # Progress that is deleted soon. It notifies nobody, where the platform lets us choose.
     transient: bool = False
+    # Once it is posted with a picture: that one's handle, which an edit needs to keep it.
+    picture: str = ""
 
     @property
     def text(self) -> str:
@@ -168,6 +175,8 @@ class Receipt(Frozen):
     # Empty when the platform did not say.
     message_id: str
     order: tuple[int, ...] = ()
+    # The handle of the picture that went with it.
+    picture: str = ""
 
 
 class Remark(Frozen):

@@ -1,5 +1,6 @@
 """How the platforms differ, as data. The conversation asks for a trait, never for a name."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,11 +20,34 @@ class Traits:
     is_local: bool = False
     # In a group: how many posts go out at once, and how many times slower the rest follow.
     group_pace: tuple[int, int] | None = None
+    # The UTF-16 units of text that share a message with a picture. With 0, pictures are only files.
+    caption_length: int = 0
+    # How long its sign that the bot is at work lasts. With 0 it has none.
+    sign_seconds: float = 0
+    # The address of a thread, from its chat and its root. Empty where there is none.
+    link: Callable[[str, str], str] = lambda chat, root: ""
+
+
+def _slack_link(chat: str, root: str) -> str:
+    return f"https://slack.com/archives/{chat}/p{root.replace('.', '')}" if root else ""
+
+
+def _telegram_link(chat: str, root: str) -> str:
+    """Only the messages of a supergroup have one."""
+    return f"https://t.me/c/{chat[4:]}/{root}" if root and chat.startswith("-100") else ""
 
 
 TRAITS: dict[Platform, Traits] = {
-    "slack": Traits(has_threads=True, has_members=True),
+    "slack": Traits(
+        has_threads=True, has_members=True, caption_length=1500, sign_seconds=120, link=_slack_link
+    ),
     # A group takes about 20 posts a minute. Burst and steady rate together stay below that.
-    "telegram": Traits(sends_in_parts=True, group_pace=(8, 5)),
+    "telegram": Traits(
+        sends_in_parts=True,
+        group_pace=(8, 5),
+        caption_length=1024,
+        sign_seconds=5,
+        link=_telegram_link,
+    ),
     "terminal": Traits(is_local=True),
 }

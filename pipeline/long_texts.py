@@ -78,6 +78,8 @@ async def parts_of(brief: Brief, abilities: Abilities, beside: str = "") -> Part
 async def parts_for(asker: Asker, type: DiagramType, brief: Brief, beside: str = "") -> Parts:
     """For a first draft. Where grammar drafts it alone, the model's context is no limit."""
     abilities, text = asker.abilities(), brief.requirements
+    if abilities.follows_instructions:
+        beside += "".join(brief.context.values())
     is_long = size(text) > room(abilities, beside)
     if is_long and await asyncio.to_thread(method_for(asker).reads_by_rule, asker, type, text):
         return Parts([text], is_skimmed=True)

@@ -13,6 +13,7 @@ from diagram.core.notice import Notice
 from diagram.diff import changes
 from diagram.rules import check, mend
 from diagram.types import Diagram
+from diagram.types.sequence.model import SequenceDiagram
 from diagram.types.source import SourceDiagram
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
@@ -22,6 +23,7 @@ from pipeline.agents.intent import detect_for
 from pipeline.agents.refiner import refine
 from pipeline.agents.source_editor import edit_source
 from pipeline.agents.validator import repair
+from pipeline.drafting.brief import Brief, Draft
 from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import credited, traced
 from pipeline.intake.tables.reading import read_table
@@ -55,7 +57,7 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
     if state.type:
         return _for_action(state, action_of(text))
     tools.on_progress("intent")
-    detected = await detect_for(tools.asker, state.brief)
+    detected = await detect_for(tools.asker, state.brief, can_ask=tools.can_ask)
     return {"type": detected.type, "intent": detected} | _for_action(state, detected.action)
 
 
@@ -76,23 +78,28 @@ async def analyst(state: State, runtime: Runtime[Tools]) -> Update:
     draft = replace(draft, diagram=filled.diagram, notices=notices)
     if not draft.diagram.elements():
         return {"notices": draft.notices, "areas": draft.areas}
-    step = await _step(
-        state, tools, "analyst", "elements", draft.diagram.in_style(state.style), draft.notices
+    diagram, brief = draft.diagram.in_style(state.style), draft.brief.settling(notices)
+    # Lifelines alone give a team nothing to review. A small model would keep it waiting too long.
+    has_lines = (
+        isinstance(diagram, SequenceDiagram)
+        and "elements" not in state.skipped_reviews
+        and tools.asker.abilities().judges
     )
-    return step | {"brief": draft.brief, "areas": draft.areas}
+    if has_lines:
+        related = await _related(diagram, brief, tools)
+        diagram, notices = related.diagram, (*notices, *related.notices)
+    step = await _step(state, tools, "analyst", "elements", diagram, notices)
+    return step | {"brief": brief, "areas": draft.areas, "has_lines": has_lines}
 
 
 @timed_stage
 async def architect(state: State, runtime: Runtime[Tools]) -> Update:
     tools = runtime.context
-    tools.on_progress("architect")
-    draft = await relate(tools.asker, state.draft, state.brief, tools.on_progress)
-    # Mended now, so that the team approves what it will get.
-    diagram, mended = mend(draft.diagram)
-    # Where boxes stood without lines says nothing about where they belong now.
-    diagram.layout.previous = []
-    notices = (*draft.notices, *mended)
-    return await _step(state, tools, "architect", "relations", diagram, notices) | {"positions": ()}
+    if state.has_lines:
+        return {"stage": "relations", "changed": True}
+    draft = await _related(state.draft, state.brief, tools)
+    step = await _step(state, tools, "architect", "relations", draft.diagram, draft.notices)
+    return step | {"positions": ()}
 
 
 @timed_stage
@@ -100,20 +107,24 @@ async def refiner(state: State, runtime: Runtime[Tools]) -> Update:
     tools = runtime.context
     assert isinstance(state.decision, Feedback)
     tools.on_progress("refiner")
-    words, added = state.decision.text, state.decision.added
+    feedback = state.decision
+    words, added = feedback.wish or feedback.text, feedback.added
     if isinstance(state.draft, SourceDiagram):
         draft = await edit_source(tools.drawer.sources, tools.asker, state.draft, words)
     elif added:
         draft = await extend(tools.asker, state.draft, words, added, tools.on_progress)
     else:
-        draft = await refine(tools.asker, state.draft, words, state.brief, state.decision.questions)
+        draft = await refine(
+            tools.asker, state.draft, words, state.brief, feedback.questions, feedback.edits
+        )
     if not changes(state.draft, draft.diagram):
         return {"changed": False, "notices": (*state.notices, *draft.notices)}
     old, new = state.draft.layout, draft.diagram.layout
     rearranged = (old.shape, old.direction) != (new.shape, new.direction)
     files = added.sourced if added else None
-    origin = state.decision.origin
-    diagram = await asyncio.to_thread(credited, state.draft, draft.diagram, words, origin, files)
+    diagram = await asyncio.to_thread(
+        credited, state.draft, draft.diagram, feedback.text, feedback.origin, files
+    )
     diagram = anchored(diagram, () if rearranged else state.positions)
     return await _step(state, tools, "refiner", state.stage, diagram, draft.notices)
 
@@ -170,6 +181,16 @@ async def review(state: State) -> Update:
         elif state.stage == "final":
             update["stage"] = "saved"
     return update
+
+
+async def _related(elements: Diagram, brief: Brief, tools: Tools) -> Draft:
+    tools.on_progress("architect")
+    draft = await relate(tools.asker, elements, brief, tools.on_progress)
+    # Mended now, so that the team approves what it will get.
+    diagram, mended = mend(draft.diagram)
+    # Where boxes stood without lines says nothing about where they belong now.
+    diagram.layout.previous = []
+    return Draft(diagram, (*draft.notices, *mended))
 
 
 async def _repaired(state: State, tools: Tools) -> tuple[Diagram, list[Notice]]:

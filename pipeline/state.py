@@ -36,6 +36,10 @@ class Feedback:
     origin: Origin = field(default_factory=Origin)
     # Those of the review, which it may answer.
     questions: tuple[Question, ...] = ()
+    # What it asks for, where its own words do not say so alone.
+    wish: str = ""
+    # The conductor's answer to it, as JSON.
+    edits: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,8 @@ class State:
     # Where the elements stood in the last picture.
     positions: tuple[Position, ...] = ()
     skipped_reviews: tuple[Stage, ...] = ()
+    # Whether the first step drew the lines too.
+    has_lines: bool = False
 
     decision: Decision | None = None
     repairs_left: int = 0
@@ -102,3 +108,5 @@ class Tools:
     on_progress: Callable[[Agent | Notice], None] = lambda _: None
     # The folder with the operator's templates.
     templates: Path | None = None
+    # Whether somebody is there to answer a question.
+    can_ask: bool = False

@@ -39,6 +39,14 @@ class Script:
     added: str
 
 
+def actions(*entries, language="en"):
+    return {"language": language, "actions": list(entries)}
+
+
+def command(name, argument="", diagram=0):
+    return {"do": "command", "name": name, "argument": argument, "diagram": diagram}
+
+
 def edits(*entries, remarks=()):
     """A refiner's or validator's answer. The helpers below can be joined with `together`."""
     return {"edits": list(entries), "remarks": list(remarks)}

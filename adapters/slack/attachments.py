@@ -21,4 +21,5 @@ def attachment_of(file: Json) -> Attachment:
         media_type=file.get("mimetype") or "",
         url=url if is_whole else "",
         external=external,
+        is_voice=file.get("subtype") == "slack_audio",
     )

@@ -87,13 +87,24 @@ def _blocks(post: Post) -> list[Json]:
         for row in post.buttons
         for start in range(0, len(row), MAX_BUTTONS_IN_ROW)
     ]
-    return text + [
-        {"type": "actions", "elements": [_button(button, i) for i, button in enumerate(row)]}
-        for row in rows
-    ]
+    picture = {
+        "type": "image",
+        "slack_file": {"id": post.picture},
+        "alt_text": shorten(post.text.partition("\n")[0], MAX_NOTIFICATION),
+    }
+    return (
+        [picture] * bool(post.picture)
+        + text
+        + [
+            {"type": "actions", "elements": [_button(button, i) for i, button in enumerate(row)]}
+            for row in rows
+        ]
+    )
 
 
 def _text(span: Span) -> Json:
+    if span.style == "link":
+        return {"type": "link", "url": span.text, "text": "↗"}
     style = {"style": {span.style: True}} if span.style in ("bold", "code") else {}
     return {"type": "text", "text": encodable(span.text), **style}
 

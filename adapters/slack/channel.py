@@ -26,6 +26,7 @@ from adapters.slack.events import Events
 from adapters.slack.incoming import order_of
 from adapters.slack.installations import Installations, OAuth, Values
 from adapters.slack.manifest import EVENTS_PATH, INSTALL_PATH
+from adapters.slack.markup import escape
 from adapters.slack.oauth import InstallPages
 from adapters.slack.socket_mode import SocketMode
 from adapters.slack.workspaces import Workspaces
@@ -133,6 +134,25 @@ class SlackChannel:
             **INERT,
         )
         return _receipt(answer["ts"])
+
+    async def send_with_picture(self, place: Place, post: Post, picture: File) -> Receipt:
+        handle = {"picture": await uploads.upload(await self._api_for(place), picture)}
+
+        async def send() -> Receipt:
+            return await self.send(place, post.model_copy(update=handle))
+
+        return (await uploads.once_processed(send)).model_copy(update=handle)
+
+    async def show_sign(self, place: Place, activity: str) -> None:
+        if not place.thread:
+            raise RefusedError("Only a thread has a status")
+        api = await self._api_for(place)
+        await api.call(
+            "assistant.threads.setStatus",
+            channel_id=place.chat,
+            thread_ts=place.thread,
+            status=escape(activity),
+        )
 
     async def send_file(self, place: Place, file: File) -> Receipt:
         return _receipt(await uploads.share(await self._api_for(place), place, file))

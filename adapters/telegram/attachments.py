@@ -42,7 +42,10 @@ def attachments_in(message: Message) -> tuple[Attachment, ...]:
     media_type = getattr(file, "mime_type", None) or ""
     unnamed = f"file-{message.message_id}{mimetypes.guess_extension(media_type) or ''}"
     name = file_name(getattr(file, "file_name", None) or unnamed)
-    return (Attachment(id=file.file_id, name=name, size=file.file_size, media_type=media_type),)
+    attachment = Attachment(id=file.file_id, name=name, size=file.file_size, media_type=media_type)
+    # A provider goes by the ending, and Telegram's clients record Ogg.
+    spoken = {"is_voice": True, "name": f"voice-{message.message_id}.ogg"}
+    return (attachment.model_copy(update=spoken if message.voice else {}),)
 
 
 def _in_block(block: dict[str, Any], number: str) -> Attachment:

@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -147,25 +148,28 @@ class TelegramChannel:
         )
         return await self._send(place, send)
 
+    async def send_with_picture(self, place: Place, post: Post, picture: File) -> Receipt:
+        receipt = await self._upload(place, picture, **outgoing.caption(post))
+        return receipt.model_copy(update={"picture": picture.name})
+
+    async def show_sign(self, place: Place, activity: str) -> None:
+        """It ends by itself."""
+        if activity:
+            topic = int(place.topic) if place.topic else None
+            with translated_errors():
+                await self._bot.send_chat_action(int(place.chat), "typing", topic)
+
     async def send_file(self, place: Place, file: File) -> Receipt:
-        if len(file.content) > outgoing.MAX_DOCUMENT_BYTES:
-            raise RefusedError("File is too big", "file_blocked")
-        upload = InputFile(file.content, filename=encodable(file.name))
-        if outgoing.suits_photo(file.content):
-            try:
-                return await self._send(place, partial(self._bot.send_photo, photo=upload))
-            except RefusedError as error:
-                if error.cause == "not_member":
-                    raise
-        return await self._send(place, partial(self._bot.send_document, document=upload))
+        return await self._upload(place, file)
 
     async def edit(self, place: Place, message_id: str, post: Post) -> None:
-        edit = self._bot.edit_message_text(
-            chat_id=int(place.chat),
-            message_id=int(message_id),
-            reply_markup=outgoing.keyboard(post),
-            **outgoing.content(post),
-        )
+        where: dict[str, Any] = {"chat_id": int(place.chat), "message_id": int(message_id)}
+        if post.picture:
+            edit = self._bot.edit_message_caption(**where, **outgoing.caption(post))
+        else:
+            edit = self._bot.edit_message_text(
+                **where, reply_markup=outgoing.keyboard(post), **outgoing.content(post)
+            )
         await self._change(place, edit, unless="message is not modified")
 
     async def delete(self, place: Place, message_id: str) -> None:
@@ -254,6 +258,18 @@ class TelegramChannel:
             log.exception("An update could not be stored. Telegram will send it again.")
             return Response(status_code=500)
         return Response()
+
+    async def _upload(self, place: Place, file: File, **more: Any) -> Receipt:
+        if len(file.content) > outgoing.MAX_DOCUMENT_BYTES:
+            raise RefusedError("File is too big", "file_blocked")
+        upload = InputFile(file.content, filename=encodable(file.name))
+        if outgoing.suits_photo(file.content):
+            try:
+                return await self._send(place, partial(self._bot.send_photo, photo=upload, **more))
+            except RefusedError as error:
+                if error.cause == "not_member":
+                    raise
+        return await self._send(place, partial(self._bot.send_document, document=upload, **more))
 
     async def _send(self, place: Place, send: Callable[..., Awaitable[Message]]) -> Receipt:
         try:

@@ -16,6 +16,7 @@ from telegram import (
 
 from adapters.messages import Place, Post, Span
 from adapters.text import encodable, split_post, utf16_length
+from adapters.traits import TRAITS
 
 MAX_TEXT = 4096
 # Telegram ignores entities after the hundredth. A cut can add one at either end of a part.
@@ -34,14 +35,15 @@ _PNG_HEADER = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 
 def split(post: Post) -> list[Post]:
-    return split_post(post.model_copy(update={"spans": _inert(post)}), MAX_TEXT, MAX_STYLED_SPANS)
+    most = TRAITS["telegram"].caption_length if post.picture else MAX_TEXT
+    return split_post(post.model_copy(update={"spans": _inert(post)}), most, MAX_STYLED_SPANS)
 
 
 def content(post: Post) -> dict[str, Any]:
     entities, offset = [], 0
     for span in _inert(post):
         length = utf16_length(span.text)
-        if span.style != "plain":
+        if span.style in ENTITY_TYPES:
             entities.append(MessageEntity(ENTITY_TYPES[span.style], offset, length))
         offset += length
     return {
@@ -49,6 +51,15 @@ def content(post: Post) -> dict[str, Any]:
         "text": "…" if post.buttons and not post.text.strip() else encodable(post.text),
         "entities": entities if post.text.strip() else [],
         "link_preview_options": LinkPreviewOptions(is_disabled=True),
+    }
+
+
+def caption(post: Post) -> dict[str, Any]:
+    said = content(post)
+    return {
+        "caption": said["text"],
+        "caption_entities": said["entities"],
+        "reply_markup": keyboard(post),
     }
 
 

@@ -17,7 +17,7 @@ from adapters.terminal import attachments
 
 PLACE = Place(platform="terminal", chat="terminal", private=True)
 
-_STYLES = {"plain": "", "bold": "bold", "code": "cyan", "block": "cyan"}
+_STYLES = {"plain": "", "bold": "bold", "code": "cyan", "block": "cyan", "link": ""}
 # Typed, these are commands for whatever is current, which a button of one post is not.
 _COMMAND_WORDS = {
     "ok",
@@ -92,6 +92,12 @@ class TerminalChannel:
         if own := {b.label.casefold(): b.value for row in post.buttons for b in row}:
             self._standing[receipt.message_id] = own
         return receipt
+
+    async def send_with_picture(self, place: Place, post: Post, picture: File) -> Receipt:
+        raise RefusedError("A terminal shows no pictures")
+
+    async def show_sign(self, place: Place, activity: str) -> None:
+        raise RefusedError("A terminal has no such sign")
 
     async def send_file(self, place: Place, file: File) -> Receipt:
         try:

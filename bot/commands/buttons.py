@@ -7,8 +7,12 @@ STOP = "stop"
 DATES = "dates="
 FORGET = "forget"
 APPLY_EDIT = "edit"
-# In a list of diagrams.
+TYPE = "type="
+# In a list, each followed by "=" and a number. The first two belong to no review.
 SHOW = "show"
+EXCERPT = "excerpt"
+# Its token is the conversation of the diagram that was found, and it has none of its own.
+CARRY_ON = "carry"
 
 
 class Press(NamedTuple):

@@ -50,6 +50,15 @@ class Call:
         return self.name in COMMANDS and COMMANDS[self.name].needs != "nothing"
 
     @property
+    def is_irreversible(self) -> bool:
+        return self.name in COMMANDS and _fits(COMMANDS[self.name].irreversible, self.argument)
+
+    @property
+    def is_well_formed(self) -> bool:
+        row = COMMANDS[self.name]
+        return _fits(row.takes, self.argument) or _fits(row.takes_after_slash, self.argument)
+
+    @property
     def begins_diagram(self) -> bool:
         row = COMMANDS.get(self.name)
         return _fits(row.begins_diagram, self.argument) if row else self.name == "draw"
@@ -107,7 +116,7 @@ def _exact(text: str, *, slash: bool = False) -> Call | None:
 
 def _politely(text: str) -> Call | None:
     call = _exact(_POLITE.sub("", text))
-    return None if call and _fits(COMMANDS[call.name].irreversible, call.argument) else call
+    return None if call and call.is_irreversible else call
 
 
 def _fits(pattern: str | None, argument: str) -> bool:

@@ -25,10 +25,14 @@ class Command:
     takes_after_slash: str | None = None
     # With such an argument no `undo` helps, so it counts only as it is typed.
     irreversible: str | None = None
+    # With no argument it only asks whether to go ahead.
+    asks_first: bool = False
     # What follows it confirms no typo: "reorder lanes" and "type string" are feedback.
     takes_any_word: bool = False
     # With such an argument it begins a diagram.
     begins_diagram: str | None = None
+    # For the conductor: what may follow it.
+    usage: str = ""
     # An argument to show in the help.
     example: str = ""
     # The label of its button, and its handler there if that is another.
@@ -51,6 +55,7 @@ _ROWS = (
         takes_after_slash=_ANYTHING,
         takes_any_word=True,
         begins_diagram=_ANYTHING,
+        usage="for a diagram of the type source: theme=NAME, scale=N or a format",
     ),
     Command(
         "check",
@@ -61,6 +66,9 @@ _ROWS = (
         takes=r"|hinweise|tipps|(?:hints?|(?:hinweise |tipps )?gegen|against)\b.*"
         r"|.*(?:```|@start|<diagram\b|\b(?:class|sequence|state|er)Diagram\b).*",
         takes_after_slash=_ANYTHING,
+        usage="checks the attached or pasted diagram, or else the thread's, against the task. "
+        "Begin with the word hints to keep the solution back. If the message holds the task, "
+        "copy it here",
     ),
     Command(
         "templates",
@@ -71,6 +79,7 @@ _ROWS = (
         takes_after_slash=_ANYTHING,
         takes_any_word=True,
         begins_diagram=".+",
+        usage="nothing lists them, a name starts from one",
     ),
     Command(
         "new",
@@ -106,7 +115,7 @@ _ROWS = (
     ),
     Command(
         "retry",
-        "jobs:retry",
+        "retrying:retry",
         Notice("Try the step again"),
         ("wiederholen",),
         needs="request",
@@ -130,6 +139,7 @@ _ROWS = (
         needs="draft",
         takes=r"(?:v?\d{1,6}(?:(?:\s+to\s+|\s+|\s*\.\.\s*)v?\d{1,6})?)?",
         takes_after_slash=_ANYTHING,
+        usage="nothing, v2, or v2 v5",
     ),
     Command(
         "revert",
@@ -138,6 +148,7 @@ _ROWS = (
         needs="draft",
         takes=r"(?:(?:to\s+)?v?\d{1,6})?",
         takes_after_slash=_ANYTHING,
+        usage="a version, as in v2",
         example="v1",
     ),
     Command(
@@ -147,10 +158,30 @@ _ROWS = (
         needs="draft",
         takes="|all|business|technical",
         takes_after_slash=_FEW_WORDS,
+        usage="all, business or technical",
         example="business",
         pressed="versions:view",
     ),
     Command("show", "versions:show", Notice("Post the diagram again"), needs="draft"),
+    Command(
+        "diagrams",
+        "project:diagrams",
+        Notice("Diagrams in this thread"),
+        ("diagramme",),
+        needs="draft",
+        takes=r"\d{0,3}",
+    ),
+    Command(
+        "focus",
+        "project:focus",
+        Notice("Show a part of the diagram"),
+        ("fokus",),
+        needs="draft",
+        takes=r".*",
+        takes_any_word=True,
+        usage="names, to show with their neighbours",
+        example="Loan",
+    ),
     Command(
         "export",
         "exporting:export",
@@ -158,6 +189,7 @@ _ROWS = (
         needs="draft",
         takes=rf"(?:as\s+|to\s+)?(?:[\w.]*|(?:(?:{_EXPORTABLE})[, ]*)+)",
         takes_after_slash=_FEW_WORDS,
+        usage=f"one or more of: {_EXPORTABLE.replace('|', ' ')}",
         example="svg",
     ),
     Command(
@@ -166,6 +198,7 @@ _ROWS = (
         Notice("Where an element came from"),
         takes=None,
         takes_after_slash=_ANYTHING,
+        usage="a name, to quote the sentences behind it",
         example="Loan",
     ),
     Command(
@@ -182,18 +215,29 @@ _ROWS = (
         needs="messages",
         takes=r"(?:(?:yes|ja)[.!]?)?",
         irreversible=_ANYTHING,
+        asks_first=True,
     ),
     Command(
         "list",
-        "general:list_diagrams",
+        "finding:list_diagrams",
         Notice("Diagrams in this chat"),
         takes_after_slash=_ONE_WORD,
+    ),
+    Command(
+        "search",
+        "finding:search",
+        Notice("Find a diagram"),
+        takes=None,
+        takes_after_slash=_ANYTHING,
+        usage="words of a title or an element, in other threads",
+        example="Loan",
     ),
     Command(
         "types",
         "source_types:show_types",
         Notice("What I can draw"),
         takes=r"[\w-]*",
+        usage="nothing, or a language such as d2",
         takes_any_word=True,
     ),
     Command(
@@ -204,6 +248,8 @@ _ROWS = (
         takes=rf"|reset|conventions\b.*|(?:{_SETTING})(?:[\s=:]++\S+)?",
         takes_after_slash=_FEW_WORDS,
         irreversible="reset|conventions.+",
+        usage="nothing, reset, or one name and its value. They last for the whole chat, so for "
+        "the look of one diagram make a change",
     ),
     Command(
         "model",
@@ -212,6 +258,7 @@ _ROWS = (
         ("modell",),
         takes=r"|default|local|[^\s\d:]*+[\d:]\S*",
         takes_after_slash=_ONE_WORD,
+        usage="nothing, or the name of a model",
     ),
     Command(
         "prompts",
@@ -220,6 +267,7 @@ _ROWS = (
         takes=r"|(?:list|export|show|reset)(?:\s+\S+)?|set\b.*",
         takes_after_slash=_FEW_WORDS,
         irreversible=r"(?:re)?set\b.*",
+        usage="nothing, or show, export, set or reset and a name",
     ),
     Command(
         "help", "general:show_help", Notice("How it works"), ("hilfe",), takes_after_slash=_ONE_WORD

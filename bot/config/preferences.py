@@ -1,6 +1,6 @@
 """What each chat can choose for itself, over the operator's defaults."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -31,7 +31,8 @@ class Preferences(BaseModel):
     abstract_markers: bool | None = None
     colours: bool = True
     diagram_language: DiagramLanguage = "auto"
-    language: Language = "en"
+    # "auto" follows each writer.
+    language: Literal["auto", "en", "de"] = "auto"
     review: Literal["steps", "final"] = "steps"
     approval: Literal["anyone", "requester"] = "anyone"
     protocol: Annotated[Literal["request", "attach", "off"], BeforeValidator(_off_stays_a_word)] = (
@@ -44,3 +45,10 @@ class Preferences(BaseModel):
         switched = {name: value for name in SWITCHES if (value := getattr(self, name)) is not None}
         view = PRESETS[self.preset].model_copy(update=switched)
         return Style(view=view, monochrome=not self.colours)
+
+
+def choices_of(name: str) -> list[str]:
+    """None for a setting that takes any text."""
+    annotation = Preferences.model_fields[name].annotation
+    words = [word for word in get_args(annotation) if isinstance(word, str)]
+    return words or ([] if annotation is str else ["on", "off"])

@@ -203,6 +203,8 @@ class Settings(BaseSettings):
     # Of silence. Some servers send nothing while their model thinks.
     model_timeout: PositiveFloat = 300
     local_model_timeout: PositiveFloat = 600
+    # For voice messages, at the server of an `openai:` model. Empty turns them off.
+    transcription_model: str = "whisper-1"
     max_diagrams_per_hour: PositiveInt = 30
     max_questions_per_hour: PositiveInt = 60
     max_tokens_per_session: PositiveInt = 3_000_000

@@ -21,15 +21,16 @@ async def finish_by_button(turn: Turn, _: str) -> None:
     await approve(turn, finish=True)
 
 
-async def approve_in_words(turn: Turn, _: str) -> None:
+async def approve_in_words(turn: Turn, _: str, *, is_surely_for_us: bool = False) -> None:
     session, incoming = turn.open_session, turn.incoming
     assert session.review is not None
     from_requester = bool(incoming.author.id) and incoming.author.id == session.requester.id
     if session.stage == "saved" and not incoming.is_addressed:
         return
-    if not (from_requester or incoming.is_addressed or session.review.replies == 1):
+    is_expected = session.review.replies == 1 or incoming.author.id == session.review.invited != ""
+    if not (from_requester or incoming.is_addressed or is_expected):
         # Most likely it answers a colleague.
-        if incoming.speaks_to_bot:
+        if incoming.speaks_to_bot or is_surely_for_us:
             turn.say("ok_not_counted")
     elif _is_outdated(turn):
         turn.say("stale_ok", version=session.current.number)
@@ -50,10 +51,17 @@ async def finish_in_words(turn: Turn, _: str) -> None:
 
 async def approve_by_reaction(turn: Turn) -> None:
     session = turn.session
-    if not (session and session.review) or session.stage == "saved":
-        return
-    if _token_referred_to(turn) == session.review.token:
-        await approve(turn, finish=False)
+    if session and (number := session.reviewed_under(_token_referred_to(turn) or "")):
+        session.focus = number
+        if session.stage != "saved":
+            await approve(turn, finish=False)
+
+
+def focus_on_what_is_replied_to(turn: Turn) -> None:
+    """A review's token ends in the number of its diagram."""
+    number = (_token_referred_to(turn) or "").partition(".")[2]
+    if turn.session and number:
+        turn.session.focus = int(number)
 
 
 async def approve(turn: Turn, *, finish: bool) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.locale.wording import Text, clipped, lines, paragraphs
 from bot.turn.attachments import read_attachments
@@ -11,6 +11,7 @@ from bot.turn.requirements import current_requirements
 from bot.turn.turn import Turn
 from bot.views.evidence import cited, show_coverage, titled
 from bot.views.review_notes import thread_diagrams
+from bot.views.reviews import model_credit
 from diagram.core.notice import Notice
 from diagram.rules import check
 from diagram.types import SPECS, Diagram
@@ -18,7 +19,7 @@ from pipeline.checking.comparing import Comparison, Finding, compare
 from pipeline.checking.consistency import contradictions
 from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import short_names
-from pipeline.intake.documents import requirements_in
+from pipeline.intake.documents import Page, requirements_in
 from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.text import check_length
 from pipeline.text.source import source_in
@@ -64,8 +65,15 @@ async def _material(turn: Turn, text: str) -> tuple[list[Subject], Sentences]:
     """What the message does not bring is taken from the thread."""
     pasted = source_in(text, is_expected=True)
     sources, prose = ([*pasted.importable], pasted.words) if pasted else ([], text)
-    documents = await read_attachments(turn)
+    if not pasted and (beside := source_in(turn.incoming.text)):
+        # The conductor passes on only the words.
+        sources += beside.importable
+    documents = await read_attachments(turn, sight="copyist")
     sources += [document.text for document in documents if document.kind == "diagram"]
+    for index, document in enumerate(documents):
+        if document.kind == "picture" and (copied := source_in(document.text)):
+            sources += copied.importable
+            documents[index] = replace(document, pages=(Page(copied.words),))
     subjects = [
         Subject(parsed.diagram, parsed.warnings)
         for source in sources
@@ -146,6 +154,4 @@ def _method(turn: Turn, comparison: Comparison) -> Text:
         return wording.text("check.by_rule", count=count)
     key = "check.by_model" if asked == count else "check.by_both"
     model = turn.asker().models["validation"].name
-    return lines(
-        wording.text(key, count=count, asked=asked), wording.text("by_model", models=model)
-    )
+    return lines(wording.text(key, count=count, asked=asked), model_credit(turn, [model]))

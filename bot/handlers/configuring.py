@@ -3,12 +3,11 @@
 import json
 import re
 from difflib import get_close_matches
-from typing import get_args
 
 from pydantic import ValidationError
 
 from adapters.messages import Span
-from bot.config.preferences import MAX_CONVENTIONS, SWITCHES, Preferences
+from bot.config.preferences import MAX_CONVENTIONS, SWITCHES, Preferences, choices_of
 from bot.handlers.versions import restyle
 from bot.limits.access import is_admin
 from bot.locale.wording import Text, clipped, lines
@@ -119,10 +118,8 @@ def _setting_line(turn: Turn, name: str) -> Text:
 
 
 def _choices(turn: Turn, name: str) -> str:
-    if name == "conventions":
-        return turn.wording.plain("settings.free_text", limit=MAX_CONVENTIONS)
-    words = get_args(Preferences.model_fields[name].annotation)
-    return ", ".join(word for word in words if isinstance(word, str)) or "on, off"
+    free = turn.wording.plain("settings.free_text", limit=MAX_CONVENTIONS)
+    return ", ".join(choices_of(name)) or free
 
 
 def _show_models(turn: Turn) -> None:

@@ -1,58 +1,56 @@
 """From a message to the handler for what it means."""
 
-from collections.abc import Awaitable, Callable
-from pkgutil import resolve_name
-
 from adapters.messages import REPLIED_TO, Incoming
-from bot.commands.buttons import APPLY_EDIT, DATES, FORGET, SHOW, STOP, Press
 from bot.commands.parsing import Call, names_an_aspect, parse_addressed, parse_in_thread
 from bot.commands.table import COMMANDS
 from bot.handlers import (
     approving,
+    conducting,
     edited,
-    forgetting,
     general,
     rendering,
     starting,
-    versions,
 )
 from bot.handlers.answering import take_answer
-from bot.handlers.jobs import retry, run_job
-from bot.handlers.render_job import ACTION
+from bot.handlers.commanding import run_command
+from bot.handlers.jobs import run_job
+from bot.handlers.pressing import on_press
+from bot.handlers.project import ids_named, names_in
+from bot.handlers.voice import hear
 from bot.session.model import Job
-from bot.store.records import Settle
+from bot.turn.memory import may_answer_a_question
 from bot.turn.turn import Turn
-from bot.views.areas import AREA
-from bot.views.reviews import FAILURE
+from bot.views.evidence import explain_by_evidence
 from diagram.summary import element_names
-from diagram.types import DIAGRAM_TYPES
+from pipeline.agents.conductor import can_conduct
 from pipeline.agents.listener import listen
+from pipeline.text.captions import only_hands_over
 from pipeline.text.plain_edits import plain_edit
 from pipeline.text.replies import is_approval, is_general_question, is_small_talk, meaning_by_rule
 from pipeline.text.source import source_in
+from render.engines.catalogue import type_of_file
 
-Handler = Callable[[Turn, str], Awaitable[None]]
-
-
-def _handler(name: str) -> Handler:
-    handler: Handler = resolve_name(f"{__package__}.{name}")
-    return handler
-
-
-_TYPED = {name: _handler(row.handler) for name, row in COMMANDS.items()}
-_PRESSED = {
-    name: _handler(row.pressed or row.handler)
-    for name, row in COMMANDS.items()
-    if row.button or row.pressed
-}
+# A first message that is longer describes a system.
+_LONGEST_WISH = 300
 
 
 async def dispatch(turn: Turn, refusal: str | None) -> None:
-    incoming = turn.incoming
+    focus = turn.session.focus if turn.session else 0
     if refusal:
         general.refuse(turn, refusal)
-    elif incoming.kind == "button":
-        await _on_press(turn)
+    else:
+        await _on_event(turn)
+    if turn.session:
+        # A bare "ok" belongs to the diagram that people saw last.
+        turn.session.focus = next(reversed(turn.shown), focus or turn.session.focus)
+
+
+async def _on_event(turn: Turn) -> None:
+    incoming = turn.incoming
+    if incoming.kind == "button":
+        if message := await on_press(turn):
+            turn.incoming = message
+            await _on_message(turn)
     elif incoming.kind == "reaction":
         await approving.approve_by_reaction(turn)
     elif incoming.kind == "edit":
@@ -62,8 +60,9 @@ async def dispatch(turn: Turn, refusal: str | None) -> None:
     elif incoming.kind == "thread":
         await starting.start(turn, None, "")
     elif turn.session or incoming.speaks_to_bot or _needs_only_messages(incoming):
+        approving.focus_on_what_is_replied_to(turn)
         approving.count_reply(turn)
-        if not _is_for_a_colleague(incoming):
+        if not _is_for_a_colleague(incoming) and await hear(turn):
             await _on_message(turn)
 
 
@@ -107,23 +106,55 @@ async def _on_message(turn: Turn) -> None:
         command = parse_addressed(incoming.text, slash=slash)
     else:
         command = parse_in_thread(incoming.text)
-    if command and await rendering.is_feedback(turn, command):
+    if command and (
+        await rendering.is_feedback(turn, command) or await _needs_context(turn, command)
+    ):
         command = None
     if command is None and await rendering.takes_message(turn):
         return
-    if command is None and not incoming.has_attachments and await take_answer(turn):
-        return
     if command is None and is_approval(incoming.text):
         command = Call("ok")
+    if not slash and (command is None or command.name == "ok"):
+        if (
+            session
+            and session.versions
+            and can_conduct(turn.asker())
+            and await may_answer_a_question(turn)
+        ):
+            command = None
+        elif not incoming.has_attachments and await take_answer(turn):
+            return
     if incoming.has_attachments and not slash and command and command.name in ("ok", "misspelt"):
         # "Looks good" beside a file speaks of the file.
         command = None
     if command and not _is_prose_after_all(turn, command):
-        await _on_command(turn, command)
+        await run_command(turn, _as_meant(turn, command), is_typed=not turn.is_spoken)
     elif session and session.versions and not _answers_our_question(turn):
         await _on_reply(turn)
     elif session is None or _is_from_requester(turn) or _answers_our_question(turn):
         await _on_first_words(turn)
+
+
+async def _needs_context(turn: Turn, command: Call) -> bool:
+    """As in "focus on the payments", or "class diagram for X" where there is one already."""
+    session = turn.session
+    if turn.incoming.kind == "command" or not (session and session.versions and command.argument):
+        return False
+    if command.name == "focus":
+        diagram = await turn.diagram_of(session.current)
+        return not ids_named(diagram, names_in(diagram, command.argument))
+    is_open = session.latest_of(command.type) or "diagram" in command.argument.lower()
+    return command.name == "draw" and bool(is_open) and can_conduct(turn.asker())
+
+
+def _as_meant(turn: Turn, command: Call) -> Call:
+    """The bare name of a type brings back the thread's diagram of it."""
+    session = turn.session
+    if session and not (command.argument or session.awaiting or turn.incoming.attachments):
+        number = session.latest_of(command.type)
+        if number and number != session.focus:
+            return Call("diagrams", str(number))
+    return command
 
 
 def _is_prose_after_all(turn: Turn, command: Call) -> bool:
@@ -152,23 +183,11 @@ def _answers_our_question(turn: Turn) -> bool:
     return asked is not None and asked.author.id == turn.incoming.author.id
 
 
-async def _on_command(turn: Turn, command: Call) -> None:
-    session = turn.session
-    if command.name == "draw":
-        await starting.start(turn, command.type, command.argument, command.corrected)
-    elif command.name == "misspelt":
-        turn.say("did_you_mean", command=command.argument)
-    elif (needs := COMMANDS[command.name].needs) in ("request", "draft") and session is None:
-        turn.say("no_diagram_here")
-    elif needs == "draft" and not turn.open_session.versions:
-        turn.say("no_draft_yet")
-    else:
-        await _TYPED[command.name](turn, command.argument)
-
-
 async def _on_first_words(turn: Turn) -> None:
     """Prose before there is a draft."""
     text = turn.incoming.text
+    if _may_want_more_than_a_draft(turn) and await conducting.takes_request(turn):
+        return
     if turn.incoming.has_attachments:
         await starting.start(turn, None, text)
     elif is_general_question(text):
@@ -179,21 +198,58 @@ async def _on_first_words(turn: Turn) -> None:
         await general.show_help(turn, "")
 
 
+def _may_want_more_than_a_draft(turn: Turn) -> bool:
+    words = _own_words(turn)
+    if turn.session or (starting.is_in_discussion(turn) and not is_general_question(words)):
+        return False
+    if words != turn.incoming.text or turn.incoming.attachments:
+        return _may_say_what_for(words)
+    return len(words) <= _LONGEST_WISH and "\n" not in words and not is_small_talk(words)
+
+
 async def _on_reply(turn: Turn) -> None:
-    incoming = turn.incoming
-    if source_in(incoming.text) or await starting.replaces_plan(turn, incoming.text):
+    incoming, words = turn.incoming, _own_words(turn)
+    is_pasted = source_in(incoming.text) is not None
+    if is_pasted or any(type_of_file(file.name) for file in incoming.attachments):
+        if _may_say_what_for(words) and await conducting.takes_request(turn):
+            return
+        if not is_pasted and await starting.add_files(turn):
+            return
+    if is_pasted or await starting.replaces_plan(turn, incoming.text):
         await starting.start(turn, None, incoming.text)
-        return
-    if await _is_shared_with_colleagues(turn):
-        return
-    if incoming.has_attachments and await starting.add_files(turn):
-        return
-    names = element_names(await turn.diagram_of(turn.open_session.current))
-    if (meaning := meaning_by_rule(incoming.text, names)) != "chatter":
-        job = Job(kind="reply", author=await turn.named(incoming.author), words=incoming.text)
+    elif not await _is_shared_with_colleagues(turn):
+        await _on_words(turn)
+
+
+async def _on_words(turn: Turn) -> None:
+    """Under a diagram, perhaps with documents."""
+    incoming, diagram = turn.incoming, await turn.diagram_of(turn.open_session.current)
+    meaning = meaning_by_rule(incoming.text, element_names(diagram))
+    job = Job(kind="reply", author=await turn.named(incoming.author), words=incoming.text)
+    if incoming.has_attachments:
+        is_certain = not _may_say_what_for(incoming.text)
+    elif diagram.type == "source":
+        # The conductor writes no source, so it would only cost a call.
+        is_certain = meaning in ("chatter", "edit")
+    else:
+        is_certain = meaning == "chatter" or bool(plain_edit(diagram, incoming.text))
+    if can_conduct(turn.asker()) and not is_certain:
+        if not (meaning == "question" and await explain_by_evidence(turn, incoming.text)):
+            await conducting.take_reply(turn, job.model_copy(update={"message": incoming}))
+    elif not (incoming.has_attachments and await starting.add_files(turn)) and meaning != "chatter":
         if meaning:
             job.kind = "feedback" if meaning == "edit" else "question"
         await run_job(turn, job)
+
+
+def _own_words(turn: Turn) -> str:
+    pasted = source_in(turn.incoming.text)
+    return pasted.words if pasted else turn.incoming.text
+
+
+def _may_say_what_for(words: str) -> bool:
+    """Of words beside files or source, which otherwise are drawn or extend the diagram."""
+    return not only_hands_over(words) and meaning_by_rule(words) in (None, "question")
 
 
 async def _is_shared_with_colleagues(turn: Turn) -> bool:
@@ -205,51 +261,3 @@ async def _is_shared_with_colleagues(turn: Turn) -> bool:
     diagram = await turn.diagram_of(turn.open_session.current)
     words = "\n\n".join((incoming.text, *texts))
     return await turn.stoppable(listen(turn.asker(), diagram, words, ())) in ("chatter", "praise")
-
-
-async def _on_press(turn: Turn) -> None:
-    press = Press.read(turn.incoming.text)
-    if press and press.action == STOP:
-        turn.whisper("already_finished")
-    elif press and press.action.startswith(ACTION):
-        await rendering.on_button(turn, press.token, press.action)
-    elif press and press.action.startswith(FORGET):
-        await forgetting.on_button(turn, press)
-    elif press and press.action.startswith(APPLY_EDIT):
-        if message := await edited.apply(turn, press.token, press.action.partition("=")[2]):
-            turn.incoming = message
-            await _on_message(turn)
-    elif press and turn.session:
-        await _on_session_button(turn, press)
-    else:
-        turn.whisper("button_without_diagram")
-
-
-async def _on_session_button(turn: Turn, press: Press) -> None:
-    session = turn.open_session
-    if press.action == SHOW and session.versions:
-        await versions.show(turn, "")
-    elif press.action == "retry" and press.token == session.retry_token:
-        await retry(turn, "")
-    elif press.action.startswith(AREA) and session.areas and press.token == session.areas.token:
-        await starting.choose_area(turn, press.action.removeprefix(AREA))
-    elif press.action.startswith(DATES) and session.awaits(press.token):
-        turn.changes.outbox.append(Settle(tag=FAILURE + press.token))
-        await starting.start(turn, None, f"{press.action.removeprefix(DATES)} first")
-    elif not (session.review and press.token == session.review.token):
-        turn.whisper("stale_button")
-    else:
-        await _on_review_button(turn, press.action)
-
-
-async def _on_review_button(turn: Turn, action: str) -> None:
-    verb, _, argument = action.partition("=")
-    if verb in _PRESSED:
-        await _PRESSED[verb](turn, argument)
-    elif verb == "change":
-        asker = turn.wording.name(await turn.named(turn.incoming.author))
-        turn.post(turn.wording.text("ask_for_feedback", name=asker), asks_reply=True)
-    elif verb == "type" and argument in DIAGRAM_TYPES:
-        await starting.switch_type(turn, argument)
-    else:
-        turn.whisper("stale_button")

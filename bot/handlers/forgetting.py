@@ -38,7 +38,9 @@ def _ask(turn: Turn) -> None:
     session, wording = turn.session, turn.wording
     question = wording.text("forget.ask_messages")
     if session and session.versions:
-        question = wording.text("forget.ask", title=title_of(wording, session.current))
+        question = wording.text(
+            "forget.ask", title=", ".join(title_of(wording, head) for head in session.heads)
+        )
     buttons = [
         Button(label=wording.plain(label), value=Press(turn.conversation.id, _token(turn), a).value)
         for label, a in (("button.delete", FORGET), ("button.keep", _KEEP))

@@ -1,17 +1,12 @@
-"""Help, lists, general questions and refusals."""
+"""Help, general questions and refusals."""
 
-from adapters.messages import Button
-from bot.commands.buttons import SHOW, Press
 from bot.handlers.jobs import post_answer, run_job
 from bot.metrics import note_outcome
 from bot.session.model import Job
 from bot.turn.turn import Turn
 from bot.views.help import help_text
-from bot.views.listing import diagram_lines
 from pipeline.agents.tutor import explain
 
-_LISTED = 10
-_BUTTONS_IN_A_ROW = 5
 _REFUSALS = {
     "stranger": "Not on the allow-list.",
     "queue_full": "Too many messages wait in its thread.",
@@ -22,22 +17,6 @@ _REFUSALS = {
 
 async def show_help(turn: Turn, _: str) -> None:
     turn.post(help_text(turn.wording))
-
-
-async def list_diagrams(turn: Turn, _: str) -> None:
-    found = await turn.services.store.in_chat(turn.conversation.place.chat_key, _LISTED)
-    entries = dict(diagram_lines(turn.wording, found))
-    if not entries:
-        turn.say("list.empty")
-        return
-    buttons = [
-        Button(
-            label=turn.wording.plain("button.show", index=index), value=Press(id_, "", SHOW).value
-        )
-        for index, id_ in enumerate(entries, 1)
-    ]
-    rows = [buttons[i : i + _BUTTONS_IN_A_ROW] for i in range(0, len(buttons), _BUTTONS_IN_A_ROW)]
-    turn.post(turn.wording.text("list.title", diagrams=list(entries.values())), rows)
 
 
 async def answer_why(turn: Turn, argument: str) -> None:

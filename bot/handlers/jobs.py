@@ -1,12 +1,16 @@
 """Work that needs a model. When it fails or is cancelled, the session stays where it was."""
 
-from bot.commands.buttons import DATES
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from bot.commands.buttons import DATES, TYPE
 from bot.handlers import render_job
 from bot.locale.wording import Text, lines, literal
 from bot.metrics import note_outcome
 from bot.session.model import WORDED, Job
 from bot.store.base import Queued
 from bot.store.records import Settle
+from bot.turn.memory import ANSWER
 from bot.turn.pipeline_run import run_graph
 from bot.turn.prefetch import drop_preparation
 from bot.turn.requirements import (
@@ -21,39 +25,58 @@ from bot.turn.turn import StoppedError, Turn
 from bot.turn.versioning import record_approval, record_steps, resting_state
 from bot.views.areas import offer_areas
 from bot.views.evidence import explain_by_evidence
+from bot.views.listing import in_rows
 from bot.views.review_notes import open_questions
-from bot.views.reviews import FAILURE, present
+from bot.views.reviews import FAILURE, model_credit, present
+from diagram.core.base import Style
 from diagram.core.notice import UserError
 from diagram.diff import changes
+from diagram.types import DRAFTED
+from pipeline.agents.intent import TypeUnclearError
 from pipeline.agents.listener import listen
 from pipeline.agents.tutor import explain
 from pipeline.drafting.brief import Brief
 from pipeline.intake.origins import Origin
 from pipeline.intake.tables.tasks import DateOrderError
+from pipeline.llm.asking import Role
 from pipeline.state import Approve, Feedback, Show, State
 
+T = TypeVar("T")
 _MAX_ANSWER = 2500
 
 
 async def run_job(turn: Turn, job: Job) -> bool:
     """Says whether it ran to its end."""
-    session = turn.open_session
+
+    async def run() -> bool:
+        await _RUNNERS[job.kind](turn, job)
+        return True
+
+    return bool(await attempt(turn, job, run))
+
+
+async def attempt(turn: Turn, job: Job, work: Callable[[], Awaitable[T]]) -> T | None:
+    """If the work fails or is stopped, the job is kept for `retry`."""
+    session, posted = turn.open_session, len(turn.changes.outbox)
+    session.focus = job.diagram = job.diagram or session.focus
     # The cached answers may be the ones that failed.
     turn.retry_token = session.retry_token if session.unfinished else ""
     try:
-        await _RUNNERS[job.kind](turn, job)
+        result = await work()
     except StoppedError as stop:
         note_outcome("stopped")
         await _drop_approvals_before(turn, stop.cancel)
         canceller = await turn.named(stop.cancel.request.incoming.author)
         _offer_retry(turn, job, turn.wording.text("stopped_by", name=turn.wording.name(canceller)))
-        return False
+        return None
     except UserError as error:
         note_outcome("refused", error)
         _offer_retry(turn, job, turn.wording.error(error))
-        return False
+        return None
     # Someone who writes new feedback instead of retrying has moved on from their old.
-    moved_on = job.kind != "question" and job not in session.unfinished and turn.changes.outbox
+    moved_on = (
+        job.kind != "question" and job not in session.unfinished and turn.changes.outbox[posted:]
+    )
     session.unfinished = [
         other
         for other in session.retryable()
@@ -61,20 +84,7 @@ async def run_job(turn: Turn, job: Job) -> bool:
     ]
     if not session.unfinished:
         _withdraw_retry(turn)
-    return True
-
-
-async def retry(turn: Turn, _: str) -> None:
-    session = turn.open_session
-    if jobs := session.retryable():
-        # One job a turn, so that each has its own commit and its own review.
-        turn.comes_again = await run_job(turn, jobs[0]) and len(jobs) > 1
-        if not (turn.comes_again or any(out.action == "send" for out in turn.changes.outbox)):
-            turn.say("nothing_to_retry")
-    elif session.review and session.review.cancelled:
-        await present_again(turn)
-    else:
-        turn.say("nothing_to_retry")
+    return result
 
 
 async def present_again(turn: Turn) -> None:
@@ -87,7 +97,7 @@ async def _start(turn: Turn, job: Job) -> None:
     state = State(
         await starting_brief(turn, job),
         type=job.type,
-        style=preferences.style,
+        style=await _look(turn),
         skipped_reviews=("elements", "relations") if preferences.review == "final" else (),
     )
     try:
@@ -98,6 +108,16 @@ async def _start(turn: Turn, job: Job) -> None:
             turn.button(f"button.{order}_first", DATES + order) for order in ("day", "month")
         ]
         turn.post(turn.wording.error(question), [answers], tag=FAILURE + turn.token)
+        return
+    except TypeUnclearError as question:
+        session.awaiting = job.model_copy(update={"token": turn.token})
+        offered = [DRAFTED[name] for name in question.offered]
+        text = lines(
+            turn.wording.error(question),
+            *(turn.wording.text("types.line", name=s.name, shows=s.shows) for s in offered),
+        )
+        buttons = [turn.button(spec.button, TYPE + spec.name) for spec in offered]
+        turn.post(text, in_rows(buttons, 3), tag=FAILURE + turn.token)
         return
     if state.diagram is None:
         session.awaiting = job
@@ -112,6 +132,16 @@ async def _start(turn: Turn, job: Job) -> None:
     if state.diagram and state.action == "analyse":
         words = state.brief.requirements[:_MAX_ANSWER]
         await run_job(turn, Job(kind="question", author=job.author, words=words))
+
+
+async def _look(turn: Turn) -> Style:
+    """A thread's next diagram looks like those before it."""
+    session, style = turn.open_session, turn.preferences.style
+    if session.versions and session.current.type != "source":
+        style.monochrome = (await turn.diagram_of(session.current)).style.monochrome
+    if number := session.latest_of("class"):
+        style.view = (await turn.diagram_of(session.heads[number - 1])).style.view
+    return style
 
 
 async def _approve(turn: Turn, job: Job) -> None:
@@ -130,7 +160,8 @@ async def _feedback(turn: Turn, job: Job) -> None:
     session, questions = turn.open_session, open_questions(turn.open_session)
     origin = Origin(author=turn.wording.name(job.author), version=len(session.versions) + 1)
     await drop_preparation(turn)
-    state = await run_graph(turn, before, Feedback(job.words, added, origin, tuple(questions)))
+    feedback = Feedback(job.words, added, origin, tuple(questions), job.wish, job.edits)
+    state = await run_graph(turn, before, feedback)
     if not state.steps:
         notices = [literal(turn.wording.notice(notice)) for notice in state.notices]
         said = turn.wording.text("questions.unchanged" if questions else "nothing_changed")
@@ -153,7 +184,7 @@ async def _question(turn: Turn, job: Job) -> None:
 
 
 async def _reply(turn: Turn, job: Job) -> None:
-    """A reply that the rules could not place."""
+    """A reply that the rules could not place, where there is no conductor."""
     diagram = await turn.diagram_of(turn.open_session.current)
     questions = open_questions(turn.open_session)
     meaning = await turn.stoppable(listen(turn.asker(), diagram, job.words, questions))
@@ -161,15 +192,23 @@ async def _reply(turn: Turn, job: Job) -> None:
         await _question(turn, job)
     elif meaning == "edit" or (meaning == "chatter" and turn.incoming.is_addressed):
         await _feedback(turn, job)
-    elif meaning == "praise" and turn.open_session.stage != "saved":
-        # A model's guess never approves.
+    elif meaning == "praise":
+        # A small model's guess never approves.
+        invite(turn)
+
+
+def invite(turn: Turn) -> None:
+    """Tells the sender how to approve. Their next "ok" then counts."""
+    session = turn.open_session
+    if session.stage != "saved":
+        session.focused.review.invited = turn.incoming.author.id
         turn.say("say_ok")
 
 
-def post_answer(turn: Turn, answer: str) -> None:
+def post_answer(turn: Turn, answer: str, role: Role = "conversation") -> None:
     shown = answer if len(answer) <= _MAX_ANSWER else answer[:_MAX_ANSWER] + "…"
-    model = turn.asker().models["conversation"].name
-    turn.post(lines(literal(shown), turn.wording.text("by_model", models=model)))
+    credit = model_credit(turn, [turn.asker().models[role].name])
+    turn.post(lines(literal(shown), credit), tag=ANSWER)
 
 
 async def _state(turn: Turn) -> State:

@@ -1,6 +1,7 @@
 """Drawing the sources of a request. Each picture becomes a version, and the last is presented."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -13,6 +14,7 @@ from bot.turn.picture_cache import drawer_of
 from bot.turn.pipeline_run import run_graph
 from bot.turn.turn import Turn
 from bot.turn.versioning import record_steps
+from bot.views.listing import in_rows
 from bot.views.reviews import FAILURE, bullets, file_stem, present
 from diagram.core.notice import Notice, UserError
 from diagram.diff import changes
@@ -89,13 +91,13 @@ def offer_matches(turn: Turn, job: Job, error: UnknownNameError) -> None:
     turn.post(turn.wording.error(error), rows, tag=ACTION + turn.token)
 
 
-def name_buttons(turn: Turn, what: str, names: tuple[str, ...]) -> list[list[Button]]:
+def name_buttons(turn: Turn, what: str, names: tuple[str, ...]) -> list[Sequence[Button]]:
     buttons = [
         Button(label=name, value=Press(turn.conversation.id, turn.token, action).value)
         for name in names
         if len((action := f"{ACTION}{what}/{name}").encode()) <= _LONGEST_ACTION
     ]
-    return [buttons[i : i + _BUTTONS_IN_A_ROW] for i in range(0, len(buttons), _BUTTONS_IN_A_ROW)]
+    return in_rows(buttons, _BUTTONS_IN_A_ROW)
 
 
 def _without_source(request: RenderRequest) -> RenderRequest:

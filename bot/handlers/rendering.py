@@ -106,7 +106,7 @@ async def _start(turn: Turn, request: RenderRequest) -> None:
     if needs_thread:
         starting.open_thread(turn, "source", request.text)
         return
-    request.files += source_files(await read_attachments(turn, see=False))
+    request.files += source_files(await read_attachments(turn, sight=""))
     if turn.incoming.may_continue:
         turn.say("paste_may_be_cut")
     await run_job(turn, render_job(turn, author, request))

@@ -11,7 +11,7 @@ from bot.handlers.jobs import run_job
 from bot.handlers.render_job import render_job
 from bot.locale.wording import lines, literal, paragraphs
 from bot.session.model import Job, Session
-from bot.store.records import OpenThread
+from bot.store.records import OpenThread, Settle
 from bot.turn.attachments import read_attachments
 from bot.turn.requirements import (
     carry_over,
@@ -20,6 +20,7 @@ from bot.turn.requirements import (
     kept_requirements,
 )
 from bot.turn.turn import StoppedError, Turn
+from bot.views.reviews import FAILURE
 from diagram.core.notice import Notice
 from diagram.summary import element_names, outline
 from diagram.types import DIAGRAM_TYPES, PLAN_TYPES, SPECS, DiagramType
@@ -41,10 +42,12 @@ async def start(
     text: str,
     corrected: str = "",
     preset: Preset | None = None,
+    part: int = 0,
 ) -> None:
+    """`part` tells apart several diagrams that one message asks for."""
     author = await turn.named(turn.incoming.author)
     _check_length(turn, text)
-    if not await turn.admits("diagrams"):
+    if not await turn.admits("diagrams", part=part):
         return
     if turn.session is None and needs_thread(turn):
         turn.session = Session(requester=author, preset=preset)
@@ -69,6 +72,8 @@ async def start(
     if not await is_table(given, job.type):
         given = joined([earlier, given])
     _check_length(turn, given.text)
+    if session.awaiting and session.awaiting.token:
+        turn.changes.outbox.append(Settle(tag=FAILURE + session.awaiting.token))
     session.awaiting = None
     job.requirements = keep_requirements(turn, given)
     if given.text.strip():
@@ -152,7 +157,8 @@ async def switch_type(turn: Turn, type_: str) -> None:
     chosen = cast(DiagramType, type_)
     if await turn.admits("diagrams"):
         await run_job(
-            turn, Job(kind="start", author=author, type=chosen, requirements=requirements)
+            turn,
+            Job(kind="start", author=author, type=chosen, requirements=requirements, replaces=True),
         )
 
 
@@ -276,15 +282,14 @@ async def _take_source(turn: Turn, author: Person, request: Request) -> bool:
     """Says whether a version came of it."""
     session = turn.open_session
     session.awaiting, count = None, len(session.versions)
-    earlier = await current_requirements(turn) if count and request.start == "import" else None
     if request.start == "import":
         job = Job(kind="start", author=author, requirements=turn.keep(request.source))
     else:
         job = render_job(turn, author, RenderRequest(text=request.source, files=[*request.files]))
     if not await run_job(turn, job) or len(session.versions) == count:
         return False
-    if earlier:
-        await carry_over(turn, earlier)
+    if request.start == "import":
+        await carry_over(turn)
     return True
 
 
@@ -296,7 +301,7 @@ async def _earlier_requirements(turn: Turn, job: Job) -> Requirements:
     if session.versions:
         diagram = await turn.diagram_of(session.current)
         job.known_names = element_names(diagram)
-        job.words = turn.incoming.text
+        job.words = "" if turn.incoming.kind == "button" else turn.incoming.text
         earlier = await current_requirements(turn)
         return earlier if earlier.text else Requirements(outline(diagram))
     if session.unfinished:

@@ -3,6 +3,7 @@
 import re
 from typing import Literal, cast, get_args
 
+from adapters.messages import File
 from bot.config.preferences import Preset
 from bot.handlers.jobs import present_again
 from bot.locale.wording import Text, clipped, lines, literal
@@ -62,7 +63,11 @@ async def diff(turn: Turn, argument: str) -> None:
         turn.say("diff_usage", last=session.current.number)
         return
     before = session.version(session.current.parent or 0) or session.current
-    old, new, *_ = *(named or [before]), session.current
+    # One version is compared with the current one of its own diagram.
+    old, new, *_ = (
+        *(named or [before]),
+        session.heads[named[0].belongs_to - 1] if named else session.current,
+    )
     if old.type != new.type:
         turn.say("diff_across_types", old=old.number, new=new.number)
         return
@@ -70,20 +75,24 @@ async def diff(turn: Turn, argument: str) -> None:
     if not (changed := changes(first, second)):
         turn.say("no_difference", old=old.number, new=new.number)
         return
+    stem = f"{file_stem(new)}-v{old.number}-v{new.number}"
     # Of source, only its lines can be compared.
-    if new.type != "source":
-        merged, marks = overlay(first, second)
-        legend = {mark: turn.wording.plain(f"mark.{mark}") for mark in get_args(Mark)}
-        options = RenderOptions(formats=("png",), marks=marks, legend=legend)
-        rendered = await turn.stoppable(turn.services.drawer.draw(merged, options))
-        for extension, content in rendered.files.items():
-            turn.upload(f"{file_stem(new)}-v{old.number}-v{new.number}.{extension}", content)
+    picture = None if new.type == "source" else await diff_picture(turn, first, second, stem)
     title = turn.wording.text("diff_title", old=old.number, new=new.number)
-    turn.post(lines(title, bullets(turn.wording, changed, _DIFF_LINES)))
+    turn.post(lines(title, bullets(turn.wording, changed, _DIFF_LINES)), picture=picture)
+
+
+async def diff_picture(turn: Turn, old: Diagram, new: Diagram, stem: str) -> File:
+    merged, marks = overlay(old, new)
+    legend = {mark: turn.wording.plain(f"mark.{mark}") for mark in get_args(Mark)}
+    options = RenderOptions(formats=("png",), marks=marks, legend=legend)
+    rendered = await turn.stoppable(turn.services.drawer.draw(merged, options))
+    return File(name=f"{stem}.png", content=rendered.files["png"])
 
 
 async def view(turn: Turn, argument: str) -> None:
     session, preset = turn.open_session, argument.lower()
+    session.focus = session.latest_of("class") or session.focus
     if preset not in PRESETS or session.current.type != "class":
         turn.say("view_usage")
         return
@@ -99,7 +108,7 @@ async def restyle(turn: Turn, style: Style) -> bool:
     if session.current.type == "source":
         return False
     diagram = await turn.diagram_of(session.current)
-    restyled = anchored(diagram.model_copy(update={"style": style}), session.positions)
+    restyled = anchored(diagram.model_copy(update={"style": style}), session.focused.positions)
     if changed := bool(changes(diagram, restyled)):
         await show_as(turn, restyled)
     return changed
@@ -111,7 +120,11 @@ async def show_as(turn: Turn, diagram: Diagram) -> None:
 
 
 async def _restore(turn: Turn, made_by: Literal["undo", "revert"], target: Version) -> None:
-    current, stage = turn.open_session.current, target.stage
+    session, stage = turn.open_session, target.stage
+    session.focus = target.belongs_to
+    if target is (current := session.current):
+        await present_again(turn)
+        return
     # A version with no relations yet needs its reviews again; any other keeps the progress made.
     if stage != "elements" and target.type == current.type:
         stage = max(stage, current.stage, key=get_args(Stage).index)

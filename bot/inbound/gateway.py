@@ -16,7 +16,7 @@ from bot.session.chat_settings import ChatSettings
 from bot.store.base import Arrival, Store, StoreError
 from bot.store.records import Refusal
 from bot.views.help import help_text
-from bot.views.listing import diagram_lines
+from bot.views.listing import diagram_lines, diagrams_in
 from diagram.types import DRAFTED
 from diagram.types.classes.notation import PRESETS
 
@@ -93,7 +93,7 @@ class Gateway:
     async def home(self, place: Place, person: Person) -> Post:
         wording = (await ChatSettings.load(self._settings, self._store, place)).wording
         own = await self._store.owned_by(person_key(place, person), _HOME_DIAGRAMS)
-        listed = [line for _, line in diagram_lines(wording, own)]
+        listed = diagram_lines(wording, list(diagrams_in(own))[:_HOME_DIAGRAMS])
         recent = wording.text("home.recent", diagrams=listed) if listed else ()
         return Post(spans=paragraphs(help_text(wording), recent))
 

@@ -5,7 +5,7 @@ import hashlib
 import time
 
 from adapters.messages import Incoming, Person, Place
-from bot.commands.buttons import SHOW, STOP, Press
+from bot.commands.buttons import CARRY_ON, SHOW, STOP, Press
 from bot.commands.parsing import Call, names_an_aspect, parse_addressed, parse_in_thread
 from bot.session.model import session_if_readable
 from bot.store.base import Arrival, Conversation, Store
@@ -122,7 +122,7 @@ async def _replied_to(store: Store, incoming: Incoming) -> str | None:
         return found
     # The post may be ahead of its receipt, or its receipt was lost. Its buttons still tell.
     above = Press.read(incoming.button_above)
-    if above and above.action != SHOW:
+    if above and not above.action.startswith(SHOW):
         conversation = await _of_button(store, above, incoming.place)
         # Only a status stands before the first commit. Else, no session means it was forgotten.
         is_alive = conversation and (conversation.session or above.action == STOP)
@@ -137,12 +137,23 @@ async def _replied_to(store: Store, incoming: Incoming) -> str | None:
 
 async def _route_press(store: Store, incoming: Incoming) -> Arrival | None:
     press = Press.read(incoming.text)
+    if press and press.action.startswith(CARRY_ON):
+        return _for_new_thread(incoming)
     conversation = await _of_button(store, press, incoming.place) if press else None
     if not (press and conversation):
         return Arrival(new_id(incoming), Request(incoming=incoming))
     cancels = press.action == STOP or (press.action == "cancel" and _is_open(conversation, press))
     aliases = [latest_alias(incoming.place, incoming.author)]
     return Arrival(conversation.id, Request(incoming=incoming), aliases, cancels)
+
+
+def _for_new_thread(incoming: Incoming) -> Arrival:
+    place = incoming.place
+    if place.traits.has_threads:
+        incoming = incoming.model_copy(update={"place": place.model_copy(update={"thread": ""})})
+    is_confirmed = incoming.text.endswith("!")
+    aliases = [latest_alias(place, incoming.author)] * is_confirmed
+    return Arrival(new_id(incoming), Request(incoming=incoming), aliases)
 
 
 async def _of_button(store: Store, press: Press, place: Place) -> Conversation | None:
@@ -153,7 +164,7 @@ async def _of_button(store: Store, press: Press, place: Place) -> Conversation |
 
 def _is_open(conversation: Conversation, press: Press) -> bool:
     session = session_if_readable(conversation.session)
-    return bool(session and session.review and session.review.token == press.token)
+    return bool(session and session.reviewed_under(press.token))
 
 
 async def _has_session(store: Store, id_: str) -> bool:

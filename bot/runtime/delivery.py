@@ -137,15 +137,19 @@ class Courier:
         note_undelivered(conversation.id, conversation.place, reason)
         count_failure("set_aside")
         kept = Send(post=out.post) if isinstance(out, OpenThread) else out
-        failure = Failure(outgoing=kept, reason=reason, at=time.time())
-        await self._store.commit(conversation, Changes(set_aside=failure))
+        changes = Changes()
+        if isinstance(out, Send) and out.picture:
+            # Most likely the picture is at fault, and the buttons are still needed.
+            kept, changes.outbox = out.picture, [Send(post=out.post, tag=out.tag)]
+        changes.set_aside = Failure(outgoing=kept, reason=reason, at=time.time())
+        await self._store.commit(conversation, changes)
         return notice
 
     async def _post_notice(self, conversation: Conversation, out: Outgoing) -> Posted | None:
         place = conversation.place
         wording = (await ChatSettings.load(self._settings, self._store, place)).wording
-        if isinstance(out, Upload):
-            text = wording.text("undelivered.file", name=out.name)
+        if isinstance(file := out.picture if isinstance(out, Send) else out, Upload):
+            text = wording.text("undelivered.file", name=file.name)
         else:
             is_change = isinstance(out, Settle | Remove)
             text = wording.text("undelivered.change" if is_change else "undelivered.post")
@@ -161,7 +165,7 @@ class Courier:
             return None
 
     async def _note_delivery(
-        self, id_: str, number: int, posted: Posted | None, is_root: bool
+        self, id_: str, number: int | None, posted: Posted | None, is_root: bool = False
     ) -> None:
         """Waits for the store. Starting over would repeat the post while a disk stays full."""
 
@@ -184,6 +188,8 @@ class Courier:
             log.warning("Conversation %s: the platform refused to %s (%s)", id_, out.action, error)
             if isinstance(out, Settle | Remove):
                 return None
+            if isinstance(out, Send) and out.picture and error.cause != "not_member":
+                return await self._deliver_apart(id_, place, out, out.picture)
             if isinstance(out, Send) and error.cause != "not_member":
                 raise _HopelessError(str(error)) from None
             note_undelivered(id_, place, str(error))
@@ -200,6 +206,12 @@ class Courier:
         await self._store.delete(id_)
         return None
 
+    async def _deliver_apart(
+        self, id_: str, place: Place, out: Send, picture: Upload
+    ) -> Posted | None:
+        await self._note_delivery(id_, None, await self._deliver_or_explain(id_, place, picture))
+        return await self._deliver_or_explain(id_, place, Send(post=out.post, tag=out.tag))
+
     async def _deliver(
         self, id_: str, channel: Channel, place: Place, out: Outgoing
     ) -> Posted | None:
@@ -214,12 +226,17 @@ class Courier:
         if isinstance(out, Upload):
             receipt = await channel.send_file(place, File(name=out.name, content=out.content))
             return Posted(message_id=receipt.message_id, order=receipt.order, tag=out.tag)
-        receipt = await channel.send(place, out.post)
+        if isinstance(out, Send) and out.picture:
+            picture = File(name=out.picture.name, content=out.picture.content)
+            receipt = await channel.send_with_picture(place, out.post, picture)
+        else:
+            receipt = await channel.send(place, out.post)
+        post = out.post.model_copy(update={"picture": receipt.picture})
         return Posted(
             message_id=receipt.message_id,
             order=receipt.order,
             tag=out.tag if isinstance(out, Send) else "",
-            post=out.post if out.post.buttons else None,
+            post=post if post.buttons else None,
         )
 
     async def _amend(self, id_: str, channel: Channel, place: Place, out: Settle | Remove) -> None:
@@ -249,5 +266,6 @@ def _waiting_for_operator() -> Iterator[None]:
 
 
 def _settled(channel: Channel, post: Post, last_line: Text) -> Post:
-    longer = Post(spans=paragraphs(post.spans, last_line))
-    return longer if len(channel.split(longer)) == 1 else Post(spans=post.spans)
+    bare = Post(spans=post.spans, picture=post.picture)
+    longer = bare.model_copy(update={"spans": paragraphs(post.spans, last_line)})
+    return longer if len(channel.split(longer)) == 1 else bare

@@ -19,6 +19,7 @@ from bot.session.chat_settings import ChatSettings
 from bot.session.model import read_session
 from bot.store.base import Changes, ConflictError, Conversation, Queued, StoreError
 from bot.store.records import STATUS_TAG, Failure, Remove
+from bot.turn.memory import remember_turn, writers_language
 from bot.turn.prefetch import Preparer
 from bot.turn.turn import Services, StoppedError, Turn
 from diagram.core.notice import UserError
@@ -131,6 +132,7 @@ async def _handle(turn: Turn, parts: list[Queued]) -> None:
     refusal = parts[0].request.refusal
     try:
         turn.session = read_session(turn.conversation.session)
+        turn.language = writers_language(turn)
         await dispatch(turn, refusal)
         for part in () if refusal else parts:
             remember_message(turn, part.request.incoming)
@@ -149,6 +151,8 @@ async def _handle(turn: Turn, parts: list[Queued]) -> None:
         answers, turn.changes.outbox = turn.changes.outbox, []
         turn.post(literal(turn.wording.notice(masked_in_message(turn.incoming.masked))))
         turn.changes.outbox += answers
+    if not (refusal or turn.comes_again):
+        await remember_turn(turn)
 
 
 def _joined(parts: list[Queued]) -> Incoming:

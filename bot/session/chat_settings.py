@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from adapters.messages import Place
-from bot.config.preferences import Preferences
+from bot.config.preferences import Language, Preferences
 from bot.config.settings import Settings
 from bot.locale.wording import Wording
 from bot.store.base import Store
@@ -44,7 +44,11 @@ class ChatSettings:
 
     @property
     def wording(self) -> Wording:
-        return Wording(self.preferences.language)
+        return self.wording_for("en")
+
+    def wording_for(self, writers_language: Language) -> Wording:
+        chosen = self.preferences.language
+        return Wording(writers_language if chosen == "auto" else chosen)
 
     def prompt_origin(self, name: str) -> Literal["chat", "file", "bundled"]:
         if PROMPT + name in self.values:

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from adapters.messages import Person
-from bot.config.preferences import Preset
+from adapters.messages import Incoming, Person
+from bot.config.preferences import Language, Preset
 from diagram.core.base import Position
 from diagram.core.notice import Notice, UserError
 from diagram.types import DiagramType
@@ -15,7 +15,7 @@ from pipeline.drafting.questions import Question
 from pipeline.llm.asking import Usage
 from pipeline.state import Agent, Stage
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 # The kinds of job that carry a person's words about the diagram.
 WORDED = ("reply", "feedback", "question")
 
@@ -28,6 +28,9 @@ class Approval(BaseModel):
 
 class Version(BaseModel):
     number: int
+    # The number of its diagram in the thread.
+    belongs_to: int
+    # For the first of a diagram, the version that was in focus before.
     parent: int | None
     made_by: Agent | Literal["view", "undo", "revert"]
     author: Person
@@ -48,6 +51,9 @@ class Version(BaseModel):
     approvals: list[Approval] = []
     # What its review asked.
     questions: list[Question] = []
+    # For the first of a diagram, as in `Brief` and `State`.
+    settled: str = ""
+    has_lines: bool = False
 
     @property
     def begins_diagram(self) -> bool:
@@ -64,6 +70,23 @@ class Review(BaseModel):
     # People's messages since it was posted.
     replies: int = 0
     cancelled: bool = False
+    # The id of the person who was told to reply "ok".
+    invited: str = ""
+
+
+class ThreadDiagram(BaseModel):
+    # The number of its current version.
+    head: int
+    review: Review = Review(token="none")
+    # Where the elements stand in its latest picture.
+    positions: list[Position] = []
+
+
+class Excerpt(BaseModel):
+    # The number of its diagram, whose current version it is cut from.
+    of: int
+    title: str
+    ids: list[str]
 
 
 class Job(BaseModel):
@@ -72,6 +95,15 @@ class Job(BaseModel):
     kind: Literal["start", "approve", "finish", "reply", "feedback", "question", "render"]
     author: Person
     words: str = ""
+    # The number of the diagram that it is about. With 0 it is the one in focus.
+    diagram: int = 0
+    # For a reply: the message, whose author's rights count when it is run again.
+    message: Incoming | None = None
+    # For feedback, as in `Feedback`.
+    wish: str = ""
+    edits: str = ""
+    # For a start: whether it takes the place of the diagram in focus.
+    replaces: bool = False
     # For a start: the type if it was named, and the blob key of the requirements.
     type: DiagramType | None = None
     requirements: str = ""
@@ -87,6 +119,13 @@ class Job(BaseModel):
     token: str = ""
 
 
+class Proposal(BaseModel):
+    """A change that waits for somebody to apply it."""
+
+    token: str
+    job: Job
+
+
 class AreaOffer(BaseModel):
     """Buttons for the areas of a text that is too much for one diagram."""
 
@@ -99,10 +138,14 @@ class AreaOffer(BaseModel):
 class Session(BaseModel):
     schema_version: int = SCHEMA_VERSION
     requester: Person
-    # Chosen for this diagram, over the chat's.
+    # Chosen for this thread, over the chat's.
     preset: Preset | None = None
     versions: list[Version] = []
-    review: Review | None = None
+    diagrams: list[ThreadDiagram] = []
+    # The number of the diagram that was posted last, or that the turn is working on.
+    focus: int = 0
+    excerpts: list[Excerpt] = []
+    proposal: Proposal | None = None
     # A start that waits for a description, or for more of one.
     awaiting: Job | None = None
     # What failed or was stopped, oldest first.
@@ -110,12 +153,27 @@ class Session(BaseModel):
     # Of the post that offers to retry it.
     retry_token: str = ""
     areas: AreaOffer | None = None
-    # Where the elements stand in the latest picture.
-    positions: list[Position] = []
+    # What each person last wrote in, by their id.
+    languages: dict[str, Language] = {}
+    # The models that the thread has been told about.
+    named_models: list[str] = []
+
+    @property
+    def focused(self) -> ThreadDiagram:
+        return self.diagrams[self.focus - 1]
 
     @property
     def current(self) -> Version:
-        return self.versions[-1]
+        return self.versions[self.focused.head - 1]
+
+    @property
+    def review(self) -> Review | None:
+        return self.focused.review if self.diagrams else None
+
+    @property
+    def heads(self) -> list[Version]:
+        """The current version of each diagram."""
+        return [self.versions[diagram.head - 1] for diagram in self.diagrams]
 
     @property
     def stage(self) -> Stage:
@@ -123,6 +181,23 @@ class Session(BaseModel):
 
     def version(self, number: int) -> Version | None:
         return self.versions[number - 1] if 1 <= number <= len(self.versions) else None
+
+    def add(self, version: Version) -> None:
+        self.versions.append(version)
+        if version.belongs_to > len(self.diagrams):
+            self.diagrams.append(ThreadDiagram(head=version.number))
+        self.focus = version.belongs_to
+        self.focused.head = version.number
+
+    def latest_of(self, type_: DiagramType | None) -> int | None:
+        """The number of the diagram in focus if it has this type, or else of the last that has."""
+        fitting = [head.belongs_to for head in self.heads if head.type == type_]
+        return self.focus if self.focus in fitting else max(fitting, default=None)
+
+    def reviewed_under(self, token: str) -> int | None:
+        """The number of the diagram whose latest review has this token."""
+        numbered = enumerate(self.diagrams, 1)
+        return next((n for n, diagram in numbered if diagram.review.token == token), None)
 
     def awaits(self, token: str) -> bool:
         """Whether the buttons with this token belong to the question that is open now."""
@@ -136,9 +211,9 @@ class Session(BaseModel):
             if job.kind in WORDED or job.failed_at == len(self.versions)
         ]
 
-    def lineage(self) -> Iterator[Version]:
+    def lineage(self, start: Version | None = None) -> Iterator[Version]:
         """From the current version back to the first of its diagram, without what was undone."""
-        version: Version | None = self.current
+        version: Version | None = start or self.current
         while version:
             yield version
             if version.begins_diagram:
@@ -161,7 +236,21 @@ def read_session(text: str) -> Session | None:
         raise UserError(
             Notice("A newer umlbot saved this diagram. It is untouched; the operator must upgrade.")
         )
-    return Session.model_validate(data)
+    return Session.model_validate(_from_format_1(data) if data["schema_version"] == 1 else data)
+
+
+def _from_format_1(data: dict[str, Any]) -> dict[str, Any]:
+    """It had one row of versions. Each type among them becomes a diagram."""
+    versions = data.get("versions", [])
+    heads = {version["type"]: {"head": version["number"]} for version in versions}
+    for version in versions:
+        version["belongs_to"] = list(heads).index(version["type"]) + 1
+        asked = map(Question.model_validate, version.get("questions", ()))
+        version["settled"] = "\n".join(str(question.notice) for question in asked)
+    if versions:
+        heads[versions[-1]["type"]] |= {k: data[k] for k in ("review", "positions") if data.get(k)}
+        data["focus"] = versions[-1]["belongs_to"]
+    return data | {"schema_version": SCHEMA_VERSION, "diagrams": list(heads.values())}
 
 
 def session_if_readable(text: str) -> Session | None:

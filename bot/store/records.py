@@ -22,10 +22,21 @@ class Request(Record):
     refusal: Refusal | None = None
 
 
+class Upload(Record):
+    action: Literal["upload"] = "upload"
+    name: str
+    content: bytes
+    if_refused: Post
+    if_blocked: Post
+    tag: str = ""
+
+
 class Send(Record):
     action: Literal["send"] = "send"
     post: Post
     tag: str = ""
+    # Goes in the same message.
+    picture: Upload | None = None
 
 
 class OpenThread(Record):
@@ -42,15 +53,6 @@ class Whisper(Record):
     action: Literal["whisper"] = "whisper"
     post: Post
     place: Place
-
-
-class Upload(Record):
-    action: Literal["upload"] = "upload"
-    name: str
-    content: bytes
-    if_refused: Post
-    if_blocked: Post
-    tag: str = ""
 
 
 class Settle(Record):

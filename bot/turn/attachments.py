@@ -16,16 +16,22 @@ from pipeline.intake.seeing import Eyes
 
 
 async def read_attachments(
-    turn: Turn, further: Sequence[Attachment] = (), *, see: bool = True
+    turn: Turn, further: Sequence[Attachment] = (), *, sight: str = "transcriber"
 ) -> list[Document]:
-    """The usable ones, of the message and of `further`. Without `see`, no model is asked."""
+    """The usable ones, of the message and of `further`.
+
+    `sight` names the prompt for pictures. With none, no model is asked.
+    """
+    if sight in turn.documents:
+        return turn.documents[sight]
     incoming = turn.incoming
     attachments = incoming.with_attachments((*further, *incoming.attachments)).attachments
     if not attachments:
         if incoming.has_attachments:
             turn.say("attachments_lost")
         return []
-    reading = await turn.stoppable(_read(turn, attachments, see))
+    reading = await turn.stoppable(_read(turn, attachments, sight))
+    turn.documents[sight] = reading.documents
     if reading.report:
         turn.post(lines(*(literal(turn.wording.notice(notice)) for notice in reading.report)))
     if not reading.documents:
@@ -33,7 +39,7 @@ async def read_attachments(
     return reading.documents
 
 
-async def _read(turn: Turn, attachments: Sequence[Attachment], see: bool) -> Reading:
+async def _read(turn: Turn, attachments: Sequence[Attachment], sight: str) -> Reading:
     limits = turn.services.settings.reading_limits
     files: list[Received | Path] = []
     failures: list[Notice] = []
@@ -51,16 +57,16 @@ async def _read(turn: Turn, attachments: Sequence[Attachment], see: bool) -> Rea
                 most = int(limits.file_mb * 1_000_000)
                 file = await turn.channel.download(turn.incoming.place, attachment, most)
             except DownloadError as error:
-                failures.append(_explained(error))
+                failures.append(explained(error))
             else:
                 files.append(Received(file.name, file.content))
                 downloaded += len(file.content)
-    eyes = Eyes(turn.asker(), limits.pictures) if see else None
+    eyes = Eyes(turn.asker(), limits.pictures, sight) if sight else None
     reading = await read_files(files, limits, eyes, turn.status.show)
     return Reading(reading.documents, [*reading.report, *failures])
 
 
-def _explained(error: DownloadError) -> Notice:
+def explained(error: DownloadError) -> Notice:
     name = error.name
     return {
         "too_large": refusals.too_large(name, round(error.limit / 1_000_000, 3)).notices[0],

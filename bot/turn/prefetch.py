@@ -79,7 +79,9 @@ def _review_to_prepare(session: Session | None) -> str:
     if not (session and session.review) or session.review.cancelled:
         return ""
     is_at_rest = not (session.unfinished or session.awaiting)
-    return session.review.token if is_at_rest and session.stage in ("elements", "relations") else ""
+    has_lines = any(version.has_lines for version in session.lineage())
+    asks = session.stage == "relations" or (session.stage == "elements" and not has_lines)
+    return session.review.token if is_at_rest and asks else ""
 
 
 def _is_worth_it(turn: Turn) -> bool:

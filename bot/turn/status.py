@@ -1,9 +1,10 @@
-"""The one message that shows a running step. Best effort: it bypasses the outbox."""
+"""Shows a running step: by the platform's own sign, or in one message. It bypasses the outbox."""
 
 import asyncio
 import contextlib
 import logging
 import time
+from collections.abc import Callable
 
 from adapters.channel import Channel, RefusedError, TemporaryError
 from adapters.messages import Button, Post
@@ -21,6 +22,8 @@ _FIRST_DELAY = 0.5
 _SHORTEST_GAP = 1.0
 _HEARTBEAT = 20.0
 _LAST_CALL_PATIENCE = 5.0
+# Longer work gets the message, which says how far it is and can cancel it.
+_SIGN_PATIENCE = 45.0
 
 
 class Status:
@@ -29,7 +32,7 @@ class Status:
         store: Store,
         channel: Channel,
         conversation: Conversation,
-        wording: Wording,
+        wording: Callable[[], Wording],
         left_over: str,
         pace: Pace,
     ) -> None:
@@ -66,6 +69,9 @@ class Status:
     async def _keep_current(self) -> None:
         started = time.monotonic()
         await _wait(self._closed, _FIRST_DELAY)
+        if not (self._message_id or self._closed.is_set()):
+            with contextlib.suppress(RefusedError, TemporaryError):
+                await self._show_sign(until=started + _SIGN_PATIENCE)
         while not self._closed.is_set():
             self._changed.clear()
             gap = _SHORTEST_GAP
@@ -78,12 +84,23 @@ class Status:
             await _wait(self._closed, gap)
             await _wait(self._changed, _HEARTBEAT)
 
+    async def _show_sign(self, until: float) -> None:
+        place = self._conversation.place
+        while not self._closed.is_set() and (left := until - time.monotonic()) > 0:
+            self._changed.clear()
+            await self._channel.show_sign(place, self._text())
+            await _wait(self._closed, _SHORTEST_GAP)
+            await _wait(self._changed, min(left, place.traits.sign_seconds - 2 * _SHORTEST_GAP))
+        await self._channel.show_sign(place, "")
+
+    def _text(self) -> str:
+        wording, activity = self._wording(), self._activity
+        if isinstance(activity, Notice):
+            return wording.notice(activity)
+        return wording.plain(f"status.{activity}")
+
     async def _publish(self, seconds: int) -> None:
-        wording, conversation = self._wording, self._conversation
-        if isinstance(self._activity, Notice):
-            spans = literal(wording.notice(self._activity))
-        else:
-            spans = wording.text(f"status.{self._activity}")
+        wording, conversation, spans = self._wording(), self._conversation, literal(self._text())
         if seconds >= _HEARTBEAT:
             spans += wording.text("status.elapsed", seconds=seconds)
         value = Press(conversation.id, "", STOP).value

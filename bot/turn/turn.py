@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from adapters.channel import Channel
-from adapters.messages import Button, Incoming, Person, Post
+from adapters.messages import Button, File, Incoming, Person, Post
+from adapters.text import utf16_length
 from adapters.traits import Platform
 from bot.commands.buttons import Press
 from bot.commands.table import COMMANDS
 from bot.config.models import Models
-from bot.config.preferences import SWITCHES, Preferences
+from bot.config.preferences import SWITCHES, Language, Preferences
 from bot.config.settings import Settings
 from bot.limits.access import count_turned_away, person_key
 from bot.limits.budget import TokenBudget
@@ -29,6 +30,7 @@ from diagram.core.notice import Notice
 from diagram.io.files import load_diagram
 from diagram.types import Diagram
 from pipeline.drawer import Drawer
+from pipeline.intake.documents import Document
 from pipeline.llm.asking import Asker, Usage
 
 T = TypeVar("T")
@@ -77,18 +79,31 @@ class Turn:
         # Set when the answers from before a failure must not be used again.
         self.retry_token = ""
         self._usage = Usage()
+        # Whether the text was heard, and so may not be what was said.
+        self.is_spoken = False
+        # The writer's.
+        self.language: Language = "en"
+        # The diagrams that this turn posts, in order, with the changes and notes that it names.
+        self.shown: dict[int, tuple[list[Notice], list[Notice]]] = {}
+        # The message's files, once they are read.
+        self.documents: dict[str, list[Document]] = {}
         left_over = next((p.message_id for p in receipts if p.tag == STATUS_TAG), "")
         self.status = Status(
-            services.store, self.channel, conversation, self.wording, left_over, services.pace
+            services.store,
+            self.channel,
+            conversation,
+            lambda: self.wording,
+            left_over,
+            services.pace,
         )
 
     @property
     def wording(self) -> Wording:
-        return self.chat.wording
+        return self.chat.wording_for(self.language)
 
     @property
     def preferences(self) -> Preferences:
-        """The chat's, with the preset that was chosen for this diagram."""
+        """The chat's, with the preset that was chosen for this thread."""
         preferences = self.chat.preferences
         if self.session and self.session.preset:
             own = {"preset": self.session.preset, **dict.fromkeys(SWITCHES)}
@@ -117,12 +132,18 @@ class Turn:
         *,
         tag: str = "",
         asks_reply: bool = False,
+        picture: File | None = None,
     ) -> None:
+        """The `picture` goes in the same message where that is possible, and else above it."""
         rows = tuple(tuple(row) for row in buttons if row)
         post = Post(spans=text, buttons=rows, asks_reply=asks_reply)
+        upload = picture and self._upload(picture.name, picture.content, tag)
         if self.incoming.place.fallback and not (self.session or self.conversation.session):
             self._whisper(post)
+        elif upload and utf16_length(post.text) <= self.conversation.place.traits.caption_length:
+            self.changes.outbox.append(Send(post=post, tag=tag, picture=upload))
         else:
+            self.changes.outbox += [upload] if upload else []
             self.changes.outbox += [Send(post=part, tag=tag) for part in self.channel.split(post)]
 
     def whisper(self, key: str, /, **values: Value) -> None:
@@ -133,21 +154,18 @@ class Turn:
             self.say(key, **values)
 
     def upload(self, name: str, content: bytes, tag: str = "") -> None:
-        refused, blocked = (
-            Post(spans=self.wording.text(key, name=name))
-            for key in ("upload_refused", "upload_blocked")
-        )
-        self.changes.outbox.append(
-            Upload(name=name, content=content, if_refused=refused, if_blocked=blocked, tag=tag)
-        )
+        self.changes.outbox.append(self._upload(name, content, tag))
 
-    def button(self, label: str | Notice, action: str, *, primary: bool = False) -> Button:
-        value = Press(self.conversation.id, self.token, action).value
+    def button(
+        self, label: str | Notice, action: str, *, token: str = "", primary: bool = False
+    ) -> Button:
+        value = Press(self.conversation.id, token or self.token, action).value
         text = self.wording.plain(label) if isinstance(label, str) else self.wording.notice(label)
         return Button(label=text, value=value, primary=primary)
 
-    def command_button(self, name: str, *, primary: bool = False) -> Button:
-        return self.button(COMMANDS[name].button or COMMANDS[name].about, name, primary=primary)
+    def command_button(self, name: str, *, token: str = "", primary: bool = False) -> Button:
+        label = COMMANDS[name].button or COMMANDS[name].about
+        return self.button(label, name, token=token, primary=primary)
 
     def keep(self, text: str) -> str:
         """Stores a text with this turn's commit, and gives its key."""
@@ -176,8 +194,13 @@ class Turn:
         name = await self.channel.display_name(person, self.incoming.place)
         return person.model_copy(update={"name": name})
 
-    async def admits(self, what: Literal["diagrams", "questions"]) -> bool:
-        """Counts this message against its author's hourly limit, and says so if that is reached."""
+    async def admits(
+        self, what: Literal["diagrams", "questions"], *, part: int = 0, quietly: bool = False
+    ) -> bool:
+        """Counts this message against its author's hourly limit, and says so if that is reached.
+
+        Each further `part` of it counts once more.
+        """
         place, settings = self.incoming.place, self.services.settings
         if place.traits.is_local:
             return True
@@ -186,9 +209,9 @@ class Turn:
             if what == "diagrams"
             else settings.max_questions_per_hour
         )
-        store, key = self.services.store, self.incoming.key
+        store, key = self.services.store, self.incoming.key + (f"/{part}" if part else "")
         person = person_key(place, self.incoming.author)
-        if not (admitted := await store.admit(f"{what}/{person}", key, limit)):
+        if not (admitted := await store.admit(f"{what}/{person}", key, limit)) and not quietly:
             note_outcome("refused", f"Past the limit of {limit} {what} an hour.")
             await count_turned_away(store, person, key)
             self.say(f"too_many_{what}", limit=limit)
@@ -224,6 +247,13 @@ class Turn:
             cancellation.cancel()
             working.cancel()
             await asyncio.gather(cancellation, working, return_exceptions=True)
+
+    def _upload(self, name: str, content: bytes, tag: str) -> Upload:
+        refused, blocked = (
+            Post(spans=self.wording.text(key, name=name))
+            for key in ("upload_refused", "upload_blocked")
+        )
+        return Upload(name=name, content=content, if_refused=refused, if_blocked=blocked, tag=tag)
 
     def _whisper(self, post: Post) -> None:
         place = self.incoming.place

@@ -3,13 +3,13 @@
 import time
 from typing import Literal
 
-from bot.session.model import Approval, Job, Version
+from bot.session.model import Approval, Job, Session, Version
 from bot.turn.turn import Turn
 from diagram.io.files import dump_diagram
 from pipeline.drafting.brief import Brief
 from pipeline.drafting.questions import questions_in
 from pipeline.llm.asking import Usage
-from pipeline.state import Stage, State
+from pipeline.state import Stage, State, Step
 
 
 async def resting_state(turn: Turn, brief: Brief) -> State:
@@ -20,7 +20,8 @@ async def resting_state(turn: Turn, brief: Brief) -> State:
         stage=session.stage,
         type=session.current.type,
         diagram=await turn.diagram_of(session.current),
-        positions=tuple(session.positions),
+        positions=tuple(session.focused.positions),
+        has_lines=any(version.has_lines for version in session.lineage()),
     )
 
 
@@ -32,9 +33,13 @@ def record_steps(turn: Turn, job: Job, state: State) -> None:
             requirements = ""
         else:
             requirements = job.requirements or session.current.requirements
+        number, is_first = _diagram_for(session, job, step), step.agent == "analyst"
+        if number <= len(session.diagrams):
+            session.focus = number
         version = Version(
             number=len(session.versions) + 1,
-            parent=len(session.versions) or None,
+            belongs_to=number,
+            parent=session.current.number if session.versions else None,
             made_by=step.agent,
             author=job.author,
             words=job.words,
@@ -45,11 +50,21 @@ def record_steps(turn: Turn, job: Job, state: State) -> None:
             diagram=turn.keep(dump_diagram(step.diagram)),
             requirements=requirements,
             usage=step.usage,
+            settled=state.brief.settled if is_first else "",
+            has_lines=is_first and state.has_lines,
         )
-        session.versions.append(version)
+        session.add(version)
     session.current.stage = state.stage
     if state.steps:
         session.current.questions = questions_in(state.notices)
+
+
+def _diagram_for(session: Session, job: Job, step: Step) -> int:
+    """A draft is another diagram. An import is the next version of the one of its type."""
+    another = len(session.diagrams) + 1
+    if step.agent == "import":
+        return session.latest_of(step.diagram.type) or another
+    return another if step.agent == "analyst" and not job.replaces else session.focus
 
 
 async def record_copy(
@@ -59,7 +74,7 @@ async def record_copy(
     session = turn.open_session
     changed: dict[str, object] = {
         "number": len(session.versions) + 1,
-        "parent": len(session.versions),
+        "parent": session.current.number,
         "made_by": made_by,
         "author": await turn.named(turn.incoming.author),
         "words": "" if turn.incoming.kind == "button" else turn.incoming.text,
@@ -71,7 +86,7 @@ async def record_copy(
         "approvals": [],
         "questions": [],
     }
-    session.versions.append(source.model_copy(update=changed))
+    session.add(source.model_copy(update=changed))
 
 
 def record_approval(turn: Turn, job: Job, stage: Stage) -> None:

@@ -4,6 +4,7 @@ from bot.locale.wording import clipped
 from bot.session.model import AreaOffer, Job
 from bot.store.records import Settle
 from bot.turn.turn import Turn
+from bot.views.listing import in_rows
 from pipeline.state import State
 
 AREA = "area="
@@ -27,5 +28,4 @@ def offer_areas(turn: Turn, job: Job, state: State) -> None:
         button = turn.button("button.all_areas", f"{AREA}{number}")
         label = clipped(title, _LABEL_LENGTH) or button.label
         buttons.append(button.model_copy(update={"label": label}))
-    rows = [buttons[index : index + _IN_A_ROW] for index in range(0, len(buttons), _IN_A_ROW)]
-    turn.post(turn.wording.text("other_areas"), rows, tag=_TAG + turn.token)
+    turn.post(turn.wording.text("other_areas"), in_rows(buttons, _IN_A_ROW), tag=_TAG + turn.token)

@@ -10,7 +10,7 @@ def help_text(wording: Wording) -> Text:
         usages = [
             Span(text=f"{row.name} {row.example}".strip(), style="code")
             for row in COMMANDS.values()
-            if (row.needs != "nothing" or row.takes is None) == under_diagram
+            if (row.needs != "nothing" or row.name == "why") == under_diagram
         ]
         return tuple(span for usage in usages for span in (Span(text=", "), usage))[1:]
 

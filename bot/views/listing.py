@@ -1,14 +1,24 @@
 """Diagrams as lines of a list."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from adapters.messages import Button, Person, Span
 from bot.locale.wording import Text, Wording, clipped
 from bot.session.model import Version, session_if_readable
 from bot.store.base import Conversation
 from diagram.types import SPECS
 
 _TITLE_LENGTH = 60
+
+
+@dataclass(frozen=True)
+class Listed:
+    conversation: Conversation
+    requester: Person
+    # The diagram's current one.
+    version: Version
 
 
 def title_of(wording: Wording, version: Version) -> str:
@@ -19,14 +29,19 @@ def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M UTC")
 
 
+def diagrams_in(conversations: Sequence[Conversation]) -> Iterator[Listed]:
+    for conversation in conversations:
+        if session := session_if_readable(conversation.session):
+            yield from (Listed(conversation, session.requester, head) for head in session.heads)
+
+
 def diagram_lines(
-    wording: Wording, conversations: Sequence[Conversation]
-) -> Iterator[tuple[str, Text]]:
-    """Each conversation's id, with a numbered line about its diagram."""
-    sessions = [(c.id, session_if_readable(c.session)) for c in conversations]
-    drawn = [(id_, session) for id_, session in sessions if session and session.versions]
-    for index, (id_, session) in enumerate(drawn, 1):
-        version = session.current
+    wording: Wording, diagrams: Sequence[Listed], *, linked: bool = True
+) -> list[Text]:
+    """Numbered, each with the link to its thread."""
+    found = []
+    for index, listed in enumerate(diagrams, 1):
+        version, place = listed.version, listed.conversation.place
         line = wording.text(
             "list.line",
             index=index,
@@ -34,7 +49,13 @@ def diagram_lines(
             type=wording.notice(SPECS[version.type].title),
             version=version.number,
             stage=wording.plain(f"stage.{version.stage}"),
-            requester=wording.name(session.requester),
+            requester=wording.name(listed.requester),
             when=moment(version.at),
         )
-        yield id_, line
+        link = place.traits.link(place.chat, place.thread) if linked else ""
+        found.append(line + (Span(text=" "), Span(text=link, style="link")) * bool(link))
+    return found
+
+
+def in_rows(buttons: Sequence[Button], width: int) -> list[Sequence[Button]]:
+    return [buttons[start : start + width] for start in range(0, len(buttons), width)]

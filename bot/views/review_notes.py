@@ -10,7 +10,7 @@ from bot.turn.turn import Turn
 from diagram.core.notice import Notice
 from diagram.types import Diagram
 from pipeline.checking.consistency import contradictions
-from pipeline.drafting.questions import Question, is_question, questions_in
+from pipeline.drafting.questions import Question, assumption, is_question, questions_in
 from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import assumed, traced
 from pipeline.state import State
@@ -73,12 +73,11 @@ async def review_notices(turn: Turn, state: State) -> list[Notice]:
 
 
 async def thread_diagrams(turn: Turn, but: Container[str]) -> Sequence[Diagram]:
-    """The latest of each other type."""
-    versions = turn.session.versions if turn.session else []
-    latest = {version.type: version for version in versions if version.type not in but}
-    return [await turn.diagram_of(version) for version in latest.values()]
+    """Those of other types."""
+    heads = turn.session.heads if turn.session else []
+    return [await turn.diagram_of(head) for head in heads if head.type not in but]
 
 
 def _as_assumption(question: Notice) -> Notice:
     """Nobody is asked where the review is skipped."""
-    return Notice("Assumed: {text}", text=" ".join(str(value) for _, value in question.values))
+    return assumption(" ".join(str(value) for _, value in question.values))

@@ -1,12 +1,15 @@
-"""A result as the team sees it: the picture, a short summary below it, and buttons."""
+"""A result as the team sees it: one message with the picture, a few lines and five buttons."""
 
 import re
 from collections.abc import Sequence
 
-from adapters.messages import Button, Person
+from pydantic import TypeAdapter
+
+from adapters.messages import Button, File, Person
+from adapters.text import utf16_length
 from bot.locale.wording import Text, Wording, clipped, lines, literal, paragraphs
 from bot.session.model import Review, Version
-from bot.store.records import Settle
+from bot.store.records import Send, Settle, Upload
 from bot.turn.turn import Turn
 from bot.views.exported_protocol import write_protocol
 from bot.views.listing import title_of
@@ -15,45 +18,70 @@ from diagram.core.notice import Notice
 from diagram.summary import summarise_elements, summarise_relations
 from diagram.types import DRAFTED, SPECS
 from diagram.types.classes.notation import PRESETS
+from diagram.types.sequence.model import SequenceDiagram
 from pipeline.state import State
 
-# Tags of posts, each followed by a turn's token.
+# Tags of posts, each followed by a token.
 REVIEW = "review/"
 PICTURE = "picture/"
 FAILURE = "failure/"
+DETAILS = "details"
 
-_SUMMARY_LINES = 12
-_LINE_LENGTH = 110
-# A warning names its cause and the way out, so it needs more room.
-_WARNING_LINES = 8
-_WARNING_LENGTH = 400
+_MOST_BUTTONS = 5
+# Of each list in a review, and in its details.
+_FEW_LINES = 8
+_ALL_LINES = 200
+# A warning names its cause and the way out, so it needs the room.
+_LINE_LENGTH = 400
+# For the line that says who approved it.
+_LAST_LINE = 50
+_TEXT = TypeAdapter(Text)
+# A title and its entries.
+_List = tuple[Text, Sequence[Notice]]
 
 
 async def present(
     turn: Turn, state: State, *, approver: Person | None = None, changed: Sequence[Notice] = ()
 ) -> None:
-    """Closes the open review and posts the session's current version."""
+    """Closes the diagram's open review and posts its current version, once in a turn."""
     session, wording = turn.open_session, turn.wording
+    token = f"{turn.token}.{session.focus}"
+    drawn = state.rendered.warnings if state.rendered else ()
+    changed, notes = _with_earlier(
+        turn, token, changed, [*await review_notices(turn, state), *drawn]
+    )
     _settle(turn, approver)
-    _attach(turn, state)
+    picture = _attach(turn, state, token)
     if state.stage == "saved" and approver and turn.preferences.protocol == "attach":
         turn.upload(f"{file_stem(session.current)}-protocol.md", await write_protocol(turn))
-    warnings = [
-        *await review_notices(turn, state),
-        *(state.rendered.warnings if state.rendered else ()),
+    lists = [
+        _contents(turn, state, changed, has_picture=picture is not None),
+        (wording.text("review.faults") if state.faults else (), state.faults),
+        (wording.text("review.notices") if notes else (), notes),
     ]
-    text = paragraphs(
-        lines(_heading(turn, approver), _why_this_type(wording, state)),
-        _contents(turn, state, changed),
-        _titled(wording, "review.notices", warnings),
-        _titled(wording, "review.faults", state.faults),
-        questions_text(turn),
-        lines(_prompt(turn), _engine(wording, state), _credit(turn)),
-    )
-    turn.post(text, _buttons(turn, state), tag=REVIEW + turn.token)
-    session.review = Review(token=turn.token)
+    head = lines(_heading(turn, approver), _why_this_type(wording, state))
+    foot = lines(_prompt(turn), _engine(wording, state), _credit(turn))
+    text, is_cut = _fitted(turn, head, lists, paragraphs(questions_text(turn), foot))
+    if is_cut:
+        whole = paragraphs(*(lines(t, bullets(wording, n, _ALL_LINES)) for t, n in lists if n))
+        turn.changes.blobs[f"{DETAILS}/{token}"] = _TEXT.dump_json(whole, exclude_defaults=True)
+    turn.post(text, _buttons(turn, state, token, is_cut), tag=REVIEW + token, picture=picture)
+    session.focused.review = Review(token=token)
+    session.focused.positions = list(state.positions)
     session.awaiting = None
-    session.positions = list(state.positions)
+
+
+async def show_details(turn: Turn, token: str) -> None:
+    if stored := await turn.services.store.blob(turn.conversation.id, f"{DETAILS}/{token}"):
+        turn.post(_TEXT.validate_json(stored))
+
+
+def model_credit(turn: Turn, models: Sequence[str]) -> Text:
+    """Each model is named once in a thread."""
+    named = turn.session.named_models if turn.session else []
+    new = [name for name in models if name not in named]
+    named += new
+    return turn.wording.text("by_model", models=", ".join(new)) if new else ()
 
 
 def file_stem(version: Version) -> str:
@@ -64,13 +92,44 @@ def file_stem(version: Version) -> str:
 def bullets(
     wording: Wording,
     notices: Sequence[Notice],
-    most: int = _SUMMARY_LINES,
+    most: int = 12,
     length: int = _LINE_LENGTH,
 ) -> Text:
     texts = [wording.notice(notice) for notice in notices]
     shown = [literal(f"• {clipped(text, length)}") for text in texts[:most]]
     more = wording.text("and_more", count=len(texts) - most) if len(texts) > most else ()
     return lines(*shown, more)
+
+
+def _with_earlier(
+    turn: Turn, token: str, changed: Sequence[Notice], notes: Sequence[Notice]
+) -> tuple[list[Notice], list[Notice]]:
+    """Takes back what this turn was going to post of the diagram, but not what that had to say."""
+    session, tags = turn.open_session, (REVIEW + token, PICTURE + token)
+    withdrawn = [o for o in turn.changes.outbox if isinstance(o, Send | Upload) and o.tag in tags]
+    turn.changes.outbox = [out for out in turn.changes.outbox if out not in withdrawn]
+    said = "".join(out.post.text for out in withdrawn if isinstance(out, Send))
+    session.named_models = [name for name in session.named_models if name not in said]
+    old_changes, old_notes = turn.shown.pop(session.focus, ([], []))
+    turn.shown[session.focus] = [*old_changes, *changed], list(dict.fromkeys((*old_notes, *notes)))
+    return turn.shown[session.focus]
+
+
+def _fitted(turn: Turn, head: Text, lists: Sequence[_List], foot: Text) -> tuple[Text, bool]:
+    """With as much of each list as fits beside a picture, and whether anything is left out."""
+    wording, room = turn.wording, turn.conversation.place.traits.caption_length
+    for most in range(_FEW_LINES if room else _ALL_LINES, -1, -1):
+        shown = [
+            lines(title, bullets(wording, entries[:most], most))
+            for title, entries in lists
+            if most or not entries
+        ]
+        hidden = sum(len(entries[most:]) for _, entries in lists)
+        more = wording.text("review.more") if hidden else ()
+        text = paragraphs(head, *shown, more, foot)
+        if not room or sum(utf16_length(span.text) for span in text) <= room - _LAST_LINE:
+            break
+    return text, bool(hidden)
 
 
 def _settle(turn: Turn, approver: Person | None) -> None:
@@ -80,12 +139,19 @@ def _settle(turn: Turn, approver: Person | None) -> None:
         turn.changes.outbox.append(Settle(tag=REVIEW + session.review.token, last_line=last_line))
 
 
-def _attach(turn: Turn, state: State) -> None:
-    version = turn.open_session.current
+def _attach(turn: Turn, state: State, token: str) -> File | None:
+    """Gives the picture, which goes with the text."""
+    version, diagram = turn.open_session.current, state.draft
     is_draft = state.stage in ("elements", "relations")
     stem = file_stem(version) + (f"-draft-v{version.number}" if is_draft else "")
-    for extension, content in (state.rendered.files if state.rendered else {}).items():
-        turn.upload(f"{stem}.{extension}", content, tag=PICTURE + turn.token)
+    files = dict(state.rendered.files) if state.rendered else {}
+    picture = files.pop("png", None)
+    for extension, content in files.items():
+        turn.upload(f"{stem}.{extension}", content, tag=PICTURE + token)
+    is_empty = (
+        state.stage == "elements" and isinstance(diagram, SequenceDiagram) and not diagram.steps
+    )
+    return File(name=f"{stem}.png", content=picture) if picture and not is_empty else None
 
 
 def _heading(turn: Turn, approver: Person | None) -> Text:
@@ -106,25 +172,21 @@ def _why_this_type(wording: Wording, state: State) -> Text:
     return wording.text(key, what=SPECS[state.intent.type].in_a_sentence, why=state.intent.reason)
 
 
-def _contents(turn: Turn, state: State, changed: Sequence[Notice]) -> Text:
+def _contents(turn: Turn, state: State, changed: Sequence[Notice], *, has_picture: bool) -> _List:
+    """What changed. The diagram is spelt out only where people see no picture of it."""
     wording, version = turn.wording, turn.open_session.current
     if changed or version.restores:
         key = "review.restored" if version.restores else "review.changed"
-        credit = wording.text(key, name=wording.name(version.author), version=version.restores or 0)
-        return lines(credit, bullets(wording, changed))
-    if state.stage == "elements":
-        return bullets(wording, summarise_elements(state.draft))
-    if state.stage == "relations":
-        return bullets(wording, summarise_relations(state.draft)) or wording.text("no_relations")
-    is_sound = state.rendered and not state.faults and state.type != "source"
-    return wording.text("review.checked") if is_sound else ()
-
-
-def _titled(wording: Wording, title: str, notices: Sequence[Notice]) -> Text:
-    if not notices:
-        return ()
-    distinct = list(dict.fromkeys(notices))
-    return lines(wording.text(title), bullets(wording, distinct, _WARNING_LINES, _WARNING_LENGTH))
+        name = wording.name(version.author)
+        return wording.text(key, name=name, version=version.restores or 0), changed
+    if state.stage not in ("elements", "relations"):
+        is_sound = state.rendered and not state.faults and state.type != "source"
+        return wording.text("review.checked") if is_sound else (), ()
+    summarise = summarise_elements if state.stage == "elements" else summarise_relations
+    if not (summary := summarise(state.draft)):
+        return wording.text("no_relations"), ()
+    is_seen = has_picture and turn.conversation.place.traits.caption_length
+    return wording.text(f"review.check_{state.stage}"), () if is_seen else summary
 
 
 def _prompt(turn: Turn) -> Text:
@@ -141,24 +203,30 @@ def _engine(wording: Wording, state: State) -> Text:
 
 def _credit(turn: Turn) -> Text:
     usages = (version.usage for version in turn.open_session.lineage())
-    models = next((usage.models for usage in usages if usage.models), None)
-    return turn.wording.text("by_model", models=", ".join(models)) if models else ()
+    return model_credit(turn, next((usage.models for usage in usages if usage.models), []))
 
 
-def _buttons(turn: Turn, state: State) -> list[list[Button]]:
-    session, change = turn.open_session, turn.button("button.change", "change")
-    ok, cancel = turn.command_button("ok", primary=True), turn.command_button("cancel")
-    rows = [
-        {"final": [ok, change, cancel], "saved": [change]}.get(
-            state.stage, [ok, change, turn.command_button("finish"), cancel]
-        )
+def _buttons(turn: Turn, state: State, token: str, has_details: bool) -> list[list[Button]]:
+    """The five that matter most. All the others can be typed."""
+
+    def command(name: str, *, offered: bool = True) -> list[Button]:
+        return [turn.command_button(name, token=token, primary=name == "ok")] * offered
+
+    def button(label: str | Notice, action: str) -> Button:
+        return turn.button(label, action, token=token)
+
+    is_open, is_draft = state.stage != "saved", state.stage in ("elements", "relations")
+    types = state.intent.others if state.intent else ()
+    has_views = state.draft.type == "class" and not is_draft
+    views = [name for name, view in PRESETS.items() if has_views and view != state.draft.style.view]
+    buttons = [
+        *command("ok", offered=is_open),
+        button("button.change", "change"),
+        *[button("button.details", DETAILS)] * has_details,
+        *command("finish", offered=is_draft),
+        *command("undo", offered=turn.open_session.current.made_by == "refiner"),
+        *(button(DRAFTED[name].button, f"type={name}") for name in types),
+        *(button(f"preset.{name}", f"view={name}") for name in views),
+        *command("cancel", offered=is_open),
     ]
-    if session.current.made_by == "refiner":
-        rows[0].append(turn.command_button("undo"))
-    if state.intent:
-        rows.append(
-            [turn.button(DRAFTED[name].button, f"type={name}") for name in state.intent.others]
-        )
-    if state.draft.type == "class" and state.stage in ("final", "saved"):
-        rows.append([turn.button(f"preset.{name}", f"view={name}") for name in PRESETS])
-    return rows
+    return [buttons[:3], buttons[3:_MOST_BUTTONS]]

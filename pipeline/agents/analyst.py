@@ -106,6 +106,7 @@ class _Analyst:
             material = {
                 "requirements": part.text,
                 "known_names": "\n".join(names),
+                **brief.context,
                 "detail": brief.detail,
                 "part_of_the_text": part.place,
             }

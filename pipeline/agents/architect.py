@@ -31,6 +31,7 @@ async def relate(
     async def read(so_far: Diagram, part: Part) -> Draft:
         material = {
             "requirements": part.text,
+            **brief.context,
             "diagram": outline(so_far),
             "part_of_the_text": part.place,
         }

@@ -2,12 +2,14 @@
 
 import asyncio
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
 from pydantic import BaseModel, Field
 
-from diagram.core.notice import Notice
+from diagram.core.naming import one_line
+from diagram.core.notice import Notice, UserError
 from diagram.types import DIAGRAM_TYPES, DRAFTED, UML_TYPES, DiagramType, DraftedType
 from diagram.types.activity.spec import ORDER_WORDS
 from diagram.types.classes.spec import DATA_MODEL
@@ -31,6 +33,8 @@ _MIN_HINTS = 3
 _MIN_LEAD = 2
 # The start of a text shows its nature; the rest would only cost time.
 _CHARACTERS_SENT = 3000
+# Where people say what they want drawn.
+_OPENING = 200
 
 
 @dataclass(frozen=True)
@@ -52,23 +56,40 @@ class DiagramChoice(BaseModel):
     type: DraftedType
     action: Action = "create"
     confidence: float = Field(_SURE, description="From 0 to 1: how sure you are of the type.")
+    lacking: str = Field("", description="The type that they ask for by name, if it is not listed.")
 
 
-async def detect_for(asker: Asker, brief: Brief) -> Intent:
+class TypeUnclearError(UserError):
+    """The person has to choose."""
+
+    def __init__(self, question: Notice, offered: Sequence[DiagramType]) -> None:
+        super().__init__(question)
+        self.offered = offered
+
+
+async def detect_for(asker: Asker, brief: Brief, *, can_ask: bool = False) -> Intent:
     """A long document has hints at every type, and a small model cannot weigh them."""
     abilities = asker.abilities("conversation")
+    request = brief.sourced.remarks_and_body(_CHARACTERS_SENT)[0].text if brief.has_files else ""
     if abilities.judges or not brief.has_files or size(brief.requirements) <= room(abilities):
-        return await detect_type(asker, await asyncio.to_thread(gist, brief))
-    request = brief.sourced.remarks_and_body(_CHARACTERS_SENT)[0].text
+        text = await asyncio.to_thread(gist, brief)
+        return await detect_type(asker, text, request, can_ask=can_ask)
     if len(_named(request, _hints(request))) == 1:
         return await detect_type(asker, request)
     reason = Notice("Classes give the best first view of a long document.")
     return Intent("class", reason, action_of(request), 0.5, _kin("class")[:_OFFERED])
 
 
-async def detect_type(asker: Asker, text: str) -> Intent:
+async def detect_type(
+    asker: Asker, text: str, beside_files: str = "", *, can_ask: bool = False
+) -> Intent:
+    """The words `beside_files` outrank whatever the files speak of."""
     hints, action = _hints(text), action_of(text)
-    named = _named(text, hints)
+    judges = asker.abilities("conversation").judges
+    named = _named(beside_files, _hints(beside_files))
+    may_name_another = judges and "diagram" in (beside_files or text[:_OPENING]).lower()
+    if not (named or (may_name_another and beside_files)):
+        named = _named(text, hints)
     ranked = sorted(DIAGRAM_TYPES, key=lambda type_: (type_ not in named, -len(hints[type_])))
 
     def intent(type_: DiagramType, reason: Notice, confidence: float) -> Intent:
@@ -80,14 +101,16 @@ async def detect_type(asker: Asker, text: str) -> Intent:
     if len(named) == 1:
         return intent(best, _because_of(named[best]), 1)
     count, rivals = len(hints[best]), len(hints[second])
-    judges = asker.abilities("conversation").judges
     # Any type can be told in order, so against other hints those words count as one.
     if judges and rivals and best == "activity":
         count -= len(_found(ORDER_WORDS, " ".join(hints[best]))[1:])
     # Even a single hint is a better guide than a small model.
     needed = max(_MIN_HINTS, _MIN_LEAD * rivals) if judges else rivals + 1
-    if count >= needed and not named:
+    if count >= needed and not (named or may_name_another):
         return intent(best, _because_of(hints[best]), count / (count + rivals + 1))
+    if can_ask and not judges:
+        # A small model guesses wrong every other time, and its draft takes half a minute.
+        raise TypeUnclearError(Notice("Which type of diagram should this be?"), ranked)
     material = {"text": text[:_CHARACTERS_SENT]}
     schema = DiagramChoice.model_json_schema() if judges else _bare_choice(text, list(named))
     try:
@@ -99,8 +122,17 @@ async def detect_type(asker: Asker, text: str) -> Intent:
     action = choice.action if action == "create" else action
     # A small model cannot judge itself, so its choice is always shown as unsure.
     confidence = min(max(choice.confidence, 0), 1) if judges else 0.5
-    reason = Notice("The text describes {what}.", what=DRAFTED[choice.type].shows)
-    return intent(choice.type, reason, confidence)
+    if not choice.lacking:
+        reason = Notice("The text describes {what}.", what=DRAFTED[choice.type].shows)
+        return intent(choice.type, reason, confidence)
+    reason = Notice(
+        "I cannot draw this type: {lacking}. The nearest that I have is {nearest}.",
+        lacking=one_line(choice.lacking),
+        nearest=DRAFTED[choice.type].in_a_sentence,
+    )
+    if can_ask:
+        raise TypeUnclearError(reason, (choice.type, *_kin(choice.type)[:2]))
+    return intent(choice.type, reason, 0)
 
 
 def _hints(text: str) -> dict[DiagramType, list[str]]:

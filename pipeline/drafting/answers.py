@@ -7,9 +7,8 @@ from typing import Any
 from diagram.core.base import Colour
 from diagram.core.edits import Edit, Paint, Proposal, SetTitle
 from diagram.core.naming import verbatim
-from diagram.core.notice import Notice
 from pipeline.drafting.applying import Answer, Proposed, Task, plain_schema, schema_of
-from pipeline.drafting.questions import MOST_QUESTIONS
+from pipeline.drafting.questions import MOST_QUESTIONS, assumption
 from pipeline.llm.base import JsonSchema
 
 
@@ -27,7 +26,7 @@ class Drafted(Answer):
         for entries in fields.values():
             edits += [entry for entry in entries if isinstance(entry, Edit)]
         edits += [Paint(targets=g.names, colour=g.colour) for g in fields.get("colour_groups", [])]
-        assumed = [Notice("Assumed: {text}", text=text) for text in fields["assumptions"] if text]
+        assumed = [assumption(text) for text in fields["assumptions"] if text]
         asked = [q.notice for q in fields.get("questions", []) if q.question and q.default]
         return Proposed(edits, assumed + asked[:MOST_QUESTIONS])
 

@@ -84,7 +84,7 @@ def plain_schema(schema: JsonSchema) -> JsonSchema:
 
     result: JsonSchema = {"title": schema["title"], **plain(schema)}
     for definition in result.get("$defs", {}).values():
-        for tag in definition["properties"].keys() & {"op", "step"}:
+        for tag in definition["properties"].keys() & {"op", "step", "do"}:
             definition["required"] = list(dict.fromkeys([tag, *definition.get("required", [])]))
     return result
 

@@ -23,6 +23,10 @@ class Question(Proposal):
         return Notice("{question} Default: {default}", question=self.question, default=self.default)
 
 
+def assumption(text: str) -> Notice:
+    return Notice("Assumed: {text}", text=text)
+
+
 def is_question(notice: Notice) -> bool:
     return notice.template == _ASKED
 

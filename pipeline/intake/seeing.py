@@ -17,11 +17,12 @@ class Transcript(BaseModel):
 
 
 class Eyes:
-    def __init__(self, asker: Asker, limit: int) -> None:
+    def __init__(self, asker: Asker, limit: int, prompt: str = "transcriber") -> None:
         """`limit` is the number of pictures for the whole request."""
         self._asker = asker
         self._model = asker.models["diagram"]
         self._limit = limit
+        self._prompt = prompt
         self._looked = 0
         self._failure: Notice | None = None
 
@@ -65,7 +66,7 @@ class Eyes:
         try:
             picture = base64.b64encode(page.picture).decode()
             answer = await self._asker.ask(
-                "transcriber", {"file": name}, Transcript, picture=picture
+                self._prompt, {"file": name}, Transcript, picture=picture
             )
         except UserError as error:
             # The next page would wait as long for the same answer.

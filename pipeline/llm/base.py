@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from diagram.core.notice import Notice, UserError
 
@@ -88,6 +88,14 @@ class ChatModel(Protocol):
         """One answer, held to the schema as firmly as the model allows. Raises `ModelError`."""
 
     async def close(self) -> None: ...
+
+
+@runtime_checkable
+class Hearing(Protocol):
+    """A model whose provider may have an endpoint for speech."""
+
+    async def transcribe(self, model: str, name: str, audio: bytes) -> str:
+        """Raises `ModelError`."""
 
 
 def timed_out(model: str, seconds: float) -> ModelError:

@@ -5,7 +5,8 @@ from typing import Any
 
 import openai
 
-from pipeline.llm.base import ChatMessage, JsonSchema
+from diagram.core.notice import Notice
+from pipeline.llm.base import ChatMessage, JsonSchema, ModelError
 from pipeline.llm.failures import BrokenOffError, ServerError
 from pipeline.llm.hosted import TOOL_NAME, Answer, Endpoint, HostedModel, Json, Mode
 
@@ -36,6 +37,22 @@ class OpenAIModel(HostedModel):
 
     async def close(self) -> None:
         await self._client.close()
+
+    async def transcribe(self, model: str, name: str, audio: bytes) -> str:
+        try:
+            heard = await self._client.audio.transcriptions.create(model=model, file=(name, audio))
+        except openai.APIError as error:
+            # Its text could quote the key.
+            cause = getattr(error, "status_code", None) or type(error).__name__
+            raise ModelError(
+                Notice(
+                    "The server of {model} did not transcribe that ({cause}). Please type it.",
+                    model=self.name,
+                    cause=str(cause),
+                )
+            ) from None
+        # A server may answer with the bare text.
+        return heard if isinstance(heard, str) else heard.text or ""
 
     def _open(
         self, messages: list[ChatMessage], schema: JsonSchema, mode: Mode, options: Json

@@ -1,12 +1,12 @@
-"""Whether a text is German, which decides the example that a small model sees."""
+"""Whether a text is German or English, by its commonest words."""
 
 import re
 from typing import Literal
 
 _GERMAN = re.compile(
     r"\b(?:de[rnms]|das|ein(?:e[nmr]?)?|und|oder|ist|sind|hat|haben|mit|von|zu[mr]?|im|auf|aus|bei"
-    r"|nach|nicht|noch|soll|kann|bitte|dann|wenn|wird|werden|jeder?|auch|als|vor|zwischen"
-    r"|\w*diagramm)\b|[äöüß]",
+    r"|nach|nicht|noch|soll|kann|bitte|dann|wenn|wird|werden|jede[rs]?|auch|als|vor|zwischen"
+    r"|ich|wir|für|kannst|\w*diagramm)\b|[äöüß]",
     re.IGNORECASE,
 )
 _ENGLISH = re.compile(
@@ -14,8 +14,18 @@ _ENGLISH = re.compile(
     r"|each|it|that|we|as|between|diagram)\b",
     re.IGNORECASE,
 )
+# Other languages share these, and a name can have an umlaut.
+_SHARED = {"des", "der", "den", "dem", "hat", "als", "im", "ä", "ö", "ü", "a", "to", "on", "as"}
+_ENOUGH = 4000
 
 
 def language_of(text: str) -> Literal["de", "en"]:
     """English stands for all other languages too."""
     return "de" if len(_GERMAN.findall(text)) > len(_ENGLISH.findall(text)) else "en"
+
+
+def evident_language(text: str) -> Literal["de", "en"] | None:
+    """None for words such as "ok" or "remove Tür", which say nothing about their writer."""
+    language = language_of(text := text[:_ENOUGH].lower())
+    found = (_GERMAN if language == "de" else _ENGLISH).findall(text)
+    return language if set(found) - _SHARED else None

@@ -110,4 +110,20 @@ async def test_the_conversation_carries_on(stored, tmp_path, model):
 
 def test_a_session_from_a_newer_release_is_refused():
     with pytest.raises(UserError, match="newer umlbot"):
-        read_session('{"schema_version": 2}')
+        read_session('{"schema_version": 3}')
+
+
+def test_the_types_of_an_earlier_session_become_its_diagrams():
+    session = read_session((SAMPLES / "session-v1.json").read_text())
+    assert [(head.type, head.number) for head in session.heads] == [("class", 5), ("state", 4)]
+    assert [version.belongs_to for version in session.versions] == [1, 1, 2, 2, 1]
+    assert [version.number for version in session.lineage()] == [5, 2, 1]
+    assert (session.focus, bool(session.focused.positions)) == (1, True)
+    assert session.reviewed_under(session.review.token) == 1
+
+
+def test_a_session_of_the_second_format_opens_whole():
+    stored = (SAMPLES / "session-v2.json").read_text()
+    session = read_session(stored)
+    assert session.model_dump(mode="json", exclude_unset=True) == json.loads(stored)
+    assert (len(session.diagrams), len(session.excerpts), bool(session.proposal)) == (2, 1, True)

@@ -18,6 +18,8 @@ class Attached:
     sized: bool = True
     # Telegram: sent as a photo, which has several sizes and no name.
     photo: bool = False
+    # Recorded in the messenger.
+    is_voice: bool = False
     # Slack: only its id is in the event, as in Slack Connect.
     stub: bool = False
     # Slack: further fields of its file object, such as {"mode": "snippet"}.

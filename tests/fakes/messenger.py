@@ -148,6 +148,9 @@ class Messenger(FakeServer, ABC):
         # Everybody's messages in all chats, in the order they became visible.
         self.messages: list[Message] = []
         self.events: list[Event] = []
+        # What the platform's own sign of work has shown, and whether the bot may use it.
+        self.signs: list[str] = []
+        self.allows_signs = True
         self._active: dict[tuple[str, str], Thread] = {}
 
     @abstractmethod

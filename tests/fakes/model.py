@@ -3,6 +3,9 @@
 It tells calls apart by the title of their schema, and answers from `tests.answers` unless a test
 has queued something else with `next` or tied an answer to words of the request with `on`. An
 answer can be a function of the `Ask`.
+
+Unless it has a script of its own, the conductor answers what the listener, the refiner and the
+tutor would, whose work it does.
 """
 
 import asyncio
@@ -11,11 +14,12 @@ import contextlib
 import json
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from aiohttp import web
 
-from tests.answers import INTENT_TITLE, SCRIPTS, TITLES, edits
+from pipeline.text.replies import is_general_question, meaning_by_rule
+from tests.answers import INTENT_TITLE, SCRIPTS, TITLES, actions, command, edits
 from tests.fakes.server import FakeServer
 
 API_KEY = "sk-test-0123456789abcdef"
@@ -83,6 +87,12 @@ class Ask:
         found = re.search(rf"<{tag}>\n(.*?)\n</{tag}>", "\n".join(self.messages), re.S)
         return found[1] if found else ""
 
+    @property
+    def said(self):
+        """The message that the conductor decides on."""
+        found = re.match(r'"(?:[^"\\]|\\.)*": (".*")', self.part("message"))
+        return json.loads(found[1]) if found else ""
+
 
 class FakeModel(FakeServer):
     METHODS = {}
@@ -127,6 +137,7 @@ class FakeModel(FakeServer):
     def _routes(self):
         return [
             web.post("/v1/chat/completions", self._openai),
+            web.post("/v1/audio/transcriptions", self._transcription),
             web.post("/v1/messages", self._anthropic),
         ]
 
@@ -166,6 +177,17 @@ class FakeModel(FakeServer):
         events = [completion | {"object": "chat.completion.chunk"} | chunk for chunk in chunks]
         events = events[: len(_deltas(message))] if answer.breaks_off else [*events, "[DONE]"]
         return await _stream(request, answer, events, first=1)
+
+    async def _transcription(self, request):
+        """A recording's bytes are its words."""
+        form = await request.post()
+        if not form["file"].filename.endswith((".ogg", ".m4a", ".mp4", ".webm")):
+            self.violations.append(f"{form['file'].filename} has no known audio format")
+        with form["file"].file as audio:
+            heard = audio.read().decode()
+        if self._queued["speech"]:
+            return _failure(self._queued["speech"].pop(0), {"error": {"message": API_KEY}})
+        return web.json_response({"text": heard})
 
     async def _anthropic(self, request):
         body = await request.json()
@@ -228,16 +250,48 @@ class FakeModel(FakeServer):
             return Failure(400, f"{mode} is not supported")
         title = (schema or json.loads(system.rpartition("\n")[2]))["title"]
         type_, agent = TITLES.get(title) or ("", _OTHER_AGENTS.get(title, title))
+        if title.endswith("Actions"):
+            type_, agent = title.removesuffix("Actions").lower(), "conductor"
         self.asks.append(ask := Ask(agent, type_, mode, body, system, turns, _pictures(body)))
         self._changed()
-        answer = self._queued[agent].pop(0) if self._queued[agent] else None
+        answer = await self._scripted(ask)
+        return Raw(json.dumps(answer)) if isinstance(answer, dict) else answer
+
+    async def _scripted(self, ask):
+        answer = self._queued[ask.agent].pop(0) if self._queued[ask.agent] else None
         if isinstance(answer, Stall):
             answer.reached.set()
             await answer.released.wait()
             answer = None
         answer = self._usual(ask) if answer is None else answer
-        answer = answer(ask) if callable(answer) else answer
-        return Raw(json.dumps(answer)) if isinstance(answer, dict) else answer
+        if answer is None:
+            return await self._as_conductor(ask)
+        return answer(ask) if callable(answer) else answer
+
+    async def _as_conductor(self, ask):
+        if ask.type == "first":
+            meaning = "question" if is_general_question(ask.said) else "draw"
+        else:
+            meaning = meaning_by_rule(ask.said) or await self._scripted(
+                replace(ask, agent="listener")
+            )
+        if isinstance(meaning, Raw | Failure):
+            return meaning
+        meaning = meaning["meaning"] if isinstance(meaning, dict) else meaning
+        if meaning == "question":
+            said = await self._scripted(replace(ask, agent="tutor"))
+            return (
+                actions({"do": "say", "text": said["answer"]}) if isinstance(said, dict) else said
+            )
+        if (
+            meaning == "edit"
+            and ask.type in SCRIPTS
+            and not re.search(r"\[(file|diagram)", ask.said)
+        ):
+            made = await self._scripted(replace(ask, agent="refiner"))
+            return actions({"do": "change", **made}) if isinstance(made, dict) else made
+        done = {"draw": {"do": "draw"}, "edit": {"do": "change"}, "approval": command("ok")}
+        return actions(*[done[meaning]] if meaning in done else [])
 
     def _text(self, content):
         if isinstance(content, str):
@@ -247,7 +301,7 @@ class FakeModel(FakeServer):
         return "".join(texts)
 
     def _usual(self, ask):
-        said = ask.part("feedback") or ask.part("reply") or ask.messages[0]
+        said = ask.part("feedback") or ask.part("reply") or ask.said or ask.messages[0]
         for words, answer in self._tied[ask.agent].items():
             if words in said:
                 return answer
@@ -259,6 +313,7 @@ class FakeModel(FakeServer):
             "intent": {"type": "class"},
             "listener": {"meaning": "edit"},
             "tutor": {"answer": TUTOR_ANSWER},
+            "conductor": None,
             "Ping": {"ok": True},
         }.get(ask.agent, edits())
 

@@ -23,6 +23,7 @@ SCOPES = {
     "chat.postMessage": "chat:write",
     "chat.update": "chat:write",
     "chat.delete": "chat:write",
+    "assistant.threads.setStatus": "chat:write",
     "conversations.history": "channels:history",
     "conversations.replies": "channels:history",
     "files.getUploadURLExternal": "files:write",
@@ -38,6 +39,8 @@ class Upload:
     length: int
     content: bytes | None = None
     completed: bool = False
+    # From then on a block can show it.
+    processed_at: float = float("inf")
     share: Message | None = None
 
 
@@ -211,6 +214,7 @@ class SlackWorkspace(Messenger):
             quiet and args.get("link_names") in (None, "false"), "the post could unfurl or ping"
         )
         message = Message(self._ts(), chat, BOT, under=self._root(chat, args.get("thread_ts")))
+        message.file_name, message.content = self._picture_in(args)
         message.show(text, buttons)
         self._publish(message, text=args["text"], blocks=args.get("blocks", []), bot_id=BOT_ID)
         return {"channel": chat, "ts": message.id, "message": message.raw}
@@ -218,10 +222,27 @@ class SlackWorkspace(Messenger):
     def _api_chat_update(self, args):
         message = self._own_message(args, "cant_update_message")
         text, buttons = read_message(args)
+        message.file_name, message.content = self._picture_in(args)
         message.edits.append(message.text)
         message.show(text, buttons)
         self._emit(self._rewrite(message, text=args["text"], blocks=args.get("blocks", [])))
         return {"channel": message.chat, "ts": message.id, "text": args["text"]}
+
+    def _picture_in(self, args):
+        for block in args.get("blocks", ()):
+            if block["type"] == "image":
+                upload = self._uploads[block["slack_file"]["id"]]
+                if time.monotonic() < upload.processed_at:
+                    raise ApiError("invalid_blocks")
+                return upload.name, upload.content
+        return "", b""
+
+    def _api_assistant_threads_setstatus(self, args):
+        self._root(self._joined(args["channel_id"]), args["thread_ts"])
+        if not self.allows_signs:
+            raise ApiError("no_permission")
+        self.signs.append(args["status"])
+        self._changed()
 
     def _api_chat_delete(self, args):
         message = self._own_message(args, "cant_delete_message")
@@ -270,14 +291,15 @@ class SlackWorkspace(Messenger):
         return await self._answer(request, Call("upload_url", {}), perform, errors_as=400)
 
     def _api_files_completeuploadexternal(self, args):
-        chat = self._joined(args["channel_id"])
+        chat = args.get("channel_id") and self._joined(args["channel_id"])
         under = self._root(chat, args.get("thread_ts"))
         for file in args["files"]:
             upload = self._uploads.get(file["id"])
             ready = upload and upload.content and not upload.completed
             require(ready, "the file is not uploaded, or completed twice", "file_not_found")
-            upload.completed = True
-            self._spawn(self._share(file["id"], chat, under))
+            upload.completed, upload.processed_at = True, time.monotonic() + self.share_delay
+            if chat:
+                self._spawn(self._share(file["id"], chat, under))
         return {"files": args["files"]}
 
     async def _share(self, file_id, chat, under):

@@ -6,6 +6,7 @@ from tests.fakes.server import ApiError
 
 MAX_MESSAGE_BLOCKS = 50
 MAX_VIEW_BLOCKS = 100
+_THREAD = r"https://slack\.com/archives/[CGD]\w+/p\d{16}"
 
 
 def require(condition, rule, error="invalid_blocks"):
@@ -41,6 +42,9 @@ def read_blocks(blocks, limit):
     for block in blocks:
         if block["type"] == "rich_text":
             text += _rich_text(block)
+        elif block["type"] == "image":
+            require(0 < len(block["alt_text"]) <= 2000, "alt_text must have 1 to 2,000 characters")
+            require(set(block["slack_file"]) == {"id"}, "a picture must be an upload of ours")
         elif block["type"] == "actions":
             buttons |= _actions(block["elements"])
         else:
@@ -67,6 +71,10 @@ def _rich_text(block):
         kinds = ("rich_text_section", "rich_text_preformatted")
         require(paragraph["type"] in kinds and paragraph["elements"], "an odd or empty paragraph")
         for element in paragraph["elements"]:
+            if element["type"] == "link":
+                require(re.fullmatch(_THREAD, element["url"]), "a link must lead to a thread")
+                text += element["url"]
+                continue
             require(element["type"] == "text", f"a {element['type']} element could ping or unfurl")
             require(element["text"], "a text element is empty")
             require(set(element.get("style", ())) <= {"bold", "italic", "code"}, "an odd style")

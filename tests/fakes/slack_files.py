@@ -47,6 +47,7 @@ class SlackFiles(SlackWorkspace):
             "url_private": f"{self.file_host or self.url}/files-pri/{file_id}/view",
             "url_private_download": f"{self.file_host or self.url}/files-pri/{file_id}/download",
             **({"size": len(file.content)} if file.sized else {}),
+            **({"subtype": "slack_audio"} if file.is_voice else {}),
             **(file.fields or {}),
         }
 

@@ -195,6 +195,8 @@ class FakeTelegram(TelegramServer):
         return messages[contents.index(captioned)], updates
 
     def _file_fields(self, name, file):
+        if file.is_voice:
+            return {"voice": self._stored(name, file) | {"duration": 2, "mime_type": "audio/ogg"}}
         if not file.photo:
             described = {"file_name": name, "mime_type": media_type(name)}
             return {"document": self._stored(name, file) | described}

@@ -14,11 +14,20 @@ from tests.fakes import specs
 from tests.fakes.files import Attached, stream
 from tests.fakes.messenger import BOT, Message, Messenger
 from tests.fakes.server import REDELIVERY_PAUSE, ApiError, Call
-from tests.fakes.telegram_text import check_photo, read_buttons, read_text, require
+from tests.fakes.telegram_text import check_photo, read_buttons, read_caption, read_text, require
 
 TOKEN = "7000001:fake-telegram-token_AAAAAAAAAAAAAAA"
 BOT_USER = {"id": 7000001, "is_bot": True, "first_name": "UML", "username": "Uml_Bot"}
-STRINGS = {"text", "url", "secret_token", "language_code", "callback_query_id", "file_id"}
+STRINGS = {
+    "text",
+    "caption",
+    "action",
+    "url",
+    "secret_token",
+    "language_code",
+    "callback_query_id",
+    "file_id",
+}
 MAX_DOWNLOAD = 20 * 2**20
 DEFAULT_UPDATES = ["message", "edited_message", "callback_query"]
 
@@ -37,7 +46,7 @@ class TelegramServer(Messenger):
     platform = "telegram"
     METHODS = {
         "send": ("sendMessage",),
-        "edit": ("editMessageText",),
+        "edit": ("editMessageText", "editMessageCaption"),
         "delete": ("deleteMessage",),
         "upload": ("sendPhoto", "sendDocument"),
     }
@@ -225,7 +234,7 @@ class TelegramServer(Messenger):
         size = {"file_id": "p", "file_unique_id": "p", "width": 1, "height": 1}
         message = self._bot_message(args, photo=[size])
         (message.file_name, message.content), message.photo = args["photo"], True
-        return self._add(message).raw
+        return self._add_with_caption(message, args)
 
     def _api_senddocument(self, args):
         name, content = args["document"]
@@ -233,21 +242,43 @@ class TelegramServer(Messenger):
         document = {"file_id": "d", "file_unique_id": "d", "file_name": name}
         message = self._bot_message(args, document=document)
         message.file_name, message.content = name, content
+        return self._add_with_caption(message, args)
+
+    def _add_with_caption(self, message, args):
+        markup = args.get("reply_markup", {})
+        message.show(read_caption(args), read_buttons(markup))
+        message.raw |= {"caption": message.text} if message.text else {}
+        message.raw |= {"reply_markup": markup} if message.buttons else {}
         return self._add(message).raw
 
+    def _api_sendchataction(self, args):
+        self._open_chat(args)
+        if not self.allows_signs:
+            raise ApiError("Bad Request: not enough rights", 400)
+        self.signs.append(args["action"])
+        self._changed()
+        return True
+
+    def _api_editmessagecaption(self, args):
+        return self._edit(args, "caption", read_caption(args))
+
     def _api_editmessagetext(self, args):
+        return self._edit(args, "text", read_text(args))
+
+    def _edit(self, args, field, text):
         message = self._existing(args, "message to edit not found")
         if message.author != BOT or message.asks_reply:
             raise ApiError("Bad Request: message can't be edited", 400)
-        require(not message.file_name, "there is no text in the message to edit")
+        has_field = bool(message.file_name) == (field == "caption")
+        require(has_field, f"there is no {field} in the message to edit")
         markup = args.get("reply_markup", {})
         require("force_reply" not in markup, "inline keyboard expected")
-        text, buttons = read_text(args), read_buttons(markup)
+        buttons = read_buttons(markup)
         if (text, buttons) == (message.text, message.buttons):
             raise ApiError("Bad Request: message is not modified", 400)
         message.edits.append(message.text)
         message.show(text, buttons)
-        message.raw = message.raw | {"text": text, "edit_date": int(time.time())}
+        message.raw = message.raw | {field: text, "edit_date": int(time.time())}
         message.raw.pop("reply_markup", None)
         message.raw |= {"reply_markup": markup} if buttons else {}
         return message.raw

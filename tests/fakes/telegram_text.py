@@ -58,6 +58,16 @@ def as_sent(typed):
     return text, sorted(entities + auto_links(text, entities), key=lambda e: e["offset"])
 
 
+def read_caption(args):
+    if "caption" not in args:
+        return ""
+    require(units(args["caption"]) <= 1024, "message caption is too long")
+    quiet = {"link_preview_options": {"is_disabled": True}}
+    return read_text(
+        args | quiet | {"text": args["caption"], "entities": args.get("caption_entities", [])}
+    )
+
+
 def read_text(args):
     text, entities = args.get("text", ""), args.get("entities", [])
     require(text.strip(), "message text is empty")

@@ -9,7 +9,7 @@ import socket
 from bot.config.settings import load_settings
 from bot.store.opening import DATABASE
 from bot.store.sqlite.store import SqliteStore
-from tests.answers import SCRIPTS
+from tests.answers import SCRIPTS, actions
 from umlbot.service import running, server
 
 LIBRARY = SCRIPTS["class"]
@@ -70,9 +70,15 @@ class Team:
             await talk.say("ok")
         return talk
 
+    def decides(self, *entries, **more):
+        """What the conductor makes of the next message."""
+        self.model.next("conductor", actions(*entries, **more))
+
     async def working(self, agent="analyst"):
         """A conversation whose model call hangs until the stall is released."""
         stall = self.model.stall(agent)
+        # So that a message shows the step at once.
+        self.messenger.allows_signs = False
         thread = await self.messenger.command("ana", f"class {LIBRARY.requirements}")
         talk = Talk(self, thread)
         if agent != "analyst":

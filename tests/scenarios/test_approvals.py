@@ -94,11 +94,13 @@ async def test_approval_can_be_limited_to_the_requester(team):
     assert "Step 2 of 3" in await talk.say("ok")
 
 
-async def test_a_models_guess_never_approves(team):
+async def test_a_small_models_guess_never_approves(team):
+    await team.restart(roles__diagram__small="true")
     team.model.next("listener", {"meaning": "praise"})
-    talk = await team.library()
-    assert "reply ok" in await talk.say("that is exactly it")
-    assert not team.model.asked("architect")
+    talk = await team.command("@startuml\nclass Loan\n@enduml")
+    await talk.say(f"{team.messenger.at('ben')} have a look", user="cem")
+    assert "reply ok" in await talk.say("that is exactly it", user="ben")
+    assert "Saved as v1, approved by ben" in await talk.say("ok", user="ben")
 
 
 @pytest.mark.on("messengers")

@@ -14,7 +14,7 @@ from bot.store.opening import open_store
 from bot.turn import prefetch
 from bot.turn.answer_cache import Answers
 from pipeline.workers import child
-from tests.answers import add_class, add_relation, edits
+from tests.answers import actions, add_class, add_relation, edits
 from tests.fakes.model import Failure, Raw
 from tests.scenarios.team import LIBRARY
 
@@ -59,7 +59,7 @@ async def test_ok_finds_the_next_step_prepared(team):
     await prepared(team)
     assert team.model.transcript() == "analyst, architect"
     assert await talk.versions() == 1
-    assert "Student is a Member" in await talk.say("ok")
+    assert "Step 2 of 3" in await talk.say("ok")
     await prepared(team)
     assert team.model.transcript() == "analyst, architect"
     assert (await spent(team)).model_dump(exclude={"models"}) == {
@@ -113,7 +113,7 @@ async def test_an_ok_does_not_wait_for_a_preparation_that_has_died(team, monkeyp
 async def test_feedback_drops_the_preparation_before_its_own_answer_is_there(team):
     talk, stall = await preparing_library(team)
     refining = team.model.stall("refiner")
-    await talk.thread.say("ana", LIBRARY.feedback)
+    await talk.thread.say("ana", f"add that {LIBRARY.feedback}")
     await asyncio.wait_for(refining.reached.wait(), 60)
     await prepared(team)
     refining.release()
@@ -173,6 +173,8 @@ async def test_a_turn_repeated_after_a_crash_pays_for_no_finished_call(team, is_
         team.model.next("listener", Failure(403))
         await talk.say(LIBRARY.feedback)
     team.model.asks.clear()
+    # The conductor's answer is there, and it leaves the edits to the refiner.
+    team.model.next("conductor", actions({"do": "change"}))
     stall = team.model.stall("refiner")
     await talk.thread.say("ana", "retry" if is_retry else LIBRARY.feedback)
     await asyncio.wait_for(stall.reached.wait(), 60)
@@ -181,7 +183,7 @@ async def test_a_turn_repeated_after_a_crash_pays_for_no_finished_call(team, is_
     await team.quiet()
     stall.release()
     assert "+ Copy" in talk.review.text
-    assert team.model.transcript() == "listener, refiner, refiner"
+    assert team.model.transcript() == "conductor, refiner, refiner"
 
 
 async def test_plain_edits_ask_no_model(team):
@@ -200,20 +202,12 @@ async def test_prompts_keep_their_prefix_from_call_to_call(team):
         await talk.say(feedback)
     for question in ("what is a composition?", "what is an enum?"):
         await talk.say(question)
-    for agent, count in (("refiner", 3), ("tutor", 2)):
-        asks = team.model.asked(agent)
-        assert len(asks) == count
-        assert len({(ask.system, str(ask.body["response_format"])) for ask in asks}) == 1
-        assert all(
-            a.messages[0].startswith(f"<requirements>\n{LIBRARY.requirements}") for a in asks
-        )
-    assert {ask.part("requirements") for ask in team.model.asked("refiner")} == {
-        LIBRARY.requirements
-    }
-    assert (
-        team.model.asked("refiner")[2].part("earlier_feedback")
-        == "add Fine\n\nconnect Fine and Loan"
-    )
+    asks = team.model.asked("conductor")
+    assert len(asks) == 5
+    assert len({(ask.system, str(ask.body["response_format"])) for ask in asks}) == 1
+    assert all(a.messages[0].startswith(f"<requirements>\n{LIBRARY.requirements}") for a in asks)
+    assert {ask.part("requirements") for ask in asks} == {LIBRARY.requirements}
+    assert asks[2].part("earlier_feedback") == "add Fine\n\nconnect Fine and Loan"
 
 
 async def test_a_conversations_budget_stops_its_calls_and_nothing_else(team):

@@ -27,13 +27,14 @@ async def served(request, model, tmp_path):
 
 
 def saying(words):
-    return lambda call: words in call.args.get("text", "")
+    return lambda call: words in call.args.get("text", call.args.get("caption", ""))
 
 
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("served", ["slack-socket", "slack-http", "telegram-group"], indirect=True)
 async def test_killed_at_each_stage_nothing_is_lost_or_applied_twice(served, model):
     messenger, server = served
+    messenger.allows_signs = False
     model.on("refiner", "Shelf", answers.add_class("Shelf"))
 
     # In the analyst.
@@ -59,7 +60,8 @@ async def test_killed_at_each_stage_nothing_is_lost_or_applied_twice(served, mod
 
     # Right after the acknowledgement, so in the generator or before it; then after the review
     # has appeared and before the bot has learnt so.
-    posted = messenger.hold("send", applied=True, when=saying("Step 3 of 3"))
+    with_picture = "upload" if messenger.platform == "telegram" else "send"
+    posted = messenger.hold(with_picture, applied=True, when=saying("Step 3 of 3"))
     await thread.press("ana", review, "OK")
     await server.kill()
     if posted.call:
@@ -90,7 +92,7 @@ async def test_killed_at_each_stage_nothing_is_lost_or_applied_twice(served, mod
     uxf = next(post.content for post in thread.files if post.file_name == "library.uxf")
     assert (uxf.count(b"Copy"), uxf.count(b"Shelf")) == (1, 1)
     # One call each was lost with the process; no finished one was paid for again.
-    assert [len(model.asked(agent)) for agent in ("analyst", "refiner", "architect")] == [2, 3, 2]
+    assert [len(model.asked(agent)) for agent in ("analyst", "conductor", "architect")] == [2, 3, 2]
     assert sum("Step 3 of 3" in post.text for post in thread.posts) == 2
     secrets = [value for name, value in server.env.items() if name.endswith(("TOKEN", "KEY"))]
     assert not any(secret in server.log for secret in secrets)

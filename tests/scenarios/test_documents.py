@@ -84,7 +84,7 @@ async def test_diagram_files_start_a_session_with_no_model(team):
     for content in (umlet, as_json, b"classDiagram\nShip --> Dock"):
         talk = await team.command("class", files={"port": content})
         assert sorted(await talk.names()) == ["Dock", "Ship"]
-    await talk.say("here is my tidied file", files={"port.uxf": umlet.replace(b"Dock", b"Quay")})
+    await talk.say("here is my new file", files={"port.uxf": umlet.replace(b"Dock", b"Quay")})
     assert sorted(await talk.names()) == ["Quay", "Ship"]
     assert not team.model.asks
 
@@ -150,6 +150,6 @@ async def test_our_file_coming_back_keeps_its_requirements(team):
     talk = await team.command("class", files={"spec.pdf": SPEC})
     await talk.say("finish")
     (umlet,) = (content for name, content in talk.files.items() if name.endswith(".uxf"))
-    team.model.next("listener", {"meaning": "chatter"})
+    team.model.on("listener", "tidied", {"meaning": "chatter"})
     assert "as it is" in await talk.say("tidied it up", files={"library.uxf": umlet})
     assert "spec.pdf, page 2" in await talk.say("why Book")

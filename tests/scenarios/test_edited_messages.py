@@ -18,7 +18,7 @@ async def test_an_edit_is_not_applied_until_someone_asks(team):
         team.messenger.edit(message, "add a Shelf")
     )
     offer = talk.new[-1]
-    assert len(team.model.asked("refiner")) == 1
+    assert len(team.model.asked("conductor")) == 1
     assert "Shelv → Shelf" in await talk.press("Apply the edit")
     told = team.model.asks[-1].part("feedback")
     assert told.endswith("Old wording: add a Shelv\nNew wording: add a Shelf")

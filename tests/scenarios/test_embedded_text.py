@@ -130,7 +130,7 @@ async def test_a_message_linked_for_colleagues_changes_nothing(team):
     talk = await team.library()
     linked = [{"is_msg_unfurl": True, "text": "Pizza at noon"}]
     assert not await talk.after(team.messenger.write("ben", "fyi", talk.thread, attachments=linked))
-    assert not team.model.asked("refiner")
+    assert not team.model.asked("refiner") + team.model.asked("conductor")
 
 
 @pytest.mark.on("slack-socket")

@@ -98,7 +98,10 @@ async def test_a_request_means_the_same_everywhere(team, case, monkeypatch, warm
         exported, is_drawn, said = await way(team, case)
         classes = [c["name"] for c in json.loads(exported or "{}").get("classes", [])] or None
         assert (way, classes, is_drawn) == (way, case.classes, True), said
-        assert (way, tuple(ask.agent for ask in team.model.asks)) == (way, case.agents)
+        # Only a chat has commands that the words could mean.
+        agents = tuple(ask.agent for ask in team.model.asks if ask.agent != "conductor")
+        assert (way, agents) == (way, case.agents)
+        assert len(team.model.asks) - len(agents) <= bool(case.agents or case.says == UNUSED)
         assert case.says in said and (UNUSED in said) == (case.says == UNUSED), way
 
 

@@ -134,7 +134,7 @@ async def test_a_reply_from_before_a_question_does_not_answer_it(team, early, an
     await team.quiet()
     assert "Default: no" in talk.answer
     assert answer in talk.answer
-    assert not team.model.asked("refiner")
+    assert not team.model.asked("refiner") + team.model.asked("conductor")
 
 
 @pytest.mark.parametrize(("question", "then"), [(0, "refiner"), (2, "architect")])

@@ -55,10 +55,7 @@ async def test_posts_outlast_rate_limits_and_outages_in_order(team):
     team.messenger.fail("upload", 503, times=2)
     team.messenger.fail("send", 429, when=lambda call: "Step 2" in call.args["text"])
     await talk.say("ok")
-    assert [post.file_name or post.text[:6] for post in talk.new] == [
-        "library-draft-v2.png",
-        "Step 2",
-    ]
+    assert [(p.file_name, p.text[:6]) for p in talk.new] == [("library-draft-v2.png", "Step 2")]
 
 
 @pytest.mark.on("messengers")
@@ -138,7 +135,7 @@ async def test_a_full_queue_refuses_at_once_but_takes_a_cancel(team):
     await talk.thread.say("ben", "add a Shelf")
     await talk.thread.wait_for("2 messages are waiting")
     assert "History" in await talk.say("cancel", to=talk.review)
-    assert not team.model.asked("refiner")
+    assert not team.model.asked("refiner") + team.model.asked("conductor")
 
 
 @pytest.mark.on("groups")

@@ -15,14 +15,16 @@ from tests.scenarios.team import LIBRARY
 async def test_the_whole_conversation(team):
     talk = await team.library()
     assert "Step 1 of 3, elements" in talk.answer
-    assert "Loan (dueDate" in talk.answer
+    # Only a terminal shows no picture.
+    is_spelt_out = team.messenger.platform == "terminal"
+    assert ("Loan (dueDate" in talk.answer) == is_spelt_out
     assert list(talk.files) == ["library-draft-v1.png"]
     assert list(talk.review.buttons) == ["OK", "Change", "Finish", "Cancel"]
 
     assert "+ Copy" in await talk.say(LIBRARY.feedback)
     assert "Step 1 of 3, elements · Library · v2" in talk.answer
 
-    assert "Student is a Member" in await talk.say("ok")
+    assert ("Student is a Member" in await talk.say("ok")) == is_spelt_out
     assert "Step 2 of 3, relations · Library · v3" in talk.answer
 
     assert "Step 3 of 3" in await talk.press("OK")
@@ -35,12 +37,8 @@ async def test_the_whole_conversation(team):
 
     assert "Book → Title" in await talk.say("rename Book to Title")
     assert "Saved as v4" in talk.answer
-    assert list(talk.files) == ["library.png", "library.uxf"]
-    assert [ask.agent for ask in team.model.asks if ask.agent != "listener"] == [
-        "analyst",
-        "refiner",
-        "architect",
-    ]
+    assert list(talk.files) == ["library.uxf", "library.png"]
+    assert team.model.transcript() == "analyst, conductor, architect"
 
 
 @pytest.mark.parametrize("type_", ["usecase", "sequence", "activity", "state"])
@@ -51,7 +49,7 @@ async def test_every_type_goes_through_the_pipeline(team, type_):
     assert "Step 2 of 3" in await talk.say("ok")
     assert f"+ {script.added}" in await talk.say(script.feedback)
     assert "Step 3 of 3" in await talk.say("ok")
-    png, uxf = talk.files.values()
+    uxf, png = talk.files.values()
     assert png.startswith(b"\x89PNG")
     assert script.added.split()[0] in uxf.decode()
     assert "Saved as v" in await talk.say("ok")
@@ -89,7 +87,7 @@ async def test_finish_skips_the_remaining_reviews(team):
     talk = await team.library()
     assert "Saved as v2, approved by ana" in await talk.say("finish")
     assert "Step" not in talk.answer
-    assert list(talk.files) == ["library.png", "library.uxf"]
+    assert list(talk.files) == ["library.uxf", "library.png"]
 
 
 async def test_change_asks_for_feedback(team):
@@ -120,7 +118,7 @@ async def test_the_type_is_chosen_explained_and_switched_by_one_button(team):
     talk = await team.command(f"Draw the life cycle as a state machine. {LIBRARY.requirements}")
     assert "I chose a state diagram." in talk.answer
     assert not team.model.asked("intent")
-    assert "Loan (dueDate" in await talk.press("As classes")
+    assert "Library · v2" in await talk.press("As classes")
     assert (await talk.diagram())["type"] == "class"
 
 
@@ -163,6 +161,7 @@ async def test_feedback_changes_the_look(team):
 
 @pytest.mark.on("messengers", redis=True)
 async def test_one_status_message_shows_the_work_and_then_goes(team):
+    team.messenger.allows_signs = False
     stall = team.model.stall("architect")
     team.model.next("intent", {"type": "class"})
     await team.command("settings review final")

@@ -34,6 +34,7 @@ def messages(example):
 ANSWERS = [
     ["Step 1 of 3", "+ Copy", "Step 2 of 3", "Saved as v3"],
     ["Step 1 of 3", "Book → Title", "red", "− Student", "went back to v3"],
+    ["Step 1 of 3", "Saved as v2", "Step 1 of 3", "2. ", "Saved as v2", "loan-excerpt.png"],
     [
         *("Step 1 of 3", "Saved as v2", "− Student", "History", "From v1 to v2", "went back to v2"),
         *("v5", "library.svg library.puml", "A loan has a due date", "Sentences that the diagram"),

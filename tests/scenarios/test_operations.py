@@ -70,13 +70,13 @@ async def test_a_message_that_keeps_failing_is_set_aside_and_can_be_retried(
         broken.setattr("bot.handlers.jobs.present", None)
         assert (await talk.say(LIBRARY.feedback)).count("set it aside") == 1
     assert caplog.text.count("a turn failed") == 3
+    assert len(team.model.asked("conductor")) == 1
     caplog.clear()
     assert await talk.versions() == 1
     (aside,) = await store.set_aside(5)
     assert aside.failure.reason == "TypeError"
     assert await store.retry(aside.conversation, aside.number)
     await talk.thread.wait_for("elements · Library · v2")
-    assert len(team.model.asked("refiner")) == 1
 
 
 @pytest.mark.on("slack-socket", redis=True)

@@ -70,7 +70,9 @@ async def test_an_unsure_choice_is_said_and_a_button_takes_another_type(team):
     talk = await team.command("Bees make honey.")
     assert "I am not sure which type you want, and tried a class diagram." in talk.answer
     script(team, "er")
-    assert "Keeper (number PK, name)" in await talk.press("As ER diagram")
+    assert "Apiary · v2" in await talk.press("As ER diagram")
+    assert (await talk.diagram())["type"] == "er"
+    assert "2. " not in await talk.say("diagrams")
 
 
 @pytest.mark.on("terminal")

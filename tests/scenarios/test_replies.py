@@ -14,9 +14,8 @@ pytestmark = pytest.mark.on("groups")
 async def test_a_question_is_answered_and_changes_nothing(team):
     talk = await team.library(approvals=1)
     assert TUTOR_ANSWER in await talk.say("why is this an aggregation?")
-    assert "openai:scripted" in talk.answer
-    assert not team.model.asked("listener")
-    assert "Student" in team.model.asked("tutor")[0].part("diagram")
+    assert team.model.transcript() == "analyst, architect, conductor"
+    assert "Student" in team.model.asks[-1].part("diagram")
     team.model.next("listener", {"meaning": "question"})
     assert TUTOR_ANSWER in await talk.say("so the diamond says who owns it, right")
     assert "Step 3 of 3, the diagram · Library · v2" in await talk.say("ok")
@@ -87,7 +86,7 @@ async def test_with_no_session_there_is_help_and_answers(team):
     assert "/uml class A library" in (await team.command("help")).answer
     assert "Did you mean settings?" in (await team.command("setings")).answer
     assert "no diagram here" in (await team.command("undo")).answer
-    assert [ask.agent for ask in team.model.asks] == ["tutor"]
+    assert [ask.agent for ask in team.model.asks] == ["conductor"]
 
 
 @pytest.mark.on("platforms")

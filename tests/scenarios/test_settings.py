@@ -12,7 +12,7 @@ async def test_settings_are_shown_changed_checked_and_reset(team):
     await team.restart(defaults__preset="business")
     assert "preset business (all, business, technical)" in (await team.command("settings")).answer
     assert "return_types on" in (await team.command("settings return types on")).answer
-    assert "takes: en, de" in (await team.command("settings language fr")).answer
+    assert "takes: auto, en, de" in (await team.command("settings language fr")).answer
     assert "Did you mean colours?" in (await team.command("settings colurs off")).answer
     await team.restart()
     talk = await team.library(approvals=2)
@@ -26,7 +26,7 @@ async def test_settings_hold_for_one_chat(team):
     await team.command("settings language de")
     talk = await team.library()
     assert "Schritt 1 von 3, Elemente" in talk.answer
-    assert "Student ist" in await talk.say("passt")
+    assert "Schritt 2 von 3" in await talk.say("passt")
     assert "Step 1 of 3" in (await team.library(chat="other")).answer
 
 
@@ -47,7 +47,7 @@ async def test_conventions_and_the_language_reach_every_agent(team):
     talk = await team.library()
     for text in (LIBRARY.feedback, "ok", "why is that?"):
         await talk.say(text)
-    assert {ask.agent for ask in team.model.asks} >= {"analyst", "refiner", "architect", "tutor"}
+    assert {ask.agent for ask in team.model.asks} >= {"analyst", "conductor", "architect"}
     for ask in team.model.asks:
         assert "Name classes in the singular.\nNo getters." in ask.system
         assert "in German" in ask.system
@@ -74,8 +74,10 @@ async def test_the_model_is_shown_switched_and_named(team):
     assert "now uses openai:large" in (await team.command("model 2")).answer
     talk = await team.library()
     assert "Model: openai:large" in talk.answer
-    await talk.say("why is that?")
-    analyst, tutor = (ask.body for ask in team.model.asks)
+    assert "Model:" not in await talk.say("why is that?")
+    assert "Model: openai:quick" in (await team.command("why composition")).answer
+    analyst, conductor, tutor = (ask.body for ask in team.model.asks)
+    assert conductor["model"] == "large"
     assert (analyst["model"], analyst.get("temperature")) == ("large", None)
     assert (tutor["model"], tutor["temperature"]) == ("quick", 0.2)
     await team.restart(models="openai:other")

@@ -10,11 +10,11 @@ pytestmark = pytest.mark.on("slack")
 
 async def test_the_command_opens_a_thread_with_buttons_below_each_picture(team):
     talk = await team.library()
-    root, picture, review = talk.new
+    root, review = talk.new
     assert "ana asked for a class diagram" in root.text
     assert LIBRARY.requirements in root.text
-    assert (root.under, picture.under, review.under) == ("", root.id, root.id)
-    assert picture.file_name
+    assert (root.under, review.under) == ("", root.id)
+    assert review.file_name
     assert review.buttons
 
 

@@ -15,8 +15,8 @@ async def test_a_group_is_told_to_reply_or_tap_and_gets_a_photo_and_a_document(t
     talk = await team.library(approvals=2)
     assert "Reply or tap" in talk.review.text
     assert [(p.file_name, p.photo) for p in talk.new if p.file_name] == [
-        ("library.png", True),
         ("library.uxf", False),
+        ("library.png", True),
     ]
 
 
@@ -58,7 +58,7 @@ async def test_a_reply_to_a_deleted_diagram_reaches_no_other(team):
     await team.working()
     await team.restart()
     await old.say("remove Loan", "ben")
-    assert not team.model.asked("refiner")
+    assert not team.model.asked("refiner") + team.model.asked("conductor")
 
 
 async def test_two_reply_chains_in_one_group_stay_apart(team):
@@ -110,7 +110,7 @@ async def test_a_reply_under_an_expired_diagram_never_reaches_one_with_a_post_in
 @pytest.mark.on("telegram-group")
 async def test_a_reply_to_a_review_whose_receipt_was_lost_finds_it_by_its_buttons(team):
     talk = await team.library()
-    posted = team.messenger.hold("send", applied=True, when=lambda c: "Step 2" in c.args["text"])
+    posted = team.messenger.hold("upload", applied=True)
     await talk.thread.say("ana", "ok")
     await posted.reached()
     await team.stop()
@@ -126,7 +126,7 @@ async def test_a_newer_releases_session_stops_neither_polling_nor_the_list(team)
     newer = await team.library()
     store = team.bot.services.store
     (conversation,) = await store.in_chat(f"telegram//{newer.thread.chat}", 1)
-    session = conversation.session.replace('"schema_version":1', '"schema_version":99')
+    session = conversation.session.replace('"schema_version":2', '"schema_version":99')
     await store.commit(conversation, Changes(session=session))
     assert "A newer umlbot saved" in await newer.press("Cancel")
     await team.command(f"state {SCRIPTS['state'].requirements}")
@@ -147,7 +147,7 @@ async def test_a_message_that_cannot_be_routed_holds_up_no_other(team, monkeypat
 async def test_a_group_that_becomes_a_supergroup_keeps_everything(team, announce):
     await team.restart(telegram_allow=team.messenger.chat_id("basic"))
     await team.command("settings methods off", chat="basic")
-    stall = team.model.stall("analyst")
+    stall, team.messenger.allows_signs = team.model.stall("analyst"), False
     thread = await team.messenger.command("ana", f"class {LIBRARY.requirements}", chat="basic")
     await thread.wait_for("Finding")
     await team.messenger.migrate("basic", announce=announce)

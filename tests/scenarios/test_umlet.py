@@ -32,7 +32,7 @@ async def test_feedback_on_an_imported_file_keeps_all_the_rest(team):
     [old], [new] = lost_and_gained(second, await exported(talk))
     assert new[1][:2] == old[1][:2]
     assert new[2] == ("Größe", "--", "amount", "unit", "fg=red", "fontsize=16")
-    assert "UMLDeployment" not in repr(team.model.asks)
+    assert "UMLDeployment" not in "".join(ask.part("diagram") for ask in team.model.asks)
 
 
 @pytest.mark.on("terminal")

@@ -63,7 +63,7 @@ from umlbot.cli.commands import main
 async def deadly(*_):
     os.kill(os.getpid(), signal.SIGKILL)
 
-SlackChannel.send_file = deadly
+SlackChannel.send_with_picture = deadly
 main()
 """
 

@@ -57,13 +57,13 @@ async def test_diff_marks_and_lists_the_changes(team):
 async def test_a_thread_goes_on_to_another_type_and_the_names_carry_over(team):
     talk = await team.library(approvals=3)
     assert "Step 1 of 3" in await talk.say("now a sequence diagram of renewing a loan")
-    ask = team.model.asks[-1]
+    ask = team.model.asked("analyst")[-1]
     assert ask.type == "sequence"
     assert LIBRARY.requirements in ask.part("requirements")
     assert "renewing a loan" in ask.part("requirements")
     assert ask.part("known_names").split()[:3] == ["Library", "Book", "Member"]
     assert "different types" in await talk.say("diff")
-    assert "Saved as v4" in await talk.say("revert v2")
+    assert "Saved as v2" in await talk.say("revert v2")
     assert (await talk.diagram())["type"] == "class"
 
 

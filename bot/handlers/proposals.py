@@ -1,0 +1,70 @@
+"""A change that nobody has asked the bot for. It is shown, and waits to be applied."""
+
+from bot.handlers.jobs import run_job
+from bot.handlers.versions import diff_picture
+from bot.locale.wording import Text, clipped, lines, paragraphs
+from bot.session.model import Job, Proposal
+from bot.store.records import Settle
+from bot.turn.memory import PROPOSAL
+from bot.turn.requirements import current_brief
+from bot.turn.turn import Turn
+from bot.views.listing import title_of
+from bot.views.reviews import bullets
+from diagram.diff import changes
+from pipeline.agents.refiner import refine
+
+APPLY, DISMISS = f"{PROPOSAL}apply", f"{PROPOSAL}dismiss"
+_QUOTED = 300
+
+
+async def propose(turn: Turn, job: Job) -> None:
+    session, wording, wish = turn.open_session, turn.wording, job.wish or job.words
+    version, picture, changed = session.current, None, []
+    # What a model makes of source is known only once it is drawn.
+    if version.type != "source":
+        before, brief = await turn.diagram_of(version), await current_brief(turn)
+        draft = await turn.stoppable(refine(turn.asker(), before, wish, brief, edits=job.edits))
+        if not (changed := changes(before, draft.diagram)):
+            return
+        changed += draft.notices
+        picture = await diff_picture(turn, before, draft.diagram, "proposal")
+    withdraw(turn)
+    # A message can propose twice, and only the last one stands.
+    turn.changes.outbox = [
+        out
+        for out in turn.changes.outbox
+        if isinstance(out, Settle) or getattr(out, "tag", "") != PROPOSAL + turn.token
+    ]
+    session.proposal = Proposal(token=turn.token, job=job)
+    title = title_of(wording, version)
+    text = paragraphs(
+        lines(
+            wording.text("proposal.heading", title=title, wish=clipped(wish, _QUOTED)),
+            bullets(wording, changed),
+        ),
+        wording.text("proposal.question"),
+    )
+    buttons = [
+        turn.button("button.apply", APPLY, primary=True),
+        turn.button("button.dismiss", DISMISS),
+    ]
+    turn.post(text, [buttons], tag=PROPOSAL + turn.token, picture=picture)
+
+
+async def decide(turn: Turn, *, applies: bool) -> bool:
+    """Says whether that went well."""
+    proposal, author = turn.open_session.proposal, await turn.named(turn.incoming.author)
+    if proposal is None:
+        return True
+    key = "proposal.applied" if applies else "proposal.dismissed"
+    withdraw(turn, turn.wording.text(key, name=turn.wording.name(author)))
+    return not applies or await run_job(turn, proposal.job.model_copy(update={"author": author}))
+
+
+def withdraw(turn: Turn, last_line: Text = ()) -> None:
+    session = turn.open_session
+    if session.proposal:
+        turn.changes.outbox.append(
+            Settle(tag=PROPOSAL + session.proposal.token, last_line=last_line)
+        )
+    session.proposal = None
