@@ -71,6 +71,10 @@ class Attachment(Frozen):
     # Spoken into the messenger, in place of typing.
     is_voice: bool = False
 
+    def of_another(self) -> "Attachment":
+        """Forwarded or replied to, so not what the sender says."""
+        return self.model_copy(update={"is_voice": False})
+
 
 class Incoming(Frozen):
     """What someone did, with the platform's markup resolved to plain text.

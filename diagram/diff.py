@@ -6,7 +6,7 @@ from typing import Any
 
 from diagram import source_diff
 from diagram.core.base import Colour, Element, Item, Mark, Part, Placement, View
-from diagram.core.naming import Names, Text, names_in
+from diagram.core.naming import Names, Text, shown_names
 from diagram.core.notice import Notice
 from diagram.summary import describe
 from diagram.types import SPECS, Diagram
@@ -51,7 +51,7 @@ def changes(old: Diagram, new: Diagram) -> list[Notice]:
     if before.keys() == after.keys() and _comparable(old) == _comparable(new):
         return []
     # Old items are described with new names, so that a rename shows once and not on every line.
-    names = names_in(old) | names_in(new)
+    names = shown_names(old) | shown_names(new)
     lines = []
     if old.title != new.title:
         lines.append(Notice("Title: {title}", title=new.title or "—"))

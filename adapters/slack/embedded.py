@@ -29,7 +29,7 @@ def carried_by(message: Json) -> tuple[Attachment, ...]:
         text = max((part.get("text") or "", *map(posted_by_app, (part, *inside))), key=len)
         found += _inline(id_, name, markup.plain_text(text, "", {}))
         for inner in (part, *inside):
-            found += carried_by({**inner, "ts": id_})
+            found += (file.of_another() for file in carried_by({**inner, "ts": id_}))
     return tuple(found)
 
 

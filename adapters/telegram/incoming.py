@@ -67,6 +67,8 @@ class Reader:
         if command and command != COMMAND:
             text = command + text
         attachments = attachments_in(message)
+        if message.forward_origin:
+            attachments = tuple(file.of_another() for file in attachments)
         if not replies_to_bot and (command or mentions_bot):
             attachments = self._replied_to(message, parent) + attachments
         if author is None or not (text.strip() or command or mentions_bot or attachments):
@@ -104,7 +106,10 @@ class Reader:
         words = Attachment(
             id=REPLIED_TO, name="the message replied to", text=encodable(text).strip()
         )
-        return (*([words] if words.text else []), *(attachments_in(parent) if parent else ()))
+        return (
+            *([words] if words.text else []),
+            *(f.of_another() for f in (attachments_in(parent) if parent else ())),
+        )
 
     def _command(self, message: Message, entity: MessageEntity, replies_to_bot: bool) -> str | None:
         """Its name, or None if it is another bot's."""

@@ -3,6 +3,7 @@
     python -m benchmarks.small_model requests|edits OUT [--half tuning] [--only REGEX]
 
 The cases are model-labelled, by a model that saw no code. Tune on the half called "tuning" only.
+Where the bot asks for the type, the case's first is the answer, and the output says so.
 OUT gets the pictures, and keeps each answer with its time, so a second run asks only what changed.
 Exits with 1 below the target.
 """
@@ -22,6 +23,7 @@ from bot.config.models import Models
 from bot.config.settings import load_settings
 from diagram.core.notice import UserError
 from diagram.diff import changes
+from pipeline.agents.intent import TypeUnclearError
 from pipeline.agents.refiner import refine
 from pipeline.drafting.brief import Brief
 from pipeline.graph import advance
@@ -34,7 +36,11 @@ from umlbot.rendering import open_drawer
 
 async def drafted(case, tools, clock, out):
     """The faults, and the seconds to the first review."""
-    state = await advance(State(Brief(case["text"])), tools)
+    try:
+        state = await advance(State(Brief(case["text"])), tools)
+    except TypeUnclearError:
+        print(f"asked        {case['id']}")
+        state = await advance(State(Brief(case["text"]), type=case["types"][0]), tools)
     seconds = clock()
     if state.diagram is None:
         return ["no diagram"], seconds
@@ -59,7 +65,7 @@ async def run(part, cases, out):
         await drawer.warm_up()
         for case in cases:
             cache, started = DiskCache(out / "cache"), time.monotonic()
-            tools = Tools(Asker(models.for_roles(), cache=cache), drawer, ("png",))
+            tools = Tools(Asker(models.for_roles(), cache=cache), drawer, ("png",), can_ask=True)
 
             def clock(cache=cache, started=started):
                 return time.monotonic() - started + cache.seconds_spared

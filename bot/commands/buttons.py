@@ -8,11 +8,11 @@ DATES = "dates="
 FORGET = "forget"
 APPLY_EDIT = "edit"
 TYPE = "type="
-# In a list, each followed by "=" and a number. The first two belong to no review.
+# In a list, each followed by "=" and a number.
 SHOW = "show"
-EXCERPT = "excerpt"
 # Its token is the conversation of the diagram that was found, and it has none of its own.
 CARRY_ON = "carry"
+CARRY_ON_CONFIRMED = "carry!"
 
 
 class Press(NamedTuple):

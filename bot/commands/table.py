@@ -247,7 +247,7 @@ _ROWS = (
         ("einstellungen",),
         takes=rf"|reset|conventions\b.*|(?:{_SETTING})(?:[\s=:]++\S+)?",
         takes_after_slash=_FEW_WORDS,
-        irreversible="reset|conventions.+",
+        irreversible=r"reset\b.*|conventions.+",
         usage="nothing, reset, or one name and its value. They last for the whole chat, so for "
         "the look of one diagram make a change",
     ),

@@ -1,10 +1,12 @@
 """Approvals. Each belongs to the one version whose review its sender could have seen."""
 
 from bot.handlers.jobs import run_job
+from bot.locale.wording import lines, literal
 from bot.session.model import Job
 from bot.store.records import Settle
 from bot.turn.turn import Turn
-from bot.views.reviews import FAILURE, PICTURE, REVIEW
+from bot.views.listing import title_of
+from bot.views.reviews import FAILURE, PICTURE, REVIEW, about
 
 
 def count_reply(turn: Turn) -> None:
@@ -21,21 +23,52 @@ async def finish_by_button(turn: Turn, _: str) -> None:
     await approve(turn, finish=True)
 
 
-async def approve_in_words(turn: Turn, _: str, *, is_surely_for_us: bool = False) -> None:
+async def approve_in_words(turn: Turn, _: str) -> None:
+    if _counts(turn, tell=turn.incoming.speaks_to_bot):
+        await _approve_unless_outdated(turn)
+
+
+async def approve_in_own_words(turn: Turn, *, finish: bool) -> None:
+    """The conductor took it for an approval, so its writer hears if it does not count."""
+    if _counts(turn, tell=True):
+        await (finish_in_words(turn, "") if finish else _approve_unless_outdated(turn))
+
+
+def invite(turn: Turn) -> None:
+    """Tells the sender how to approve the diagram in focus. Their next "ok" then counts."""
+    session = turn.open_session
+    if session.stage != "saved":
+        session.focused.review.invited = turn.incoming.author.id
+        _point_at_review(turn, "say_ok")
+
+
+def _counts(turn: Turn, *, tell: bool) -> bool:
     session, incoming = turn.open_session, turn.incoming
-    assert session.review is not None
-    from_requester = bool(incoming.author.id) and incoming.author.id == session.requester.id
-    if session.stage == "saved" and not incoming.is_addressed:
-        return
-    is_expected = session.review.replies == 1 or incoming.author.id == session.review.invited != ""
-    if not (from_requester or incoming.is_addressed or is_expected):
-        # Most likely it answers a colleague.
-        if incoming.speaks_to_bot or is_surely_for_us:
-            turn.say("ok_not_counted")
-    elif _is_outdated(turn):
-        turn.say("stale_ok", version=session.current.number)
+    if incoming.is_addressed or session.stage == "saved":
+        return incoming.is_addressed
+    review, sender = session.focused.review, incoming.author.id
+    if review.replies == 1 or (sender and sender in (session.requester.id, review.invited)):
+        return True
+    # Most likely it answers a colleague.
+    if tell:
+        turn.say("ok_not_counted")
+    return False
+
+
+async def _approve_unless_outdated(turn: Turn) -> None:
+    if _is_outdated(turn):
+        _point_at_review(turn, "stale_ok")
     else:
         await approve(turn, finish=False)
+
+
+def _point_at_review(turn: Turn, key: str) -> None:
+    """The "ok" that it asks for has to reach this diagram."""
+    session, wording = turn.open_session, turn.wording
+    which = literal(title_of(wording, session.current)) if session.diagrams[1:] else ()
+    text = wording.text(key, version=session.current.number)
+    turn.post(lines(which, text), tag=about(turn))
+    turn.shown.setdefault(session.focus, ([], []))
 
 
 async def finish_in_words(turn: Turn, _: str) -> None:
@@ -44,7 +77,7 @@ async def finish_in_words(turn: Turn, _: str) -> None:
     by_colleague = current.author.id != turn.incoming.author.id
     is_change = current.made_by == "refiner" or current.is_copy
     if _sent_before_failure(turn) or (by_colleague and is_change and _is_outdated(turn)):
-        turn.say("stale_ok", version=current.number)
+        _point_at_review(turn, "stale_ok")
     else:
         await approve(turn, finish=True)
 
@@ -58,9 +91,8 @@ async def approve_by_reaction(turn: Turn) -> None:
 
 
 def focus_on_what_is_replied_to(turn: Turn) -> None:
-    """A review's token ends in the number of its diagram."""
-    number = (_token_referred_to(turn) or "").partition(".")[2]
-    if turn.session and number:
+    """The tag of a post about a diagram ends in its number."""
+    if turn.session and turn.replied_to and (number := turn.replied_to.tag.partition(".")[2]):
         turn.session.focus = int(number)
 
 
@@ -126,9 +158,5 @@ def _sent_before(turn: Turn, tag: str) -> bool:
 
 def _token_referred_to(turn: Turn) -> str | None:
     """Of the review or picture that the message replies or reacts to."""
-    for posted in turn.receipts:
-        if posted.message_id == turn.incoming.refers_to:
-            for prefix in (REVIEW, PICTURE):
-                if posted.tag.startswith(prefix):
-                    return posted.tag.removeprefix(prefix)
-    return None
+    tag = turn.replied_to.tag if turn.replied_to else ""
+    return tag.partition("/")[2] if tag.startswith((REVIEW, PICTURE)) else None

@@ -3,11 +3,12 @@
 from bot.commands.parsing import Call
 from bot.handlers import approving, project, proposals, starting
 from bot.handlers.commanding import run_command
-from bot.handlers.jobs import attempt, invite, post_answer, run_job
+from bot.handlers.jobs import attempt, post_answer, run_job
 from bot.session.model import Job
 from bot.turn.prefetch import drop_preparation
 from bot.turn.turn import Turn
 from bot.views.for_conductor import OFFERED, thread_of
+from bot.views.review_notes import open_questions
 from bot.views.reviews import FAILURE
 from diagram.core.notice import UserError
 from diagram.summary import element_names
@@ -23,6 +24,7 @@ from pipeline.agents.conductor import (
     can_conduct,
     conduct,
 )
+from pipeline.agents.listener import listen
 from pipeline.text.replies import meaning_by_rule
 from pipeline.text.source import source_in
 
@@ -30,9 +32,9 @@ _APPROVALS = ("ok", "finish")
 
 
 async def take_reply(turn: Turn, job: Job) -> bool:
-    """Under a diagram. Says whether it ran to its end."""
+    """One under a diagram that the rules could not place. Says whether it ran to its end."""
     if not can_conduct(turn.asker()):
-        return await run_job(turn, job)
+        return await _take_by_listener(turn, job)
     decision = await attempt(turn, job, lambda: _decide(turn))
     return decision is not None and await _act(turn, decision)
 
@@ -46,14 +48,41 @@ async def takes_request(turn: Turn) -> bool:
     except UserError:
         # The rules can import with no model, and they keep a request for `retry`.
         return False
-    is_blind = turn.incoming.attachments or source_in(turn.incoming.text)
-    if all(is_blind and not isinstance(action, Run | Draw) for action in decision.actions):
-        # It has not seen the files, so it can neither change them nor answer about them.
+    incoming, actions = turn.incoming, decision.actions
+    if not incoming.speaks_to_bot and all(action.do == "propose" for action in actions):
+        return True
+    # It has not seen the files, so it can neither change them nor answer about them.
+    is_blind = incoming.attachments or source_in(incoming.text)
+    if all(is_blind and not isinstance(a, Run | Draw) for a in actions) or any(
+        map(_approves, actions)
+    ):
         return False
-    if any(_approves(action) for action in decision.actions):
-        return False
+    if turn.session is None and starting.needs_thread(turn):
+        # The message comes again once its thread is open, and gets the same answer.
+        draws: list[Action] = [action for action in actions if isinstance(action, Draw)]
+        decision.actions = draws[:1] or actions
     await _act(turn, decision)
     return True
+
+
+async def _take_by_listener(turn: Turn, job: Job) -> bool:
+    """A small model's guess never approves, and never changes a saved diagram unasked."""
+    session, is_addressed = turn.open_session, turn.incoming.is_addressed
+    session.focus = job.diagram or session.focus
+    diagram, questions = await turn.diagram_of(session.current), open_questions(session)
+    meaning = await attempt(
+        turn, job, lambda: turn.stoppable(listen(turn.asker(), diagram, job.words, questions))
+    )
+    feedback = Job(kind="feedback", author=job.author, words=job.words, diagram=session.focus)
+    if meaning == "question":
+        return await run_job(turn, feedback.model_copy(update={"kind": "question"}))
+    if meaning == "edit" and session.stage == "saved" and not is_addressed:
+        await proposals.propose(turn, feedback)
+    elif meaning == "edit" or (meaning == "chatter" and is_addressed):
+        return await run_job(turn, feedback)
+    elif meaning == "praise":
+        approving.invite(turn)
+    return meaning is not None
 
 
 async def _decide(turn: Turn) -> Decision:
@@ -73,68 +102,73 @@ async def _act(turn: Turn, decision: Decision) -> bool:
     """Stops at the first action that fails, since the next may count on it."""
     if decision.actions:
         turn.language = "de" if decision.language == "de" else "en"
+    seen = turn.session.focus if turn.session else 0
+    # One for each diagram, since nobody has seen the review that follows.
+    approvals = {
+        a.diagram or seen: a for a in decision.actions if isinstance(a, Run) and _approves(a)
+    }
     wishes = [action for action in decision.actions if not _approves(action)]
-    is_mixed = len(wishes) < len(decision.actions) and bool(wishes or turn.incoming.attachments)
-    actions = wishes if is_mixed else decision.actions
-    session = turn.session
-    # Numbers mean what they meant when the model chose them.
-    focus = session.focus if session else 0
+    actions: list[Action] = wishes if wishes or turn.incoming.attachments else [*approvals.values()]
+    latest = seen
     for index, action in enumerate(actions):
-        if session and not isinstance(action, Draw):
-            session.focus = getattr(action, "diagram", 0) or focus
+        if session := turn.session:
+            # Each new diagram starts from the sources of the one that the conductor saw.
+            is_drawn = isinstance(action, Draw)
+            session.focus = seen if is_drawn else getattr(action, "diagram", 0) or latest
+        posted = len(turn.changes.outbox)
         try:
-            is_done = await _carry_out(
-                turn, action, index, is_in_focus=not session or session.focus == focus
-            )
+            await _carry_out(turn, action, actions, seen)
         except UserError as error:
             turn.post(turn.wording.error(error), tag=FAILURE)
-            is_done = False
         if turn.comes_again:
             return True
-        if not is_done:
+        if any(
+            out.action == "send" and out.tag.startswith(FAILURE)
+            for out in turn.changes.outbox[posted:]
+        ):
             if actions[index + 1 :]:
                 turn.say("rest_not_done")
             return False
-        if session and isinstance(action, Draw):
-            # Each new diagram starts from the same sources.
-            session.focus = focus
-    if is_mixed and session and session.versions and not turn.shown:
-        invite(turn)
+        if turn.session and isinstance(action, Draw):
+            latest = turn.session.focus
+    if approvals and actions is wishes and seen and not turn.shown:
+        turn.open_session.focus = next(iter(approvals))
+        approving.invite(turn)
     return True
 
 
-async def _carry_out(turn: Turn, action: Action, index: int, *, is_in_focus: bool) -> bool:
-    posted = len(turn.changes.outbox)
+async def _carry_out(turn: Turn, action: Action, actions: list[Action], seen: int) -> None:
     if isinstance(action, Change):
-        await _change(turn, action, is_in_focus)
+        await _change(turn, action, seen)
     elif isinstance(action, Run):
-        await _run(turn, action)
+        await _run(turn, action, is_alone=len(actions) == 1)
     elif isinstance(action, Draw):
-        await _draw(turn, action, index)
+        await _draw(turn, action, [other for other in actions if isinstance(other, Draw)], seen)
     elif isinstance(action, Excerpt):
-        diagram = await turn.diagram_of(turn.open_session.current)
-        await project.add_excerpt(turn, action.title, project.ids_named(diagram, action.names))
+        ids = project.ids_named(await turn.diagram_of(turn.open_session.current), action.names)
+        await project.add_excerpt(turn, action.title, ids, action.formats)
+    elif isinstance(action, Say) and action.do == "look_up" and seen:
+        author = await turn.named(turn.incoming.author)
+        await run_job(turn, Job(kind="question", author=author, words=action.text))
     elif isinstance(action, Say):
         if await turn.admits("questions"):
-            post_answer(turn, action.text, "diagram")
+            post_answer(turn, action.text, "diagram", asks=action.asks)
     elif action.do == "not_seen":
-        traits, private = turn.incoming.place.traits, turn.incoming.place.private
-        turn.say("not_seen" if traits.has_threads or private else "not_seen.group")
+        place = turn.incoming.place
+        turn.say("not_seen" if place.traits.has_threads or place.private else "not_seen.group")
     else:
         await proposals.decide(turn, applies=action.do == "apply_proposal")
-    failures = (out for out in turn.changes.outbox[posted:] if out.action == "send")
-    return not any(out.tag.startswith(FAILURE) for out in failures)
 
 
-async def _change(turn: Turn, action: Change, is_in_focus: bool) -> None:
-    text = turn.incoming.text
+async def _change(turn: Turn, action: Change, seen: int) -> None:
+    focus = turn.open_session.focus
     job = Job(
         kind="feedback",
         author=await turn.named(turn.incoming.author),
-        words=_glossed(text, action.wish),
+        words=_glossed(turn.incoming.text, action.wish),
         wish=action.wish,
-        edits=action.edits_as_json if is_in_focus else "",
-        diagram=turn.open_session.focus,
+        edits=action.edits_as_json if focus == seen else "",
+        diagram=focus,
     )
     if action.do == "propose":
         await proposals.propose(turn, job)
@@ -142,20 +176,26 @@ async def _change(turn: Turn, action: Change, is_in_focus: bool) -> None:
         await run_job(turn, job)
 
 
-async def _run(turn: Turn, action: Run) -> None:
-    if action.name == "ok" and turn.session and turn.session.versions:
-        await approving.approve_in_words(turn, "", is_surely_for_us=True)
+async def _run(turn: Turn, action: Run, *, is_alone: bool) -> None:
+    if _approves(action) and turn.session and turn.session.versions:
+        await approving.approve_in_own_words(turn, finish=action.name == "finish")
+    elif action.name == "retry" and not is_alone:
+        # It may handle the message once more, which would repeat the other actions.
+        turn.say("did_you_mean", command="retry")
     else:
         await run_command(turn, Call(action.name, action.argument), is_typed=False)
 
 
-async def _draw(turn: Turn, action: Draw, index: int) -> None:
+async def _draw(turn: Turn, action: Draw, draws: list[Draw], seen: int) -> None:
     type_, text = None if action.type == "auto" else action.type, turn.incoming.text
-    if source_in(text) or not (turn.session and turn.session.versions):
+    part = next(index for index, other in enumerate(draws) if other is action)
+    if turn.session and turn.session.awaiting and turn.session.awaiting.token:
+        await starting.start(turn, type_, "")
+    elif source_in(text) or not (seen or draws[1:]):
         # The reading of a request knows what to do with source, and says why it chose a type.
         await starting.start(turn, None, text)
     else:
-        await starting.start(turn, type_, _glossed(text, action.about), part=index)
+        await starting.start(turn, type_, _glossed(text, action.about), part=part, afresh=not seen)
 
 
 def _glossed(text: str, meaning: str) -> str:

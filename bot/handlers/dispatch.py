@@ -16,7 +16,7 @@ from bot.handlers.commanding import run_command
 from bot.handlers.jobs import run_job
 from bot.handlers.pressing import on_press
 from bot.handlers.project import ids_named, names_in
-from bot.handlers.voice import hear
+from bot.handlers.voice import with_speech_as_text
 from bot.session.model import Job
 from bot.turn.memory import may_answer_a_question
 from bot.turn.turn import Turn
@@ -62,8 +62,8 @@ async def _on_event(turn: Turn) -> None:
     elif turn.session or incoming.speaks_to_bot or _needs_only_messages(incoming):
         approving.focus_on_what_is_replied_to(turn)
         approving.count_reply(turn)
-        if not _is_for_a_colleague(incoming) and await hear(turn):
-            await _on_message(turn)
+        if not _is_for_a_colleague(incoming):
+            await with_speech_as_text(turn, _on_message)
 
 
 def _needs_only_messages(incoming: Incoming) -> bool:
@@ -115,12 +115,7 @@ async def _on_message(turn: Turn) -> None:
     if command is None and is_approval(incoming.text):
         command = Call("ok")
     if not slash and (command is None or command.name == "ok"):
-        if (
-            session
-            and session.versions
-            and can_conduct(turn.asker())
-            and await may_answer_a_question(turn)
-        ):
+        if session and can_conduct(turn.asker()) and await may_answer_a_question(turn):
             command = None
         elif not incoming.has_attachments and await take_answer(turn):
             return
@@ -199,8 +194,12 @@ async def _on_first_words(turn: Turn) -> None:
 
 
 def _may_want_more_than_a_draft(turn: Turn) -> bool:
-    words = _own_words(turn)
-    if turn.session or (starting.is_in_discussion(turn) and not is_general_question(words)):
+    words, session = _own_words(turn), turn.session
+    if session and session.awaiting:
+        return bool(session.awaiting.token) and len(words) <= _LONGEST_WISH
+    # A slash command comes again once its thread is open.
+    is_first = session is None or (turn.incoming.kind == "command" and not session.languages)
+    if not is_first or (starting.is_in_discussion(turn) and not is_general_question(words)):
         return False
     if words != turn.incoming.text or turn.incoming.attachments:
         return _may_say_what_for(words)
@@ -223,23 +222,31 @@ async def _on_reply(turn: Turn) -> None:
 
 async def _on_words(turn: Turn) -> None:
     """Under a diagram, perhaps with documents."""
-    incoming, diagram = turn.incoming, await turn.diagram_of(turn.open_session.current)
+    incoming, session = turn.incoming, turn.open_session
+    diagram = await turn.diagram_of(session.current)
     meaning = meaning_by_rule(incoming.text, element_names(diagram))
     job = Job(kind="reply", author=await turn.named(incoming.author), words=incoming.text)
+    others = [await turn.diagram_of(h) for h in session.heads if h.belongs_to != session.focus]
+    is_plain = plain_edit(diagram, incoming.text) is not None
     if incoming.has_attachments:
-        is_certain = not _may_say_what_for(incoming.text)
+        is_certain = (
+            only_hands_over(incoming.text) if others else not _may_say_what_for(incoming.text)
+        )
     elif diagram.type == "source":
         # The conductor writes no source, so it would only cost a call.
-        is_certain = meaning in ("chatter", "edit")
+        is_certain = meaning == "chatter" or (meaning == "edit" and not others)
     else:
-        is_certain = meaning == "chatter" or bool(plain_edit(diagram, incoming.text))
+        is_here = is_plain and not any(plain_edit(other, incoming.text) for other in others)
+        is_certain = meaning == "chatter" or is_here
     if can_conduct(turn.asker()) and not is_certain:
         if not (meaning == "question" and await explain_by_evidence(turn, incoming.text)):
             await conducting.take_reply(turn, job.model_copy(update={"message": incoming}))
     elif not (incoming.has_attachments and await starting.add_files(turn)) and meaning != "chatter":
-        if meaning:
-            job.kind = "feedback" if meaning == "edit" else "question"
-        await run_job(turn, job)
+        if meaning or is_plain:
+            job.kind = "question" if meaning == "question" else "feedback"
+            await run_job(turn, job)
+        else:
+            await conducting.take_reply(turn, job.model_copy(update={"message": incoming}))
 
 
 def _own_words(turn: Turn) -> str:

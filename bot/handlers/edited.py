@@ -28,6 +28,8 @@ class _Said(BaseModel):
     files: list[str] = []
     # Whether a version came of it.
     is_drawn: bool = False
+    # The number of that version's diagram.
+    diagram: int = 0
 
 
 class _Offer(BaseModel):
@@ -49,6 +51,7 @@ def remember_message(turn: Turn, message: Incoming) -> None:
             is_command=message.kind == "command",
             files=list(map(_file_key, message.attachments)),
             is_drawn=bool(versions) and versions[-1].diagram in changes.blobs,
+            diagram=versions[-1].belongs_to if versions else 0,
         )
         changes.blobs[f"said/{message.message_id}"] = said.model_dump_json().encode()
 
@@ -96,7 +99,15 @@ async def apply(turn: Turn, token: str, message_id: str) -> Incoming | None:
         words = _CORRECTION.format(before=said.text, after=edit.text)
         said.text = edit.text
         blobs[f"said/{message_id}"] = said.model_dump_json().encode()
-        await run_job(turn, Job(kind="feedback", author=await turn.named(edit.author), words=words))
+        await run_job(
+            turn,
+            Job(
+                kind="feedback",
+                author=await turn.named(edit.author),
+                words=words,
+                diagram=said.diagram,
+            ),
+        )
         return None
     # As of now, and with the rights of its author: whoever pressed only let it through.
     changes = press.model_dump(include={"key", "order", "sent_at"})

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from adapters.messages import Button
-from bot.commands.buttons import CARRY_ON, SHOW, Press
+from bot.commands.buttons import CARRY_ON, CARRY_ON_CONFIRMED, SHOW, Press
 from bot.handlers.starting import start_from_source
 from bot.limits.access import person_key
 from bot.locale.wording import clipped, lines
@@ -14,6 +14,7 @@ from bot.views.listing import Listed, diagram_lines, diagrams_in, in_rows, title
 from diagram.io.files import dump_diagram, load_diagram
 from diagram.summary import element_names
 from diagram.types import Diagram
+from diagram.types.source import SourceDiagram
 
 _LISTED = 10
 # Of this chat's threads, and of the person's.
@@ -41,6 +42,8 @@ async def search(turn: Turn, words: str) -> None:
     if not words:
         turn.say("search.usage")
         return
+    if not await turn.admits("questions"):
+        return
     wording, place = turn.wording, turn.incoming.place
     # An answer to a slash command is seen only by its sender.
     is_alone = place.private or bool(place.fallback and not turn.session)
@@ -66,19 +69,24 @@ async def search(turn: Turn, words: str) -> None:
 
 async def carry_on(turn: Turn, press: Press) -> None:
     """Asks first, since the diagram may come from a chat that others here are not in."""
-    number = press.action.partition("=")[2]
+    if turn.session and turn.session.versions:
+        turn.whisper("stale_button")
+        return
+    verb, _, number = press.action.partition("=")
     source = await turn.services.store.load(press.token)
     is_open = source and (
         source.place.chat_key == turn.incoming.place.chat_key
         or source.id in (thread.id for thread in await _elsewhere(turn))
     )
     diagrams = diagrams_in([source] if source and is_open else [])
-    found = next((d for d in diagrams if str(d.version.belongs_to) == number.rstrip("!")), None)
+    found = next((d for d in diagrams if str(d.version.belongs_to) == number), None)
     if not (found and (diagram := await _load(turn, found))):
         turn.whisper("search.gone")
-    elif not number.endswith("!"):
+    elif verb != CARRY_ON_CONFIRMED:
         question = turn.wording.text("search.confirm", title=title_of(turn.wording, found.version))
-        turn.post(question, [[_button(turn.wording.plain("button.confirm"), found, "!")]])
+        turn.post(
+            question, [[_button(turn.wording.plain("button.confirm"), found, CARRY_ON_CONFIRMED)]]
+        )
     else:
         diagram.evidence = []
         for item in diagram.items():
@@ -87,8 +95,8 @@ async def carry_on(turn: Turn, press: Press) -> None:
         await start_from_source(turn, diagram.type, dump_diagram(diagram), "")
 
 
-def _button(label: str, found: Listed, mark: str = "") -> Button:
-    action = f"{CARRY_ON}={found.version.belongs_to}{mark}"
+def _button(label: str, found: Listed, verb: str = CARRY_ON) -> Button:
+    action = f"{verb}={found.version.belongs_to}"
     return Button(label=label, value=Press("", found.conversation.id, action).value)
 
 
@@ -100,9 +108,8 @@ async def _elsewhere(turn: Turn) -> list[Conversation]:
     threads = {one.id: one for one in await store.owned_by(person_key(place, person), _SEARCHED)}
     space = took_part(place, person)
     joined = await store.shared.items(space)
-    for id_ in sorted(joined.keys() - threads.keys(), key=lambda id_: -float(joined[id_]))[
-        :_SEARCHED
-    ]:
+    latest = sorted(joined.keys() - threads.keys(), key=lambda id_: -float(joined[id_]))
+    for id_ in latest[:_SEARCHED]:
         if thread := await store.load(id_):
             threads[id_] = thread
         else:
@@ -113,7 +120,8 @@ async def _elsewhere(turn: Turn) -> list[Conversation]:
 async def _matches(turn: Turn, one: Listed, words: list[str]) -> bool:
     if (diagram := await _load(turn, one)) is None:
         return False
-    names = " ".join((diagram.title, *element_names(diagram))).casefold()
+    content = [diagram.text] if isinstance(diagram, SourceDiagram) else element_names(diagram)
+    names = " ".join((diagram.title, *content)).casefold()
     return all(word in names for word in words)
 
 

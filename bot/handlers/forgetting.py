@@ -7,6 +7,7 @@ from bot.commands.buttons import FORGET, Press
 from bot.limits.access import is_admin
 from bot.store.base import Changes
 from bot.store.records import Remove
+from bot.turn.memory import took_part
 from bot.turn.turn import Turn
 from bot.views.listing import title_of
 
@@ -20,7 +21,7 @@ async def forget(turn: Turn, confirmation: str) -> None:
     elif not _may_delete(turn, owner):
         turn.whisper("requester_forgets", name=turn.wording.name(await turn.named(owner)))
     elif confirmation and _was_asked(turn):
-        _erase(turn)
+        await _erase(turn)
     else:
         _ask(turn)
 
@@ -55,7 +56,10 @@ def _was_asked(turn: Turn) -> bool:
     return any(p.post and p.post.buttons[0][0].value == delete for p in turn.receipts)
 
 
-def _erase(turn: Turn) -> None:
+async def _erase(turn: Turn) -> None:
+    for id_ in turn.session.writers if turn.session else ():
+        space = took_part(turn.conversation.place, Person(id=id_))
+        await turn.services.store.shared.delete(space, turn.conversation.id)
     # The receipts go with the rest, so the question is named by its id.
     questions = tuple(posted.message_id for posted in turn.receipts if posted.tag == FORGET)
     turn.session, turn.changes = None, Changes(session="", owner="", erase=True)

@@ -10,7 +10,7 @@ from bot.metrics import note_outcome
 from bot.session.model import WORDED, Job
 from bot.store.base import Queued
 from bot.store.records import Settle
-from bot.turn.memory import ANSWER
+from bot.turn.memory import ANSWER, QUESTION
 from bot.turn.pipeline_run import run_graph
 from bot.turn.prefetch import drop_preparation
 from bot.turn.requirements import (
@@ -33,7 +33,6 @@ from diagram.core.notice import UserError
 from diagram.diff import changes
 from diagram.types import DRAFTED
 from pipeline.agents.intent import TypeUnclearError
-from pipeline.agents.listener import listen
 from pipeline.agents.tutor import explain
 from pipeline.drafting.brief import Brief
 from pipeline.intake.origins import Origin
@@ -126,7 +125,7 @@ async def _start(turn: Turn, job: Job) -> None:
     else:
         # Of a long text, the area that was drawn.
         drawn = keep_requirements(turn, state.brief.sourced)
-        record_steps(turn, job.model_copy(update={"requirements": drawn}), state)
+        await record_steps(turn, job.model_copy(update={"requirements": drawn}), state)
         await present(turn, state)
     offer_areas(turn, job, state)
     if state.diagram and state.action == "analyse":
@@ -148,7 +147,7 @@ async def _approve(turn: Turn, job: Job) -> None:
     before = await _state(turn)
     state = await run_graph(turn, before, Approve(finish=job.kind == "finish"))
     record_approval(turn, job, before.stage)
-    record_steps(turn, job, state)
+    await record_steps(turn, job, state)
     if state.stage == "saved" and before.stage != "final":
         record_approval(turn, job, "final")
     await present(turn, state, approver=job.author)
@@ -165,11 +164,12 @@ async def _feedback(turn: Turn, job: Job) -> None:
     if not state.steps:
         notices = [literal(turn.wording.notice(notice)) for notice in state.notices]
         said = turn.wording.text("questions.unchanged" if questions else "nothing_changed")
-        turn.post(lines(said, *notices), tag=FAILURE)
+        # The conductor's remark says why.
+        turn.post(lines(() if job.edits and notices else said, *notices), tag=FAILURE)
         return
     if added:
         job = job.model_copy(update={"requirements": await with_added(turn, added)})
-    record_steps(turn, job, state)
+    await record_steps(turn, job, state)
     await present(turn, state, changed=changes(before.draft, state.draft))
 
 
@@ -183,32 +183,12 @@ async def _question(turn: Turn, job: Job) -> None:
     post_answer(turn, await turn.stoppable(asking))
 
 
-async def _reply(turn: Turn, job: Job) -> None:
-    """A reply that the rules could not place, where there is no conductor."""
-    diagram = await turn.diagram_of(turn.open_session.current)
-    questions = open_questions(turn.open_session)
-    meaning = await turn.stoppable(listen(turn.asker(), diagram, job.words, questions))
-    if meaning == "question":
-        await _question(turn, job)
-    elif meaning == "edit" or (meaning == "chatter" and turn.incoming.is_addressed):
-        await _feedback(turn, job)
-    elif meaning == "praise":
-        # A small model's guess never approves.
-        invite(turn)
-
-
-def invite(turn: Turn) -> None:
-    """Tells the sender how to approve. Their next "ok" then counts."""
-    session = turn.open_session
-    if session.stage != "saved":
-        session.focused.review.invited = turn.incoming.author.id
-        turn.say("say_ok")
-
-
-def post_answer(turn: Turn, answer: str, role: Role = "conversation") -> None:
+def post_answer(
+    turn: Turn, answer: str, role: Role = "conversation", *, asks: bool = False
+) -> None:
     shown = answer if len(answer) <= _MAX_ANSWER else answer[:_MAX_ANSWER] + "…"
     credit = model_credit(turn, [turn.asker().models[role].name])
-    turn.post(lines(literal(shown), credit), tag=ANSWER)
+    turn.post(lines(literal(shown), credit), tag=QUESTION if asks else ANSWER)
 
 
 async def _state(turn: Turn) -> State:
@@ -251,5 +231,4 @@ _RUNNERS = {
     "finish": _approve,
     "feedback": _feedback,
     "question": _question,
-    "reply": _reply,
 }

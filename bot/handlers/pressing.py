@@ -1,26 +1,18 @@
 """From a button's value to its handler."""
 
 from adapters.messages import Incoming
-from bot.commands.buttons import (
-    APPLY_EDIT,
-    CARRY_ON,
-    DATES,
-    EXCERPT,
-    FORGET,
-    SHOW,
-    STOP,
-    TYPE,
-    Press,
-)
+from bot.commands.buttons import APPLY_EDIT, CARRY_ON, DATES, FORGET, SHOW, STOP, TYPE, Press
 from bot.commands.table import COMMANDS
 from bot.handlers import edited, finding, forgetting, project, proposals, rendering, starting
 from bot.handlers.commanding import handler
 from bot.handlers.render_job import ACTION
 from bot.handlers.retrying import retry
+from bot.locale.wording import lines, literal
 from bot.turn.memory import PROPOSAL
 from bot.turn.turn import Turn
 from bot.views.areas import AREA
-from bot.views.reviews import DETAILS, PICTURE, show_details
+from bot.views.listing import title_of
+from bot.views.reviews import DETAILS, about, show_details
 from diagram.types import DIAGRAM_TYPES, diagram_type
 
 _PRESSED = {
@@ -54,8 +46,6 @@ async def _on_session_button(turn: Turn, press: Press) -> None:
     session, (verb, _, argument) = turn.open_session, press.action.partition("=")
     if verb == SHOW and session.versions:
         await project.diagrams(turn, argument or str(session.focus))
-    elif verb == EXCERPT:
-        await project.show_excerpt(turn, argument)
     elif verb == "retry" and press.token == session.retry_token:
         await retry(turn, "")
     elif press.action.startswith(AREA) and session.areas and press.token == session.areas.token:
@@ -78,9 +68,10 @@ async def _on_review_button(turn: Turn, token: str, verb: str, argument: str) ->
         await _PRESSED[verb](turn, argument)
     elif verb == "change":
         asker = turn.wording.name(await turn.named(turn.incoming.author))
-        question = turn.wording.text("ask_for_feedback", name=asker)
-        turn.post(question, tag=PICTURE + token, asks_reply=True)
-        turn.shown[turn.open_session.focus] = [], []
+        session, wording = turn.open_session, turn.wording
+        which = literal(title_of(wording, session.current)) if session.diagrams[1:] else ()
+        question = lines(which, wording.text("ask_for_feedback", name=asker))
+        turn.post(question, tag=about(turn), asks_reply=True)
     elif verb == DETAILS:
         await show_details(turn, token)
     elif verb == "type" and argument in DIAGRAM_TYPES:

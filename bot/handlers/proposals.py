@@ -33,10 +33,12 @@ async def propose(turn: Turn, job: Job) -> None:
     turn.changes.outbox = [
         out
         for out in turn.changes.outbox
-        if isinstance(out, Settle) or getattr(out, "tag", "") != PROPOSAL + turn.token
+        if isinstance(out, Settle) or not getattr(out, "tag", "").startswith(PROPOSAL)
     ]
-    session.proposal = Proposal(token=turn.token, job=job)
-    title = title_of(wording, version)
+    session.proposal = Proposal(
+        token=f"{turn.token}.{session.focus}", job=job, version=version.number
+    )
+    title, token = title_of(wording, version), session.proposal.token
     text = paragraphs(
         lines(
             wording.text("proposal.heading", title=title, wish=clipped(wish, _QUOTED)),
@@ -45,20 +47,26 @@ async def propose(turn: Turn, job: Job) -> None:
         wording.text("proposal.question"),
     )
     buttons = [
-        turn.button("button.apply", APPLY, primary=True),
-        turn.button("button.dismiss", DISMISS),
+        turn.button("button.apply", APPLY, token=token, primary=True),
+        turn.button("button.dismiss", DISMISS, token=token),
     ]
-    turn.post(text, [buttons], tag=PROPOSAL + turn.token, picture=picture)
+    turn.post(text, [buttons], tag=PROPOSAL + token, picture=picture)
 
 
-async def decide(turn: Turn, *, applies: bool) -> bool:
-    """Says whether that went well."""
-    proposal, author = turn.open_session.proposal, await turn.named(turn.incoming.author)
-    if proposal is None:
-        return True
+async def decide(turn: Turn, *, applies: bool) -> None:
+    session, author = turn.open_session, await turn.named(turn.incoming.author)
+    if (proposal := session.proposal) is None:
+        return
+    session.focus = proposal.job.diagram
+    if applies and proposal.version != session.current.number:
+        withdraw(turn)
+        turn.say("proposal.outdated")
+        await propose(turn, proposal.job)
+        return
     key = "proposal.applied" if applies else "proposal.dismissed"
     withdraw(turn, turn.wording.text(key, name=turn.wording.name(author)))
-    return not applies or await run_job(turn, proposal.job.model_copy(update={"author": author}))
+    if applies:
+        await run_job(turn, proposal.job)
 
 
 def withdraw(turn: Turn, last_line: Text = ()) -> None:

@@ -145,7 +145,7 @@ async def _post(
     state.steps, state.notices = (Step("import", stage, diagram, picture.usage),), drawn.warnings
     if request.is_template:
         state.notices += (Notice("This is a template, not your diagram. Reply to change it."),)
-    record_steps(turn, job, state)
+    await record_steps(turn, job, state)
     if drawn.changes:
         how = "render.repaired" if picture.usage.calls else "render.mended"
         turn.post(lines(wording.text(how), bullets(wording, drawn.changes)))

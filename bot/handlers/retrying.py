@@ -20,10 +20,12 @@ async def retry(turn: Turn, _: str) -> None:
 
 
 async def _run_again(turn: Turn, job: Job) -> bool:
-    if job.message is None:
+    if job.kind != "reply":
         return await run_job(turn, job)
     # With the rights of its author: whoever retries only lets it through.
-    asking, turn.incoming = turn.incoming, job.message.model_copy(update={"key": turn.incoming.key})
+    asking = turn.incoming
+    message = job.message or asking.model_copy(update={"author": job.author, "text": job.words})
+    turn.incoming = message.model_copy(update={"key": asking.key})
     try:
         return await take_reply(turn, job)
     finally:

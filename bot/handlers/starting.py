@@ -43,8 +43,9 @@ async def start(
     corrected: str = "",
     preset: Preset | None = None,
     part: int = 0,
+    afresh: bool = False,
 ) -> None:
-    """`part` tells apart several diagrams that one message asks for."""
+    """`part` tells apart several diagrams of one message. `afresh` leaves earlier texts out."""
     author = await turn.named(turn.incoming.author)
     _check_length(turn, text)
     if not await turn.admits("diagrams", part=part):
@@ -69,7 +70,7 @@ async def start(
         return
     job, given = Job(kind="start", author=author, type=type_), request.requirements
     earlier = await _earlier_requirements(turn, job)
-    if not await is_table(given, job.type):
+    if not (afresh or await is_table(given, job.type)):
         given = joined([earlier, given])
     _check_length(turn, given.text)
     if session.awaiting and session.awaiting.token:

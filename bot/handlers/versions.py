@@ -12,7 +12,7 @@ from bot.turn.pipeline_run import run_graph
 from bot.turn.turn import Turn
 from bot.turn.versioning import record_copy, resting_state
 from bot.views.listing import moment
-from bot.views.reviews import bullets, file_stem, present
+from bot.views.reviews import about, bullets, file_stem, present
 from diagram.core.base import Mark, Style
 from diagram.diff import changes, overlay
 from diagram.types import Diagram
@@ -79,7 +79,8 @@ async def diff(turn: Turn, argument: str) -> None:
     # Of source, only its lines can be compared.
     picture = None if new.type == "source" else await diff_picture(turn, first, second, stem)
     title = turn.wording.text("diff_title", old=old.number, new=new.number)
-    turn.post(lines(title, bullets(turn.wording, changed, _DIFF_LINES)), picture=picture)
+    session.focus, text = new.belongs_to, lines(title, bullets(turn.wording, changed, _DIFF_LINES))
+    turn.post(text, tag=about(turn), picture=picture)
 
 
 async def diff_picture(turn: Turn, old: Diagram, new: Diagram, stem: str) -> File:

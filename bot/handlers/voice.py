@@ -1,12 +1,14 @@
 """A voice message, put into words by the model's provider."""
 
+from collections.abc import Awaitable, Callable
+
 from adapters.channel import DownloadError
 from adapters.messages import Attachment
 from bot.locale.wording import literal
 from bot.turn.attachments import explained
+from bot.turn.memory import writers_language
 from bot.turn.turn import Turn
 from diagram.core.notice import Notice, UserError
-from pipeline.intake.text import check_length
 from pipeline.llm.base import Hearing
 from pipeline.text.secrets import mask
 
@@ -14,26 +16,38 @@ from pipeline.text.secrets import mask
 _BYTES_PER_TOKEN = 200
 
 
-async def hear(turn: Turn) -> bool:
-    """Makes what was said the message's text. Says whether there is anything to go on with."""
+async def with_speech_as_text(turn: Turn, handle: Callable[[Turn], Awaitable[None]]) -> None:
     incoming = turn.incoming
     if not (spoken := [file for file in incoming.attachments if file.is_voice]):
-        return True
-    if not await turn.admits("questions"):
-        return False
+        await handle(turn)
+        return
+    turn.incoming = incoming.with_attachments(f for f in incoming.attachments if not f.is_voice)
+    try:
+        heard = await turn.admits("questions") and await _hear(turn, spoken)
+    except UserError as error:
+        heard = False
+        turn.post(turn.wording.error(error))
+    echo = list(turn.changes.outbox)
+    if turn.incoming.text or turn.incoming.attachments:
+        await handle(turn)
+    if heard and turn.changes.outbox == echo and not incoming.speaks_to_bot:
+        # It was meant for colleagues.
+        turn.changes.outbox = []
+
+
+async def _hear(turn: Turn, spoken: list[Attachment]) -> bool:
     said = [await turn.stoppable(_transcribed(turn, file)) for file in spoken]
-    heard = mask("\n".join(said).strip())
+    heard, incoming = mask("\n".join(said).strip()), turn.incoming
     if not heard.text:
         turn.say("voice.nothing")
         return False
-    check_length(heard.text, turn.services.settings.max_text_characters)
-    turn.say("voice.heard", text=literal(heard.text))
     words = {
         "text": f"{incoming.text}\n{heard.text}".strip(),
         "masked": (*incoming.masked, *heard.found),
     }
-    others = [file for file in incoming.attachments if not file.is_voice]
-    turn.incoming, turn.is_spoken = incoming.model_copy(update=words).with_attachments(others), True
+    turn.incoming, turn.is_spoken = incoming.model_copy(update=words), True
+    turn.language = writers_language(turn)
+    turn.say("voice.heard", text=literal(heard.text))
     return True
 
 

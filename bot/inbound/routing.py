@@ -5,7 +5,7 @@ import hashlib
 import time
 
 from adapters.messages import Incoming, Person, Place
-from bot.commands.buttons import CARRY_ON, SHOW, STOP, Press
+from bot.commands.buttons import CARRY_ON, CARRY_ON_CONFIRMED, SHOW, STOP, Press
 from bot.commands.parsing import Call, names_an_aspect, parse_addressed, parse_in_thread
 from bot.session.model import session_if_readable
 from bot.store.base import Arrival, Conversation, Store
@@ -138,7 +138,7 @@ async def _replied_to(store: Store, incoming: Incoming) -> str | None:
 async def _route_press(store: Store, incoming: Incoming) -> Arrival | None:
     press = Press.read(incoming.text)
     if press and press.action.startswith(CARRY_ON):
-        return _for_new_thread(incoming)
+        return _for_new_thread(incoming, press)
     conversation = await _of_button(store, press, incoming.place) if press else None
     if not (press and conversation):
         return Arrival(new_id(incoming), Request(incoming=incoming))
@@ -147,13 +147,16 @@ async def _route_press(store: Store, incoming: Incoming) -> Arrival | None:
     return Arrival(conversation.id, Request(incoming=incoming), aliases, cancels)
 
 
-def _for_new_thread(incoming: Incoming) -> Arrival:
+def _for_new_thread(incoming: Incoming, press: Press) -> Arrival:
     place = incoming.place
     if place.traits.has_threads:
         incoming = incoming.model_copy(update={"place": place.model_copy(update={"thread": ""})})
-    is_confirmed = incoming.text.endswith("!")
-    aliases = [latest_alias(place, incoming.author)] * is_confirmed
-    return Arrival(new_id(incoming), Request(incoming=incoming), aliases)
+    if not press.action.startswith(CARRY_ON_CONFIRMED):
+        return Arrival(new_id(incoming), Request(incoming=incoming))
+    # A second press on one question meets the first.
+    seed = incoming.refers_to and f"{CARRY_ON}/{incoming.refers_to}/{incoming.author.id}"
+    latest = latest_alias(place, incoming.author)
+    return Arrival(new_id(incoming, seed), Request(incoming=incoming), [latest])
 
 
 async def _of_button(store: Store, press: Press, place: Place) -> Conversation | None:

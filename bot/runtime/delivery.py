@@ -165,7 +165,7 @@ class Courier:
             return None
 
     async def _note_delivery(
-        self, id_: str, number: int | None, posted: Posted | None, is_root: bool = False
+        self, id_: str, number: int, posted: Posted | None, is_root: bool
     ) -> None:
         """Waits for the store. Starting over would repeat the post while a disk stays full."""
 
@@ -189,7 +189,8 @@ class Courier:
             if isinstance(out, Settle | Remove):
                 return None
             if isinstance(out, Send) and out.picture and error.cause != "not_member":
-                return await self._deliver_apart(id_, place, out, out.picture)
+                await self._send_apart(id_, out.picture, Send(post=out.post, tag=out.tag))
+                return None
             if isinstance(out, Send) and error.cause != "not_member":
                 raise _HopelessError(str(error)) from None
             note_undelivered(id_, place, str(error))
@@ -206,11 +207,10 @@ class Courier:
         await self._store.delete(id_)
         return None
 
-    async def _deliver_apart(
-        self, id_: str, place: Place, out: Send, picture: Upload
-    ) -> Posted | None:
-        await self._note_delivery(id_, None, await self._deliver_or_explain(id_, place, picture))
-        return await self._deliver_or_explain(id_, place, Send(post=out.post, tag=out.tag))
+    async def _send_apart(self, id_: str, picture: Upload, text: Send) -> None:
+        """As two posts, each with tries of its own."""
+        if conversation := await self._store.load(id_):
+            await self._store.commit(conversation, Changes(outbox=[picture, text]))
 
     async def _deliver(
         self, id_: str, channel: Channel, place: Place, out: Outgoing

@@ -124,6 +124,8 @@ class Proposal(BaseModel):
 
     token: str
     job: Job
+    # The one that its picture is of.
+    version: int = 0
 
 
 class AreaOffer(BaseModel):
@@ -155,6 +157,8 @@ class Session(BaseModel):
     areas: AreaOffer | None = None
     # What each person last wrote in, by their id.
     languages: dict[str, Language] = {}
+    # The ids of those who wrote in it.
+    writers: list[str] = []
     # The models that the thread has been told about.
     named_models: list[str] = []
 
@@ -225,7 +229,11 @@ class Session(BaseModel):
         version = self.current
         while version.made_by == "undo" and version.restores:
             version = self.versions[version.restores - 1]
-        return self.version(version.parent or 0)
+        parent = self.version(version.parent or 0)
+        if parent and parent.belongs_to != version.belongs_to:
+            # Before a diagram's first version there is only the other diagram, as it is now.
+            return self.heads[parent.belongs_to - 1]
+        return parent
 
 
 def read_session(text: str) -> Session | None:

@@ -14,6 +14,7 @@ class Entry(BaseModel):
     # Empty for the bot.
     author: str = ""
     author_id: str = ""
+    message_id: str = ""
     text: str
     # Whether a bare "ok" after it may be its answer.
     asks: bool = False

@@ -1,23 +1,29 @@
 """What a thread remembers of its talk: the transcript, who took part, and in which language."""
 
+import re
 import time
 
 from adapters.messages import Incoming, Person, Place
+from bot.commands.buttons import FORGET
 from bot.commands.parsing import parse_in_thread
 from bot.commands.table import COMMANDS
 from bot.config.preferences import Language
 from bot.limits.access import person_key
 from bot.session import transcript
+from bot.session.model import Session
 from bot.session.transcript import Entry
 from bot.store.records import Send, Upload
 from bot.turn.turn import Turn
 from pipeline.text.language import evident_language
 from pipeline.text.source import source_in
 
-# Tags of posts that may end in a question.
-ANSWER = "answer/"
-PROPOSAL = "proposal/"
+# Tags of posts: the model's own sentences, without and with a question, and a proposal.
+ANSWER, QUESTION, PROPOSAL = "answer/", "question/", "proposal/"
+_WRITTEN = ("command", "text", "form", "thread")
 _GERMAN_COMMANDS = {alias for row in COMMANDS.values() for alias in row.aliases}
+# It may be from a file.
+_QUOTE = re.compile("[“„].{40,}[”“]")
+_DAY = 24 * 3600
 
 
 async def recent_talk(turn: Turn) -> list[Entry]:
@@ -27,36 +33,53 @@ async def recent_talk(turn: Turn) -> list[Entry]:
 
 async def may_answer_a_question(turn: Turn) -> bool:
     """Then a bare "ok" or "yes" is not surely meant for the review."""
-    incoming, (*_, last) = turn.incoming, [Entry(text=""), *await recent_talk(turn)]
-    is_others = not (incoming.speaks_to_bot or last.author_id == incoming.author.id)
-    return last.asks and (is_others or not last.author)
+    incoming, talk = turn.incoming, [Entry(text=""), *await recent_talk(turn)]
+    ours = next(entry for entry in reversed(talk) if not entry.author)
+    is_others = not (incoming.speaks_to_bot or talk[-1].author_id == incoming.author.id)
+    return ours.asks or (talk[-1].asks and is_others)
 
 
 async def remember_turn(turn: Turn) -> None:
     incoming, session, outbox = turn.incoming, turn.session, turn.changes.outbox
     if turn.changes.erase or not (session or (incoming.speaks_to_bot and outbox)):
         return
-    entries = []
-    if incoming.kind in ("command", "text", "form", "thread"):
-        name, text = turn.wording.name(await turn.named(incoming.author)), as_written(incoming)
-        entries.append(
-            Entry(author=name, author_id=incoming.author.id, text=text, asks="?" in text)
+    talk, author, text = await recent_talk(turn), incoming.author, as_written(incoming)
+    if incoming.kind in _WRITTEN:
+        name = turn.wording.name(await turn.named(author))
+        talk.append(
+            Entry(
+                author=name,
+                author_id=author.id,
+                message_id=incoming.message_id,
+                text=text,
+                asks="?" in text,
+            )
         )
-    for out in outbox:
-        if isinstance(out, Upload):
-            entries.append(Entry(text=f"[file: {out.name}]"))
-        elif isinstance(out, Send):
-            asks = out.tag.startswith((ANSWER, PROPOSAL)) and bool({*"?？"} & {*out.post.text})
-            entries.append(Entry(text=out.post.text, asks=asks))
-    if not entries:
-        return
-    whole = [*await recent_talk(turn), *entries]
-    turn.changes.blobs[transcript.KEY] = transcript.dump_transcript(whole)
-    if session:
-        if incoming.author.id and incoming.author.id not in session.languages:
-            space = took_part(incoming.place, incoming.author)
-            await turn.services.store.shared.put(space, turn.conversation.id, str(time.time()))
-        session.languages[incoming.author.id] = turn.language
+    for entry in talk if incoming.kind == "edit" else ():
+        entry.text = text if entry.message_id == incoming.message_id else entry.text
+    talk += [_of_post(turn, out) for out in outbox if isinstance(out, Send | Upload)]
+    turn.changes.blobs[transcript.KEY] = transcript.dump_transcript(talk)
+    if session and incoming.kind in _WRITTEN:
+        session.languages[author.id] = turn.language
+        await _note_writer(turn, session)
+
+
+def _of_post(turn: Turn, out: Send | Upload) -> Entry:
+    if isinstance(out, Upload):
+        return Entry(text=f"[file: {out.name}]")
+    asked = turn.session.awaiting.token if turn.session and turn.session.awaiting else ""
+    asks = out.tag.startswith((QUESTION, PROPOSAL, FORGET)) or bool(asked and asked in out.tag)
+    is_own = out.tag in (ANSWER, QUESTION)
+    return Entry(text=out.post.text if is_own else _QUOTE.sub("“…”", out.post.text), asks=asks)
+
+
+async def _note_writer(turn: Turn, session: Session) -> None:
+    incoming, days = turn.incoming, turn.services.settings.retention_days
+    is_new = incoming.author.id not in session.writers
+    if incoming.author.id and (is_new or days):
+        session.writers += [incoming.author.id] * is_new
+        space, now = took_part(incoming.place, incoming.author), str(time.time())
+        await turn.services.store.shared.put(space, turn.conversation.id, now, days and days * _DAY)
 
 
 def took_part(place: Place, person: Person) -> str:
@@ -75,10 +98,10 @@ def writers_language(turn: Turn) -> Language:
     """Words that do not show it leave it as it was, for this person or else for the thread."""
     incoming, session = turn.incoming, turn.session
     text = "" if incoming.kind == "button" else incoming.fields.get("text", incoming.text)
-    if text.strip().lower() in _GERMAN_COMMANDS:
-        return "de"
     command, pasted = parse_in_thread(text), source_in(text)
-    is_prose = command is None or command.name == "draw"
+    if (command or incoming.kind == "command") and _GERMAN_COMMANDS & {*text.lower().split()[:1]}:
+        return "de"
+    is_prose = command is None or command.name in ("draw", "check")
     known = session.languages if session else {}
     return (
         (evident_language(pasted.words if pasted else text) if is_prose else None)

@@ -116,6 +116,12 @@ class Turn:
         return self.session
 
     @property
+    def replied_to(self) -> Posted | None:
+        """Our post that the message replies or reacts to."""
+        target = self.incoming.refers_to
+        return next((p for p in self.receipts if target and p.message_id == target), None)
+
+    @property
     def token(self) -> str:
         """Names what this turn posts. The same when the turn is repeated after a crash."""
         return hashlib.sha256(

@@ -3,9 +3,10 @@
 import time
 from typing import Literal
 
-from bot.session.model import Approval, Job, Session, Version
+from bot.session.model import Approval, Job, Version
 from bot.turn.turn import Turn
 from diagram.io.files import dump_diagram
+from diagram.summary import element_names
 from pipeline.drafting.brief import Brief
 from pipeline.drafting.questions import questions_in
 from pipeline.llm.asking import Usage
@@ -25,7 +26,7 @@ async def resting_state(turn: Turn, brief: Brief) -> State:
     )
 
 
-def record_steps(turn: Turn, job: Job, state: State) -> None:
+async def record_steps(turn: Turn, job: Job, state: State) -> None:
     """Each agent's result becomes a version."""
     session = turn.open_session
     for step in state.steps:
@@ -33,7 +34,7 @@ def record_steps(turn: Turn, job: Job, state: State) -> None:
             requirements = ""
         else:
             requirements = job.requirements or session.current.requirements
-        number, is_first = _diagram_for(session, job, step), step.agent == "analyst"
+        number, is_first = await _diagram_for(turn, job, step), step.agent == "analyst"
         if number <= len(session.diagrams):
             session.focus = number
         version = Version(
@@ -59,12 +60,16 @@ def record_steps(turn: Turn, job: Job, state: State) -> None:
         session.current.questions = questions_in(state.notices)
 
 
-def _diagram_for(session: Session, job: Job, step: Step) -> int:
-    """A draft is another diagram. An import is the next version of the one of its type."""
+async def _diagram_for(turn: Turn, job: Job, step: Step) -> int:
+    """A draft is another diagram. So is an import that shares no name with the one of its type."""
+    session = turn.open_session
     another = len(session.diagrams) + 1
-    if step.agent == "import":
-        return session.latest_of(step.diagram.type) or another
-    return another if step.agent == "analyst" and not job.replaces else session.focus
+    if step.agent != "import":
+        return another if step.agent == "analyst" and not job.replaces else session.focus
+    if (number := session.latest_of(step.diagram.type)) is None:
+        return another
+    known = set(element_names(await turn.diagram_of(session.heads[number - 1])))
+    return another if known and known.isdisjoint(element_names(step.diagram)) else number
 
 
 async def record_copy(

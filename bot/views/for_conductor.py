@@ -76,15 +76,19 @@ async def _diagram(turn: Turn, head: Version) -> str:
 def _version(version: Version) -> str:
     how = _ENGLISH.plain(f"made_by.{version.made_by}", version=version.restores or 0)
     words = clipped(version.words, _WORDS_LENGTH)
-    return f"v{version.number} of diagram {version.belongs_to} ({how}) {words}".strip()
+    who = _ENGLISH.name(version.author)
+    return f"v{version.number} of diagram {version.belongs_to} ({how}, for {who}) {words}".strip()
 
 
 async def _message(turn: Turn) -> str:
     incoming = turn.incoming
-    if incoming.is_addressed:
-        how = "addressed to you"
-    else:
-        how = "in reply to a post of yours" if incoming.speaks_to_bot else "to the thread"
+    how = "addressed to you" if incoming.is_addressed else "to the thread"
+    if incoming.replies_to_bot and not incoming.place.traits.has_threads:
+        how += ", in reply to a post of yours"
+    if turn.replied_to and turn.replied_to.post and not incoming.place.traits.has_threads:
+        how += ", which begins " + json.dumps(
+            turn.replied_to.post.text.partition("\n")[0], ensure_ascii=False
+        )
     name = turn.wording.name(await turn.named(incoming.author))
     return f"{_line(name, as_written(incoming))}\n({how})"
 

@@ -65,7 +65,9 @@ async def review_notices(turn: Turn, state: State) -> list[Notice]:
     ]
     # A diagram that an earlier release stored has no evidence until its next change.
     is_traced = bool(state.steps) or any(item.evidence for item in diagram.items())
-    if is_drafted(session) and is_traced and state.rendered:
+    # Feedback assumes nothing, so after it they would only be said again.
+    is_new = not state.steps or any(step.agent != "refiner" for step in state.steps)
+    if is_drafted(session) and is_traced and is_new and state.rendered:
         notices = [*assumed(diagram), *notices]
     if state.stage in ("final", "saved") and state.rendered:
         notices += contradictions(diagram, await thread_diagrams(turn, {diagram.type}))

@@ -55,7 +55,7 @@ async def present(
     if state.stage == "saved" and approver and turn.preferences.protocol == "attach":
         turn.upload(f"{file_stem(session.current)}-protocol.md", await write_protocol(turn))
     lists = [
-        _contents(turn, state, changed, has_picture=picture is not None),
+        _contents(turn, state, changed, approver, has_picture=picture is not None),
         (wording.text("review.faults") if state.faults else (), state.faults),
         (wording.text("review.notices") if notes else (), notes),
     ]
@@ -74,6 +74,11 @@ async def present(
 async def show_details(turn: Turn, token: str) -> None:
     if stored := await turn.services.store.blob(turn.conversation.id, f"{DETAILS}/{token}"):
         turn.post(_TEXT.validate_json(stored))
+
+
+def about(turn: Turn) -> str:
+    """The tag of a post that is no review, but whose replies mean the diagram in focus."""
+    return f"about/.{turn.open_session.focus}"
 
 
 def model_credit(turn: Turn, models: Sequence[str]) -> Text:
@@ -118,18 +123,16 @@ def _with_earlier(
 def _fitted(turn: Turn, head: Text, lists: Sequence[_List], foot: Text) -> tuple[Text, bool]:
     """With as much of each list as fits beside a picture, and whether anything is left out."""
     wording, room = turn.wording, turn.conversation.place.traits.caption_length
-    for most in range(_FEW_LINES if room else _ALL_LINES, -1, -1):
-        shown = [
-            lines(title, bullets(wording, entries[:most], most))
-            for title, entries in lists
-            if most or not entries
-        ]
-        hidden = sum(len(entries[most:]) for _, entries in lists)
-        more = wording.text("review.more") if hidden else ()
-        text = paragraphs(head, *shown, more, foot)
-        if not room or sum(utf16_length(span.text) for span in text) <= room - _LAST_LINE:
-            break
-    return text, bool(hidden)
+    versions = []
+    for most in range(_FEW_LINES, 0, -1) if room else [_ALL_LINES]:
+        shown = [lines(title, bullets(wording, entries[:most], most)) for title, entries in lists]
+        is_cut = any(entries[most:] for _, entries in lists)
+        more = wording.text("review.more") if is_cut else ()
+        versions.append((paragraphs(head, *shown, more, foot), is_cut))
+        if sum(utf16_length(span.text) for span in versions[-1][0]) <= room - _LAST_LINE:
+            return versions[-1]
+    # It takes a message of its own anyway.
+    return versions[0]
 
 
 def _settle(turn: Turn, approver: Person | None) -> None:
@@ -172,10 +175,17 @@ def _why_this_type(wording: Wording, state: State) -> Text:
     return wording.text(key, what=SPECS[state.intent.type].in_a_sentence, why=state.intent.reason)
 
 
-def _contents(turn: Turn, state: State, changed: Sequence[Notice], *, has_picture: bool) -> _List:
+def _contents(
+    turn: Turn,
+    state: State,
+    changed: Sequence[Notice],
+    approver: Person | None,
+    *,
+    has_picture: bool,
+) -> _List:
     """What changed. The diagram is spelt out only where people see no picture of it."""
     wording, version = turn.wording, turn.open_session.current
-    if changed or version.restores:
+    if changed or (version.restores and not approver):
         key = "review.restored" if version.restores else "review.changed"
         name = wording.name(version.author)
         return wording.text(key, name=name, version=version.restores or 0), changed

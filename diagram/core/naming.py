@@ -32,6 +32,13 @@ def names_in(diagram: BaseDiagram) -> dict[str, Text]:
     return {element.id: name_of(element) for element in diagram.elements()}
 
 
+def shown_names(diagram: BaseDiagram) -> dict[str, Text]:
+    """A bar or a merge has a name only for edits to refer to. People see none."""
+    kinds = {element.id: getattr(element, "kind", "") for element in diagram.elements()}
+    unseen = {id_: _UNNAMED[k] for id_, k in kinds.items() if k in ("merge", "fork", "join")}
+    return names_in(diagram) | unseen
+
+
 def verbatim(text: Text) -> Notice:
     """Names or notation, which are the same in every language."""
     return text if isinstance(text, Notice) else Notice("{text}", text=text)

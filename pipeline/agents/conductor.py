@@ -22,7 +22,8 @@ from pipeline.llm.asking import Asker
 from pipeline.llm.prompting import bundled_prompt
 
 _MOST_ACTIONS = 6
-Number = Annotated[int, Field(description="Its number in `diagrams`, or 0 for the one in focus.")]
+_MOST_DOCUMENTS = 20
+Number = Annotated[int, Field(description="Its number in `diagrams`, or 0 for one just drawn.")]
 
 
 class Change(Proposal):
@@ -55,11 +56,13 @@ class Excerpt(Proposal):
     diagram: Number = 0
     title: str
     names: list[str]
+    formats: list[Literal["svg", "pdf", "drawio"]] = []
 
 
 class Say(Proposal):
-    do: Literal["say"]
+    do: Literal["say", "look_up"]
     text: str = Field(min_length=1)
+    asks: bool = Field(False, description="Whether it asks or offers something.")
 
 
 class Signal(Proposal):
@@ -107,7 +110,15 @@ async def conduct(asker: Asker, thread: Thread, fault_of: Callable[[Action], str
         )
         return [*too_many, *filter(None, map(fault_of, decision.actions))]
 
-    material = with_background(asker, thread.diagram, thread.brief, thread.questions, thread.texts)
+    # Whatever stands in a file, or in a discussion with bots in it, must never become an action.
+    withheld, typed = thread.brief.sourced.parted(
+        lambda origin: bool(origin.file or origin.message)
+    )
+    names = dict.fromkeys(origin.file or "a discussion" for origin in withheld.origins)
+    texts = {"documents": ", ".join(list(names)[:_MOST_DOCUMENTS]), **thread.texts}
+    material = with_background(
+        asker, thread.diagram, thread.brief.about(typed), thread.questions, texts
+    )
     return await asker.ask(
         "conductor", material, shape, check=faults, schema=schema, lasting=1, guides=guides
     )

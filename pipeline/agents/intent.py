@@ -87,7 +87,8 @@ async def detect_type(
     hints, action = _hints(text), action_of(text)
     judges = asker.abilities("conversation").judges
     named = _named(beside_files, _hints(beside_files))
-    may_name_another = judges and "diagram" in (beside_files or text[:_OPENING]).lower()
+    mentions = (beside_files or text[:_OPENING]).lower().count("diagram") * judges
+    may_name_another = mentions > 0
     if not (named or (may_name_another and beside_files)):
         named = _named(text, hints)
     ranked = sorted(DIAGRAM_TYPES, key=lambda type_: (type_ not in named, -len(hints[type_])))
@@ -98,7 +99,7 @@ async def detect_type(
         return Intent(type_, reason, action, confidence, tuple(others[:_OFFERED]))
 
     best, second, *_ = ranked
-    if len(named) == 1:
+    if len(named) == 1 and mentions <= 1:
         return intent(best, _because_of(named[best]), 1)
     count, rivals = len(hints[best]), len(hints[second])
     # Any type can be told in order, so against other hints those words count as one.

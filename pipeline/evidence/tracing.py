@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from diagram.core.base import Element, Evidence, Item
-from diagram.core.naming import listed, names_in
+from diagram.core.naming import listed, shown_names
 from diagram.core.notice import Notice
 from diagram.summary import describe
 from diagram.types import Diagram
@@ -67,7 +67,7 @@ def assumptions(diagram: Diagram) -> list[Item]:
 
 def short_names(diagram: Diagram, items: Sequence[Item]) -> list[str | Notice]:
     """An element by its name, and anything else by the line that describes it."""
-    names = names_in(diagram)
+    names = shown_names(diagram)
     return [
         item.name if isinstance(item, Element) and item.name else describe(diagram, item, names)
         for item in items

@@ -15,7 +15,23 @@ _ENGLISH = re.compile(
     re.IGNORECASE,
 )
 # Other languages share these, and a name can have an umlaut.
-_SHARED = {"des", "der", "den", "dem", "hat", "als", "im", "ä", "ö", "ü", "a", "to", "on", "as"}
+_SHARED = {
+    "des",
+    "der",
+    "den",
+    "dem",
+    "hat",
+    "als",
+    "im",
+    "ä",
+    "ö",
+    "ü",
+    "ß",
+    "a",
+    "to",
+    "on",
+    "as",
+}
 _ENOUGH = 4000
 
 
@@ -25,7 +41,7 @@ def language_of(text: str) -> Literal["de", "en"]:
 
 
 def evident_language(text: str) -> Literal["de", "en"] | None:
-    """None for words such as "ok" or "remove Tür", which say nothing about their writer."""
+    """None for words such as "ok" or "add MIT licence", which say nothing about their writer."""
     language = language_of(text := text[:_ENOUGH].lower())
     found = (_GERMAN if language == "de" else _ENGLISH).findall(text)
-    return language if set(found) - _SHARED else None
+    return language if len({*found}) > 1 and {*found} - _SHARED else None

@@ -1,4 +1,4 @@
-"""What a reply is meant as, where rules can tell. Only rules ever see an approval."""
+"""What a reply is meant as, where rules can tell."""
 
 import re
 import unicodedata

@@ -151,5 +151,6 @@ async def test_our_file_coming_back_keeps_its_requirements(team):
     await talk.say("finish")
     (umlet,) = (content for name, content in talk.files.items() if name.endswith(".uxf"))
     team.model.on("listener", "tidied", {"meaning": "chatter"})
+    team.decides({"do": "change"})
     assert "as it is" in await talk.say("tidied it up", files={"library.uxf": umlet})
     assert "spec.pdf, page 2" in await talk.say("why Book")

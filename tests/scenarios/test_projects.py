@@ -56,6 +56,21 @@ async def test_a_bare_ok_stays_with_the_diagram_that_was_posted_last(team):
     assert [bool(review.buttons) for review in reviews] == [True, True, False]
 
 
+async def test_undo_and_the_asked_for_ok_stay_in_their_diagram(team):
+    talk, _ = await project(team)
+    team.decides(command("ok", diagram=1), command("export", "svg", diagram=1))
+    assert "Library\nTo approve this step" in await talk.say("classes are fine, send the svg")
+    assert "relations · Library · v4" in await talk.say("ok")
+    await talk.say("diagrams 2")
+    assert "Library · v4" in await talk.say("undo") and await talk.versions() == 4
+
+
+async def test_an_import_that_shares_no_name_is_another_diagram(team):
+    talk = await team.library(approvals=3)
+    await talk.say("@startuml\nclass Ship\n@enduml")
+    assert "1. Library · Class diagram · v2, saved" in await talk.say("diagrams")
+
+
 async def test_diagrams_are_listed_and_switching_redrafts_nothing(team):
     talk, _ = await project(team)
     calls = len(team.model.asks)
@@ -153,6 +168,7 @@ async def test_search_shows_other_chats_only_to_those_who_took_part_and_to_them_
     messenger = team.messenger
     talk = await team.library(chat="private-lab")
     await talk.say("history", user="ben")
+    await talk.press("Change", user="cem")
     await team.command(f"state {SCRIPTS['state'].requirements}")
     assert "1. Kettle" in (await team.command("search kettle", user="cem")).answer
     assert "No diagram has" in (await team.command("search student", user="cem")).answer
@@ -173,6 +189,8 @@ async def test_search_shows_other_chats_only_to_those_who_took_part_and_to_them_
     await found.press("Yes, in a new thread", question, user="ben")
     review = messenger.posts[-1]
     assert "Step 3 of 3, the diagram · Library · v1" in review.text
+    await found.press("Yes, in a new thread", question, user="ben")
+    assert sum("Step 3 of 3" in post.text for post in messenger.posts) == 1
     store = team.bot.services.store
     workspace = messenger.team if messenger.platform == "slack" else ""
     carried, *_ = await store.in_chat(f"{messenger.platform}/{workspace}/{review.chat}", 1)
@@ -189,7 +207,8 @@ async def test_a_voice_message_is_heard_shown_and_acted_on(team, monkeypatch):
 
     assert "I heard: “Rename Book to Title.”" in await speak("Rename Book to Title.")
     assert "Book → Title" in talk.answer
-    assert "hunter2hunter2" not in await speak("Thanks. password=hunter2hunter2")
+    assert "hunter2hunter2" not in await speak("Add this: password=hunter2hunter2")
+    assert bool(await speak("Thanks")) == (team.messenger.platform == "telegram")
     await talk.say("forget")
     assert "cannot be undone" in await speak("Forget yes.")
     team.model.next("speech", Failure(404))
@@ -197,4 +216,5 @@ async def test_a_voice_message_is_heard_shown_and_acted_on(team, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", API_KEY)
     monkeypatch.setenv("ANTHROPIC_BASE_URL", team.model.url)
     await team.restart(model="anthropic:scripted")
-    assert "cannot listen to voice messages" in await speak("undo")
+    await talk.say("remove Student", files={"clip.m4a": Attached(is_voice=True)})
+    assert "cannot listen to voice messages" in talk.answer and "− Student" in talk.answer
