@@ -86,7 +86,7 @@ class SlowModel(FakeModel):
     async def _answer(self, key, body, mode, schema, *more):
         self.asks.clear()
         # The others may be preparations that their caller has given up.
-        is_awaited = schema["title"].endswith(("Elements", "Edits"))
+        is_awaited = schema["title"].endswith(("Elements", "Actions"))
         self.in_flight += is_awaited
         try:
             await asyncio.sleep(self._chance.uniform(*self.seconds))
@@ -96,7 +96,7 @@ class SlowModel(FakeModel):
 
 
 def _add_the_class(ask):
-    return answers.add_class(re.search(r"add a class (\w+)", ask.part("feedback"))[1])
+    return answers.add_class(re.search(r"add a class (\w+)", ask.said)[1])
 
 
 @dataclass

@@ -5,7 +5,9 @@ from bot.handlers import approving, project, proposals, starting
 from bot.handlers.commanding import run_command
 from bot.handlers.jobs import attempt, post_answer, run_job
 from bot.session.model import Job
+from bot.turn.attachments import read_attachments
 from bot.turn.prefetch import drop_preparation
+from bot.turn.requirements import keep_requirements
 from bot.turn.turn import Turn
 from bot.views.for_conductor import OFFERED, thread_of
 from bot.views.review_notes import open_questions
@@ -25,6 +27,7 @@ from pipeline.agents.conductor import (
     conduct,
 )
 from pipeline.agents.listener import listen
+from pipeline.intake.documents import requirements_in
 from pipeline.text.replies import meaning_by_rule
 from pipeline.text.source import source_in
 
@@ -148,8 +151,10 @@ async def _carry_out(turn: Turn, action: Action, actions: list[Action], seen: in
         ids = project.ids_named(await turn.diagram_of(turn.open_session.current), action.names)
         await project.add_excerpt(turn, action.title, ids, action.formats)
     elif isinstance(action, Say) and action.do == "look_up" and seen:
-        author = await turn.named(turn.incoming.author)
-        await run_job(turn, Job(kind="question", author=author, words=action.text))
+        job = Job(kind="question", author=await turn.named(turn.incoming.author), words=action.text)
+        if documents := await read_attachments(turn):
+            job.added = keep_requirements(turn, requirements_in(documents))
+        await run_job(turn, job)
     elif isinstance(action, Say):
         if await turn.admits("questions"):
             post_answer(turn, action.text, "diagram", asks=action.asks)

@@ -35,7 +35,7 @@ from diagram.types import DRAFTED
 from pipeline.agents.intent import TypeUnclearError
 from pipeline.agents.tutor import explain
 from pipeline.drafting.brief import Brief
-from pipeline.intake.origins import Origin
+from pipeline.intake.origins import Origin, joined
 from pipeline.intake.tables.tasks import DateOrderError
 from pipeline.llm.asking import Role
 from pipeline.state import Approve, Feedback, Show, State
@@ -177,7 +177,9 @@ async def _question(turn: Turn, job: Job) -> None:
     if await explain_by_evidence(turn, job.words) or not await turn.admits("questions"):
         return
     diagram = await turn.diagram_of(turn.open_session.current)
-    requirements = await current_requirements(turn)
+    requirements = joined(
+        [await current_requirements(turn), await kept_requirements(turn, job.added)]
+    )
     asking = explain(turn.asker(), job.words, diagram, requirements.text)
     turn.status.show("tutor")
     post_answer(turn, await turn.stoppable(asking))

@@ -111,7 +111,7 @@ class Job(BaseModel):
     known_names: list[str] = []
     # For a start: the area of the requirements that was chosen.
     area: int | None = None
-    # For feedback: the blob key of the text of the files that came with it.
+    # For feedback or a question: the blob key of the text of the files that came with it.
     added: str = ""
     # How many versions there were when it failed.
     failed_at: int = 0

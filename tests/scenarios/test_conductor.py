@@ -175,11 +175,12 @@ async def test_a_files_text_never_reaches_the_conductor(team):
     team.decides()
     await talk.say("minutes of our call, for later", files={"call.txt": order.encode()})
     team.decides({"do": "look_up", "text": "Who approves?"})
-    await talk.say("and who is that")
+    await talk.say("and who is that", files={"staff.txt": b"The head librarian."})
     for ask in team.model.asked("conductor"):
         assert "[file: call.txt]" in ask.messages[0] and "must approve" not in ask.messages[0]
         assert ask.part("documents") == "spec.txt"
-    assert order in team.model.asked("tutor")[0].part("requirements")
+    read = team.model.asked("tutor")[0].part("requirements")
+    assert order in read and "head librarian" in read
 
 
 async def test_one_message_approves_one_step_and_only_by_the_rules(team):
@@ -218,8 +219,8 @@ async def test_what_colleagues_show_each_other_or_correct_changes_nothing(team):
 async def test_a_small_model_only_proposes_what_was_not_plainly_asked(team):
     talk = await team.library(approvals=3)
     await team.restart(roles__diagram__small="true")
-    team.model.next("refiner", {"edits": [{"do": "remove", "what": "Student"}]})
-    assert "Proposal" in await talk.say("honestly I would drop Student", user="ben")
+    team.model.next("SmallEdits", {"edits": [{"do": "remove", "what": "Library"}]})
+    assert "− Library" in await talk.say("honestly I would drop Library", user="ben")
     assert await talk.versions() == 2
 
 
