@@ -1,7 +1,7 @@
 """A message in plain words: the conductor's actions, carried out with its author's rights."""
 
 from bot.commands.parsing import Call
-from bot.handlers import approving, project, proposals, starting
+from bot.handlers import approving, general, project, proposals, starting
 from bot.handlers.commanding import run_command
 from bot.handlers.jobs import attempt, post_answer, run_job
 from bot.session.model import Job
@@ -52,7 +52,12 @@ async def takes_request(turn: Turn) -> bool:
         # The rules can import with no model, and they keep a request for `retry`.
         return False
     incoming, actions = turn.incoming, decision.actions
-    if not incoming.speaks_to_bot and all(action.do == "propose" for action in actions):
+    kinds = {action.do for action in actions}
+    if kinds <= {"propose", "say"} and (
+        "propose" in kinds or not (kinds or incoming.speaks_to_bot)
+    ):
+        if incoming.speaks_to_bot:
+            turn.say("proposal.not_of_files")
         return True
     # It has not seen the files, so it can neither change them nor answer about them.
     is_blind = incoming.attachments or source_in(incoming.text)
@@ -112,32 +117,35 @@ async def _act(turn: Turn, decision: Decision) -> bool:
     }
     wishes = [action for action in decision.actions if not _approves(action)]
     actions: list[Action] = wishes if wishes or turn.incoming.attachments else [*approvals.values()]
-    latest = seen
+    latest, awaited = seen, turn.session.awaiting if turn.session else None
     for index, action in enumerate(actions):
         if session := turn.session:
             # Each new diagram starts from the sources of the one that the conductor saw.
             is_drawn = isinstance(action, Draw)
             session.focus = seen if is_drawn else getattr(action, "diagram", 0) or latest
-        posted = len(turn.changes.outbox)
+            session.awaiting = awaited if is_drawn else session.awaiting
+        posted, count = len(turn.changes.outbox), _count_diagrams(turn)
         try:
             await _carry_out(turn, action, actions, seen)
         except UserError as error:
             turn.post(turn.wording.error(error), tag=FAILURE)
         if turn.comes_again:
             return True
-        if any(
-            out.action == "send" and out.tag.startswith(FAILURE)
-            for out in turn.changes.outbox[posted:]
-        ):
+        tags = [out.tag for out in turn.changes.outbox[posted:] if out.action == "send"]
+        has_grown = _count_diagrams(turn) > count
+        if any(tag.startswith(FAILURE) for tag in tags) or (action.do == "draw" and not has_grown):
             if actions[index + 1 :]:
                 turn.say("rest_not_done")
             return False
-        if turn.session and isinstance(action, Draw):
-            latest = turn.session.focus
+        latest = turn.open_session.focus if has_grown else latest
     if approvals and actions is wishes and seen and not turn.shown:
         turn.open_session.focus = next(iter(approvals))
         approving.invite(turn)
     return True
+
+
+def _count_diagrams(turn: Turn) -> int:
+    return len(turn.session.diagrams) if turn.session else 0
 
 
 async def _carry_out(turn: Turn, action: Action, actions: list[Action], seen: int) -> None:
@@ -150,11 +158,8 @@ async def _carry_out(turn: Turn, action: Action, actions: list[Action], seen: in
     elif isinstance(action, Excerpt):
         ids = project.ids_named(await turn.diagram_of(turn.open_session.current), action.names)
         await project.add_excerpt(turn, action.title, ids, action.formats)
-    elif isinstance(action, Say) and action.do == "look_up" and seen:
-        job = Job(kind="question", author=await turn.named(turn.incoming.author), words=action.text)
-        if documents := await read_attachments(turn):
-            job.added = keep_requirements(turn, requirements_in(documents))
-        await run_job(turn, job)
+    elif isinstance(action, Say) and action.do == "look_up":
+        await _look_up(turn, action.text)
     elif isinstance(action, Say):
         if await turn.admits("questions"):
             post_answer(turn, action.text, "diagram", asks=action.asks)
@@ -175,10 +180,23 @@ async def _change(turn: Turn, action: Change, seen: int) -> None:
         edits=action.edits_as_json if focus == seen else "",
         diagram=focus,
     )
-    if action.do == "propose":
+    if action.do == "propose" and turn.incoming.attachments and not job.edits:
+        if turn.incoming.speaks_to_bot:
+            turn.say("proposal.not_of_files")
+    elif action.do == "propose":
         await proposals.propose(turn, job)
     elif job.edits or not (turn.incoming.attachments and await starting.add_files(turn)):
         await run_job(turn, job)
+
+
+async def _look_up(turn: Turn, question: str) -> None:
+    attached = requirements_in(await read_attachments(turn))
+    if not _count_diagrams(turn):
+        await general.answer(turn, question, attached.text)
+        return
+    job = Job(kind="question", author=await turn.named(turn.incoming.author), words=question)
+    job.added = keep_requirements(turn, attached)
+    await run_job(turn, job)
 
 
 async def _run(turn: Turn, action: Run, *, is_alone: bool) -> None:
@@ -194,8 +212,8 @@ async def _run(turn: Turn, action: Run, *, is_alone: bool) -> None:
 async def _draw(turn: Turn, action: Draw, draws: list[Draw], seen: int) -> None:
     type_, text = None if action.type == "auto" else action.type, turn.incoming.text
     part = next(index for index, other in enumerate(draws) if other is action)
-    if turn.session and turn.session.awaiting and turn.session.awaiting.token:
-        await starting.start(turn, type_, "")
+    if turn.session and turn.session.awaiting and turn.session.awaiting.needs_type:
+        await starting.start(turn, type_, _glossed(text, action.about), part=part)
     elif source_in(text) or not (seen or draws[1:]):
         # The reading of a request knows what to do with source, and says why it chose a type.
         await starting.start(turn, None, text)

@@ -196,7 +196,7 @@ async def _on_first_words(turn: Turn) -> None:
 def _may_want_more_than_a_draft(turn: Turn) -> bool:
     words, session = _own_words(turn), turn.session
     if session and session.awaiting:
-        return bool(session.awaiting.token) and len(words) <= _LONGEST_WISH
+        return session.awaiting.needs_type and len(words) <= _LONGEST_WISH
     # A slash command comes again once its thread is open.
     is_first = session is None or (turn.incoming.kind == "command" and not session.languages)
     if not is_first or (starting.is_in_discussion(turn) and not is_general_question(words)):

@@ -28,9 +28,9 @@ async def answer_why(turn: Turn, argument: str) -> None:
         await answer(turn, question)
 
 
-async def answer(turn: Turn, question: str) -> None:
+async def answer(turn: Turn, question: str, material: str = "") -> None:
     if await turn.admits("questions"):
-        post_answer(turn, await turn.stoppable(explain(turn.asker(), question)))
+        post_answer(turn, await turn.stoppable(explain(turn.asker(), question, None, material)))
 
 
 def refuse(turn: Turn, why: str) -> None:

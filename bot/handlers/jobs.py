@@ -73,9 +73,7 @@ async def attempt(turn: Turn, job: Job, work: Callable[[], Awaitable[T]]) -> T |
         _offer_retry(turn, job, turn.wording.error(error))
         return None
     # Someone who writes new feedback instead of retrying has moved on from their old.
-    moved_on = (
-        job.kind != "question" and job not in session.unfinished and turn.changes.outbox[posted:]
-    )
+    moved_on = job.kind != "question" and not turn.is_retry and turn.changes.outbox[posted:]
     session.unfinished = [
         other
         for other in session.retryable()
@@ -109,7 +107,7 @@ async def _start(turn: Turn, job: Job) -> None:
         turn.post(turn.wording.error(question), [answers], tag=FAILURE + turn.token)
         return
     except TypeUnclearError as question:
-        session.awaiting = job.model_copy(update={"token": turn.token})
+        session.awaiting = job.model_copy(update={"token": turn.token, "needs_type": True})
         offered = [DRAFTED[name] for name in question.offered]
         text = lines(
             turn.wording.error(question),

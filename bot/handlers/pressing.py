@@ -14,6 +14,7 @@ from bot.views.areas import AREA
 from bot.views.listing import title_of
 from bot.views.reviews import DETAILS, about, show_details
 from diagram.types import DIAGRAM_TYPES, diagram_type
+from pipeline.agents.conductor import can_conduct
 
 _PRESSED = {
     name: handler(row.pressed or row.handler)
@@ -72,6 +73,9 @@ async def _on_review_button(turn: Turn, token: str, verb: str, argument: str) ->
         which = literal(title_of(wording, session.current)) if session.diagrams[1:] else ()
         question = lines(which, wording.text("ask_for_feedback", name=asker))
         turn.post(question, tag=about(turn), asks_reply=True)
+        if not can_conduct(turn.asker()):
+            # Nothing else would lead the answer to this diagram.
+            turn.shown[session.focus] = [], []
     elif verb == DETAILS:
         await show_details(turn, token)
     elif verb == "type" and argument in DIAGRAM_TYPES:

@@ -25,6 +25,8 @@ async def propose(turn: Turn, job: Job) -> None:
         before, brief = await turn.diagram_of(version), await current_brief(turn)
         draft = await turn.stoppable(refine(turn.asker(), before, wish, brief, edits=job.edits))
         if not (changed := changes(before, draft.diagram)):
+            if turn.incoming.speaks_to_bot:
+                turn.post(bullets(wording, draft.notices) or wording.text("nothing_changed"))
             return
         changed += draft.notices
         picture = await diff_picture(turn, before, draft.diagram, "proposal")

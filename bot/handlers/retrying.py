@@ -9,6 +9,7 @@ from bot.turn.turn import Turn
 async def retry(turn: Turn, _: str) -> None:
     session = turn.open_session
     if jobs := session.retryable():
+        turn.is_retry = True
         # One job a turn, so that each has its own commit and its own review.
         turn.comes_again = await _run_again(turn, jobs[0]) and len(jobs) > 1
         if not (turn.comes_again or any(out.action == "send" for out in turn.changes.outbox)):

@@ -10,6 +10,7 @@ from bot.turn.memory import writers_language
 from bot.turn.turn import Turn
 from diagram.core.notice import Notice, UserError
 from pipeline.llm.base import Hearing
+from pipeline.text.replies import meaning_by_rule
 from pipeline.text.secrets import mask
 
 # About what a provider bills for compressed speech.
@@ -28,7 +29,9 @@ async def with_speech_as_text(turn: Turn, handle: Callable[[Turn], Awaitable[Non
         heard = False
         turn.post(turn.wording.error(error))
     echo = list(turn.changes.outbox)
-    if turn.incoming.text or turn.incoming.attachments:
+    # What was not heard may be a reservation.
+    is_clear = heard or meaning_by_rule(incoming.text) in ("edit", "question")
+    if is_clear or turn.incoming.attachments:
         await handle(turn)
     if heard and turn.changes.outbox == echo and not incoming.speaks_to_bot:
         # It was meant for colleagues.

@@ -115,6 +115,8 @@ class Job(BaseModel):
     added: str = ""
     # How many versions there were when it failed.
     failed_at: int = 0
+    # While it is awaited: whether it is its type that was asked for.
+    needs_type: bool = False
     # While it is awaited: of the buttons that can answer it.
     token: str = ""
 

@@ -12,7 +12,7 @@ from bot.limits.access import person_key
 from bot.session import transcript
 from bot.session.model import Session
 from bot.session.transcript import Entry
-from bot.store.records import Send, Upload
+from bot.store.records import Send, Settle, Upload
 from bot.turn.turn import Turn
 from pipeline.text.language import evident_language
 from pipeline.text.source import source_in
@@ -36,6 +36,12 @@ async def may_answer_a_question(turn: Turn) -> bool:
     incoming, talk = turn.incoming, [Entry(text=""), *await recent_talk(turn)]
     ours = next(entry for entry in reversed(talk) if not entry.author)
     is_others = not (incoming.speaks_to_bot or talk[-1].author_id == incoming.author.id)
+    session, tag = turn.session, turn.replied_to.tag if turn.replied_to else ""
+    is_proposed = (
+        session and session.proposal and session.proposal.version == session.current.number
+    )
+    if is_proposed or tag.startswith((QUESTION, PROPOSAL)):
+        return True
     return ours.asks or (talk[-1].asks and is_others)
 
 
@@ -57,6 +63,9 @@ async def remember_turn(turn: Turn) -> None:
         )
     for entry in talk if incoming.kind == "edit" else ():
         entry.text = text if entry.message_id == incoming.message_id else entry.text
+    for out in outbox:
+        if isinstance(out, Settle) and out.tag.startswith(PROPOSAL) and out.last_line:
+            talk.append(Entry(text="".join(span.text for span in out.last_line)))
     talk += [_of_post(turn, out) for out in outbox if isinstance(out, Send | Upload)]
     turn.changes.blobs[transcript.KEY] = transcript.dump_transcript(talk)
     if session and incoming.kind in _WRITTEN:

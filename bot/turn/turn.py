@@ -79,6 +79,7 @@ class Turn:
         # Set when the answers from before a failure must not be used again.
         self.retry_token = ""
         self._usage = Usage()
+        self.is_retry = False
         # Whether the text was heard, and so may not be what was said.
         self.is_spoken = False
         # The writer's.

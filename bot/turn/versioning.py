@@ -61,15 +61,17 @@ async def record_steps(turn: Turn, job: Job, state: State) -> None:
 
 
 async def _diagram_for(turn: Turn, job: Job, step: Step) -> int:
-    """A draft is another diagram. So is an import that shares no name with the one of its type."""
+    """A draft is another diagram. An import follows the one that it shares most names with."""
     session = turn.open_session
     another = len(session.diagrams) + 1
     if step.agent != "import":
         return another if step.agent == "analyst" and not job.replaces else session.focus
-    if (number := session.latest_of(step.diagram.type)) is None:
-        return another
-    known = set(element_names(await turn.diagram_of(session.heads[number - 1])))
-    return another if known and known.isdisjoint(element_names(step.diagram)) else number
+    names, shared = set(element_names(step.diagram)), {}
+    for head in (head for head in session.heads if head.type == step.diagram.type):
+        # Source has no names to go by.
+        if not (known := set(element_names(await turn.diagram_of(head)))) or names & known:
+            shared[head.belongs_to] = len(names & known), head.belongs_to == session.focus
+    return max(shared, key=shared.__getitem__, default=another)
 
 
 async def record_copy(

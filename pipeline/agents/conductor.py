@@ -13,6 +13,7 @@ from pydantic.alias_generators import to_pascal
 
 from diagram.core.edits import Proposal
 from diagram.types import Diagram, DiagramType, DraftedType
+from diagram.types.source import SourceDiagram
 from pipeline.agents.refiner import with_background
 from pipeline.drafting.applying import Answer, plain_schema, schema_of
 from pipeline.drafting.brief import Brief
@@ -115,9 +116,15 @@ async def conduct(asker: Asker, thread: Thread, fault_of: Callable[[Action], str
         lambda origin: bool(origin.file or origin.message)
     )
     names = dict.fromkeys(origin.file or "a discussion" for origin in withheld.origins)
+    is_source = isinstance(thread.diagram, SourceDiagram)
+    names |= {"the diagram's source": None} if is_source else {}
     texts = {"documents": ", ".join(list(names)[:_MOST_DOCUMENTS]), **thread.texts}
     material = with_background(
-        asker, thread.diagram, thread.brief.about(typed), thread.questions, texts
+        asker,
+        None if is_source else thread.diagram,
+        thread.brief.about(typed),
+        thread.questions,
+        texts,
     )
     return await asker.ask(
         "conductor", material, shape, check=faults, schema=schema, lasting=1, guides=guides

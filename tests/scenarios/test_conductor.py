@@ -192,6 +192,40 @@ async def test_one_message_approves_one_step_and_only_by_the_rules(team):
     assert "did not take that as an approval" in await talk.say("let us wrap up", user="ben")
 
 
+async def test_yes_may_answer_a_proposal_until_it_is_decided(team):
+    talk = await team.library()
+    team.decides(change(removing("Student"), "propose"), say("It has no data of its own."))
+    await talk.say("students add nothing", user="ben")
+    team.decides()
+    assert not await talk.say("yes")
+    await talk.press("Dismiss")
+    calls = len(team.model.asked("conductor"))
+    assert "Step 2 of 3" in await talk.say("ok")
+    assert len(team.model.asked("conductor")) == calls
+
+
+async def test_retry_runs_each_of_one_persons_wishes(team):
+    talk = await team.library()
+    team.model.next("conductor", Failure(403), Failure(403))
+    await talk.say("fines would be good")
+    await talk.say("and shelves")
+    for name in ("Fine", "Shelf"):
+        team.decides(change(add_class(name)))
+    assert "+ Fine" in await talk.say("retry") and "+ Shelf" in talk.answer
+
+
+async def test_what_is_meant_for_a_new_diagram_never_lands_on_the_old(team):
+    await team.restart(max_diagrams_per_hour=1)
+    talk = await team.library(approvals=3)
+    team.decides({"do": "draw", "type": "state"}, change(removing("Student")))
+    assert "rest of your message undone" in await talk.say("its states too, without students")
+    team.decides(change({}, "propose"))
+    assert "nothing has changed" in await talk.say(
+        f"{team.messenger.at(BOT)} just an idea\n{SOLUTION}"
+    )
+    assert await talk.versions() == 2
+
+
 async def test_a_proposal_that_is_out_of_date_is_shown_again(team):
     talk = await team.library(approvals=3)
     team.decides(change(removing("Student"), "propose", wish="Remove Student."))
@@ -258,9 +292,9 @@ async def test_a_type_that_we_lack_is_named_whatever_the_files_say(team):
     assert "I cannot draw this type: package diagram" in talk.answer
     assert not team.model.asked("analyst")
     offer = talk.new[-1]
-    team.decides({"do": "draw", "type": "class"})
-    assert "Step 1 of 3" in await talk.say("yes")
-    assert "CREATE TABLE loan" in team.model.asked("analyst")[0].part("requirements")
+    team.decides({"do": "draw", "type": "class"}, {"do": "draw", "type": "state"})
+    assert (await talk.say("yes")).count("Step 1 of 3") == 2
+    assert all("TABLE loan" in ask.part("requirements") for ask in team.model.asked("analyst"))
     assert not offer.buttons
 
 

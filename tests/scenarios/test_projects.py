@@ -69,6 +69,8 @@ async def test_an_import_that_shares_no_name_is_another_diagram(team):
     talk = await team.library(approvals=3)
     await talk.say("@startuml\nclass Ship\n@enduml")
     assert "1. Library · Class diagram · v2, saved" in await talk.say("diagrams")
+    await talk.say("@startuml\nclass Book\nclass Loan\nclass Ship\n@enduml")
+    assert "1. Class diagram · Class diagram · v4" in await talk.say("diagrams")
 
 
 async def test_diagrams_are_listed_and_switching_redrafts_nothing(team):
