@@ -1,12 +1,10 @@
 """Approvals. Each belongs to the one version whose review its sender could have seen."""
 
 from bot.handlers.jobs import run_job
-from bot.locale.wording import lines, literal
 from bot.session.model import Job
 from bot.store.records import Settle
 from bot.turn.turn import Turn
-from bot.views.listing import title_of
-from bot.views.reviews import FAILURE, PICTURE, REVIEW, about
+from bot.views.reviews import FAILURE, PICTURE, REVIEW, post_about
 
 
 def count_reply(turn: Turn) -> None:
@@ -64,10 +62,8 @@ async def _approve_unless_outdated(turn: Turn) -> None:
 
 def _point_at_review(turn: Turn, key: str) -> None:
     """The "ok" that it asks for has to reach this diagram."""
-    session, wording = turn.open_session, turn.wording
-    which = literal(title_of(wording, session.current)) if session.diagrams[1:] else ()
-    text = wording.text(key, version=session.current.number)
-    turn.post(lines(which, text), tag=about(turn))
+    session = turn.open_session
+    post_about(turn, turn.wording.text(key, version=session.current.number))
     turn.shown.setdefault(session.focus, ([], []))
 
 

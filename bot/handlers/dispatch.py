@@ -15,7 +15,7 @@ from bot.handlers.answering import take_answer
 from bot.handlers.commanding import run_command
 from bot.handlers.jobs import run_job
 from bot.handlers.pressing import on_press
-from bot.handlers.project import ids_named, names_in
+from bot.handlers.project import ids_in
 from bot.handlers.voice import with_speech_as_text
 from bot.session.model import Job
 from bot.turn.memory import may_answer_a_question
@@ -137,7 +137,7 @@ async def _needs_context(turn: Turn, command: Call) -> bool:
         return False
     if command.name == "focus":
         diagram = await turn.diagram_of(session.current)
-        return not ids_named(diagram, names_in(diagram, command.argument))
+        return not ids_in(diagram, command.argument)
     is_open = session.latest_of(command.type) or "diagram" in command.argument.lower()
     return command.name == "draw" and bool(is_open) and can_conduct(turn.asker())
 

@@ -22,7 +22,6 @@ _OTHER_NAMES = {
     "umlet": "uxf",
     "jpg": "jpeg",
 }
-_WARNING_LENGTH = 400
 
 
 async def export(turn: Turn, argument: str) -> None:
@@ -54,7 +53,7 @@ async def export(turn: Turn, argument: str) -> None:
     for extension, content in files.items():
         turn.upload(f"{stem}.{extension}", content)
     if warnings:
-        notes = bullets(turn.wording, warnings, length=_WARNING_LENGTH)
+        notes = bullets(turn.wording, warnings)
         turn.post(lines(turn.wording.text("review.notices"), notes))
     if "protocol" in wanted:
         for name, content in protocol.items():

@@ -57,7 +57,7 @@ def _was_asked(turn: Turn) -> bool:
 
 
 async def _erase(turn: Turn) -> None:
-    for id_ in turn.session.writers if turn.session else ():
+    for id_ in filter(None, turn.session.languages) if turn.session else ():
         space = took_part(turn.conversation.place, Person(id=id_))
         await turn.services.store.shared.delete(space, turn.conversation.id)
     # The receipts go with the rest, so the question is named by its id.

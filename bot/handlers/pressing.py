@@ -7,12 +7,10 @@ from bot.handlers import edited, finding, forgetting, project, proposals, render
 from bot.handlers.commanding import handler
 from bot.handlers.render_job import ACTION
 from bot.handlers.retrying import retry
-from bot.locale.wording import lines, literal
 from bot.turn.memory import PROPOSAL
 from bot.turn.turn import Turn
 from bot.views.areas import AREA
-from bot.views.listing import title_of
-from bot.views.reviews import DETAILS, about, show_details
+from bot.views.reviews import DETAILS, post_about, show_details
 from diagram.types import DIAGRAM_TYPES, diagram_type
 from pipeline.agents.conductor import can_conduct
 
@@ -69,13 +67,10 @@ async def _on_review_button(turn: Turn, token: str, verb: str, argument: str) ->
         await _PRESSED[verb](turn, argument)
     elif verb == "change":
         asker = turn.wording.name(await turn.named(turn.incoming.author))
-        session, wording = turn.open_session, turn.wording
-        which = literal(title_of(wording, session.current)) if session.diagrams[1:] else ()
-        question = lines(which, wording.text("ask_for_feedback", name=asker))
-        turn.post(question, tag=about(turn), asks_reply=True)
+        post_about(turn, turn.wording.text("ask_for_feedback", name=asker), asks_reply=True)
         if not can_conduct(turn.asker()):
             # Nothing else would lead the answer to this diagram.
-            turn.shown[session.focus] = [], []
+            turn.shown[turn.open_session.focus] = [], []
     elif verb == DETAILS:
         await show_details(turn, token)
     elif verb == "type" and argument in DIAGRAM_TYPES:

@@ -48,17 +48,17 @@ async def diagrams(turn: Turn, number: str) -> None:
 
 async def focus(turn: Turn, words: str) -> None:
     diagram = await turn.diagram_of(turn.open_session.current)
-    if not (ids := ids_named(diagram, names_in(diagram, words))):
+    if not (ids := ids_in(diagram, words)):
         turn.say("focus.source" if diagram.type == "source" else "focus.usage")
         return
     title = ", ".join(element.name for element in diagram.elements() if element.id in ids)
     await add_excerpt(turn, title, sorted({*ids} | neighbours(diagram, ids)))
 
 
-def names_in(diagram: Diagram, words: str) -> list[str]:
-    """Between commas, or else between spaces."""
+def ids_in(diagram: Diagram, words: str) -> list[str]:
+    """Of the names between commas, or else between spaces."""
     names = re.split(r"\s*,\s*", re.sub(r"(?i)^(?:on|auf) ", "", words.strip(" .!")))
-    return names if ids_named(diagram, names) else names[0].split() if not names[1:] else []
+    return ids_named(diagram, names) or ([] if names[1:] else ids_named(diagram, names[0].split()))
 
 
 def ids_named(diagram: Diagram, names: Sequence[str]) -> list[str]:

@@ -40,7 +40,6 @@ ACTION = "src/"
 _LONGEST_ACTION = 32
 _BUTTONS_IN_A_ROW = 4
 _AT_ONCE = 4
-_WARNING_LENGTH = 400
 
 
 @dataclass(frozen=True)
@@ -158,7 +157,7 @@ async def _post(
     for extension, content in drawn.files.items():
         turn.upload(f"{file_stem(version)}-v{version.number}.{extension}", content)
     note = wording.text("render.one_of", place=place, version=version.number, credit=drawn.credit)
-    turn.post(lines(note, bullets(wording, state.notices, length=_WARNING_LENGTH)))
+    turn.post(lines(note, bullets(wording, state.notices)))
 
 
 def _as_diagram(turn: Turn, request: RenderRequest, picture: _Picture) -> Diagram:

@@ -14,7 +14,6 @@ from diagram.types.gantt.schedule import with_start
 from pipeline.templates.library import load_library
 
 _FAULTS_SHOWN = 8
-_FAULT_LENGTH = 400
 
 
 async def templates(turn: Turn, argument: str) -> None:
@@ -31,7 +30,7 @@ async def templates(turn: Turn, argument: str) -> None:
             paragraphs(
                 wording.text("templates.unknown", name=name) if name else (),
                 wording.text("templates.list", templates=entries),
-                bullets(wording, library.faults, _FAULTS_SHOWN, _FAULT_LENGTH),
+                bullets(wording, library.faults, _FAULTS_SHOWN),
             )
         )
         return

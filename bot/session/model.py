@@ -157,10 +157,8 @@ class Session(BaseModel):
     # Of the post that offers to retry it.
     retry_token: str = ""
     areas: AreaOffer | None = None
-    # What each person last wrote in, by their id.
+    # Everyone who wrote in it, by their id, with the language that they last used.
     languages: dict[str, Language] = {}
-    # The ids of those who wrote in it.
-    writers: list[str] = []
     # The models that the thread has been told about.
     named_models: list[str] = []
 
@@ -184,6 +182,11 @@ class Session(BaseModel):
     @property
     def stage(self) -> Stage:
         return self.current.stage if self.versions else "new"
+
+    @property
+    def has_lines(self) -> bool:
+        """Whether the first step of the diagram in focus drew its lines too."""
+        return any(version.has_lines for version in self.lineage())
 
     def version(self, number: int) -> Version | None:
         return self.versions[number - 1] if 1 <= number <= len(self.versions) else None

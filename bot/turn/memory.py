@@ -69,7 +69,6 @@ async def remember_turn(turn: Turn) -> None:
     talk += [_of_post(turn, out) for out in outbox if isinstance(out, Send | Upload)]
     turn.changes.blobs[transcript.KEY] = transcript.dump_transcript(talk)
     if session and incoming.kind in _WRITTEN:
-        session.languages[author.id] = turn.language
         await _note_writer(turn, session)
 
 
@@ -84,9 +83,9 @@ def _of_post(turn: Turn, out: Send | Upload) -> Entry:
 
 async def _note_writer(turn: Turn, session: Session) -> None:
     incoming, days = turn.incoming, turn.services.settings.retention_days
-    is_new = incoming.author.id not in session.writers
+    is_new = incoming.author.id not in session.languages
+    session.languages[incoming.author.id] = turn.language
     if incoming.author.id and (is_new or days):
-        session.writers += [incoming.author.id] * is_new
         space, now = took_part(incoming.place, incoming.author), str(time.time())
         await turn.services.store.shared.put(space, turn.conversation.id, now, days and days * _DAY)
 

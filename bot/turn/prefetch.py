@@ -79,8 +79,7 @@ def _review_to_prepare(session: Session | None) -> str:
     if not (session and session.review) or session.review.cancelled:
         return ""
     is_at_rest = not (session.unfinished or session.awaiting)
-    has_lines = any(version.has_lines for version in session.lineage())
-    asks = session.stage == "relations" or (session.stage == "elements" and not has_lines)
+    asks = session.stage == "relations" or (session.stage == "elements" and not session.has_lines)
     return session.review.token if is_at_rest and asks else ""
 
 

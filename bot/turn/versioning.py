@@ -22,7 +22,7 @@ async def resting_state(turn: Turn, brief: Brief) -> State:
         type=session.current.type,
         diagram=await turn.diagram_of(session.current),
         positions=tuple(session.focused.positions),
-        has_lines=any(version.has_lines for version in session.lineage()),
+        has_lines=session.has_lines,
     )
 
 

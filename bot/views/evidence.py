@@ -66,7 +66,7 @@ def titled(
     turn: Turn, title: str, entries: Sequence[str | Notice], most: int = _MOST_LISTED
 ) -> Text:
     notices = [verbatim(entry) for entry in entries]
-    listing = bullets(turn.wording, notices, most, 2 * _LISTED_LENGTH)
+    listing = bullets(turn.wording, notices, most)
     return lines(turn.wording.text(title), listing) if entries else ()
 
 

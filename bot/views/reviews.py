@@ -81,6 +81,13 @@ def about(turn: Turn) -> str:
     return f"about/.{turn.open_session.focus}"
 
 
+def post_about(turn: Turn, text: Text, *, asks_reply: bool = False) -> None:
+    """Where the thread has several diagrams, with the title of the one in focus."""
+    session = turn.open_session
+    which = literal(title_of(turn.wording, session.current)) if session.diagrams[1:] else ()
+    turn.post(lines(which, text), tag=about(turn), asks_reply=asks_reply)
+
+
 def model_credit(turn: Turn, models: Sequence[str]) -> Text:
     """Each model is named once in a thread."""
     named = turn.session.named_models if turn.session else []
@@ -98,10 +105,9 @@ def bullets(
     wording: Wording,
     notices: Sequence[Notice],
     most: int = 12,
-    length: int = _LINE_LENGTH,
 ) -> Text:
     texts = [wording.notice(notice) for notice in notices]
-    shown = [literal(f"• {clipped(text, length)}") for text in texts[:most]]
+    shown = [literal(f"• {clipped(text, _LINE_LENGTH)}") for text in texts[:most]]
     more = wording.text("and_more", count=len(texts) - most) if len(texts) > most else ()
     return lines(*shown, more)
 

@@ -201,6 +201,19 @@ async def test_search_shows_other_chats_only_to_those_who_took_part_and_to_them_
     assert b"Student" in stored and b"quote" not in stored and not version.requirements
 
 
+@pytest.mark.on("private")
+async def test_alone_with_the_bot_one_proposes_searches_and_carries_on(team):
+    talk = await team.library(approvals=3)
+    team.decides({"do": "propose", **add_class("Fine")})
+    await talk.say("just suggest something for late returns")
+    assert "+ Fine" in await talk.press("Apply")
+    found = await team.command("search fine")
+    assert "1. Library" in found.answer
+    await found.press("Carry on 1")
+    assert "Library · v1" in await found.press("Yes, in a new thread")
+    assert await found.versions() == 1
+
+
 async def test_a_voice_message_is_heard_shown_and_acted_on(team, monkeypatch):
     talk = await team.library()
 
