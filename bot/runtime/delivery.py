@@ -46,9 +46,8 @@ _FALLBACK_POSTS = 5
 
 @dataclass
 class _Tries:
-    """At the post with this number."""
+    """At one post."""
 
-    number: int
     failures: float = 0
     notice: Posted | None = None
     after_notice: int = 0
@@ -58,10 +57,10 @@ class _Tries:
         self.failures += error.retry_after / _LONGEST_PAUSE if error.retry_after else 1
         self.after_notice += self.notice is not None
 
-    @property
-    def pause(self) -> float:
+    def pause(self, state: RetryCallState) -> float:
         doublings = 0 if self.notice else min(self.failures - 1, 16)
-        return min(_FIRST_PAUSE * 2**doublings, _LONGEST_PAUSE)
+        asked: float | None = getattr(failure_of(state), "retry_after", None)
+        return asked or min(_FIRST_PAUSE * 2**doublings, _LONGEST_PAUSE)
 
 
 class _HopelessError(Exception):
@@ -78,24 +77,34 @@ class Courier:
 
     async def flush(self, id_: str, *, taken_over: bool) -> None:
         """`taken_over`: whoever filled the outbox is gone, and may have died of its first post."""
-        tries = _Tries(0)
+
+        def complain(state: RetryCallState) -> None:
+            log.warning("Conversation %s: posting will be tried again (%s)", id_, failure_of(state))
+
         while queued := await self._store.next_outgoing(id_):
-            number, outgoing = queued
-            # Loaded for every post: the one before may have opened the thread.
-            conversation = await self._store.load(id_)
-            if conversation is None:
+            tries = _Tries()
+            persistently = AsyncRetrying(
+                retry=retry_if_exception_type(TemporaryError),
+                wait=tries.pause,
+                before_sleep=complain,
+            )
+            if not await persistently(self._post, id_, *queued, tries, taken_over):
                 return
-            tries = tries if tries.number == number else _Tries(number)
-            try:
-                try:
-                    posted = await self._try(conversation, outgoing, tries, taken_over)
-                except _HopelessError as error:
-                    posted = await self._set_aside(conversation, outgoing, tries, str(error))
-            except TemporaryError as error:
-                log.warning("Conversation %s: posting will be tried again (%s)", id_, error)
-                await asyncio.sleep(error.retry_after or tries.pause)
-            else:
-                await self._note_delivery(id_, number, posted, isinstance(outgoing, OpenThread))
+
+    async def _post(
+        self, id_: str, number: int, outgoing: Outgoing, tries: _Tries, taken_over: bool
+    ) -> bool:
+        """False if the conversation is gone."""
+        # Loaded for every post: the one before may have opened the thread.
+        conversation = await self._store.load(id_)
+        if conversation is None:
+            return False
+        try:
+            posted = await self._try(conversation, outgoing, tries, taken_over)
+        except _HopelessError as error:
+            posted = await self._set_aside(conversation, outgoing, tries, str(error))
+        await self._note_delivery(id_, number, posted, isinstance(outgoing, OpenThread))
+        return True
 
     async def _try(
         self, conversation: Conversation, out: Outgoing, tries: _Tries, counted: bool

@@ -105,8 +105,8 @@ async def detect_type(
     # Any type can be told in order, so against other hints those words count as one.
     if judges and rivals and best == "activity":
         count -= len(_found(ORDER_WORDS, " ".join(hints[best]))[1:])
-    # Even a single hint is a better guide than a small model.
-    needed = max(_MIN_HINTS, _MIN_LEAD * rivals) if judges else rivals + 1
+    # A single hint is a better guide than a small model, but a worse one than the person.
+    needed = max(_MIN_HINTS, _MIN_LEAD * rivals) if judges else max(rivals, can_ask) + 1
     if count >= needed and not (named or may_name_another):
         return intent(best, _because_of(hints[best]), count / (count + rivals + 1))
     if can_ask and not judges:

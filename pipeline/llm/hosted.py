@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import httpx2
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 
 from diagram.core.notice import Notice
 from pipeline.llm import truncation
@@ -166,19 +167,29 @@ class HostedModel(ABC):
         once: Json,
     ) -> Answer:
         """Tries again while waiting or other options may help. `once` are options not to keep."""
+
+        def may_pass(error: BaseException) -> bool:
+            is_passing = isinstance(error, ServerError) and error.may_pass
+            return is_passing and bool(pauses) and _asked_pause(error) <= _LONGEST_PAUSE
+
+        def pause(state: RetryCallState) -> float:
+            own = pauses.pop(0)
+            return _asked_pause(state.outcome and state.outcome.exception()) or own
+
+        async def request(options: Json) -> Answer:
+            answers.append(answer := Answer())
+            await self._request(turns, schema, mode, options, answer)
+            return answer
+
+        patiently = AsyncRetrying(retry=retry_if_exception(may_pass), wait=pause).wraps(request)
         while True:
             options = {k: v for k, v in (self._options | once).items() if v is not None}
-            answers.append(answer := Answer())
             try:
-                await self._request(turns, schema, mode, options, answer)
-                return answer
+                return await patiently(options)
             except ServerError as error:
                 option, limit = next(filter(error.names, options), None), _limit_in(options)
                 half = options.get(limit, 0) // 2
-                if error.may_pass and pauses and (error.retry_after or 0) <= _LONGEST_PAUSE:
-                    pause = pauses.pop(0)
-                    await asyncio.sleep(error.retry_after or pause)
-                elif error.is_too_long and error.names(limit) and half >= LEAST_MAX_TOKENS:
+                if error.is_too_long and error.names(limit) and half >= LEAST_MAX_TOKENS:
                     # The prompt may fit beside a shorter answer.
                     once = once | {limit: half}
                 elif not (option and error.refuses_an_option):
@@ -308,3 +319,7 @@ async def _events(response: Any) -> AsyncIterator[Json | None]:
 
 def _limit_in(options: Json) -> str:
     return next((name for name in options if name.startswith("max_")), "max_tokens")
+
+
+def _asked_pause(error: object) -> float:
+    return getattr(error, "retry_after", None) or 0

@@ -28,7 +28,7 @@ from pipeline.workers.child import ChildDiedError, ChildFailedError, ChildPool
 BETTER_MODEL = "HuggingFaceTB/SmolLM3-3B"
 SMALLER_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 # Known without asking the hub, so that choosing needs no network.
-BETTER_MODEL_MEMORY = Needs(weights=6_200_000_000, downloaded=False, first_start=True).memory
+BETTER_MODEL_MEMORY = Needs(weights=6_150_235_008, downloaded=False, first_start=True).memory
 # On a CPU each part takes minutes.
 LOCAL_LIMITS: dict[str, Any] = {"context_tokens": 8192, "max_parts": 1}
 LOCAL_ABILITIES = replace(SMALL, **LOCAL_LIMITS)

@@ -16,6 +16,7 @@ from pipeline.drafting.applying import Answer, Proposed, Task
 from pipeline.llm.base import JsonSchema
 from pipeline.llm.schemas import one_of
 from pipeline.offline.completing import completed, has_a_start
+from pipeline.offline.inheritance import with_children_first
 from pipeline.offline.inquiry import Inquiry, Json
 from pipeline.offline.narrowing import Narrower
 from pipeline.offline.spelling import HAVING
@@ -58,7 +59,7 @@ async def lines(inquiry: Inquiry, elements: type[Answer]) -> Proposed:
     if not task.is_part and (one_each := _joining(schema, key, loose, names, is_ordered)):
         more = (await inquiry.ask(material, narrower, one_each))[key]
         found = _without_repeats(found + more, usual, task)
-    proposed = inquiry.proposed({key: found})
+    proposed = inquiry.proposed({key: await with_children_first(inquiry, found)})
     is_cut = len(written) >= most == _MOST_LINES and written[-1] not in written[:-1]
     cut = Notice("A small model draws up to {limit} lines, so some may be missing.", limit=most)
     return Proposed(completed(task.diagram, proposed.edits), [cut] * is_cut)

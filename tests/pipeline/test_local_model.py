@@ -89,7 +89,7 @@ async def test_too_little_memory_is_told_before_anything_is_loaded(folder, monke
 
 @pytest.mark.parametrize(
     ("free", "name", "why"),
-    [(12e9, "SmolLM3-3B", "the memory allows it"), (6e9, "SmolLM2-1.7B", "needs 9.3 GB of free")],
+    [(12e9, "SmolLM3-3B", "the memory allows it"), (6e9, "SmolLM2-1.7B", "needs 9.2 GB of free")],
 )
 async def test_the_default_suits_the_memory_and_says_why(monkeypatch, request, free, name, why):
     async def needs(_):
