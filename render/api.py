@@ -9,7 +9,7 @@ from diagram.core.base import Mark
 from diagram.core.notice import Notice, UserError
 from diagram.io.files import dump_diagram
 from diagram.summary import suggestions_in
-from diagram.types import Diagram, PlanDiagram
+from diagram.types import Diagram, FurtherDiagram
 from render.drawing import Drawing, place
 from render.fonts.missing import no_font_for
 from render.formats.archive import write_zip
@@ -38,7 +38,11 @@ _SMALLEST_READABLE_SCALE = 0.7
 
 def render(diagram: Diagram, options: RenderOptions) -> Rendered:
     """A format that cannot be written is left out with a warning, unless no other is left."""
-    job = _PlanJob(diagram, options) if isinstance(diagram, PlanDiagram) else _Job(diagram, options)
+    job = (
+        _PlanJob(diagram, options)
+        if isinstance(diagram, FurtherDiagram)
+        else _Job(diagram, options)
+    )
     possible = possible_formats(diagram.type, options.formats)
     files = job.write_all(possible if options.as_far_as_possible else options.formats)
     if not files and options.formats:
@@ -151,7 +155,7 @@ class _Job:
 class _PlanJob(_Job):
     """A plan shows what is only suggested, and most plans are drawn by Mermaid."""
 
-    def __init__(self, diagram: PlanDiagram, options: RenderOptions) -> None:
+    def __init__(self, diagram: FurtherDiagram, options: RenderOptions) -> None:
         super().__init__(diagram, options)
         self._diagram = with_kinds_coloured(with_suggestions_marked(diagram))
         self.warnings += suggestions_in(diagram)

@@ -4,7 +4,7 @@ from functools import partial
 
 from diagram.core.base import Position
 from diagram.core.notice import Notice, UserError
-from diagram.types import Diagram, UmlDiagram
+from diagram.types import CoreDiagram, Diagram
 from diagram.types.sequence.model import SequenceDiagram
 from render.formats.drawio.graph import write_drawio
 from render.formats.drawio.sequence import write_sequence_drawio
@@ -24,7 +24,7 @@ __all__ = ["Drawing", "place"]
 
 
 def place(diagram: Diagram, graphviz: Graphviz) -> Drawing:
-    if isinstance(diagram, UmlDiagram) and is_imported(diagram):
+    if isinstance(diagram, CoreDiagram) and is_imported(diagram):
         return place_imported(diagram, graphviz)
     if isinstance(diagram, SequenceDiagram):
         return _sequence(diagram)

@@ -23,7 +23,7 @@ from bot.turn.turn import StoppedError, Turn
 from bot.views.reviews import FAILURE
 from diagram.core.notice import Notice
 from diagram.summary import element_names, outline
-from diagram.types import DIAGRAM_TYPES, PLAN_TYPES, SPECS, DiagramType
+from diagram.types import DIAGRAM_TYPES, FURTHER_TYPES, SPECS, DiagramType
 from diagram.types.classes.notation import PRESETS
 from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.tables.reading import is_table
@@ -122,7 +122,9 @@ async def add_files(turn: Turn) -> bool:
 
 async def replaces_plan(turn: Turn, text: str) -> bool:
     """Under a plan, a table is its next version. Under a UML diagram it is more requirements."""
-    return turn.open_session.current.type in PLAN_TYPES and await is_table(Requirements(text), None)
+    return turn.open_session.current.type in FURTHER_TYPES and await is_table(
+        Requirements(text), None
+    )
 
 
 async def choose_area(turn: Turn, number: str) -> None:

@@ -29,14 +29,14 @@ _DRAFTED = (
     architecture,
 )
 
-UmlType = Literal["class", "usecase", "sequence", "activity", "state"]
-UmlDiagram = (
+CoreType = Literal["class", "usecase", "sequence", "activity", "state"]
+CoreDiagram = (
     ClassDiagram | usecase.UseCaseDiagram | SequenceDiagram | ActivityDiagram | state.StateDiagram
 )
 
 # A plan is any type that is not UML. It has no UMLet file, and a text must plainly ask for it.
-PlanType = Literal["flowchart", "mindmap", "gantt", "er", "architecture"]
-PlanDiagram = (
+FurtherType = Literal["flowchart", "mindmap", "gantt", "er", "architecture"]
+FurtherDiagram = (
     flowchart.FlowchartDiagram
     | mindmap.MindmapDiagram
     | GanttDiagram
@@ -44,12 +44,12 @@ PlanDiagram = (
     | architecture.ArchitectureDiagram
 )
 
-DraftedType = Literal[UmlType, PlanType]
+DraftedType = Literal[CoreType, FurtherType]
 DiagramType = Literal[DraftedType, "source"]
-Diagram = UmlDiagram | PlanDiagram | source.SourceDiagram
+Diagram = CoreDiagram | FurtherDiagram | source.SourceDiagram
 
-UML_TYPES: tuple[UmlType, ...] = get_args(UmlType)
-PLAN_TYPES: tuple[PlanType, ...] = get_args(PlanType)
+CORE_TYPES: tuple[CoreType, ...] = get_args(CoreType)
+FURTHER_TYPES: tuple[FurtherType, ...] = get_args(FurtherType)
 DIAGRAM_TYPES: tuple[DiagramType, ...] = get_args(DraftedType)
 DRAFTED: dict[DiagramType, DraftedSpec] = {module.SPEC.name: module.SPEC for module in _DRAFTED}
 SPECS: dict[DiagramType, Spec] = {**DRAFTED, "source": source.SPEC}

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from diagram.core.naming import one_line
 from diagram.core.notice import Notice, UserError
-from diagram.types import DIAGRAM_TYPES, DRAFTED, UML_TYPES, DiagramType, DraftedType
+from diagram.types import CORE_TYPES, DIAGRAM_TYPES, DRAFTED, DiagramType, DraftedType
 from diagram.types.activity.spec import ORDER_WORDS
 from diagram.types.classes.spec import DATA_MODEL
 from diagram.types.sequence.spec import PAYLOADS
@@ -139,16 +139,18 @@ async def detect_type(
 def _hints(text: str) -> dict[DiagramType, list[str]]:
     """Any system's requirements speak of tables or deadlines, so a plan's words must stand out."""
     hints = {type_: _found(_TRIGGERS[type_].hints, text) for type_ in DIAGRAM_TYPES}
-    needed = max(2, *(len(hints[type_]) for type_ in UML_TYPES))
+    needed = max(2, *(len(hints[type_]) for type_ in CORE_TYPES))
     return {
-        t: words if t in UML_TYPES or len(words) >= needed else [] for t, words in hints.items()
+        t: words if t in CORE_TYPES or len(words) >= needed else [] for t, words in hints.items()
     }
 
 
 def _bare_choice(text: str, named: list[DiagramType]) -> JsonSchema:
     """It is offered a plan only where some word points to one."""
     types = [
-        t for t in DIAGRAM_TYPES if t in UML_TYPES or t in named or _found(_TRIGGERS[t].hints, text)
+        t
+        for t in DIAGRAM_TYPES
+        if t in CORE_TYPES or t in named or _found(_TRIGGERS[t].hints, text)
     ]
     return titled(DiagramChoice.__name__, type=one_of(types))
 

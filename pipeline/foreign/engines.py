@@ -7,7 +7,7 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from diagram.core.notice import Notice, UserError
-from diagram.types import UML_TYPES
+from diagram.types import CORE_TYPES
 from pipeline.foreign.breaker import Breaker
 from pipeline.foreign.results import Attempt, TypeInfo
 from pipeline.foreign.settings import EngineSettings
@@ -26,7 +26,7 @@ OURS = "umlbot"
 # Any engine but ours.
 NATIVE = "native"
 _OTHER_NAMES = {"mermaid": ("merman", "mermaidx"), "dot": ("graphviz",), "uxf": (OURS,)}
-_IMPORTED = (*UML_TYPES, "plantuml", "mermaid", "umlet", JSON)
+_IMPORTED = (*CORE_TYPES, "plantuml", "mermaid", "umlet", JSON)
 # A busy machine can time even an example out.
 _LOCAL_FAILURES_TOLERATED = 2
 

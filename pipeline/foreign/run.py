@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from diagram.core.notice import Aside, Notice, UserError
 from diagram.io.files import dump_diagram
 from diagram.source_diff import line_changes
-from diagram.types import UML_TYPES, Diagram
+from diagram.types import CORE_TYPES, Diagram
 from pipeline.foreign.engines import OURS, Call, Engines, failed_attempt
 from pipeline.foreign.results import Attempt, Drawn, NotDrawnError, Validation
 from pipeline.text.secrets import mask, masked_in_message
@@ -103,7 +103,7 @@ class Run:
         if self._language not in SOURCE_FORMATS:
             return True
         lost = [warning for warning in found.warnings if not isinstance(warning, Aside)]
-        return found.diagram.type in UML_TYPES and not lost
+        return found.diagram.type in CORE_TYPES and not lost
 
     async def _mended(self) -> str:
         return str(await self.call("render.engines.mending:mend", self.plain, self._language))

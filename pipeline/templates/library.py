@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from diagram.core.notice import Notice, UserError
 from diagram.io.files import load_diagram
-from diagram.types import PLAN_TYPES, PlanDiagram
+from diagram.types import FURTHER_TYPES, FurtherDiagram
 
 _FILE_NAME = re.compile(r"(?P<name>[^\W_][\w-]*)(?:\.(?P<language>en|de))?\.ya?ml", re.IGNORECASE)
 _LEGENDS = {"en": "suggested", "de": "Vorschlag"}
@@ -37,7 +37,7 @@ class Template:
     # Words by which a request names this process.
     keywords: tuple[str, ...]
     # Every element is marked as suggested.
-    diagram: PlanDiagram
+    diagram: FurtherDiagram
 
     def keywords_in(self, text: str) -> int:
         patterns = ("[ -]?".join(map(re.escape, word.split())) for word in self.keywords)
@@ -100,8 +100,8 @@ def _read(file: Path) -> Template:
     diagram, language = loaded.diagram, (named["language"] or "en").lower()
     if loaded.warnings:
         raise UserError(*loaded.warnings)
-    if not isinstance(diagram, PlanDiagram) or not diagram.elements():
-        types = ", ".join(PLAN_TYPES)
+    if not isinstance(diagram, FurtherDiagram) or not diagram.elements():
+        types = ", ".join(FURTHER_TYPES)
         raise UserError(
             Notice("It needs some elements, and one of the types {types}.", types=types)
         )

@@ -7,7 +7,7 @@ from typing import Any
 from diagram.core.base import Layout
 from diagram.core.linking import link
 from diagram.core.notice import Notice
-from diagram.types import DRAFTED, PLAN_TYPES, UML_TYPES, Diagram, DiagramType
+from diagram.types import CORE_TYPES, DRAFTED, FURTHER_TYPES, Diagram, DiagramType
 from render.formats.mermaid import write_classes as mermaid_classes
 from render.formats.mermaid import write_sequence as mermaid_sequence
 from render.formats.mermaid import write_state as mermaid_state
@@ -92,14 +92,14 @@ def write_mermaid(diagram: Diagram) -> Written:
 def why_not(type_: DiagramType, format_: Format) -> Notice | None:
     if (row := RENDERING.get(type_)) is None:
         return None
-    if row.mermaid and type_ not in UML_TYPES and format_ in ("uxf", "puml"):
+    if row.mermaid and type_ not in CORE_TYPES and format_ in ("uxf", "puml"):
         return Notice(
             "Only UML diagrams have a {format} file. Ask for mmd, which is this diagram's "
             "Mermaid source.",
             format=format_,
         )
     has = {
-        "uxf": type_ in UML_TYPES,
+        "uxf": type_ in CORE_TYPES,
         "puml": row.plantuml,
         "mmd": row.mermaid,
         # What we draw ourselves can always be written, with or without a graph.
@@ -119,6 +119,6 @@ def possible_formats(type_: DiagramType, formats: Iterable[Format]) -> tuple[For
 
 def attached_formats(type_: DiagramType, formats: Iterable[Format]) -> tuple[Format, ...]:
     """A chat's usual files. A plan has its Mermaid source in place of a UML one."""
-    sources = ("uxf", "puml") if type_ in PLAN_TYPES else ()
+    sources = ("uxf", "puml") if type_ in FURTHER_TYPES else ()
     swapped: list[Format] = ["mmd" if format_ in sources else format_ for format_ in formats]
     return possible_formats(type_, dict.fromkeys(swapped))

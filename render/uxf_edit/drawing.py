@@ -6,7 +6,7 @@ from functools import partial
 
 from diagram.core.base import Mark, Position
 from diagram.core.notice import Notice, UserError
-from diagram.types import UmlDiagram
+from diagram.types import CoreDiagram
 from diagram.types.sequence.model import SequenceDiagram
 from render.formats.drawio.graph import write_drawio
 from render.formats.drawio.sequence import write_sequence_drawio
@@ -37,7 +37,7 @@ _WRITTEN_ANEW = Notice(
 )
 
 
-def place_imported(diagram: UmlDiagram, graphviz: Graphviz) -> Drawing:
+def place_imported(diagram: CoreDiagram, graphviz: Graphviz) -> Drawing:
     kept = kept_of(diagram)
     sized = [with_font(element, kept.font) for element in kept.elements]
     if not isinstance(diagram, SequenceDiagram):
@@ -57,7 +57,7 @@ def place_imported(diagram: UmlDiagram, graphviz: Graphviz) -> Drawing:
     return replace(drawing, warnings=(*drawing.warnings, _WRITTEN_ANEW))
 
 
-def _of_elements(diagram: UmlDiagram, kept: Kept, revision: Revision) -> Drawing:
+def _of_elements(diagram: CoreDiagram, kept: Kept, revision: Revision) -> Drawing:
     elements = _in_colours_of(diagram, [*revision.theirs, *revision.ours])
     if not elements:
         raise UserError(NOTHING_TO_DRAW)
@@ -102,5 +102,5 @@ def _of_script(
     )
 
 
-def _in_colours_of(diagram: UmlDiagram, elements: Sequence[UxfElement]) -> list[UxfElement]:
+def _in_colours_of(diagram: CoreDiagram, elements: Sequence[UxfElement]) -> list[UxfElement]:
     return list(map(without_colours, elements) if diagram.style.monochrome else elements)

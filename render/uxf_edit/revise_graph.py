@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from diagram.core.base import Item, View
 from diagram.core.notice import Notice
-from diagram.types import UmlDiagram
+from diagram.types import CoreDiagram
 from diagram.types.classes.model import UmlClass
 from diagram.types.state import State
 from render.formats.uxf.document import UxfElement
@@ -57,14 +57,14 @@ class Revision:
 
 
 def revise_graph(
-    diagram: UmlDiagram, elements: Sequence[UxfElement], their_view: View, graphviz: Graphviz
+    diagram: CoreDiagram, elements: Sequence[UxfElement], their_view: View, graphviz: Graphviz
 ) -> Revision:
     return _Reviser(diagram, elements, their_view).run(graphviz)
 
 
 class _Reviser:
     def __init__(
-        self, diagram: UmlDiagram, elements: Sequence[UxfElement], their_view: View
+        self, diagram: CoreDiagram, elements: Sequence[UxfElement], their_view: View
     ) -> None:
         self.diagram, self.warnings = diagram, list[Notice]()
         self.sheet = Sheet.of(elements)

@@ -6,7 +6,7 @@ from diagram.core.edits import Remove, Rename, apply_edits
 from diagram.core.linking import references
 from diagram.diff import changes
 from diagram.io.files import dump_diagram, load_diagram
-from diagram.types import DIAGRAM_TYPES, SPECS, UML_TYPES
+from diagram.types import CORE_TYPES, DIAGRAM_TYPES, SPECS
 from tests.diagram.helpers import attempt, edited, op, random_edits, sample, texts, versions
 from tests.strategies import DIAGRAMS, examples
 
@@ -206,7 +206,7 @@ def test_an_edit_changes_this_and_nothing_else(type_, edit, expected):
 
 
 def test_every_uml_edit_has_a_case():
-    offered = {e.model_fields["op"].default for type_ in UML_TYPES for e in SPECS[type_].edits}
+    offered = {e.model_fields["op"].default for type_ in CORE_TYPES for e in SPECS[type_].edits}
     assert offered == {edit["op"] for cases in CASES.values() for edit, *_ in cases}
 
 

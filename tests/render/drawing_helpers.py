@@ -13,14 +13,14 @@ from PIL import Image
 from diagram.core.base import Fill, Note, Style
 from diagram.core.linking import link
 from diagram.io.files import load_diagram
-from diagram.types import UML_TYPES
+from diagram.types import CORE_TYPES
 from diagram.types.sequence import model
 from render.api import render
 from render.formats.source import read_source
 from render.options import RenderOptions
 from tests.strategies import AWKWARD, PLAIN
 
-SAMPLES = (*UML_TYPES, "checkout")
+SAMPLES = (*CORE_TYPES, "checkout")
 _TESTS = Path(__file__).parent.parent
 _SCRIPT_MARKUP = (
     "a;b",

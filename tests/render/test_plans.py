@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from diagram.core.notice import UserError
 from diagram.diff import overlay
 from diagram.io.files import load_diagram
-from diagram.types import MODELS, PLAN_TYPES
+from diagram.types import FURTHER_TYPES, MODELS
 from diagram.types.gantt.model import GanttDiagram
 from render.api import render
 from render.engines.mermaid import Merman
@@ -25,7 +25,7 @@ from render.types.table import attached_formats, write_mermaid
 from tests.diagram.helpers import edited, loaded, op, sample, texts
 from tests.strategies import examples
 
-SAMPLES = (*PLAN_TYPES, "organisation")
+SAMPLES = (*FURTHER_TYPES, "organisation")
 _PIECES = [
     *"\"'`#;:<>&%*_~\\|{}[]()$@!=-+.,/ ä漢1a",
     *("end", "title ", "section ", "click ", "style ", "direction TB", "after ", "PK", "class "),
@@ -102,7 +102,7 @@ def test_a_chat_gets_mermaid_source_in_place_of_the_umlet_file():
     assert attached_formats("class", ("png", "uxf")) == ("png", "uxf")
 
 
-@pytest.mark.parametrize("type_", PLAN_TYPES)
+@pytest.mark.parametrize("type_", FURTHER_TYPES)
 def test_an_empty_plan_is_not_drawn(type_):
     with pytest.raises(UserError, match="nothing to draw"):
         render(MODELS[type_](), RenderOptions(formats=("png",)))

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from diagram.types import PLAN_TYPES
+from diagram.types import FURTHER_TYPES
 from tests.answers import edits
 from tests.plan_answers import PLANS
 
@@ -23,7 +23,7 @@ def extensions(talk):
 
 
 @pytest.mark.on("slack-socket")
-@pytest.mark.parametrize("type_", PLAN_TYPES)
+@pytest.mark.parametrize("type_", FURTHER_TYPES)
 async def test_a_plan_is_reviewed_in_steps_changed_compared_and_exported(team, type_):
     plan = script(team, type_)
     talk = await team.command(f"{type_} {plan.requirements}")

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from bot.config.models import NO_MODEL_CHOSEN, configured_model
 from bot.config.settings import Settings
-from diagram.types import PLAN_TYPES, UML_TYPES
+from diagram.types import CORE_TYPES, FURTHER_TYPES
 from pipeline.text.source import source_in
 from umlbot.drafting import draw_text
 from umlbot.mcp.content import inline, result, said, telling_failures
@@ -21,7 +21,7 @@ Formats = Annotated[
     list[str] | None,
     Field(description="Of png uxf json svg pdf puml mmd drawio. Default: png, uxf and json."),
 ]
-_TYPES = ", ".join((*UML_TYPES, *PLAN_TYPES))
+_TYPES = ", ".join((*CORE_TYPES, *FURTHER_TYPES))
 
 
 class ModellingTools:

@@ -9,7 +9,7 @@ from datetime import date
 from diagram.core.linking import link
 from diagram.core.naming import listed
 from diagram.core.notice import Notice, UserError
-from diagram.types import DiagramType, PlanDiagram
+from diagram.types import DiagramType, FurtherDiagram
 from diagram.types.gantt.schedule import with_start
 from pipeline.intake.origins import Requirements
 from pipeline.intake.tables.columns import (
@@ -74,7 +74,7 @@ _NEEDED_COLUMNS = {
 
 @dataclass(frozen=True)
 class TablePlan:
-    diagram: PlanDiagram
+    diagram: FurtherDiagram
     warnings: tuple[Notice, ...]
 
 
@@ -164,7 +164,7 @@ def _stated_order(table: Table, text: str) -> Order | None:
     )
 
 
-def _plan(table: Table, text: str) -> tuple[PlanDiagram, list[Notice]]:
+def _plan(table: Table, text: str) -> tuple[FurtherDiagram, list[Notice]]:
     if table.kind == "tasks":
         chart, notices = gantt_chart(table, _stated_order(table, text))
         chart, assumed = with_start(link(chart), date.today())

@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, JsonValue, TypeAdapter, ValidationError
 from diagram.core.base import BaseDiagram, Fill, Item, Layout, Part, View
 from diagram.core.integrity import allowed_sorts, inside_themselves
 from diagram.core.linking import reference_fields
-from diagram.types import UmlType
+from diagram.types import CoreType
 from diagram.types.classes.model import Attribute, Method
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.members import Member
@@ -52,7 +52,7 @@ class MemberRemark(BaseModel):
 
 
 class DiagramRemark(Corrections):
-    type: UmlType | None = None
+    type: CoreType | None = None
     view: View = View()
     monochrome: bool = False
     layout: Layout = Layout()

@@ -6,7 +6,7 @@ from typing import Any
 from diagram.core.base import Position
 from diagram.core.naming import one_line
 from diagram.core.notice import Notice, UserError
-from diagram.types import UmlDiagram, UmlType
+from diagram.types import CoreDiagram, CoreType
 from diagram.types.activity.model import ActivityDiagram
 from diagram.types.classes.model import ClassDiagram
 from diagram.types.state import StateDiagram
@@ -32,7 +32,7 @@ READERS: dict[str, Callable[[Sheet], Reader[Any]]] = {
 _MOST_NAMED = 20
 
 
-def read_uxf(text: str) -> tuple[UmlDiagram, list[Notice]]:
+def read_uxf(text: str) -> tuple[CoreDiagram, list[Notice]]:
     """A linked diagram, and what was removed or not interpreted."""
     document, warnings = parse_document(text)
     if not document.elements:
@@ -43,7 +43,7 @@ def read_uxf(text: str) -> tuple[UmlDiagram, list[Notice]]:
     sheet = Sheet.of(elements)
     sheet.view, sheet.members = whole.view, members
     type_, unread = _type_of(sheet, whole.type), []
-    diagram: UmlDiagram
+    diagram: CoreDiagram
     if type_ != "sequence":
         diagram = READERS[type_](sheet).read()
         diagram.layout.pinned = [
@@ -82,13 +82,13 @@ def _script_of(sheet: Sheet) -> Piece | None:
     return max(scripts, key=lambda piece: len(piece.element.lines), default=None)
 
 
-def _type_of(sheet: Sheet, noted: UmlType | None) -> UmlType:
+def _type_of(sheet: Sheet, noted: CoreType | None) -> CoreType:
     """The type with the most shapes. Our comment decides between activity and state."""
     script, lifelines = _script_of(sheet), LifelineReader(sheet)
     messages = lifelines.count_messages()
     diamonds = len(sheet.of_kind("decision"))
-    flow: UmlType = "state" if shows_states(sheet) else "activity"
-    counts: dict[UmlType, float] = {
+    flow: CoreType = "state" if shows_states(sheet) else "activity"
+    counts: dict[CoreType, float] = {
         "class": len(sheet.of_kind(*CLASSES)) + len(sheet.of_kind("UMLPackage")) / 10,
         "usecase": len(sheet.of_kind("UMLUseCase", "UMLActor")),
         noted if noted in ("activity", "state") else flow: len(sheet.of_kind(*FLOW_SYMBOLS))
@@ -100,7 +100,7 @@ def _type_of(sheet: Sheet, noted: UmlType | None) -> UmlType:
     return max(counts, key=lambda type_: (counts[type_], type_ == noted))
 
 
-def _not_interpreted(sheet: Sheet, type_: UmlType, commands: Sequence[str]) -> Iterator[Notice]:
+def _not_interpreted(sheet: Sheet, type_: CoreType, commands: Sequence[str]) -> Iterator[Notice]:
     parts = [*map(_described, sheet.unclaimed()), *(f"“{one_line(text)}”" for text in commands)]
     if parts:
         yield Notice(
@@ -117,7 +117,7 @@ def _not_interpreted(sheet: Sheet, type_: UmlType, commands: Sequence[str]) -> I
         )
 
 
-def _is_partly_read(piece: Piece, type_: UmlType) -> bool:
+def _is_partly_read(piece: Piece, type_: CoreType) -> bool:
     panel = piece.panel
     has_body = any(row.line.text.strip() for rows in panel.compartments[1:] for row in rows)
     is_named_only = piece.kind in ("UMLUseCase", "UMLActor", "UMLPackage", "UMLGeneric")

@@ -1,6 +1,6 @@
 import pytest
 
-from diagram.types import UML_TYPES
+from diagram.types import CORE_TYPES
 from pipeline.agents.intent import detect_type
 from pipeline.text.actions import action_of
 from tests.answers import INTENT_TITLE
@@ -100,7 +100,7 @@ async def test_the_model_says_how_sure_it_is_and_what_is_asked(confidence, is_su
 async def test_a_small_model_is_offered_only_the_plans_that_a_word_points_to():
     model = ScriptedModel({"type": "gantt"}, small=True)
     assert not (await detect_type(model.asker(), "The deadline is near.")).is_sure
-    assert model.last_schema["properties"]["type"]["enum"] == [*UML_TYPES, "gantt"]
+    assert model.last_schema["properties"]["type"]["enum"] == [*CORE_TYPES, "gantt"]
 
 
 @pytest.mark.parametrize(

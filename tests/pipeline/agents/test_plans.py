@@ -7,7 +7,7 @@ import pytest
 
 from diagram.diff import changes
 from diagram.rules import check
-from diagram.types import PLAN_TYPES
+from diagram.types import FURTHER_TYPES
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
 from pipeline.agents.defaults import with_defaults
@@ -29,7 +29,7 @@ async def drafted(type_, text, *answers, small=True):
     return second
 
 
-@pytest.mark.parametrize("type_", PLAN_TYPES)
+@pytest.mark.parametrize("type_", FURTHER_TYPES)
 async def test_a_strong_model_drafts_a_sound_plan_and_a_repeat_adds_nothing(type_):
     plan = PLANS[type_]
     once = await drafted(type_, plan.requirements, plan.analyst, plan.architect, small=False)

@@ -7,7 +7,7 @@ from diagram.diff import changes
 from diagram.io.files import dump_diagram, load_diagram
 from diagram.rules import check
 from diagram.summary import element_names
-from diagram.types import DIAGRAM_TYPES, MODELS, PLAN_TYPES, UML_TYPES
+from diagram.types import CORE_TYPES, DIAGRAM_TYPES, FURTHER_TYPES, MODELS
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
 from pipeline.agents.refiner import refine
@@ -37,7 +37,7 @@ async def refined(diagram, answer):
     return (await refine(ScriptedModel(answer).asker(), diagram, "feedback", BRIEF)).diagram
 
 
-@pytest.mark.parametrize("type_", UML_TYPES)
+@pytest.mark.parametrize("type_", CORE_TYPES)
 async def test_each_step_takes_one_call_and_gives_a_sound_diagram(type_):
     script = SCRIPTS[type_]
     model = ScriptedModel(script.analyst, script.architect, script.refiner)
@@ -65,7 +65,7 @@ async def test_each_step_takes_one_call_and_gives_a_sound_diagram(type_):
         jsonschema.validate(answer, schema)
 
 
-@pytest.mark.parametrize("type_", UML_TYPES)
+@pytest.mark.parametrize("type_", CORE_TYPES)
 async def test_feedback_at_step_one_survives_the_architect_and_is_not_doubled(type_):
     reviewed = await refined(await analysed(type_), SCRIPTS[type_].refiner)
     once = await related(type_, reviewed)
@@ -100,7 +100,7 @@ def test_schemas_keep_to_what_strict_providers_take(schema):
         return 1 + max(inner, default=0)
 
     nodes = list(_nodes(schema))
-    assert schema["title"] in TITLES or schema["title"].lower().startswith(PLAN_TYPES)
+    assert schema["title"] in TITLES or schema["title"].lower().startswith(FURTHER_TYPES)
     assert schema["type"] == "object"
     assert all(node.get("properties") for node in nodes if node.get("type") == "object")
     assert sum("anyOf" in node for node in nodes) <= 4

@@ -4,7 +4,7 @@ import pytest
 
 from diagram.diff import changes
 from diagram.summary import outline
-from diagram.types import UML_TYPES
+from diagram.types import CORE_TYPES
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
 from pipeline.drafting.brief import Brief
@@ -42,7 +42,7 @@ def assumed(diagram):
     return list(map(str, short_names(diagram, assumptions(diagram))))
 
 
-@pytest.mark.parametrize("type_", UML_TYPES)
+@pytest.mark.parametrize("type_", CORE_TYPES)
 async def test_each_entry_gets_its_own_quote(type_):
     script = copy.deepcopy(SCRIPTS[type_])
     entries = [

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from diagram.core.base import Evidence, Link, View
 from diagram.io.files import dump_diagram, load_diagram
-from diagram.types import UML_TYPES
+from diagram.types import CORE_TYPES
 from render.formats.uxf.panel import squashed
 from render.text import clean
 from render.timeline import Timeline, walk
@@ -110,7 +110,7 @@ def test_the_samples_read_the_same_without_comments(name):
         assert shown <= {element.name for element in bare.elements()}
 
 
-@pytest.mark.parametrize("type_", UML_TYPES)
+@pytest.mark.parametrize("type_", CORE_TYPES)
 def test_no_quote_goes_into_the_file(type_):
     diagram = sample(type_)
     for part in (diagram, *diagram.items()):
