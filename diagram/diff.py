@@ -208,6 +208,10 @@ def _style_changes(old: Diagram, new: Diagram, names: Names) -> Iterator[Notice]
             yield Notice("{what}: {label}", what=names[item.id], label=_COLOURS[now.get(item.id)])
     if old.style.monochrome != new.style.monochrome:
         yield Notice("Black and white") if new.style.monochrome else Notice("In colour")
+    if old.style.dark != new.style.dark:
+        yield Notice("Dark theme") if new.style.dark else Notice("Light theme")
+    if old.style.strict != new.style.strict:
+        yield Notice("Strict notation") if new.style.strict else Notice("Usual notation")
     switches = [(_DETAILS[name], getattr(old.style.view, name), on) for name, on in new.style.view]
     numbered = (getattr(diagram, "numbered", False) for diagram in (old, new))
     for detail, was_on, on in (*switches, (Notice("message numbers"), *numbered)):

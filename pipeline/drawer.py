@@ -3,6 +3,7 @@
 import copy
 import logging
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Protocol
 
 from diagram.core.linking import link
@@ -31,6 +32,7 @@ class DrawingLimits:
     fragment_depth: int = 10
     source_characters: int = 500_000
     megapixels: float = 16
+    icons: Path | None = None
     engines: EngineSettings = field(default_factory=EngineSettings)
 
 
@@ -59,7 +61,7 @@ class Drawer:
             MemoryCache(limits.engines),
             limits.source_characters,
             limits.engines.repair_rounds,
-            RenderOptions(graphviz=graphviz, max_megapixels=limits.megapixels),
+            RenderOptions(graphviz=graphviz, icons=limits.icons, max_megapixels=limits.megapixels),
             self._call,
             self.draw,
         )
@@ -79,7 +81,9 @@ class Drawer:
             return Rendered(drawn.files, drawn.warnings, credit=drawn.credit)
         limits = self._limits
         check_size(diagram, limits.elements, limits.relations, limits.fragment_depth)
-        options = replace(options, graphviz=self._graphviz, max_megapixels=limits.megapixels)
+        options = replace(
+            options, graphviz=self._graphviz, icons=limits.icons, max_megapixels=limits.megapixels
+        )
         rendered: Rendered = await self._call("render.api:render", diagram, options)
         return rendered
 

@@ -47,7 +47,7 @@ async def intent(state: State, runtime: Runtime[Tools]) -> Update:
     if state.brief.is_source:
         first, *others = await tools.drawer.parse(text)
         notices = [*first.warnings, *([further_diagrams(len(others) + 1)] if others else [])]
-        is_unstyled = isinstance(first, Imported) and first.language != "uxf"
+        is_unstyled = isinstance(first, Imported) and first.language not in ("uxf", "drawio")
         diagram = first.diagram.in_style(state.style) if is_unstyled else first.diagram
         return await _step(state, tools, "import", "final", diagram, notices)
     if table := await asyncio.to_thread(read_table, state.brief.sourced, state.type):

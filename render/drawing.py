@@ -8,12 +8,14 @@ from diagram.types import CoreDiagram, Diagram
 from diagram.types.sequence.model import SequenceDiagram
 from render.formats.drawio.graph import write_drawio
 from render.formats.drawio.sequence import write_sequence_drawio
+from render.formats.uxf.embedding import write_embedding
 from render.formats.uxf.kept import is_imported
 from render.formats.uxf.script_comments import write_script
 from render.formats.uxf.sequence import Script, script_element
 from render.formats.uxf.write import write_uxf
 from render.graph_layout import lay_out
 from render.layout.sequence.rows import lay_out_sequence
+from render.marking import with_suggestions_marked
 from render.options import Graphviz
 from render.picture.graph import draw_scene
 from render.picture.sequence import draw_sequence
@@ -28,7 +30,7 @@ def place(diagram: Diagram, graphviz: Graphviz) -> Drawing:
         return place_imported(diagram, graphviz)
     if isinstance(diagram, SequenceDiagram):
         return _sequence(diagram)
-    scene = lay_out(diagram, graphviz)
+    scene = lay_out(with_suggestions_marked(diagram), graphviz)
     if not scene.shapes:
         raise UserError(NOTHING_TO_DRAW)
     items = {item.id for item in diagram.items()}
@@ -37,7 +39,8 @@ def place(diagram: Diagram, graphviz: Graphviz) -> Drawing:
         for shape in scene.shapes
         if shape.id in items
     )
-    picture, uxf = partial(draw_scene, scene), partial(write_uxf, diagram, scene)
+    write = write_uxf if isinstance(diagram, CoreDiagram) else write_embedding
+    picture, uxf = partial(draw_scene, scene), partial(write, diagram, scene)
     return Drawing(picture, uxf, partial(write_drawio, scene), scene.warnings, positions)
 
 
@@ -49,6 +52,7 @@ def _sequence(diagram: SequenceDiagram) -> Drawing:
     def uxf() -> tuple[bytes, list[Notice]]:
         script = Script(scene.timeline)
         element = script_element(scene.timeline, script.lines)
-        return write_script(diagram, scene.timeline, element), script.warnings()
+        unboxed = [Notice("UMLet draws no boxes around participants.")] * bool(scene.boxes)
+        return write_script(diagram, scene.timeline, element), [*script.warnings(), *unboxed]
 
     return Drawing(partial(draw_sequence, scene), uxf, partial(write_sequence_drawio, scene))

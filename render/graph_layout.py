@@ -11,7 +11,7 @@ from render.layout.constraints import misplaced_parents, unmet_wishes
 from render.layout.fixed.pins import keep_pins
 from render.layout.graph import Drawing, Graph, Node
 from render.options import Graphviz
-from render.scene import BOUNDARY_ID, Point, Scene
+from render.scene import Point, Scene
 from render.types.table import RENDERING
 
 CROWDED = Notice(
@@ -35,6 +35,8 @@ def draw_freely(diagram: Diagram, graph: Graph, graphviz: Graphviz) -> Drawing:
 
 
 def lay_out(diagram: Diagram, graphviz: Graphviz = "auto") -> Scene:
+    if own := RENDERING[diagram.type].scene:
+        return own(diagram)
     graph = graph_of(diagram)
     pins = by_node(graph, diagram.layout.pinned)
     drawing = draw_freely(diagram, graph, graphviz)
@@ -43,8 +45,7 @@ def lay_out(diagram: Diagram, graphviz: Graphviz = "auto") -> Scene:
         drawing, clean = keep_pins(graph, drawing, pins)
         if not clean:
             warnings.append(CROWDED)
-    # The boundary that stands in for a system bears the title already.
-    title = "" if any(node.id == BOUNDARY_ID for node in graph.nodes) else diagram.title
+    title = "" if graph.has_title else diagram.title
     scene = assemble(diagram, graph, drawing, title, in_place=bool(pins))
     warnings += [*unmet_wishes(diagram, scene), *misplaced_parents(diagram, graph, scene)]
     return replace(scene, warnings=tuple(warnings))

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, get_args
 
 from diagram.core.base import Mark, Position
 from diagram.core.notice import Notice
 
-Format = Literal["png", "uxf", "json", "svg", "pdf", "puml", "mmd", "drawio", "zip", "jpeg"]
+Format = Literal["png", "uxf", "json", "svg", "pdf", "puml", "mmd", "drawio", "xmi", "zip", "jpeg"]
 ALL_FORMATS: tuple[Format, ...] = get_args(Format)
 # A JPEG is a worse PNG, so it is made only when it is asked for by name.
 FORMATS: tuple[Format, ...] = tuple(name for name in ALL_FORMATS if name != "jpeg")
@@ -24,6 +25,8 @@ class RenderOptions:
     scale: float = 2
     max_megapixels: float = 16
     graphviz: Graphviz = "auto"
+    # The operator's own icons.
+    icons: Path | None = None
     # By item id: what to highlight in a picture of the difference between two versions.
     marks: Mapping[str, Mark] = field(default_factory=dict)
     # The legend's word for each mark, in the reader's language; by default the mark's name.

@@ -20,6 +20,8 @@ HANGING_INDENT = "    "
 TITLE_ID = "/title"
 UNNAMED_LANE_ID = "/lane"
 BOUNDARY_ID = "/system"
+# With a number after it.
+PARTITION_ID = "/partition"
 
 
 class Point(NamedTuple):
@@ -54,6 +56,10 @@ class Line:
     bold: bool = False
     italic: bool = False
     underline: bool = False
+    # A detail below a name.
+    quiet: bool = False
+    # In a table: the same words, by column.
+    cells: tuple[str, ...] = ()
 
 
 ShapeKind = Literal[
@@ -73,7 +79,16 @@ ShapeKind = Literal[
     "flow_final",
     "history",
     "deep_history",
+    "ball",  # an interface
 ]
+# Drawn in place of the usual figure of a shape's kind. The layout need not know it.
+Figure = Literal[
+    "frame", "lollipop", "cross", "component", "artifact", "cube", "cylinder", "dashed", "table",
+    "task", "summary",
+]  # fmt: skip
+ICON_SIZE = 28
+# Of a cube, and of a cylinder's lid.
+DEPTH = 10
 CONTAINERS: frozenset[ShapeKind] = frozenset({"package", "boundary", "composite"})
 
 
@@ -89,8 +104,14 @@ class Styling:
     font_size: float = FONT_SIZE
     align: Literal["left", "center", "right"] | None = None
     valign: Literal["top", "center", "bottom"] | None = None
-    # Drawn in place of the figure of its kind.
-    figure: Literal["frame", "lollipop", "cross"] | None = None
+
+
+class Icon(NamedTuple):
+    """The logo of the technology or the name, if one is known, and otherwise the symbol."""
+
+    symbol: str
+    technology: str = ""
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -102,13 +123,26 @@ class Shape:
     compartments: tuple[tuple[Line, ...], ...] = ()
     fill: Colour | None = None
     mark: Mark | None = None
-    # For a boundary: its name stands at the top left, not the top centre.
+    # Its text stands at the left, not in the centre.
     left_aligned: bool = False
     # With one, the box need not suit the text, which is then made to fit.
     styling: Styling | None = None
+    figure: Figure | None = None
+    icon: Icon | None = None
+    # Of a task, from 0 to 1.
+    progress: float = 0
 
 
-Head = Literal["none", "open", "triangle", "filled_triangle", "diamond", "filled_diamond"]
+Head = Literal[
+    "none", "open", "triangle", "filled_triangle", "diamond", "filled_diamond", "ball", "socket",
+    # Crow's feet.
+    "1", "0..1", "0..*", "1..*",
+]  # fmt: skip
+FEET: frozenset[Head] = frozenset(("1", "0..1", "0..*", "1..*"))
+# At each end of a line: a qualifier's text, "" for a port, or None.
+EndBoxes = tuple[str | None, str | None]
+# Where a reading triangle points on the screen, in UMLet's spelling.
+Pointer = Literal["", ">", "<", "^", "v"]
 LabelRole = Literal[
     "middle", "source_multiplicity", "target_multiplicity", "source_role", "target_role"
 ]
@@ -120,6 +154,17 @@ class Label:
     lines: tuple[str, ...]
     # Just holds the lines, which are centred in it.
     box: Rect
+    pointer: Pointer = ""
+    # An association's name, which must not look like a role.
+    italic: bool = False
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        """The lines with the reading triangle."""
+        *others, last = self.lines
+        if self.pointer == "<":
+            return (f"◀ {self.lines[0]}", *self.lines[1:])
+        return (*others, last + {">": " ▶", "^": " ▲", "v": " ▼", "": ""}[self.pointer])
 
 
 @dataclass(frozen=True)
@@ -136,6 +181,9 @@ class Connector:
     labels: tuple[Label, ...] = ()
     mark: Mark | None = None
     styling: Styling = Styling()
+    end_boxes: EndBoxes = (None, None)
+    # A branch of a mind map has a colour, and round corners.
+    branch: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -148,3 +196,5 @@ class Scene:
     connectors: tuple[Connector, ...]
     monochrome: bool = False
     warnings: tuple[Notice, ...] = ()
+    # Shaded areas behind all else, in pictures only. One with no width or height is a rule.
+    backdrop: tuple[Rect, ...] = ()

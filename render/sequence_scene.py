@@ -80,3 +80,5 @@ class SequenceScene:
     rules: tuple[Rule, ...]
     # The title and the notes.
     shapes: tuple[Shape, ...]
+    # Behind the lifelines.
+    boxes: tuple[Shape, ...] = ()

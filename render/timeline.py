@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from diagram.core.base import Note
 from diagram.core.linking import references
@@ -40,6 +41,13 @@ class Timeline:
                     assert isinstance(step, Message)
                     self.creations[participant] = step
                 self._last_steps[participant] = step
+
+    def boxes(self) -> Iterator[tuple[str, int, int]]:
+        """Each one's name, and its first and last column."""
+        for name, run in groupby(self.participants, key=lambda participant: participant.box):
+            columns = [self.columns[participant.id] for participant in run]
+            if name.strip():
+                yield name, columns[0], columns[-1]
 
     def is_last(self, event: LifelineEvent) -> bool:
         """A lifeline goes on after a destruction in one of several alternatives."""

@@ -23,6 +23,8 @@ _DOCUMENTS = {
     ".txt",
     ".zip",
     ".uxf",
+    ".drawio",
+    ".xmi",
     ".puml",
     ".mmd",
     ".csv",

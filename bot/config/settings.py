@@ -155,6 +155,7 @@ class Settings(BaseSettings):
     shutdown_seconds: NonNegativeFloat = 5
     prompts_dir: Path = Path(".uml-prompts")
     templates_dir: Path = Path(".uml-templates")
+    icons_dir: Path = Path(".uml-icons")
     # Days after its last message that a diagram is deleted; unset keeps it.
     retention_days: PositiveFloat | None = None
     host: str = "127.0.0.1"
@@ -240,6 +241,7 @@ class Settings(BaseSettings):
             fragment_depth=self.max_fragment_depth,
             source_characters=self.max_source_characters,
             megapixels=self.max_megapixels,
+            icons=self.icons_dir,
             engines=EngineSettings(
                 off=tuple(self.engines_off),
                 kroki_url=self.kroki_url,

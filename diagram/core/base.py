@@ -180,6 +180,9 @@ class Style(Part):
     fills: list[Fill] = []
     # Black and white; the fills are kept for when it is turned off again.
     monochrome: bool = False
+    dark: bool = False
+    # As in an exam: square corners, all of a class's compartments, and {abstract} in words.
+    strict: bool = False
     view: View = View()
 
 

@@ -102,6 +102,13 @@ class Editor(Generic[D_co]):
         home.insert(len(home) if index is None else index, item)
         return item
 
+    def replace(self, old: Item, new: Item, home: list[Any]) -> None:
+        """By one of another sort with the same id, so that all references hold."""
+        former, index = self.home_of(old)
+        del former[index]
+        home.append(new)
+        self._items[new.id] = new
+
     def connect(self, link: Link, home: list[Any]) -> None:
         """Add a line, unless the very same is there already."""
         self.add(link, home)
@@ -133,9 +140,9 @@ class Editor(Generic[D_co]):
         if field == "name" and isinstance(part, Item):
             part.suggested = False
 
-    def remove(self, item: Part) -> None:
-        """Remove it and all that hangs on it. What a mere container held stays."""
-        doomed = [item]
+    def remove(self, *items: Part) -> None:
+        """Remove them and all that hangs on them. What a mere container held stays."""
+        doomed = list(items)
         while doomed:
             gone = {p.id: p for part in doomed for p in part.parts() if isinstance(p, Item)}
             self._removed |= gone
@@ -216,7 +223,7 @@ def _let_go(part: Part, gone: dict[str, Item]) -> bool:
         value = getattr(part, field)
         if isinstance(value, list):
             value[:] = [ref for ref in value if ref not in gone]
-            if not value:
+            if not value or part.is_hollow:
                 return True
         elif value in gone:
             if type(part).model_fields[field].is_required() or part.needs_its_references:

@@ -17,8 +17,8 @@ from diagram.core.naming import bare_guard
 D = TypeVar("D", bound=BaseDiagram)
 
 _TEXT_FIELDS = ("name", "text", "label", "trigger", "guard")
-LIST_FIELDS = ("targets", "participants", "activities")
-_END_FIELDS = ("", "_multiplicity", "_role")
+LIST_FIELDS = ("targets", "participants", "activities", "slots", "extension_points")
+_END_FIELDS = ("", "_multiplicity", "_role", "_constraint", "_qualifier", "_port")
 
 
 class Proposal(BaseModel):
@@ -168,12 +168,16 @@ class Reverse(Edit):
         line = editor.find(self.target, Item)
         if not hasattr(line, "source"):
             raise EditError(f"{self.target!r} is not a line; give the id of one")
-        for suffix in _END_FIELDS:
-            source, target = f"source{suffix}", f"target{suffix}"
-            if hasattr(line, source):
-                at_source, at_target = getattr(line, source), getattr(line, target)
-                setattr(line, source, at_target)
-                setattr(line, target, at_source)
+        swap_ends(line)
+
+
+def swap_ends(line: Item) -> None:
+    for suffix in _END_FIELDS:
+        source, target = f"source{suffix}", f"target{suffix}"
+        if hasattr(line, source):
+            at_source, at_target = getattr(line, source), getattr(line, target)
+            setattr(line, source, at_target)
+            setattr(line, target, at_source)
 
 
 class AddNote(Edit):
@@ -220,6 +224,17 @@ class BlackAndWhite(Edit):
 
     def apply(self, editor: Editor[BaseDiagram]) -> None:
         editor.diagram.style.monochrome = self.on
+
+
+class UseLook(Edit):
+    """`dark` is a dark theme. `strict` is textbook UML, with square corners and {abstract}."""
+
+    op: Literal["look"] = "look"
+    look: Literal["dark", "strict"]
+    on: bool
+
+    def apply(self, editor: Editor[BaseDiagram]) -> None:
+        setattr(editor.diagram.style, self.look, self.on)
 
 
 class PutBeside(Edit):
@@ -290,7 +305,7 @@ class Arrange(Edit):
 
 
 class Turn(Arrange):
-    """Change the direction of the whole picture. Single elements cannot be placed."""
+    """Change the direction of the whole picture."""
 
     how: Literal["left_to_right", "top_to_bottom", "reset"]
 
@@ -306,5 +321,4 @@ class Confirm(Edit):
             item.suggested = False
 
 
-COMMON_EDITS: tuple[type[Edit], ...] = (Reverse, SetTitle, Paint, BlackAndWhite)
-PLAN_EDITS: tuple[type[Edit], ...] = (SetTitle, BlackAndWhite, Confirm)
+COMMON_EDITS: tuple[type[Edit], ...] = (Reverse, SetTitle, Paint, BlackAndWhite, UseLook)

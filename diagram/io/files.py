@@ -26,7 +26,7 @@ _ALWAYS: dict[type[Part], set[str]] = {
     BaseDiagram: {"version", "type", "classes", "actors", "use_cases", "relations"}
     | {"participants", "steps", "nodes", "flows", "states", "transitions"}
     | {"form", "topics", "tasks", "dependencies", "entities", "relationships"}
-    | {"services", "connections"},
+    | {"services", "connections", "objects", "links"},
     Item: {"step", "kind"},
     UmlClass: {"attributes", "literals"},
     Relationship: {"source_multiplicity", "target_multiplicity"},

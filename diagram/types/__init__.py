@@ -5,9 +5,11 @@ from typing import Literal, get_args
 
 from diagram.core.notice import Notice, UserError
 from diagram.core.spec import DraftedSpec, Spec
-from diagram.types import architecture, er, flowchart, mindmap, source, state, usecase
+from diagram.types import er, flowchart, mindmap, objects, source, state, usecase
 from diagram.types.activity import spec as activity
 from diagram.types.activity.model import ActivityDiagram
+from diagram.types.architecture import spec as architecture
+from diagram.types.architecture.model import StructureDiagram
 from diagram.types.classes import spec as classes
 from diagram.types.classes.model import ClassDiagram
 from diagram.types.gantt import spec as gantt
@@ -17,31 +19,30 @@ from diagram.types.sequence.model import SequenceDiagram
 
 # A new type stands here, and with its name and its model in one of the two groups below.
 _DRAFTED = (
-    classes,
-    usecase,
-    sequence,
-    activity,
-    state,
-    flowchart,
-    mindmap,
-    gantt,
-    er,
-    architecture,
+    *(module.SPEC for module in (classes, usecase, sequence, activity, state)),
+    *(module.SPEC for module in (flowchart, mindmap, gantt, er)),
+    *architecture.SPECS,
+    objects.SPEC,
 )
 
+# The types that any requirements may get, and that we can edit inside a UMLet drawing.
 CoreType = Literal["class", "usecase", "sequence", "activity", "state"]
 CoreDiagram = (
     ClassDiagram | usecase.UseCaseDiagram | SequenceDiagram | ActivityDiagram | state.StateDiagram
 )
 
-# A plan is any type that is not UML. It has no UMLet file, and a text must plainly ask for it.
-FurtherType = Literal["flowchart", "mindmap", "gantt", "er", "architecture"]
+# A text must plainly ask for one of these.
+FurtherType = Literal[
+    "flowchart", "mindmap", "gantt", "er", "architecture",
+    "component", "deployment", "package", "c4", "object",
+]  # fmt: skip
 FurtherDiagram = (
     flowchart.FlowchartDiagram
     | mindmap.MindmapDiagram
     | GanttDiagram
     | er.ErDiagram
-    | architecture.ArchitectureDiagram
+    | StructureDiagram
+    | objects.ObjectDiagram
 )
 
 DraftedType = Literal[CoreType, FurtherType]
@@ -51,7 +52,7 @@ Diagram = CoreDiagram | FurtherDiagram | source.SourceDiagram
 CORE_TYPES: tuple[CoreType, ...] = get_args(CoreType)
 FURTHER_TYPES: tuple[FurtherType, ...] = get_args(FurtherType)
 DIAGRAM_TYPES: tuple[DiagramType, ...] = get_args(DraftedType)
-DRAFTED: dict[DiagramType, DraftedSpec] = {module.SPEC.name: module.SPEC for module in _DRAFTED}
+DRAFTED: dict[DiagramType, DraftedSpec] = {spec.name: spec for spec in _DRAFTED}
 SPECS: dict[DiagramType, Spec] = {**DRAFTED, "source": source.SPEC}
 MODELS: dict[DiagramType, type[Diagram]] = {
     model.model_fields["type"].default: model for model in get_args(Diagram)

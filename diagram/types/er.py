@@ -26,6 +26,8 @@ class Column(Named):
     primary_key: bool = False
     foreign_key: bool = False
     unique: bool = False
+    not_null: bool = False
+    comment: str = ""
 
 
 class Entity(Element):
@@ -37,6 +39,7 @@ class Relationship(Link):
     source_multiplicity: Cardinality = Field("1", description="How many sources one target has.")
     target_multiplicity: Cardinality = Field("0..*", description="How many targets one source has.")
     label: str = Field("", description="A verb that reads from source to target.")
+    dashed: bool = Field(False, description="For one that is said not to be identifying.")
 
 
 class ErDiagram(BaseDiagram):
@@ -53,6 +56,7 @@ class NewColumn(NewMember):
     primary_key: bool = False
     foreign_key: bool = False
     unique: bool = False
+    not_null: bool = False
 
     def built(self) -> Column:
         return Column(**self.model_dump())
@@ -112,7 +116,7 @@ class ChangeMember(MemberEdit):
     """Rename or change an attribute."""
 
     op: Literal["change_member"] = "change_member"
-    field: Literal["name", "type", "primary_key", "foreign_key", "unique"]
+    field: Literal["name", "type", "primary_key", "foreign_key", "unique", "not_null", "comment"]
     value: str = Field("", description="Empty clears it. A flag is true or false.")
 
     def apply(self, editor: ErEditor) -> None:
@@ -143,7 +147,7 @@ def keys_of(column: Column) -> list[str]:
 
 def column_text(column: Column) -> str:
     typed = f"{column.name}: {column.type}" if column.type else column.name
-    return " ".join([typed, *keys_of(column)])
+    return " ".join([typed, *keys_of(column), *["NOT NULL"] * column.not_null])
 
 
 def _unique(editor: ErEditor, names: Names) -> Iterator[Fault]:
@@ -204,10 +208,11 @@ SPEC = DraftedSpec(
             "Change one field of a relationship. A multiplicity is 1, 0..1, 0..* or 1..*.",
             Relationship,
         ),
-        edits.Reverse,
-        edits.Turn,
-        edits.Paint,
-        *edits.PLAN_EDITS,
+        edits.AddNote,
+        edits.PutBeside,
+        edits.Arrange,
+        *edits.COMMON_EDITS,
+        edits.Confirm,
     ),
     rules=(_unique, _keys, _all_are_related),
     elements=(Listing("entities", AddEntity),),

@@ -12,11 +12,15 @@ from diagram.core.editor import Editor
 from diagram.core.edits import Edit
 from diagram.core.faults import Fault
 from diagram.core.graphs import Edge, reachable
-from diagram.core.naming import Names, arrow, detailed, guillemets, labelled, within
+from diagram.core.naming import Names, Text, arrow, detailed, guillemets, labelled, within
 from diagram.core.notice import Notice
 from diagram.core.spec import DIAGRAM, DraftedSpec, Listing, Triggers
 
 RelationKind = Literal["association", "include", "extend", "inheritance", "dependency"]
+
+
+# UML's own words, in every language.
+POINTS_HEADING, POINT_PREFIX = "extension points", "extension point: "
 
 
 class System(Element):
@@ -36,6 +40,7 @@ class UseCase(Element):
     # In a diagram with no systems, all use cases stand in one boundary named by the title.
     system: Annotated[OptionalRef, To(System)] = None
     stereotype: str = ""
+    extension_points: list[str] = []
 
 
 class Relation(Link):
@@ -46,6 +51,7 @@ class Relation(Link):
     label: str = Field("", description="The condition of an extend; otherwise mostly empty.")
     # Whether an association has an arrow at its target.
     directed: bool = False
+    extension_point: str = Field("", description="Of an extend: where in the target, if stated.")
 
 
 class UseCaseDiagram(BaseDiagram):
@@ -54,6 +60,11 @@ class UseCaseDiagram(BaseDiagram):
     actors: list[Actor] = []
     use_cases: list[UseCase] = []
     relations: list[Relation] = []
+
+    def extension_points(self, case: UseCase) -> list[str]:
+        """Its own, and those that an extend names."""
+        named = (r.extension_point for r in self.relations if r.target == case.id)
+        return list(dict.fromkeys(filter(None, (*case.extension_points, *named))))
 
 
 UseCaseEditor = Editor[UseCaseDiagram]
@@ -86,7 +97,7 @@ class AddUseCase(Edit):
 
 
 AddActor = adding(Actor)
-AddRelation = adding(Relation, ("source", "target", "kind", "label"))
+AddRelation = adding(Relation, ("source", "target", "kind", "label", "extension_point"))
 
 
 def describe(item: Item, names: Names) -> Notice:
@@ -96,7 +107,8 @@ def describe(item: Item, names: Names) -> Notice:
         role = Notice("actor") if item.primary else Notice("secondary actor")
         return detailed(item.name, role, guillemets(item.stereotype))
     if isinstance(item, UseCase):
-        return detailed(item.name, guillemets(item.stereotype), within(item.system, names))
+        points = map(_extension_point, item.extension_points)
+        return detailed(item.name, guillemets(item.stereotype), within(item.system, names), *points)
     assert isinstance(item, Relation)
     source, target = names[item.source], names[item.target]
     plain = Notice("{source} — {target}", source=source, target=target)
@@ -107,7 +119,11 @@ def describe(item: Item, names: Names) -> Notice:
         "inheritance": Notice("{source} is a {target}", source=source, target=target),
         "dependency": Notice("{source} depends on {target}", source=source, target=target),
     }
-    return labelled(lines[item.kind], item.label)
+    return detailed(labelled(lines[item.kind], item.label), _extension_point(item.extension_point))
+
+
+def _extension_point(name: str) -> Text:
+    return name and Notice("extension point {name}", name=name)
 
 
 def _unique(editor: UseCaseEditor, names: Names) -> Iterator[Fault]:

@@ -57,7 +57,7 @@ class Excerpt(Proposal):
     diagram: Number = 0
     title: str
     names: list[str]
-    formats: list[Literal["svg", "pdf", "drawio"]] = []
+    formats: list[Literal["svg", "pdf", "drawio", "xmi"]] = []
 
 
 class Say(Proposal):

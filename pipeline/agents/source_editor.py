@@ -14,7 +14,7 @@ from pipeline.drafting.brief import Draft
 from pipeline.foreign.renderer import Renderer, source_of
 from pipeline.foreign.results import Drawn, NotDrawnError
 from pipeline.llm.asking import Asker
-from render.engines.catalogue import JSON, language_of
+from render.engines.catalogue import JSON, XML_LANGUAGES, language_of
 from render.engines.finding import Source
 from render.options import Format
 
@@ -53,7 +53,7 @@ async def render_or_repair(
     except NotDrawnError as error:
         first = latest = error
     language = language_of(str(first.source.type))
-    if not first.refusal or language in (JSON, "umlet"):
+    if not first.refusal or language in (JSON, *XML_LANGUAGES):
         raise first
     text: str = await renderer.call("render.engines.mending:mend", first.source.text, language)
     for rounds_left in range(renderer.repair_rounds, -1, -1):

@@ -65,9 +65,7 @@ def _step(
 
 def _entry(listing: Listing) -> Any:
     edit, kinds = listing.edit, listing.kinds
-    narrowed: dict[str, Any] = (
-        {"kind": (Literal[kinds], ... if kinds[1:] else kinds[0])} if kinds else {}
-    )
+    narrowed: dict[str, Any] = {"kind": (Literal[kinds], kinds[0])} if kinds else {}
     return create_model(
         f"{to_pascal(listing.name)}Entry",
         __base__=(Quoting, edit) if listing.quoted else (edit,),

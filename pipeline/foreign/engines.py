@@ -13,7 +13,15 @@ from pipeline.foreign.results import Attempt, TypeInfo
 from pipeline.foreign.settings import EngineSettings
 from pipeline.metrics import measured_render
 from render.engines.base import EngineError, EngineInfo, SourceError, UnfitError
-from render.engines.catalogue import JSON, THEMES, UnknownNameError, language_of, source_types
+from render.engines.catalogue import (
+    JSON,
+    OUR_THEMES,
+    THEMES,
+    XML_LANGUAGES,
+    UnknownNameError,
+    language_of,
+    source_types,
+)
 from render.engines.finding import Source
 from render.engines.remote import Kroki, MermaidInk, PlantUmlServer, Server, UnreachableError
 from render.options import Graphviz, Rendered, RenderOptions
@@ -26,7 +34,10 @@ OURS = "umlbot"
 # Any engine but ours.
 NATIVE = "native"
 _OTHER_NAMES = {"mermaid": ("merman", "mermaidx"), "dot": ("graphviz",), "uxf": (OURS,)}
-_IMPORTED = (*CORE_TYPES, "plantuml", "mermaid", "umlet", JSON)
+_IMPORTED = (
+    *CORE_TYPES, "component", "deployment", "object", "c4plantuml",
+    "plantuml", "mermaid", *XML_LANGUAGES, JSON,
+)  # fmt: skip
 # A busy machine can time even an example out.
 _LOCAL_FAILURES_TOLERATED = 2
 
@@ -85,7 +96,8 @@ class Engines:
 
     async def themes(self, type_: str) -> tuple[str, ...]:
         added = (theme for info in await self.all() if type_ in info.types for theme in info.themes)
-        return (*THEMES.get(language_of(type_), ()), *added)
+        ours = OUR_THEMES if type_ in _IMPORTED else ()
+        return tuple(dict.fromkeys((*THEMES.get(language_of(type_), ()), *ours, *added)))
 
     async def for_type(self, type_: str, wanted: str | None = None) -> list[EngineInfo]:
         """Those that know the type, available or not."""

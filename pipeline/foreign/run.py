@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from diagram.core.notice import Aside, Notice, UserError
 from diagram.io.files import dump_diagram
 from diagram.source_diff import line_changes
-from diagram.types import CORE_TYPES, Diagram
+from diagram.types import Diagram
 from pipeline.foreign.engines import OURS, Call, Engines, failed_attempt
 from pipeline.foreign.results import Attempt, Drawn, NotDrawnError, Validation
 from pipeline.text.secrets import mask, masked_in_message
 from render.engines.base import EngineInfo, SourceError, UnfitError
-from render.engines.catalogue import JSON, language_of
+from render.engines.catalogue import JSON, OUR_THEMES, THEMES, XML_LANGUAGES, language_of
 from render.engines.finding import Source, is_flowchart
+from render.formats.textual.log import PassedOver
 from render.options import DEFAULT_FORMATS, PICTURE_FORMATS, Format, Rendered, RenderOptions
 
 _WAYS_NAMED = 2
@@ -25,6 +26,10 @@ SOURCE_FORMATS: dict[str, Format] = {"mermaid": "mmd", "plantuml": "puml"}
 class _Import:
     diagram: Diagram
     warnings: tuple[Notice, ...]
+
+    @property
+    def faults(self) -> list[PassedOver]:
+        return [warning for warning in self.warnings if isinstance(warning, PassedOver)]
 
 
 @dataclass
@@ -46,6 +51,8 @@ class Run:
         self._language = language_of(self._type)
         self._may_draw_ours = any(e.name == OURS and e.available for e in self.candidates)
         self._others = [e for e in self.candidates if e.name != OURS and e.available]
+        if self.source.theme in {*OUR_THEMES} - {*THEMES.get(self._language, ())}:
+            self._others = []
         self._imports: dict[str, _Import | Attempt] = {}
 
     async def drawn(self) -> Drawn:
@@ -64,9 +71,9 @@ class Run:
         first_attempts = list(self.attempts)
         if self._is_refused and mended != self.plain and (drawn := await self._by_others(mended)):
             return drawn
-        for spelling in (text, mended) if self._may_draw_ours else ():
-            if isinstance(found := await self._import(spelling), _Import):
-                return await self._by_us(found, spelling)
+        imports = [(await self._import(t), t) for t in (text, mended) * self._may_draw_ours]
+        if usable := [(found, t) for found, t in imports if isinstance(found, _Import)]:
+            return await self._by_us(*min(usable, key=lambda each: len(each[0].faults)))
         raise self._failure(first_attempts)
 
     async def validation(self) -> Validation:
@@ -88,9 +95,14 @@ class Run:
                 self.attempts.append(await self.engines.check(info, safe))
                 if self.attempts[-1].outcome in ("ok", "refused"):
                     return self.attempts[-1]
-            if self._may_draw_ours and isinstance(await self._import(text), _Import):
+            found = await self._import(text) if self._may_draw_ours else None
+            if isinstance(found, _Import) and not found.faults:
                 return Attempt(OURS, "ok")
         ours = self._imports.get(text)
+        if isinstance(ours, _Import) and (fault := ours.faults[0]):
+            return Attempt(
+                OURS, "refused", reason=fault, line=int(str(dict(fault.values)["number"]))
+            )
         if isinstance(ours, Attempt) and ours.outcome == "refused":
             return ours
         raise self._failure(self.attempts)
@@ -102,8 +114,7 @@ class Run:
     def _is_whole(self, found: _Import) -> bool:
         if self._language not in SOURCE_FORMATS:
             return True
-        lost = [warning for warning in found.warnings if not isinstance(warning, Aside)]
-        return found.diagram.type in CORE_TYPES and not lost
+        return all(isinstance(warning, Aside) for warning in found.warnings)
 
     async def _mended(self) -> str:
         return str(await self.call("render.engines.mending:mend", self.plain, self._language))
@@ -117,7 +128,9 @@ class Run:
         if text not in self._imports:
             started = time.perf_counter()
             # With empty lines before it, the reader's sentences name the lines of the whole file.
-            padded = "\n" * (self.source.first_line - 1) * (self._language != "umlet") + text
+            padded = (
+                "\n" * (self.source.first_line - 1) * (self._language not in XML_LANGUAGES) + text
+            )
             try:
                 found = await self.call("render.engines.local:import_one", padded, self._language)
                 self._imports[text] = _Import(*found)
@@ -128,17 +141,20 @@ class Run:
     async def _by_us(self, found: _Import, text: str) -> Drawn:
         started = time.perf_counter()
         options = replace(self.options, as_far_as_possible=self.options.formats == DEFAULT_FORMATS)
-        rendered = await self.draw_ours(found.diagram, options)
+        theme, diagram = self.source.theme, found.diagram
+        if theme in OUR_THEMES:
+            diagram = diagram.in_style(diagram.style.model_copy(update={str(theme): True}))
+        rendered = await self.draw_ours(diagram, options)
         # What the language's own engine had against it is worth knowing, though we drew it.
         setbacks = NotDrawnError(self.source, tuple(self.attempts[:1])).notices
         self.attempts.append(Attempt(OURS, "ok", time.perf_counter() - started))
         warnings = [*found.warnings, *rendered.uxf_faults, *rendered.warnings, *setbacks]
-        if self.source.theme:
+        if theme and theme not in OUR_THEMES:
             warnings.append(
                 Notice("A theme needs the language's own engine, so it is not applied.")
             )
         drawn = self._result(rendered.files, warnings, text)
-        return replace(drawn, imported=dump_diagram(found.diagram))
+        return replace(drawn, imported=dump_diagram(diagram))
 
     async def _by_others(self, text: str) -> Drawn | None:
         if not self._others:
@@ -168,7 +184,7 @@ class Run:
         rest = tuple(name for name in wanted if name not in files)
         if not rest:
             return files, []
-        can_import = own or self._language == "umlet"
+        can_import = own or self._language in XML_LANGUAGES
         if can_import and isinstance(found := await self._import(text), _Import):
             rendered = await self.draw_ours(found.diagram, replace(self.options, formats=rest))
             return files | rendered.files, [
@@ -200,7 +216,7 @@ class Run:
         # Our reader knows only a part of a language, so it speaks only if no engine has looked.
         if isinstance(ours, Attempt) and not attempts:
             attempts = [ours]
-        if (not self._others and self._language not in (JSON, "umlet")) or not attempts:
+        if (not self._others and self._language not in (JSON, *XML_LANGUAGES)) or not attempts:
             missing = [info for info in self.candidates if not info.available]
             attempts = [*attempts, *map(_missing, missing[:_WAYS_NAMED])]
         return NotDrawnError(replace(self.source, text=self.plain), tuple(attempts))

@@ -10,6 +10,7 @@ from pipeline.intake.markup import html_as_text, parse_xml
 from pipeline.intake.office import is_office_xml, xml_as_text
 from pipeline.intake.text import decode
 from pipeline.text.source import source_in
+from render.formats.xml import xml_language
 
 _PROLOGUE = r"\s*+(?:(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
 _WEB_PAGE = re.compile(_PROLOGUE + r"<(?:!doctype html|html|head|body|meta)\b", re.I | re.S)
@@ -87,8 +88,8 @@ def _read_xml(text: str, name: str) -> tuple[Kind, str]:
     root = parse_xml(text, name)
     if is_office_xml(root):
         return "prose", xml_as_text(root)
-    is_umlet = root.tag in ("diagram", "umlet_diagram")
-    return "diagram" if is_umlet else "code", text
+    is_diagram = root.tag in ("diagram", "umlet_diagram") or xml_language(text)
+    return "diagram" if is_diagram else "code", text
 
 
 def _readable_json(text: str, name: str) -> str:

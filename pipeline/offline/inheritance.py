@@ -5,11 +5,9 @@ from pydantic import BaseModel
 from pipeline.llm.schemas import one_of, titled
 from pipeline.offline.inquiry import Inquiry, Json
 
-_PROMPT = "inheritance"
 
-
-class SpecialKind(BaseModel):
-    special_kind: str
+class Kinship(BaseModel):
+    sentence: str
 
 
 async def with_children_first(inquiry: Inquiry, lines: list[Json]) -> list[Json]:
@@ -17,19 +15,16 @@ async def with_children_first(inquiry: Inquiry, lines: list[Json]) -> list[Json]
     parents = set[str]()
     for line in (line for line in lines if line.get("kind") == "inheritance"):
         child, parent = line["source"], line["target"]
-        if parent not in parents and await _special_kind(inquiry, child, parent) == parent:
+        if parent not in parents and await _is_reversed(inquiry, child, parent):
             line["source"], line["target"] = parent, child
         parents.add(line["target"])
     return lines
 
 
-async def _special_kind(inquiry: Inquiry, *names: str) -> str:
-    material = {"requirements": inquiry.task.text, "names": ", ".join(sorted(names))}
-    answer = await inquiry.asker.ask(
-        _PROMPT,
-        material,
-        SpecialKind,
-        schema=titled(SpecialKind.__name__, special_kind=one_of(sorted(names))),
-        examples=inquiry.turns(inquiry.asker.prompt_text(_PROMPT)),
-    )
-    return answer.special_kind
+async def _is_reversed(inquiry: Inquiry, child: str, parent: str) -> bool:
+    """It chooses between whole sentences better than between names."""
+    material = {"requirements": inquiry.task.text, "names": ", ".join(sorted((child, parent)))}
+    sentences = f"{child} is a kind of {parent}", f"{parent} is a kind of {child}"
+    schema = titled(Kinship.__name__, sentence=one_of(sorted(sentences)))
+    answer = await inquiry.asker.ask("inheritance", material, Kinship, schema=schema)
+    return answer.sentence == sentences[1]

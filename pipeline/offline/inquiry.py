@@ -27,7 +27,7 @@ class Inquiry:
 
     def examples(self, prompt: str = "") -> list[Json]:
         """The bundled answers, so that a changed prompt cannot break the schema."""
-        turns = self.turns(bundled_prompt(prompt or self.prompt))
+        turns = self._turns(bundled_prompt(prompt or self.prompt))
         return [json.loads(turn.content) for turn in turns[1::2]]
 
     async def ask(
@@ -49,13 +49,13 @@ class Inquiry:
             return ()
 
         try:
-            turns = self.turns(self.asker.prompt_text(self.prompt))
+            turns = self._turns(self.asker.prompt_text(self.prompt))
             for turn in turns[1::2]:
                 widened(RootModel[Json].model_validate_json(turn.content).root)
         except (UserError, ValidationError):
             # A team's own examples would teach another shape than the schema allows.
             turns = []
-        turns = turns or self.turns(bundled_prompt(self.prompt))
+        turns = turns or self._turns(bundled_prompt(self.prompt))
         answer = await self.asker.ask(
             self.prompt, material, RootModel[Json], check=faults, schema=schema, examples=turns
         )
@@ -64,7 +64,7 @@ class Inquiry:
     def proposed(self, answer: Json) -> Proposed:
         return self.shape.model_validate(answer).proposed(self.task)
 
-    def turns(self, prompt_text: str) -> list[ChatMessage]:
+    def _turns(self, prompt_text: str) -> list[ChatMessage]:
         asked = self.asker.language
         language = language_of(self.task.text) if asked == "auto" else asked
         return Prompt.parse(prompt_text).examples_for(language)

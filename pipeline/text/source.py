@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from diagram.types import MODELS
 from pipeline.text.captions import is_caption
-from render.engines.catalogue import JSON, type_of_file
+from render.engines.catalogue import JSON, XML_LANGUAGES, type_of_file
 from render.engines.finding import detect, find_sources, guess
 from render.formats.textual.blocks import find_blocks
 from render.formats.textual.lines import split_lines
 from render.formats.uxf.parsing import is_uxf
+from render.formats.xml import xml_language
 
 # With more words than this around them, diagrams only illustrate a document.
 _MOST_WORDS_AROUND = 60
@@ -25,7 +26,7 @@ _MARKER = re.compile(r"`{3,}\w*|~{3,}\w*|@end[a-z]+")
 # Unless a fence's label names it, a language counts only if no prose or table could look like it.
 _UNMISTAKABLE = re.compile(r"graphviz|\w+diag|vega(?:lite)?|bpmn|structurizr|excalidraw")
 # These are imported, or are read as requirements.
-_NOT_FOREIGN = (None, JSON, "mermaid", "plantuml", "umlet", "tikz")
+_NOT_FOREIGN = (None, JSON, "mermaid", "plantuml", *XML_LANGUAGES, "tikz")
 # Mermaid's first words are also commands, so what follows them has to tell.
 _MERMAID_OPENING = re.compile(
     r"flowchart (?:T[DB]|LR|RL|BT)\b|erDiagram\s|mindmap\s+\w*[(\[]"
@@ -51,11 +52,11 @@ class Pasted:
 
 
 def source_in(text: str, *, is_expected: bool = False) -> Pasted | None:
-    """A UMLet file, diagram JSON, PlantUML or Mermaid, or what is plainly another language.
+    """What we can import, such as a UMLet file or PlantUML, or what is plainly another language.
 
     Where source `is_expected`, it also counts within a sentence, and with a type that is unknown.
     """
-    if is_uxf(text) and text.rstrip("` \r\n").endswith(">"):
+    if (is_uxf(text) or xml_language(text)) and text.rstrip("` \r\n").endswith(">"):
         return Pasted((text,), "")
     found: list[str] = []
 

@@ -15,6 +15,10 @@ from diagram.core.notice import Notice, UserError
 
 # Our own diagram JSON.
 JSON = "json"
+# The files of drawing and modelling programs. Only we draw them.
+XML_LANGUAGES = ("umlet", "drawio", "xmi")
+# What our own pictures have, of whatever source.
+OUR_THEMES = ("dark", "strict")
 MOST_MATCHES = 8
 _WRAPPING_ENDINGS = (".json", ".txt", ".xml", ".yaml", ".yml")
 

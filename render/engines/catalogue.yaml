@@ -128,6 +128,19 @@ umlet:
         <additional_attributes/>
       </element>
     </diagram>
+drawio:
+  names: [dio]
+  opening: '<mxfile\b|<mxGraphModel\b'
+  example: |
+    <mxGraphModel><root>
+      <mxCell id="a" value="Shop" vertex="1"><mxGeometry width="120" height="60" as="geometry"/></mxCell>
+    </root></mxGraphModel>
+xmi:
+  opening: '<(?:xmi:XMI|XMI|uml:Model|uml:Package)\b'
+  example: |
+    <uml:Model xmlns:uml="http://schema.omg.org/spec/UML/2.1" xmlns:xmi="http://schema.omg.org/spec/XMI/2.1">
+      <packagedElement xmi:type="uml:Class" xmi:id="a" name="Order"/>
+    </uml:Model>
 vega:
   names: [vg]
   example: |

@@ -11,6 +11,8 @@ from render.formats.textual.blocks import Block, find_blocks
 
 # Chat clients join a fence to the text before and after it.
 _FENCED = re.compile(r"(?<!`)(`{3,}+|^~{3,}+)(.*?)(?:\1[`~]*+|\Z)", re.DOTALL | re.MULTILINE)
+_PAGE = re.compile(r"<diagram\b(?:(?!</?diagram\b).)*+</diagram>", re.DOTALL)
+_BLANK = re.compile(r"<root>(?:\s*+<mxCell(?:(?!vertex=)[^<>])*+>)*+\s*+</root>")
 _WORDS_OF_A_MESSAGE = 40
 _HEAD_LENGTH = 500
 _PLAIN_LABELS = ("text", "txt")
@@ -165,6 +167,12 @@ def _within(source: Source, named: str | None, by_name: str | None) -> list[Sour
     detected = detect(source.text)
     # A kind of UML can be written in Mermaid too, and a Gantt chart in PlantUML.
     is_open = language_of(named or by_name or "mermaid") in ("mermaid", "plantuml")
+    if detected == "drawio" and (pages := _PAGE.findall(source.text))[1:]:
+        return [
+            Source(f"<mxfile>{page}</mxfile>", detected)
+            for page in pages
+            if not _BLANK.search(page)
+        ]
     if not is_open:
         return [replace(source, type=named or detected or by_name)]
     if detected in (None, "mermaid", "plantuml") and (marked := _marked(source)):

@@ -4,6 +4,8 @@ import re
 import textwrap
 from collections.abc import Callable
 
+from render.engines.catalogue import XML_LANGUAGES
+
 Rule = Callable[[str], str]
 
 # Joiners stay: emoji and several scripts need them.
@@ -13,14 +15,14 @@ _QUOTED = r'"[^"\n]*+"'
 _BRACKETED = r"\[[^\]\n]*+\]|\([^)\n]*+\)|\|[^|\n]*+\|(?![>{o])"
 # Where a line is drawing or data, a dash or a quote is no syntax.
 _WITH_ARROWS = ("mermaid", "plantuml", "graphviz", "d2", "blockdiag", "seqdiag", "actdiag")
-_ART = ("ditaa", "goat", "svgbob", "umlet", "bpmn")
+_ART = ("ditaa", "goat", "svgbob", *XML_LANGUAGES, "bpmn")
 _LONG_ARROW = r"-?[—–]-?(?=[>|*]|o\b|x\b)|(?<=[<|*])[—–]-?"
 
 
 def undo_typography(text: str, language: str) -> str:
     """Only what is syntax: a label keeps its dashes and its quotes. Lines keep their numbers."""
     text = _UNSEEN.sub("", text)
-    if language in ("umlet", "bpmn"):
+    if language in (*XML_LANGUAGES, "bpmn"):
         return text
     text = _outside(_QUOTED, _SPACES.pattern, " ")(text)
     if language not in _ART and '"' not in text:

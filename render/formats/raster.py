@@ -1,5 +1,6 @@
 """A picture as pixels: smooth curves and text, and level lines that sit on whole pixels."""
 
+import io
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +9,7 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import aggdraw
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageColor, ImageDraw, ImageOps
 
 from render.fonts.faces import Face
 from render.fonts.glyphs import Mask, mask
@@ -49,9 +50,13 @@ def bands(picture: Picture, scale: float, width: int, height: int) -> Iterator[I
     rows = max(_BAND_PIXELS // width, 32)
     outlines = _by_band((o for figure in picture.figures for o in _outlines(figure, scale)), rows)
     stamps = _by_band((_stamp(text, scale) for text in picture.texts), rows)
+    icons = [
+        (image.rect, _pixels(image.content, round(image.rect.w * scale)))
+        for image in picture.images
+    ]
     for index, top in enumerate(range(0, height, rows)):
         size = (width, min(rows, height - top))
-        canvas = aggdraw.Draw("RGB", size, "white")
+        canvas = aggdraw.Draw("RGB", size, picture.page)
         canvas.settransform((0, -top))
         for outline in outlines[index]:
             if outline.closed:
@@ -59,11 +64,24 @@ def bands(picture: Picture, scale: float, width: int, height: int) -> Iterator[I
             else:
                 canvas.line(outline.coordinates, outline.pen)
         band = Image.frombytes("RGB", size, canvas.tobytes())
+        for rect, icon in icons:
+            band.paste(icon, (round(rect.x * scale), round(rect.y * scale) - top), icon)
         draw = ImageDraw.Draw(band)
         for stamp in stamps[index]:
             for x, y, image in stamp.masks:
                 draw.bitmap((x, y - top), image, stamp.colour)
         yield band
+
+
+@lru_cache(maxsize=64)
+def _pixels(content: bytes, size: int) -> Image.Image:
+    """Of an icon in PNG or SVG."""
+    import resvg_py
+
+    size = max(size, 1)
+    if not content.startswith(b"\x89PNG"):
+        content = resvg_py.svg_to_bytes(content.decode(), width=size, skip_system_fonts=True)
+    return ImageOps.pad(Image.open(io.BytesIO(content)).convert("RGBA"), (size, size))
 
 
 def _by_band(items: Iterable[_Item], rows: int) -> dict[int, list[_Item]]:

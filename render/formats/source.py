@@ -1,4 +1,4 @@
-"""PlantUML, Mermaid and UMLet files, read as typed diagrams."""
+"""PlantUML, Mermaid, and UMLet, draw.io and XMI files, read as typed diagrams."""
 
 import re
 from dataclasses import dataclass
@@ -7,12 +7,15 @@ from typing import Literal
 from diagram.core.linking import link
 from diagram.core.notice import Notice, UserError
 from diagram.types import Diagram
+from render.formats.drawio.read import read_drawio
 from render.formats.mermaid import read as mermaid
 from render.formats.plantuml import read as plantuml
 from render.formats.textual.blocks import Block, Language, find_blocks
 from render.formats.textual.lines import Unsupported, split_lines
 from render.formats.uxf.parsing import is_uxf
 from render.formats.uxf.read import read_uxf
+from render.formats.xmi.read import read_xmi
+from render.formats.xml import xml_language
 
 _READERS = {"plantuml": plantuml.read, "mermaid": mermaid.read}
 _XML = re.compile(r"[\s\ufeff]*+<(\?xml|!|(?!style>)[A-Za-z][\w:.-]*+[\s/>])")
@@ -22,7 +25,7 @@ _XML = re.compile(r"[\s\ufeff]*+<(\?xml|!|(?!style>)[A-Za-z][\w:.-]*+[\s/>])")
 class Imported:
     diagram: Diagram
     warnings: tuple[Notice, ...]
-    language: Language | Literal["uxf"]
+    language: Language | Literal["uxf", "drawio", "xmi"]
 
 
 def read_source(text: str) -> list[Imported]:
@@ -30,6 +33,11 @@ def read_source(text: str) -> list[Imported]:
     if is_uxf(text):
         diagram, warnings = read_uxf(text)
         return [Imported(diagram, tuple(warnings), "uxf")]
+    if xml_language(text) == "xmi":
+        diagram, warnings = read_xmi(text)
+        return [Imported(diagram, tuple(warnings), "xmi")]
+    if xml_language(text) == "drawio":
+        return [Imported(page, tuple(lost), "drawio") for page, lost in read_drawio(text)]
     imported: list[Imported] = []
     unsupported: list[Notice] = []
     for block in find_blocks(text) or [_unmarked(text)]:
@@ -49,8 +57,8 @@ def _unmarked(text: str) -> Block:
     if _XML.match(text):
         raise UserError(
             Notice(
-                "This XML is not a UMLet file. Send a UXF file, PlantUML, Mermaid or a diagram's "
-                "JSON file."
+                "This XML is no UMLet, draw.io or XMI file. Send one of those, PlantUML, Mermaid "
+                "or a diagram's JSON file."
             )
         )
     lines = [line for line in split_lines(text) if not line.text.startswith(("```", "@enduml"))]

@@ -1,12 +1,12 @@
 """SVG that looks the same everywhere: glyphs are outlines, under unseen text for searching."""
 
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape
 
 from render.fonts.faces import EM, Face
 from render.fonts.glyphs import outline
-from render.picture.primitives import DASH, Box, Figure, Oval, Picture, Text
-from render.picture.theme import WHITE
+from render.picture.primitives import DASH, Box, Figure, Image, Oval, Picture, Text
 
 _Glyphs = dict[tuple[Face, int], str]
 
@@ -23,8 +23,9 @@ def write_svg(picture: Picture) -> bytes:
         "<defs>",
         *(_definition(face, glyph, id_) for (face, glyph), id_ in glyphs.items()),
         "</defs>",
-        f'<rect width="{width}" height="{height}" fill="{WHITE}"/>',
+        f'<rect width="{width}" height="{height}" fill="{picture.page}"/>',
         *map(_figure, picture.figures),
+        *map(_image, picture.images),
         *texts,
         "</svg>\n",
     ]
@@ -55,6 +56,13 @@ def _figure(figure: Figure) -> str:
         paint += f' stroke="{pen.colour}" stroke-width="{_number(pen.width)}"'
         paint += f' stroke-dasharray="{DASH[0]} {DASH[1]}"' if pen.dashed else ""
     return f"<{element} {paint}/>"
+
+
+def _image(image: Image) -> str:
+    """As data, where an operator's file can neither run a script nor fetch anything."""
+    (x, y, w, h), data = image.rect, b64encode(image.content).decode()
+    place = _attributes(x=x, y=y, width=w, height=h)
+    return f'<image {place} xlink:href="data:image/{image.type};base64,{data}"/>'
 
 
 def _text(text: Text, glyphs: _Glyphs) -> str:

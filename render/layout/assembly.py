@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from diagram.core.base import BaseDiagram
-from render.geometry import bounds, halfway, without_needless_points
+from render.geometry import Segment, bounds, distance_to, halfway, outline, without_needless_points
 from render.layout import boxes
-from render.layout.graph import END_ROLES, RIGHT, Drawing, Edge, Graph, round_up
+from render.layout.graph import END_ROLES, RIGHT, Drawing, Edge, Graph, Node, round_up
 from render.scene import (
     GRID,
     LINE_HEIGHT,
@@ -15,8 +15,10 @@ from render.scene import (
     TITLE_ID,
     Connector,
     Label,
+    LabelRole,
     Line,
     Point,
+    Pointer,
     Rect,
     Scene,
     Shape,
@@ -90,15 +92,21 @@ def shapes_of(diagram: BaseDiagram, graph: Graph, drawing: Drawing) -> list[Shap
     for node in sorted(graph.nodes, key=lambda node: (not node.children, len(node.lineage()))):
         if node.kind != "junction":
             box = Rect(*map(int, drawing.boxes[node]))
-            shape = Shape(node.id, node.kind, box, node.compartments, fills.get(node.id))
-            shapes.append(
-                replace(shape, left_aligned=node in graph.lanes and graph.forward == RIGHT)
-            )
+            shape = Shape(node.id, node.kind, box, node.compartments, fills.get(node.id, node.fill))
+            at_left = _has_name_at_left(node, graph)
+            shapes.append(replace(shape, left_aligned=at_left, figure=node.figure, icon=node.icon))
         if node.caption:
             text = tuple(Line(line) for line in node.caption.lines)
             box = Rect(*map(int, drawing.captions[node]))
             shapes.append(Shape(f"{node.id}/caption", "text", box, (text,)))
     return shapes
+
+
+def _has_name_at_left(node: Node, graph: Graph) -> bool:
+    """Right-angled lines enter a container to the right of its name."""
+    if node in graph.lanes:
+        return graph.forward == RIGHT
+    return node.kind == "boundary" and graph.style != "star"
 
 
 def connectors_of(graph: Graph, drawing: Drawing) -> tuple[Connector, ...]:
@@ -120,7 +128,7 @@ def _connector(pieces: list[Edge], drawing: Drawing) -> Connector:
     first, last = pieces[0], pieces[-1]
     points = drawing.paths[first][:1] + [p for edge in pieces for p in drawing.paths[edge][1:]]
     labels = tuple(
-        _within_reach(Label(role, text.lines, drawing.labels[edge, role]), edge, points)
+        _within_reach(_label(edge, role, drawing), edge, points)
         for edge in pieces
         for role, text in edge.texts.items()
     )
@@ -133,4 +141,23 @@ def _connector(pieces: list[Edge], drawing: Drawing) -> Connector:
         first.heads[0],
         last.heads[1],
         labels,
+        end_boxes=(first.end_boxes[0], last.end_boxes[1]),
+        branch=first.branch,
     )
+
+
+def _label(edge: Edge, role: LabelRole, drawing: Drawing) -> Label:
+    """A name's triangle points along the part of the line that it stands beside."""
+    label = Label(role, edge.texts[role].lines, drawing.labels[edge, role])
+    if role != "middle" or edge.reading is None:
+        return label
+    sides = outline(label.box)
+
+    def gap(segment: Segment) -> tuple[int, float]:
+        nearest = min(distance_to(corner, segment) for corner in sides)
+        return round(nearest), distance_to(label.box.centre, segment)
+
+    a, b = min(pairwise(drawing.paths[edge]), key=gap)
+    dx, dy = (b.x - a.x, b.y - a.y) if edge.reading == "forward" else (a.x - b.x, a.y - b.y)
+    pointer: Pointer = (">" if dx > 0 else "<") if abs(dx) > abs(dy) else "v" if dy > 0 else "^"
+    return replace(label, pointer="" if edge.reading == "none" else pointer, italic=True)

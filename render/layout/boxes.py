@@ -1,6 +1,7 @@
 """Measured nodes and texts. Sizes follow UMLet's rules, so that it clips nothing."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from render.layout.graph import Node, NodeKind, Text, round_up
 from render.scene import GRID, HANGING_INDENT, LINE_HEIGHT, Line
@@ -9,6 +10,7 @@ from render.text import clean, text_width, wrap
 NAME_WIDTH = 220
 MEMBER_WIDTH = 420
 LABEL_WIDTH = 150
+_ACTOR_WIDTH = 130
 _PADDING = 20
 _RULE = 5
 
@@ -24,8 +26,9 @@ def lines(
     return tuple(Line(line, bold, italic, underline) for line in _wrap_evenly(text, width, bold))
 
 
-def captioned(name: str, second_line: str) -> tuple[Line, ...]:
-    return lines(name) + (lines(second_line) if second_line else ())
+def details(text: str, width: float = NAME_WIDTH) -> tuple[Line, ...]:
+    """Below a name."""
+    return tuple(replace(line, quiet=True) for line in lines(text, width)) if text.strip() else ()
 
 
 def member_lines(text: str, *, italic: bool = False, underline: bool = False) -> tuple[Line, ...]:
@@ -80,6 +83,13 @@ def enlarge_if_empty(containers: Iterable[Node]) -> None:
     for node in containers:
         if not node.children:
             node.w, node.h = node.w + 40, node.h + 30
+
+
+def actor(id_: str, name: str, stereotype: str) -> Node:
+    text = stereotype_lines(stereotype) + lines(name, _ACTOR_WIDTH)
+    w = round_up(max(widest(text) + 10, 60), 2 * GRID)
+    # The height that UMLet gives it on loading.
+    return Node(id_, "actor", w, round_up(86 + LINE_HEIGHT * len(text)), (text,))
 
 
 def diamond(id_: str, caption: str = "") -> Node:

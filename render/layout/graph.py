@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from render.scene import GRID, Head, LabelRole, Line, Point, Rect, ShapeKind
+from diagram.core.base import Colour
+from render.scene import GRID, EndBoxes, Figure, Head, Icon, LabelRole, Line, Point, Rect, ShapeKind
 
 # Sides and headings, clockwise. `side % 2` is the axis: 0 for x, 1 for y.
 RIGHT, DOWN, LEFT, UP = SIDES = range(4)
@@ -24,6 +25,7 @@ POINTED: frozenset[NodeKind] = frozenset(
         "actor",
         "usecase",
         "junction",
+        "ball",
     )
 )
 
@@ -53,6 +55,10 @@ class Node:
     caption: Text | None = None
     # In a use case diagram, the side of the system on which it stands, if outside.
     flank: int | None = None
+    figure: Figure | None = None
+    icon: Icon | None = None
+    # Unless the diagram gives it another.
+    fill: Colour | None = None
     parent: "Node | None" = field(default=None, repr=False)
     children: list["Node"] = field(default_factory=list, repr=False)
 
@@ -76,6 +82,8 @@ class Trunk(NamedTuple):
     end: int
     head: Head
     dashed: bool
+    # Of a generalisation set.
+    name: str = ""
 
 
 @dataclass(eq=False)
@@ -93,6 +101,10 @@ class Edge:
     text_end: int | None = None
     # Lines with the same trunk may run as one near their common end.
     trunk: Trunk | None = None
+    # Set if the middle text is an association's name.
+    reading: Literal["forward", "backward", "none"] | None = None
+    end_boxes: EndBoxes = (None, None)
+    branch: Colour | None = None
 
     @property
     def ends(self) -> tuple[Node, Node]:
@@ -119,6 +131,10 @@ class Graph:
     edges: list[Edge] = field(default_factory=list)
     # Top-level containers that lie side by side along the whole diagram.
     lanes: list[Node] = field(default_factory=list)
+    # Nodes that belong side by side, though no line joins them.
+    companions: list[tuple[Node, Node]] = field(default_factory=list)
+    # Whether one of its nodes shows the diagram's title.
+    has_title: bool = False
 
     def leaves(self) -> list[Node]:
         return [node for node in self.nodes if not node.children]

@@ -7,11 +7,12 @@ from dataclasses import replace
 from diagram.core.base import Mark
 from render.geometry import towards
 from render.picture.connectors import draw_heads, draw_line
+from render.picture.figures import draw_figure
 from render.picture.marks import badges
-from render.picture.primitives import Picture, Primitive
-from render.picture.shapes import bar_box, draw_shape
+from render.picture.primitives import Box, Pen, Picture, Primitive, line
+from render.picture.shapes import bar_box
 from render.picture.theme import Theme
-from render.scene import Connector, Point, Scene, Shape, ShapeKind
+from render.scene import Connector, Point, Rect, Scene, Shape, ShapeKind
 
 # For shapes that do not fill their box: a measure of the offset from the centre, in half widths
 # and half heights, that is 1 on the outline.
@@ -22,6 +23,7 @@ _OUTLINES: dict[ShapeKind, Callable[[float, float], float]] = {
     "flow_final": math.hypot,
     "history": math.hypot,
     "deep_history": math.hypot,
+    "ball": math.hypot,
     "diamond": lambda x, y: abs(x) + abs(y),
     "bar": lambda x, y: max(abs(x), abs(y)),
 }
@@ -33,16 +35,23 @@ def draw_scene(scene: Scene, marks: Mapping[str, Mark]) -> Picture:
     shapes = [replace(shape, mark=marks.get(shape.id)) for shape in scene.shapes]
     # The further lines of a note or an association have ids of the form "<its id>/<part>".
     connectors = [
-        replace(line, mark=marks.get(line.id) or marks.get(line.id.rpartition("/")[0]))
-        for line in reaching_ink(scene)
+        replace(each, mark=marks.get(each.id) or marks.get(each.id.rpartition("/")[0]))
+        for each in reaching_ink(scene)
     ]
     # Lines may share a stretch, and there the marked one must show.
     connectors.sort(key=lambda connector: connector.mark is not None)
-    items: list[Primitive] = [item for shape in shapes for item in draw_shape(shape, theme)]
+    items: list[Primitive] = [_behind(rect, theme) for rect in scene.backdrop]
+    items += [item for shape in shapes for item in draw_figure(shape, theme)]
     items += [item for connector in connectors for item in draw_line(connector, theme)]
     items += [item for connector in connectors for item in draw_heads(connector, theme)]
     items += list(badges(shapes, connectors, items, theme))
     return Picture.of(scene.width, scene.height, items)
+
+
+def _behind(rect: Rect, theme: Theme) -> Primitive:
+    if rect.w and rect.h:
+        return Box(rect, theme.shade)
+    return line(rect.x, rect.y, rect.right, rect.bottom, Pen(theme.rule, 0.6))
 
 
 def reaching_ink(scene: Scene) -> Iterator[Connector]:

@@ -22,6 +22,7 @@ def lettering(
     align: Alignment = "center",
     size: float = FONT_SIZE,
     fit: bool = False,
+    quiet: str | None = None,
 ) -> Iterator[Primitive]:
     """The lines, centred between the box's top and bottom. `fit` shrinks those too wide."""
     step = line_step(size)
@@ -29,6 +30,8 @@ def lettering(
     for row, content in enumerate(lines):
         y = middle + row * step + _BASELINE_DROP * size
         text = Text(box.x, y, one_line(content.text), colour, content.bold, content.italic, size)
+        if content.quiet:
+            text = text._replace(colour=quiet or colour, size=size - 1)
         if fit and text.width > max(box.w, 0):
             text = _fitted(text, box.w)
         if align != "left":

@@ -55,7 +55,7 @@ def with_legend(picture: Picture, words: Mapping[Mark, str], theme: Theme) -> Pi
     """The picture with a row below it that explains the given marks."""
     if not words:
         return picture
-    items: list[Primitive] = [*picture.figures, *picture.texts]
+    items = picture.primitives
     x, y = float(_LEGEND_MARGIN), picture.height + BADGE_RADIUS
     for mark, word in words.items():
         caption = Rect(x + 2 * BADGE_RADIUS + 5, y, 0, 0)

@@ -1,12 +1,12 @@
-"""The four things that a picture is made of. Units are pixels at scale 1."""
+"""The few things that a picture is made of. Units are pixels at scale 1."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from render.fonts.shaping import Shaped, shape
-from render.scene import FONT_SIZE, Point, Rect
+from render.scene import FONT_SIZE, Icon, Point, Rect
 
 # The length of a dash and of the gap after it.
 DASH = (6, 4)
@@ -64,8 +64,22 @@ class Text(NamedTuple):
         return Rect(self.x, self.y - 0.78 * self.size, self.width, self.size)
 
 
+class Emblem(NamedTuple):
+    """A square for an icon, which `icons.py` finds."""
+
+    rect: Rect
+    icon: Icon
+    colour: str
+
+
+class Image(NamedTuple):
+    rect: Rect
+    type: Literal["svg+xml", "png"]
+    content: bytes
+
+
 Figure = Box | Oval | Path
-Primitive = Figure | Text
+Primitive = Figure | Text | Emblem
 
 
 @dataclass(frozen=True)
@@ -76,14 +90,23 @@ class Picture:
     height: int
     figures: tuple[Figure, ...]
     texts: tuple[Text, ...]
+    emblems: tuple[Emblem, ...] = ()
+    # What was found for the emblems.
+    images: tuple[Image, ...] = ()
+    page: str = "#ffffff"
+
+    @property
+    def primitives(self) -> list[Primitive]:
+        return [*self.figures, *self.texts, *self.emblems]
 
     @classmethod
     def of(cls, width: float, height: float, primitives: Sequence[Primitive]) -> "Picture":
         return cls(
             math.ceil(width),
             math.ceil(height),
-            tuple(item for item in primitives if not isinstance(item, Text)),
+            tuple(item for item in primitives if isinstance(item, Box | Oval | Path)),
             tuple(item for item in primitives if isinstance(item, Text) and item.text),
+            tuple(item for item in primitives if isinstance(item, Emblem)),
         )
 
     def missing_characters(self) -> list[str]:

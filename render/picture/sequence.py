@@ -23,7 +23,7 @@ from render.picture.primitives import (
 )
 from render.picture.shapes import MARKED_WIDTH, cross, draw_shape, stick_figure
 from render.picture.theme import Theme
-from render.scene import Point, Rect
+from render.scene import LINE_HEIGHT, Point, Rect
 from render.sequence_scene import (
     CROSS_REACH,
     DOT_RADIUS,
@@ -60,6 +60,11 @@ class _Painter:
         self._marks = marks
 
     def scene(self, scene: SequenceScene) -> Iterator[Primitive]:
+        for box in scene.boxes:
+            # With no border, which labels would have to keep clear of.
+            yield Box(box.box, self._theme.shade, None, 6)
+            name = box.box._replace(h=LINE_HEIGHT * len(box.compartments[0]) + 10)
+            yield from lettering(box.compartments[0], name, self._theme.quiet_text)
         for lifeline in scene.lifelines:
             yield from self._lifeline(lifeline)
         for frame in scene.frames:

@@ -14,7 +14,7 @@ ACTOR_HEIGHT = 70
 BAR_THICKNESS = 6
 MARKED_WIDTH = 2
 TITLE_SIZE = 17
-_CLASS_RADIUS = 4
+CLASS_RADIUS = 4
 _STATE_RADIUS = 12
 _NOTE_FOLD = 10
 
@@ -25,17 +25,18 @@ class Look(NamedTuple):
     text: str
     # The solid colour of dots and bars.
     ink: str
+    quiet: str
 
 
 def look_of(shape: Shape, theme: Theme) -> Look:
     tone = theme.tone_of(shape)
     if shape.mark:
         colour = theme.mark(shape.mark)
-        return Look(tone, Pen(colour, MARKED_WIDTH), theme.text, colour)
+        return Look(tone, Pen(colour, MARKED_WIDTH), theme.text, colour, theme.quiet_text)
     own = shape.styling or Styling()
     text = own.ink or (WHITE if own.fill and _is_dark(own.fill) else theme.text)
     ink = own.ink or (tone.border if shape.fill else theme.line)
-    return Look(tone, Pen(tone.border, own.line_width, own.dashed), text, ink)
+    return Look(tone, Pen(tone.border, own.line_width, own.dashed), text, ink, theme.quiet_text)
 
 
 def _is_dark(colour: str) -> bool:
@@ -44,36 +45,36 @@ def _is_dark(colour: str) -> bool:
 
 
 def draw_shape(shape: Shape, theme: Theme) -> Iterator[Primitive]:
-    figure = shape.styling and shape.styling.figure
-    return (_FIGURES[figure] if figure else _PAINTERS[shape.kind])(shape, look_of(shape, theme))
+    """In the usual figure of its kind."""
+    return _PAINTERS[shape.kind](shape, look_of(shape, theme))
 
 
-def _font_size(shape: Shape) -> float:
+def font_size_of(shape: Shape) -> float:
     return shape.styling.font_size if shape.styling else FONT_SIZE
 
 
-def _height(shape: Shape, lines: Sequence[Line]) -> float:
-    return len(lines) * line_step(_font_size(shape))
+def height_of(shape: Shape, lines: Sequence[Line]) -> float:
+    return len(lines) * line_step(font_size_of(shape))
 
 
-def _written(
+def written(
     shape: Shape, lines: Sequence[Line], box: Rect, look: Look, align: Alignment = "center"
 ) -> Iterator[Primitive]:
     if not shape.styling:
-        return lettering(lines, box, look.text, align)
+        return lettering(lines, box, look.text, align, quiet=look.quiet)
     # Text may use the padding before it has to shrink.
     spare = min(shape.box.right - box.right - 2, 6)
     box = box._replace(w=box.w + spare) if align == "left" else padded(box, -spare)
     return lettering(lines, box, look.text, align, shape.styling.font_size, fit=True)
 
 
-def _aligned(shape: Shape, box: Rect, look: Look, usual: Alignment) -> Iterator[Primitive]:
+def aligned(shape: Shape, box: Rect, look: Look, usual: Alignment) -> Iterator[Primitive]:
     """All its lines, where its styling wants them in the box."""
     lines, own = all_lines(shape), shape.styling or Styling()
-    height = min(_height(shape, lines) + 10, box.h)
+    height = min(height_of(shape, lines) + 10, box.h)
     if own.valign in ("top", "bottom"):
         box = box._replace(y=box.y if own.valign == "top" else box.bottom - height, h=height)
-    return _written(shape, lines, padded(box), look, own.align or usual)
+    return written(shape, lines, padded(box), look, own.align or usual)
 
 
 def all_lines(shape: Shape) -> list[Line]:
@@ -87,7 +88,7 @@ def name_alignment(shape: Shape) -> Alignment:
 def compartment_boxes(shape: Shape) -> list[Rect]:
     """Spare height is shared out as padding; what is left goes to the last compartment."""
     box = shape.box
-    heights = [_height(shape, lines) + 5 for lines in shape.compartments]
+    heights = [height_of(shape, lines) + 5 for lines in shape.compartments]
     padding = min(5, (box.h - sum(heights)) / max(len(heights), 1))
     boxes, y = [], box.y
     for height in heights:
@@ -97,9 +98,9 @@ def compartment_boxes(shape: Shape) -> list[Rect]:
 
 
 def package_tab(shape: Shape) -> Rect:
-    lines, scale = next(iter(shape.compartments), ()), _font_size(shape) / FONT_SIZE
+    lines, scale = next(iter(shape.compartments), ()), font_size_of(shape) / FONT_SIZE
     width = max((text_width(text.text, text.bold) for text in lines), default=20) * scale + 20
-    height = 10 + _height(shape, lines) if len(lines) > 1 else 20 * scale
+    height = 10 + height_of(shape, lines) if len(lines) > 1 else 20 * scale
     return Rect(shape.box.x, shape.box.y, min(width, shape.box.w), height)
 
 
@@ -116,33 +117,33 @@ def stick_figure(box: Rect, fill: str, pen: Pen) -> Iterator[Primitive]:
     yield circle(at(0, 10.5), 9.5 * unit, fill, pen)
 
 
-def _compartments(shape: Shape, look: Look, radius: float) -> Iterator[Primitive]:
+def compartments(shape: Shape, look: Look, radius: float) -> Iterator[Primitive]:
     box = shape.box
     head, *others = compartment_boxes(shape)
     yield Box(box, look.tone.pale, None, radius)
     yield Box(head, look.tone.fill, None, radius)
     yield Box(Rect(head.x, head.centre.y, head.w, head.h / 2), look.tone.fill)
     align = (shape.styling and shape.styling.align) or name_alignment(shape)
-    yield from _written(shape, shape.compartments[0], padded(head), look, align)
+    yield from written(shape, shape.compartments[0], padded(head), look, align)
     rule = Pen(look.tone.border, 0.6)
     yield line(box.x, head.bottom, box.right, head.bottom, rule)
     for lines, area in zip(shape.compartments[1:], others, strict=True):
         if area is not others[0]:
             yield line(box.x, area.y, box.right, area.y, rule)
-        yield from _written(shape, lines, padded(area), look, "left")
+        yield from written(shape, lines, padded(area), look, "left")
     yield Box(box, None, look.pen, radius)
 
 
 def _panel(shape: Shape, look: Look, radius: float) -> Iterator[Primitive]:
     if len(shape.compartments) > 1:
-        yield from _compartments(shape, look, radius)
+        yield from compartments(shape, look, radius)
     else:
         yield Box(shape.box, look.tone.fill, look.pen, radius)
         yield from _text(shape, look)
 
 
 def _class(shape: Shape, look: Look) -> Iterator[Primitive]:
-    return _panel(shape, look, _CLASS_RADIUS)
+    return _panel(shape, look, CLASS_RADIUS)
 
 
 def _rounded(shape: Shape, look: Look) -> Iterator[Primitive]:
@@ -150,41 +151,33 @@ def _rounded(shape: Shape, look: Look) -> Iterator[Primitive]:
 
 
 def _composite(shape: Shape, look: Look) -> Iterator[Primitive]:
-    return (_compartments if shape.compartments else _panel)(shape, look, _STATE_RADIUS)
+    return (compartments if shape.compartments else _panel)(shape, look, _STATE_RADIUS)
 
 
 def _package(shape: Shape, look: Look) -> Iterator[Primitive]:
     box, tab = shape.box, package_tab(shape)
     yield Box(tab, look.tone.fill, look.pen)
     yield Box(Rect(box.x, tab.bottom, box.w, box.h - tab.h), look.tone.pale, look.pen)
-    yield from _tab_and_body(shape, tab, look)
+    yield from tab_and_body(shape, tab, look)
 
 
-def _frame(shape: Shape, look: Look) -> Iterator[Primitive]:
-    box, tab = shape.box, package_tab(shape)
-    yield Box(box, shape.styling.fill if shape.styling else None, look.pen)
-    cut = (tab.right, tab.bottom - 7), (tab.right - 7, tab.bottom)
-    yield polygon(look.tone.fill, look.pen, tab[:2], (tab.right, tab.y), *cut, (tab.x, tab.bottom))
-    yield from _tab_and_body(shape, tab, look)
-
-
-def _tab_and_body(shape: Shape, tab: Rect, look: Look) -> Iterator[Primitive]:
+def tab_and_body(shape: Shape, tab: Rect, look: Look) -> Iterator[Primitive]:
     box, y = shape.box, tab.bottom
     for index, lines in enumerate(shape.compartments):
         if not index:
-            yield from _written(shape, lines, tab._replace(x=tab.x + 6, w=tab.w - 12), look)
+            yield from written(shape, lines, tab._replace(x=tab.x + 6, w=tab.w - 12), look)
             continue
         if index > 1:
             yield line(box.x, y, box.right, y, look.pen._replace(dashed=True))
-        area = Rect(box.x, y, box.w, _height(shape, lines) + 5)
-        yield from _written(shape, lines, padded(area), look, "left")
+        area = Rect(box.x, y, box.w, height_of(shape, lines) + 5)
+        yield from written(shape, lines, padded(area), look, "left")
         y = area.bottom
 
 
 def _boundary(shape: Shape, look: Look) -> Iterator[Primitive]:
     yield Box(shape.box, look.tone.pale, look.pen)
-    name = shape.box._replace(h=_height(shape, all_lines(shape)) + 10)
-    yield from _aligned(shape, shape.box if shape.styling else name, look, name_alignment(shape))
+    name = shape.box._replace(h=height_of(shape, all_lines(shape)) + 10)
+    yield from aligned(shape, shape.box if shape.styling else name, look, name_alignment(shape))
 
 
 def _note(shape: Shape, look: Look) -> Iterator[Primitive]:
@@ -194,11 +187,11 @@ def _note(shape: Shape, look: Look) -> Iterator[Primitive]:
     corners = (box.x, box.y), top, side, (box.right, box.bottom), (box.x, box.bottom)
     yield polygon(look.tone.fill, look.pen, *corners)
     yield Path((top, fold, side), None, look.pen._replace(width=0.6))
-    yield from _aligned(shape, box, look, "left")
+    yield from aligned(shape, box, look, "left")
 
 
 def _text(shape: Shape, look: Look) -> Iterator[Primitive]:
-    return _aligned(shape, shape.box, look, "center")
+    return aligned(shape, shape.box, look, "center")
 
 
 def _bare_text(shape: Shape, look: Look) -> Iterator[Primitive]:
@@ -206,6 +199,8 @@ def _bare_text(shape: Shape, look: Look) -> Iterator[Primitive]:
     lines, size = all_lines(shape), float(FONT_SIZE)
     if shape.styling:
         return _text(shape, look)
+    if shape.left_aligned:
+        return written(shape, lines, padded(shape.box, 4), look, "left")
     if len(lines) == 1 and lines[0].bold:
         room = shape.box.w / (drawn_width(lines[0].text, bold=True) or 1)
         size = max(size, min(TITLE_SIZE, math.floor(size * room)))
@@ -216,24 +211,23 @@ def _actor(shape: Shape, look: Look) -> Iterator[Primitive]:
     box, lines = shape.box, all_lines(shape)
     pen = Pen(look.ink, max(look.pen.width, 1.5))
     yield from stick_figure(box._replace(h=ACTOR_HEIGHT), look.tone.fill, pen)
-    name = Rect(box.x, box.y + ACTOR_HEIGHT, box.w, _height(shape, lines) + 8)
-    yield from lettering(lines, name, look.text, size=_font_size(shape))
-
-
-def _lollipop(shape: Shape, look: Look) -> Iterator[Primitive]:
-    box, lines = shape.box, all_lines(shape)
-    yield circle(Point(box.centre.x, box.y + 20), 10, look.tone.fill, look.pen)
-    name = Rect(box.x, box.y + 30, box.w, _height(shape, lines) + 8)
-    yield from lettering(lines, name, look.text, size=_font_size(shape))
-
-
-def _cross(shape: Shape, look: Look) -> Iterator[Primitive]:
-    return cross(shape.box.centre, min(shape.box[2:]) / 2, Pen(look.ink, 2))
+    name = Rect(box.x, box.y + ACTOR_HEIGHT, box.w, height_of(shape, lines) + 8)
+    yield from lettering(lines, name, look.text, size=font_size_of(shape))
 
 
 def _usecase(shape: Shape, look: Look) -> Iterator[Primitive]:
-    yield Oval(shape.box, look.tone.fill, look.pen)
-    yield from _text(shape, look)
+    box = shape.box
+    yield Oval(box, look.tone.fill, look.pen)
+    if len(shape.compartments) != 2:
+        yield from _text(shape, look)
+        return
+    # Its extension points stand below a rule.
+    upper, lower = (height_of(shape, lines) + 4 for lines in shape.compartments)
+    y = box.centre.y + (upper - lower) / 2
+    half = box.w / 2 * math.sqrt(max(1 - ((upper - lower) / box.h) ** 2, 0))
+    yield line(box.centre.x - half, y, box.centre.x + half, y, Pen(look.tone.border, 0.6))
+    yield from written(shape, shape.compartments[0], box._replace(y=y - upper, h=upper), look)
+    yield from written(shape, shape.compartments[1], box._replace(y=y, h=lower), look)
 
 
 def _diamond(shape: Shape, look: Look) -> Iterator[Primitive]:
@@ -297,5 +291,5 @@ _PAINTERS: dict[ShapeKind, Callable[[Shape, Look], Iterator[Primitive]]] = {
     "flow_final": _flow_final,
     "history": _history,
     "deep_history": _history,
+    "ball": _usecase,
 }
-_FIGURES = {"frame": _frame, "lollipop": _lollipop, "cross": _cross}

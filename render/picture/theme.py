@@ -54,8 +54,20 @@ class Theme:
         return BLACK if self.monochrome else "#9aa5b6"
 
     @property
+    def rule(self) -> str:
+        return "#d0d0d0" if self.monochrome else "#d5dbe4"
+
+    @property
+    def shade(self) -> str:
+        return "#f4f4f4" if self.monochrome else "#f3f5f9"
+
+    @property
     def container(self) -> Tone:
         return self._unless_monochrome(_CONTAINER)
+
+    @property
+    def note(self) -> Tone:
+        return self._unless_monochrome(_NOTE)
 
     def tone(self, colour: Colour | None = None) -> Tone:
         return self._unless_monochrome(PALETTE[colour] if colour else _DEFAULT)
@@ -68,7 +80,7 @@ class Theme:
 
     def _usual_tone(self, shape: Shape) -> Tone:
         if shape.fill is None and shape.kind == "note":
-            return self._unless_monochrome(_NOTE)
+            return self.note
         if shape.fill is None and shape.kind in ("package", "boundary"):
             return self.container
         return self.tone(shape.fill)

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from diagram.core.base import BaseDiagram
 from diagram.core.notice import Notice, UserError
+from diagram.types.classes.model import Reading
 from render.layout import boxes
 from render.layout.graph import DOWN, END_ROLES, RIGHT, SIDES, Edge, Graph, Node, Text, Trunk
 from render.scene import LabelRole
+from render.text import text_width
 
 # A note that has line breaks of its own keeps them, if it can.
 _NOTE_WIDTHS = (240, 460)
@@ -35,6 +37,21 @@ def nest(nodes: Mapping[str, Node], parents: Iterable[tuple[str, str | None]]) -
 def texts(**given: str | None) -> dict[LabelRole, Text]:
     roles: tuple[LabelRole, ...] = ("middle", *END_ROLES[0], *END_ROLES[1])
     return {role: text for role in roles if (text := boxes.label(given.get(role)))}
+
+
+def name_line(edge: Edge, reading: Reading) -> None:
+    """Makes its middle text an association's name, with room for the reading triangle."""
+    if text := edge.texts.get("middle"):
+        edge.reading = reading
+        if reading != "none":
+            width = max(text_width(line + " ▶") for line in (text.lines[0], text.lines[-1]))
+            edge.texts["middle"] = text._replace(w=max(text.w, width))
+
+
+def follow_direction(edges: Iterable[Edge], diagram: BaseDiagram) -> None:
+    """A direction that was asked for holds for every line."""
+    for edge in edges if diagram.layout.direction != "auto" else ():
+        edge.pull = "parent" if edge.pull == "parent" else "flow"
 
 
 def share_trunks(edges: Iterable[Edge], end: int = 1) -> None:
@@ -65,6 +82,8 @@ def add_junction(graph: Graph, edge_id: str) -> Node:
         replace(edge, target=junction, heads=(edge.heads[0], "none"), texts=early, trunk=None),
         replace(edge, source=junction, heads=("none", edge.heads[1]), texts=late, trunk=None),
     ]
+    graph.edges[index].end_boxes = edge.end_boxes[0], None
+    graph.edges[index + 1].end_boxes = None, edge.end_boxes[1]
     return junction
 
 

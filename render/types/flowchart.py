@@ -1,5 +1,6 @@
 """The graph of a flowchart."""
 
+from diagram.core.base import Colour
 from diagram.types.activity.model import ActivityDiagram
 from diagram.types.flowchart import FlowchartDiagram, caption
 from render.layout import boxes
@@ -10,6 +11,12 @@ from render.types.building import texts
 from render.types.flows import activity_graph
 
 _OUTLINED_TEXT_WIDTH = 110
+_COLOURS: dict[str, Colour] = {
+    "initial": "green",
+    "final": "grey",
+    "flow_final": "grey",
+    "decision": "yellow",
+}
 
 
 def flowchart_graph(diagram: FlowchartDiagram) -> Graph:
@@ -17,6 +24,7 @@ def flowchart_graph(diagram: FlowchartDiagram) -> Graph:
     graph = activity_graph(ActivityDiagram(**dict(diagram) | {"type": "activity"}))
     nodes = {node.id: node for node in graph.nodes}
     for step in diagram.nodes:
+        nodes[step.id].fill = _COLOURS.get(step.kind)
         if step.kind != "action" and (words := caption(step)):
             node, text = nodes[step.id], _compact(words)
             node.kind = "diamond" if step.kind == "decision" else "usecase"

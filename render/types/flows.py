@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from diagram.core.base import BaseDiagram
 from diagram.types.activity.model import ActivityDiagram
+from diagram.types.activity.model import Node as Step
 from diagram.types.state import State, StateDiagram, Transition
 from render.layout import boxes
 from render.layout.graph import DOWN, POINTED, RIGHT, Edge, Graph, Node, NodeKind
-from render.scene import UNNAMED_LANE_ID
+from render.scene import PARTITION_ID, UNNAMED_LANE_ID, Line
 from render.text import text_width
 from render.types.building import add_notes, forward_side, nest, share_trunks, texts
 
@@ -25,7 +26,7 @@ _CIRCLES: dict[str, NodeKind] = {
 def activity_graph(diagram: ActivityDiagram) -> Graph:
     forward = _forward(diagram)
     nodes = {
-        node.id: boxes.rounded(node.id, [boxes.lines(node.name, _ACTION_WIDTH)])
+        node.id: boxes.rounded(node.id, [_action_text(node, diagram)])
         if node.kind == "action"
         else _control_node(node.id, node.kind, node.name, forward)
         for node in diagram.nodes
@@ -41,11 +42,28 @@ def activity_graph(diagram: ActivityDiagram) -> Graph:
         nodes[lane.id] = boxes.heading(lane.id, "boundary", [boxes.lines(lane.name, bold=True)])
         graph.lanes.append(nodes[lane.id])
     nest(nodes, ((node.id, node.lane) for node in diagram.nodes))
-    graph.nodes += graph.lanes
+    graph.nodes += graph.lanes or _partitions(diagram, nodes)
     _finish(graph, diagram)
     if graph.lanes:
         _give_everything_a_lane(graph)
     return graph
+
+
+def _action_text(action: Step, diagram: ActivityDiagram) -> tuple[Line, ...]:
+    """Where lanes leave no room for frames, UML puts a partition's name in brackets."""
+    above = f"({action.partition})" if diagram.lanes and action.partition else ""
+    return boxes.details(above, _ACTION_WIDTH) + boxes.lines(action.name, _ACTION_WIDTH)
+
+
+def _partitions(diagram: ActivityDiagram, nodes: dict[str, Node]) -> list[Node]:
+    frames: dict[str, Node] = {}
+    for node in diagram.nodes:
+        if (name := node.partition.strip()) and name not in frames:
+            heading = [boxes.lines(name, bold=True)]
+            frames[name] = boxes.heading(f"{PARTITION_ID}{len(frames)}", "boundary", heading)
+        if name:
+            frames[name].adopt(nodes[node.id])
+    return list(frames.values())
 
 
 def state_graph(diagram: StateDiagram) -> Graph:

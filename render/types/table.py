@@ -7,7 +7,7 @@ from typing import Any
 from diagram.core.base import Layout
 from diagram.core.linking import link
 from diagram.core.notice import Notice
-from diagram.types import CORE_TYPES, DRAFTED, FURTHER_TYPES, Diagram, DiagramType
+from diagram.types import DRAFTED, Diagram, DiagramType
 from render.formats.mermaid import write_classes as mermaid_classes
 from render.formats.mermaid import write_sequence as mermaid_sequence
 from render.formats.mermaid import write_state as mermaid_state
@@ -18,18 +18,24 @@ from render.formats.mermaid.write_mindmap import write_mindmap
 from render.formats.mermaid.write_plans import ArchitectureWriter, ProcessWriter
 from render.formats.plantuml import write_classes, write_sequence, write_state, write_usecase
 from render.formats.plantuml.write_activity import write_activity
+from render.formats.plantuml.write_objects import ObjectWriter
+from render.formats.plantuml.write_structure import C4Writer, StructureWriter
 from render.formats.textual.writer import Written
+from render.layout.gantt.rows import gantt_scene
 from render.layout.graph import Drawing, Graph, Node
 from render.layout.grid.search import draw_on_table
+from render.layout.tree import draw_tree
 from render.layout.usecase.search import draw_star
+from render.marking import with_suggestions_marked
 from render.options import Format, Graphviz
-from render.scene import Point
-from render.types.architecture import architecture_graph
+from render.scene import Point, Scene
 from render.types.classes import class_graph
 from render.types.er import er_graph
 from render.types.flowchart import flowchart_graph
 from render.types.flows import activity_graph, state_graph
 from render.types.mindmap import mindmap_graph
+from render.types.objects import object_graph
+from render.types.structure import structure_graph
 from render.types.usecase import use_case_graph
 
 Write = Callable[[Any], Written]
@@ -37,13 +43,13 @@ Write = Callable[[Any], Written]
 
 @dataclass(frozen=True)
 class Rendering:
-    # Its boxes and lines. They give the picture and the draw.io file.
+    # Its boxes and lines. They give the picture, and the UMLet and draw.io files.
     graph: Callable[[Any], Graph] | None
     mermaid: Write | None = None
     plantuml: Write | None = None
     arrange: Callable[[Graph, Layout, Mapping[Node, Point], Graphviz], Drawing] = draw_on_table
-    # Then our own layout serves only the draw.io file.
-    is_drawn_by_mermaid: bool = False
+    # For one that is no graph.
+    scene: Callable[[Any], Scene] | None = None
 
 
 def _by(writer: Callable[[Any], Any]) -> Write:
@@ -64,12 +70,15 @@ RENDERING: dict[DiagramType, Rendering] = {
     "activity": Rendering(activity_graph, _by(ActivityWriter), write_activity),
     "state": Rendering(state_graph, _by(mermaid_state.StateWriter), _by(write_state.StateWriter)),
     "flowchart": Rendering(flowchart_graph, _by(ProcessWriter)),
-    "mindmap": Rendering(mindmap_graph, write_mindmap, is_drawn_by_mermaid=True),
-    "gantt": Rendering(None, _by(GanttWriter), is_drawn_by_mermaid=True),
-    "er": Rendering(er_graph, _by(ErWriter), is_drawn_by_mermaid=True),
-    "architecture": Rendering(
-        architecture_graph, _by(ArchitectureWriter), is_drawn_by_mermaid=True
+    "mindmap": Rendering(mindmap_graph, write_mindmap, arrange=draw_tree),
+    "gantt": Rendering(None, _by(GanttWriter), scene=gantt_scene),
+    "er": Rendering(er_graph, _by(ErWriter)),
+    **dict.fromkeys(
+        ("architecture", "component", "deployment", "package"),
+        Rendering(structure_graph, _by(ArchitectureWriter), _by(StructureWriter)),
     ),
+    "c4": Rendering(structure_graph, _by(ArchitectureWriter), _by(C4Writer)),
+    "object": Rendering(object_graph, None, _by(ObjectWriter)),
 }
 if unlisted := RENDERING.keys() ^ DRAFTED.keys():
     raise TypeError(f"{unlisted} needs a row in {__name__}")
@@ -79,32 +88,20 @@ def write_plantuml(diagram: Diagram) -> Written:
     """With warnings for what PlantUML cannot express."""
     write = RENDERING[diagram.type].plantuml
     assert write, "ask `why_not` first"
-    return write(link(diagram))
+    return write(with_suggestions_marked(link(diagram)))
 
 
 def write_mermaid(diagram: Diagram) -> Written:
     """With warnings for what Mermaid cannot express."""
     write = RENDERING[diagram.type].mermaid
     assert write, "ask `why_not` first"
-    return write(link(diagram))
+    return write(with_suggestions_marked(link(diagram)))
 
 
 def why_not(type_: DiagramType, format_: Format) -> Notice | None:
     if (row := RENDERING.get(type_)) is None:
         return None
-    if row.mermaid and type_ not in CORE_TYPES and format_ in ("uxf", "puml"):
-        return Notice(
-            "Only UML diagrams have a {format} file. Ask for mmd, which is this diagram's "
-            "Mermaid source.",
-            format=format_,
-        )
-    has = {
-        "uxf": type_ in CORE_TYPES,
-        "puml": row.plantuml,
-        "mmd": row.mermaid,
-        # What we draw ourselves can always be written, with or without a graph.
-        "drawio": row.graph or not row.is_drawn_by_mermaid,
-    }
+    has = {"puml": row.plantuml, "mmd": row.mermaid, "xmi": type_ == "class"}
     if has.get(format_, True):
         return None
     what = DRAFTED[type_].in_a_sentence
@@ -118,7 +115,6 @@ def possible_formats(type_: DiagramType, formats: Iterable[Format]) -> tuple[For
 
 
 def attached_formats(type_: DiagramType, formats: Iterable[Format]) -> tuple[Format, ...]:
-    """A chat's usual files. A plan has its Mermaid source in place of a UML one."""
-    sources = ("uxf", "puml") if type_ in FURTHER_TYPES else ()
-    swapped: list[Format] = ["mmd" if format_ in sources else format_ for format_ in formats]
+    """A chat's usual files. A type with no PlantUML has its Mermaid source in that place."""
+    swapped: list[Format] = ["mmd" if f == "puml" and why_not(type_, f) else f for f in formats]
     return possible_formats(type_, dict.fromkeys(swapped))

@@ -1,15 +1,21 @@
 """The graph of a use case diagram."""
 
-from diagram.types.usecase import Actor, Relation, UseCase, UseCaseDiagram
+from diagram.types.usecase import (
+    POINT_PREFIX,
+    POINTS_HEADING,
+    Actor,
+    Relation,
+    UseCase,
+    UseCaseDiagram,
+)
 from render.layout import boxes
 from render.layout.graph import DOWN, LEFT, RIGHT, Edge, Graph, Node, round_up
-from render.scene import BOUNDARY_ID, GRID, LINE_HEIGHT, Head
+from render.scene import BOUNDARY_ID, GRID, LINE_HEIGHT, Head, Line
 from render.types.building import add_notes, nest, share_trunks, texts
 
 # More use cases than this get flat ellipses, so that their column does not grow too long.
 _FEW = 8
 _CASE_WIDTHS = (150, 190)
-_ACTOR_WIDTH = 130
 # An ellipse is this much larger than the rectangle in it.
 _ELLIPSE = 1.42
 
@@ -17,7 +23,8 @@ _ELLIPSE = 1.42
 def use_case_graph(diagram: UseCaseDiagram) -> Graph:
     nodes = {actor.id: _actor_node(actor) for actor in diagram.actors}
     nodes |= {
-        case.id: _case_node(case, len(diagram.use_cases) > _FEW) for case in diagram.use_cases
+        case.id: _case_node(case, diagram.extension_points(case), len(diagram.use_cases) > _FEW)
+        for case in diagram.use_cases
     }
     nodes |= {system.id: _boundary(system.id, system.name) for system in diagram.systems}
     if diagram.use_cases and not diagram.systems:
@@ -28,7 +35,7 @@ def use_case_graph(diagram: UseCaseDiagram) -> Graph:
     boxes.enlarge_if_empty(nodes[system.id] for system in diagram.systems)
     edges = [_edge(relation, nodes) for relation in diagram.relations]
     share_trunks(edge for edge in edges if edge.pull == "parent")
-    graph = Graph("star", DOWN, list(nodes.values()), edges)
+    graph = Graph("star", DOWN, list(nodes.values()), edges, has_title=BOUNDARY_ID in nodes)
     _join_families(edges)
     add_notes(graph, diagram)
     for wish in diagram.layout.placements:
@@ -70,24 +77,19 @@ def _boundary(id_: str, name: str) -> Node:
 
 
 def _actor_node(actor: Actor) -> Node:
-    text = boxes.stereotype_lines(actor.stereotype) + boxes.lines(actor.name, _ACTOR_WIDTH)
-    w = round_up(max(boxes.widest(text) + 10, 60), 2 * GRID)
-    # The height that UMLet gives it on loading.
-    return Node(
-        actor.id,
-        "actor",
-        w,
-        round_up(86 + LINE_HEIGHT * len(text)),
-        (text,),
-        flank=LEFT if actor.primary else RIGHT,
-    )
+    node = boxes.actor(actor.id, actor.name, actor.stereotype)
+    node.flank = LEFT if actor.primary else RIGHT
+    return node
 
 
-def _case_node(case: UseCase, flat: bool) -> Node:
-    text = boxes.stereotype_lines(case.stereotype) + boxes.lines(case.name, _CASE_WIDTHS[flat])
+def _case_node(case: UseCase, points: list[str], flat: bool) -> Node:
+    name = boxes.stereotype_lines(case.stereotype) + boxes.lines(case.name, _CASE_WIDTHS[flat])
+    below = [line for point in points for line in boxes.member_lines(point)]
+    parts = (name, (Line(POINTS_HEADING, bold=True), *below)) if points else (name,)
+    text = [line for part in parts for line in part]
     w = round_up(max(_ELLIPSE * boxes.widest(text) + 10, 120), 2 * GRID)
     h = round_up(max(_ELLIPSE * LINE_HEIGHT * len(text) + 10, 40 if flat else 60), 2 * GRID)
-    return Node(case.id, "usecase", w, h, (text,))
+    return Node(case.id, "usecase", w, h, parts)
 
 
 def _edge(relation: Relation, nodes: dict[str, Node]) -> Edge:
@@ -95,6 +97,7 @@ def _edge(relation: Relation, nodes: dict[str, Node]) -> Edge:
     dashed = kind in ("include", "extend", "dependency")
     head: Head = "open" if dashed or relation.directed else "none"
     keyword = f"«{kind}»" if kind in ("include", "extend") else ""
+    point = relation.extension_point and POINT_PREFIX + relation.extension_point
     return Edge(
         relation.id,
         nodes[relation.source],
@@ -102,5 +105,5 @@ def _edge(relation: Relation, nodes: dict[str, Node]) -> Edge:
         "parent" if kind == "inheritance" else "near",
         dashed,
         ("none", "triangle" if kind == "inheritance" else head),
-        texts(middle=f"{keyword}\n{relation.label}"),
+        texts(middle=f"{keyword}\n{relation.label}\n{point}"),
     )

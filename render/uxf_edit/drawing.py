@@ -90,7 +90,7 @@ def _of_script(
         parts = [draw_sequence(scene, marks)]
         if others:
             parts.append(draw_scene(scene_of(others, timeline.monochrome, scene.width), {}))
-        primitives = [each for part in parts for each in (*part.figures, *part.texts)]
+        primitives = [each for part in parts for each in part.primitives]
         return Picture.of(parts[-1].width, max(part.height for part in parts), primitives)
 
     return Drawing(

@@ -11,7 +11,7 @@ from render.formats.uxf.graph import relation_box, relation_element, shift_comma
 from render.formats.uxf.panel import Panel, with_settings
 from render.formats.uxf.sheet import Piece
 from render.formats.uxf.sticking import STICKING_DISTANCE, is_near
-from render.formats.uxf.wires import Wire, aimed
+from render.formats.uxf.wires import Wire, aimed, onward_of
 from render.geometry import cuts, grown, length, overlap, point_along
 from render.layout.assembly import connectors_of
 from render.layout.fixed.standing import Standing, route_between
@@ -183,7 +183,10 @@ class Lines:
         return self._aimed(connector.id, replace(element, box=relation_box(points), points=points))
 
     def _aimed(self, id_: str, element: UxfElement) -> UxfElement:
-        return aimed(element, self._matches[id_][0].pieces[0].points, id_ in self._reread)
+        wire, old, new = self._matches[id_]
+        before = onward_of(wire.pieces[0].element) * (-1 if id_ in self._reread else 1)
+        is_changed = new.onward is not None and new.onward != old.onward
+        return aimed(element, new.onward or 0 if is_changed else before)
 
 
 def _add_line(standing: Standing, element: UxfElement, edges: Sequence[Edge] = ()) -> None:

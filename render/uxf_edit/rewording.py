@@ -13,7 +13,7 @@ from render.formats.uxf.members import Entry, Member, entries, is_hidden, member
 from render.formats.uxf.panel import Panel, respelled, squashed, with_commands, with_settings
 from render.layout import boxes
 from render.layout.graph import END_ROLES, Edge
-from render.scene import FONT_SIZE, Head, LabelRole, Line
+from render.scene import FONT_SIZE, EndBoxes, Head, LabelRole, Line
 
 _OTHER_END: dict[LabelRole, LabelRole] = {
     a: b for pair in zip(*END_ROLES, strict=True) for a, b in (pair, pair[::-1])
@@ -205,17 +205,30 @@ class Look:
     heads: tuple[Head, Head]
     dashed: bool
     texts: Mapping[LabelRole, tuple[str, ...]]
+    end_boxes: EndBoxes = (None, None)
+    # Of an association's name: 1 if it reads to the last point, -1 for the first, or 0.
+    onward: int | None = None
 
     @classmethod
     def of(cls, pieces: Sequence[Edge]) -> "Look":
         first, last = pieces[0], pieces[-1]
         texts = {role: text.lines for edge in pieces for role, text in edge.texts.items()}
         ends, heads = (first.source.id, last.target.id), (first.heads[0], last.heads[1])
-        return cls(ends, heads, first.dashed, texts)
+        onward = {"forward": 1, "backward": -1, "none": 0, None: None}[first.reading]
+        return cls(
+            ends, heads, first.dashed, texts, (first.end_boxes[0], last.end_boxes[1]), onward
+        )
 
     def turned(self) -> "Look":
         texts = {other_end(role): lines for role, lines in self.texts.items()}
-        return Look(self.ends[::-1], self.heads[::-1], self.dashed, texts)
+        return Look(
+            self.ends[::-1],
+            self.heads[::-1],
+            self.dashed,
+            texts,
+            self.end_boxes[::-1],
+            self.onward and -self.onward,
+        )
 
     def says(self, role: LabelRole) -> str:
         return squashed("".join(self.texts.get(role, ())))
@@ -233,10 +246,10 @@ def other_end(role: LabelRole) -> LabelRole:
 
 
 def relabelled(element: UxfElement, old: Look, new: Look) -> UxfElement:
-    if (old.heads, old.dashed) != (new.heads, new.dashed):
-        theirs = "lt=" + Panel(element).settings.get("lt", "-").strip()
-        was, now = (line_type(look.heads, look.dashed) for look in (old, new))
-        element = with_settings(element, "lt", [respelled(theirs, was, now)])
+    was, now = (line_type(look.heads, look.dashed, look.end_boxes)[3:] for look in (old, new))
+    if was != now:
+        theirs = Panel(element).settings.get("lt", "-").strip()
+        element = with_settings(element, "lt", [f"lt={respelled(theirs, was, now)}"])
     for role in old.differences(new):
         lines = label_lines(role, new.texts[role]) if role in new.texts else []
         if role != "middle":

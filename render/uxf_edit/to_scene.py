@@ -22,6 +22,7 @@ from render.scene import (
     MARGIN,
     TITLE_ID,
     Connector,
+    Figure,
     Label,
     Line,
     Point,
@@ -43,17 +44,26 @@ _SHAPES: dict[str, tuple[ShapeKind, Styling]] = {
     "UMLClass": ("class", Styling(valign="top")),
     "UMLObject": ("class", Styling()),
     "UMLPackage": ("package", Styling()),
-    "UMLFrame": ("package", Styling(figure="frame")),
+    "UMLFrame": ("package", Styling()),
     "UMLNote": ("note", Styling(valign="top")),
     "Text": ("text", Styling(align="left", valign="top")),
     "UMLActor": ("actor", Styling()),
-    "UMLInterface": ("text", Styling(figure="lollipop")),
+    "UMLInterface": ("text", Styling()),
     "UMLUseCase": ("usecase", Styling()),
     "UMLState": ("rounded", Styling()),
     "UMLSyncBarHorizontal": ("bar", Styling()),
     "UMLSyncBarVertical": ("bar", Styling()),
-    "termination": ("flow_final", Styling(figure="cross")),
+    "termination": ("flow_final", Styling()),
     **{symbol: (kind, Styling()) for symbol, kind in _PSEUDO_STATES.items()},
+}
+# By symbol, or by the value of `symbol=`.
+_FIGURES: dict[str, Figure] = {
+    "UMLFrame": "frame",
+    "UMLInterface": "lollipop",
+    "UMLDeployment": "cube",
+    "termination": "cross",
+    "component": "component",
+    "artifact": "artifact",
 }
 _PLAIN_BOX: tuple[ShapeKind, Styling] = ("boundary", Styling(valign="top"))
 _OUR_FILLS: dict[str | None, Colour] = {tone.fill: colour for colour, tone in PALETTE.items()}
@@ -158,6 +168,7 @@ def _shape(piece: Piece, boxes: Sequence[Piece]) -> Shape:
     panel, box = piece.panel, piece.box
     kind, usual = _SHAPES.get(piece.symbol, _PLAIN_BOX)
     styling = _styling(panel, usual)
+    figure = _FIGURES.get(piece.symbol) or _FIGURES.get(panel.settings.get("symbol", "").strip())
     if kind == "rounded" and any(map(piece.holds, boxes)):
         kind = "composite"
     width = (box.w - 4) / font_scale(panel) if panel.settings.get("style") == "wordwrap" else 0
@@ -165,13 +176,13 @@ def _shape(piece: Piece, boxes: Sequence[Piece]) -> Shape:
     while compartments[-1] and not compartments[-1][-1].text.strip():
         compartments[-1] = compartments[-1][:-1]
     if kind == "boundary" and compartments[1:]:
-        kind = "class"
+        kind, figure = "class", None
     rows = sum(map(len, compartments))
-    if rows and kind != "actor" and styling.figure != "lollipop":
+    if rows and kind != "actor" and figure != "lollipop":
         room = (box.h - 5 * (len(compartments) - 1)) / rows / LINE_HEIGHT * FONT_SIZE
         styling = replace(styling, font_size=max(min(styling.font_size, room), _SMALLEST_FONT))
     fill = _OUR_FILLS.get(styling.fill)
-    shape = Shape(_id(piece), kind, box, tuple(compartments), fill)
+    shape = Shape(_id(piece), kind, box, tuple(compartments), fill, figure=figure)
     if piece.element.id == TITLE_ID and styling == Styling(align="center", valign="center"):
         return shape
     return replace(shape, styling=replace(styling, fill=None) if fill else styling)
@@ -189,7 +200,7 @@ def _lines(rows: Sequence[Row], width: float) -> tuple[Line, ...]:
 def _reach(shape: Shape) -> Rect:
     """UMLet gives an actor or a lollipop the room that its name needs."""
     styling = shape.styling or Styling()
-    if shape.kind != "actor" and styling.figure != "lollipop":
+    if shape.kind != "actor" and shape.figure != "lollipop":
         return shape.box
     lines = [line for part in shape.compartments for line in part]
     scale = styling.font_size / FONT_SIZE
@@ -202,7 +213,9 @@ def _connector(line: Piece, source: str, target: str) -> Connector:
     heads, dashed, _ = line.panel.stroke
     points, labels = tuple(distinct(line.points)), tuple(labels_of(line))
     connector = Connector(_id(line), source, target, points, dashed, *heads, labels)
-    return replace(connector, styling=_styling(line.panel, Styling()))
+    return replace(
+        connector, styling=_styling(line.panel, Styling()), end_boxes=line.panel.end_boxes
+    )
 
 
 def _moved_line(line: Connector, dx: float, dy: float) -> Connector:

@@ -27,6 +27,7 @@ _TEXTS = {
     "svg": "image/svg+xml",
     "uxf": "application/xml",
     "drawio": "application/xml",
+    "xmi": "application/xml",
     "json": "application/json",
 }
 

@@ -14,8 +14,13 @@ from diagram.types.activity.model import Flow, Lane, Node, Process
 ActivityEditor = Editor[Process]
 
 
-AddLane, AddNode, AddFlow = adding(Lane), adding(Node), adding(Flow)
-Change = changing("Change one field of a node, flow or note.", Node, Flow, Note)
+AddLane, AddNode, AddFlow = adding(Lane), adding(Node, ("name", "kind", "lane")), adding(Flow)
+Change = changing(
+    "Change one field of a node, flow or note. Nodes with one `partition` stand in a frame.",
+    Node,
+    Flow,
+    Note,
+)
 
 
 class InsertAction(Edit):
@@ -36,7 +41,7 @@ class InsertAction(Edit):
         barred = ("final", "flow_final", "decision", "fork") if after else ("initial", "join")
         if anchor.kind in barred:
             raise EditError(f"no single place lies {self.where} this {anchor.kind} node")
-        new = Node(name=self.name, lane=self.lane or anchor.lane)
+        new = Node(name=self.name, lane=self.lane or anchor.lane, partition=anchor.partition)
         place = (self.where, anchor.id)
         if after:
             anchor = next((n for n in diagram.nodes if n is editor.last_placed.get(place)), anchor)

@@ -10,6 +10,7 @@ def describe(item: Item, names: Names) -> Notice:
     if isinstance(item, Lane):
         return Notice("lane {name}", name=item.name)
     if isinstance(item, Node):
-        return detailed(name_of(item), kind_of_pseudo(item), names[item.lane] if item.lane else "")
+        lane = names[item.lane] if item.lane else ""
+        return detailed(name_of(item), kind_of_pseudo(item), lane, item.partition)
     assert isinstance(item, Flow)
     return arrow(names[item.source], names[item.target], bracketed(item.guard))

@@ -14,6 +14,7 @@ from diagram.types.classes.model import (
     Attribute,
     ClassDiagram,
     ClassKind,
+    Constraint,
     Method,
     Named,
     NaryAssociation,
@@ -25,7 +26,13 @@ from diagram.types.classes.model import (
     UmlClass,
     Visibility,
 )
-from diagram.types.classes.notation import PRESETS, attribute_fields, is_multiplicity, method_fields
+from diagram.types.classes.notation import (
+    PRESETS,
+    attribute_fields,
+    is_multiplicity,
+    method_fields,
+    split_constraint,
+)
 
 ClassEditor = Editor[ClassDiagram]
 STRUCTURAL = ("association", "aggregation", "composition")
@@ -40,6 +47,8 @@ class NewParameter(NewMember):
 
 
 class NewAttribute(NewMember):
+    """The name may carry more notation: `/age`, `tags [0..*] {ordered}`, `number {id}`."""
+
     type: str = ""
     visibility: Literal["unspecified", Visibility] = "unspecified"
     static: bool = False
@@ -161,8 +170,9 @@ class ChangeMember(MemberEdit):
 
     op: Literal["change_member"] = "change_member"
     field: Literal[
-        "name", "type", "return_type", "visibility", "static", "abstract", "default", "owner"
-    ]
+        "name", "type", "return_type", "visibility", "static", "abstract", "default", "owner",
+        "multiplicity", "derived", "constraint",
+    ]  # fmt: skip
     value: str = Field("", description="Empty clears it. A flag is true or false.")
 
     def apply(self, editor: ClassEditor) -> None:
@@ -186,6 +196,8 @@ class ChangeMember(MemberEdit):
                 if value or field == "name":
                     editor.set(member, field, value)
         else:
+            if self.field == "multiplicity":
+                _multiplicity(self.value)
             unspecified = self.field == "visibility" and self.value == "unspecified"
             editor.set(member, self.field, "" if unspecified else self.value)
 
@@ -204,7 +216,10 @@ class SetParameters(MemberEdit):
 
 
 class AddRelation(Edit):
-    """`source` is the child of an inheritance or realization, and the whole of a part."""
+    """`source` is the child of an inheritance or realization, and the whole of a part.
+
+    A role or a label may end in a constraint, or be only that: `{ordered}`, `{disjoint}`.
+    """
 
     op: Literal["add_relation"] = "add_relation"
     source: str
@@ -215,11 +230,17 @@ class AddRelation(Edit):
     target_multiplicity: str = Field("", description="How many targets one source has.")
     source_role: str = ""
     target_role: str = ""
+    qualifier: str = Field("", description="The key by which a source finds its target, if stated.")
     navigable: Literal["none", "source", "target", "both"] = "none"
     association_class: str = ""
 
     def apply(self, editor: ClassEditor) -> None:
-        relation = Relation(**self.model_dump(exclude={"op"}))
+        relation = Relation(
+            **self.model_dump(exclude={"op", "qualifier"}), source_qualifier=self.qualifier
+        )
+        relation.source_role, relation.source_constraint = split_constraint(self.source_role)
+        relation.target_role, relation.target_constraint = split_constraint(self.target_role)
+        relation.label, relation.constraint = split_constraint(self.label)
         relation.source_multiplicity = _multiplicity(self.source_multiplicity)
         relation.target_multiplicity = _multiplicity(self.target_multiplicity)
         editor.connect(relation, editor.diagram.relations)
@@ -316,12 +337,16 @@ EDITS: tuple[type[Edit], ...] = (
     AddMembers,
     AddRelation,
     AddNary,
+    adding(Constraint),
     edits.AddNote,
     edits.Remove,
     RemoveMember,
     Rename,
     changing(
-        "Change one field of a class, package, relation or note.",
+        "Change one field of a class, package, relation, constraint or note. `reading` is where "
+        "the label's triangle points: forward (to the target), backward or none. A qualifier "
+        "stands at the class that looks up. Inheritances with one `generalisation_set` share its "
+        "`constraint`. Write constraints without braces.",
         UmlClass,
         Package,
         Relation,

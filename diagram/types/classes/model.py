@@ -4,13 +4,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from diagram.core.base import BaseDiagram, Element, Link, OptionalRef, Part, Ref, To
+from diagram.core.base import BaseDiagram, Element, Item, Link, OptionalRef, Part, Ref, Refs, To
 
 ClassKind = Literal["class", "abstract", "interface", "enum"]
 Visibility = Literal["public", "private", "protected", "package"]
 RelationKind = Literal[
     "association", "aggregation", "composition", "inheritance", "realization", "dependency"
 ]
+
+
+# Whether a line's label reads from source to target, the other way, or does not say.
+Reading = Literal["forward", "backward", "none"]
 
 
 class Named(Part):
@@ -29,6 +33,10 @@ class Attribute(Named):
     visibility: Visibility | None = None
     static: bool = False
     default: str = ""
+    multiplicity: str = ""
+    derived: bool = False
+    # Like every constraint, without its braces: "id", "ordered, unique" or free text.
+    constraint: str = ""
 
 
 class Parameter(Named):
@@ -55,6 +63,7 @@ class UmlClass(Element):
     attributes: list[Attribute] = []
     methods: list[Method] = []
     literals: list[str] = []
+    constraint: str = ""
 
 
 class Relation(Link):
@@ -70,6 +79,28 @@ class Relation(Link):
     # The ends with an open arrow, on an association, aggregation or composition.
     navigable: Literal["none", "source", "target", "both"] = "none"
     association_class: Annotated[OptionalRef, To(UmlClass)] = None
+    reading: Reading = "forward"
+    # Of an inheritance, it holds for its whole generalisation set.
+    constraint: str = ""
+    generalisation_set: str = ""
+    source_constraint: str = ""
+    target_constraint: str = ""
+    # In a box at that class, it selects among the objects at the other end.
+    source_qualifier: str = ""
+    target_qualifier: str = ""
+
+
+class Constraint(Item):
+    """A rule between associations, such as xor, drawn as a dashed line that joins them."""
+
+    text: str = Field(min_length=1, description="Without braces.")
+    targets: Annotated[Refs, To(Relation)] = Field(
+        min_length=2, description="The ids of relations."
+    )
+
+    @property
+    def is_hollow(self) -> bool:
+        return len(self.targets) < 2
 
 
 class NaryEnd(Part):
@@ -94,3 +125,4 @@ class ClassDiagram(BaseDiagram):
     classes: list[UmlClass] = []
     relations: list[Relation] = []
     nary_associations: list[NaryAssociation] = []
+    constraints: list[Constraint] = []

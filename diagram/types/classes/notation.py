@@ -22,8 +22,39 @@ _RANGE = re.compile(r"\s*(?:([0-9]{1,18}|[a-zA-Z])\s*\.\.\s*)?([0-9]{1,18}|[a-zA
 
 
 def attribute_text(attribute: Attribute, view: View) -> str:
-    text = _sign(attribute, view) + _typed(attribute.name, attribute.type)
-    return f"{text} = {attribute.default}" if attribute.default else text
+    text = _sign(attribute, view) + "/" * attribute.derived + _typed(attribute.name, attribute.type)
+    text += f" [{attribute.multiplicity}]" * bool(attribute.multiplicity)
+    text += f" = {attribute.default}" * bool(attribute.default)
+    return constrained(text, attribute.constraint)
+
+
+def constrained(text: str, constraint: str, joint: str = " ") -> str:
+    bare = constraint[1:-1] if constraint[:1] + constraint[-1:] == "{}" else constraint
+    return joint.join(filter(None, (text, bare and f"{{{bare}}}")))
+
+
+def split_constraint(text: str) -> tuple[str, str]:
+    """The reverse of `constrained`. Several constraints become one."""
+    found: list[str] = []
+    while text.endswith("}") and (start := text.rfind("{")) >= 0 and text[start + 1 : -1].strip():
+        if text[:start].rstrip().endswith(("=", ":")) or "}" in text[start:-1]:
+            break
+        text, found = text[:start].rstrip(), [text[start + 1 : -1].strip(), *found]
+    return text, ", ".join(found)
+
+
+def split_multiplicity(declaration: str) -> tuple[str, str]:
+    """In `int[3]`, the brackets belong to the type."""
+    front, bracket, rest = declaration.rpartition("[")
+    is_apart = front.endswith(" ") or ".." in rest or rest == "*]"
+    if bracket and front.strip() and rest.endswith("]") and is_apart and is_multiplicity(rest[:-1]):
+        return front.rstrip(), rest[:-1]
+    return declaration, ""
+
+
+def split_derived(name: str) -> tuple[str, bool]:
+    found = re.fullmatch(r"/ ?([^\W\d][^/]*)", name)
+    return (found[1], True) if found else (name, False)
 
 
 def method_text(method: Method, view: View) -> str:
@@ -34,9 +65,13 @@ def method_text(method: Method, view: View) -> str:
 
 def attribute_fields(text: str) -> dict[str, Any]:
     """What `attribute_text` would write so. Other text is all name."""
-    declaration, _, default = text.partition(" = ")
-    fields = parameter_fields(declaration) | ({"default": default.strip()} if default else {})
-    return _unsigned(fields)
+    bare, constraint = split_constraint(text)
+    declaration, _, default = (bare or text).partition(" = ")
+    declaration, multiplicity = split_multiplicity(declaration)
+    fields = _unsigned(parameter_fields(declaration))
+    fields["name"], derived = split_derived(fields["name"])
+    further = {"default": default.strip(), "multiplicity": multiplicity, "derived": derived}
+    return fields | {k: v for k, v in (further | {"constraint": bare and constraint}).items() if v}
 
 
 def parameter_fields(text: str) -> dict[str, Any]:
@@ -63,7 +98,7 @@ def method_fields(text: str) -> dict[str, Any]:
 
 def _unsigned(fields: dict[str, Any]) -> dict[str, Any]:
     for visibility, sign in VISIBILITY_SIGNS.items():
-        if match := re.fullmatch(rf"{re.escape(sign)} ?([^\W\d].*)", fields["name"]):
+        if match := re.fullmatch(rf"{re.escape(sign)} ?(/?[^\W\d].*)", fields["name"]):
             return fields | {"name": match[1], "visibility": visibility}
     return fields
 

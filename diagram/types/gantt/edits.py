@@ -167,6 +167,6 @@ EDITS: tuple[type[Edit], ...] = (
     Postpone,
     SetCalendar,
     PutBeside,
-    edits.Reverse,
-    *edits.PLAN_EDITS,
+    *edits.COMMON_EDITS,
+    edits.Confirm,
 )

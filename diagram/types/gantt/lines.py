@@ -8,7 +8,7 @@ from diagram.types.gantt.model import Dependency, GanttDiagram, Section, Task
 
 def describe(item: Item, names: Names) -> Notice:
     if isinstance(item, Section):
-        return Notice("section {name}", name=item.name)
+        return detailed(Notice("section {name}", name=item.name), within(item.parent, names))
     if isinstance(item, Task):
         return detailed(
             item.name,

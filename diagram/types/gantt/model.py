@@ -15,6 +15,7 @@ MAX_DURATION = 3660
 class Section(Element):
     # A phase or a stream of work.
     is_container = True
+    parent: OptionalRef = Field(None, description="The section that it is a part of, if any.")
 
 
 class Task(Element):

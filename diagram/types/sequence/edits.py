@@ -276,9 +276,10 @@ class Remove(edits.Remove):
 
 
 class Change(edits.Change):
-    """Change one field of a participant or step."""
+    """Change one field of a participant or step. Neighbours with one `box` stand in that box."""
 
     field: Literal[
+        "box",
         "kind",
         "source",
         "target",

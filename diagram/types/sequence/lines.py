@@ -1,7 +1,7 @@
 """One short line for each item of a sequence diagram."""
 
 from diagram.core.base import Item
-from diagram.core.naming import Names, arrow, bracketed, detailed, guillemets, labelled, verbatim
+from diagram.core.naming import Names, arrow, bracketed, detailed, guillemets, labelled
 from diagram.core.notice import Notice
 from diagram.types.sequence.model import (
     Divider,
@@ -23,7 +23,8 @@ _MESSAGE_KINDS: Names = {
 def describe(item: Item, names: Names) -> Notice:
     if isinstance(item, Participant):
         kind = "" if item.kind == "participant" else item.kind
-        return verbatim(f"{item.name} {guillemets(kind)}".strip())
+        box = item.box and Notice("in {name}", name=item.box)
+        return detailed(f"{item.name} {guillemets(kind)}".strip(), box)
     if isinstance(item, Message):
         source, target = (names[end] if end else "●" for end in (item.source, item.target))
         return detailed(arrow(source, target, item.label), _MESSAGE_KINDS.get(item.kind, ""))

@@ -13,6 +13,8 @@ Operator = Literal["opt", "alt", "loop", "par", "break", "critical", "group"]
 
 class Participant(Element):
     kind: ParticipantKind = "participant"
+    # The name of the box that it shares with its neighbours.
+    box: str = ""
 
 
 class Message(Item):

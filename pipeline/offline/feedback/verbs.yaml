@@ -394,7 +394,7 @@ state:
     en: [[wake it only if it is daytime, wake, daytime]]
     de: [["wecken nur, wenn es hell ist", wecken, hell]]
 
-architecture:
+architecture component deployment c4:
   add_part:
     fields:
       name: name

@@ -5,19 +5,30 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from render.geometry import middle_segment
+from render.picture.connectors import end_boxes
 from render.picture.theme import Theme, Tone
 from render.scene import FONT_SIZE, Connector, Head, Line, Point, Rect
 from render.text import one_line
 
 # The name of each head, and whether it is filled.
-_HEADS: dict[Head, tuple[str, int]] = {
+HEADS: dict[Head, tuple[str, int]] = {
     "none": ("none", 0),
     "open": ("open", 0),
     "triangle": ("block", 0),
     "filled_triangle": ("block", 1),
     "diamond": ("diamondThin", 0),
     "filled_diamond": ("diamondThin", 1),
+    "ball": ("oval", 0),
+    "socket": ("halfCircle", 0),
+    "1": ("ERmandOne", 0),
+    "0..1": ("ERzeroToOne", 0),
+    "0..*": ("ERzeroToMany", 0),
+    "1..*": ("ERoneToMany", 0),
 }
+
+
+# Marks the style of a qualifier or a port.
+END_BOX = "umlbotEnd"
 
 
 class Cell(NamedTuple):
@@ -66,7 +77,7 @@ class Document:
         style += _end("end", "entry", connector.target_head, points[-1], target)
         middle = next((label for label in connector.labels if label.role == "middle"), None)
         ends = {name: end.id for name, end in (("source", source), ("target", target)) if end}
-        lines = [Line(text) for text in middle.lines] if middle else []
+        lines = [Line(text) for text in middle.shown] if middle else []
         cell = self._cell(style + "labelBackgroundColor=none;", lines, _LAYER, edge="1", **ends)
         geometry = _geometry(cell, "mxGeometry", "geometry", relative=1)
         for role, point in (("sourcePoint", points[0]), ("targetPoint", points[-1])):
@@ -89,11 +100,9 @@ class Document:
             child = self._cell(style, lines, edge, vertex="1", connectable="0")
             place = _geometry(child, "mxGeometry", "geometry", x=-1 if at_source else 1, relative=1)
             _offset(place, points[0 if at_source else -1], label.box)
+        for text, box, _ in end_boxes(connector):
+            self.vertex(f"{END_BOX};{colours(self.theme.tone())}", box, [Line(text)])
         return edge
-
-    def restyle(self, cell: Cell, style: str) -> None:
-        """Of two values for one key, draw.io takes the later."""
-        self._root[int(cell.id)].attrib["style"] += style
 
     def _cell(self, style: str, lines: Sequence[Line], parent: Cell, **attributes: str) -> Element:
         # A cell has one font. Below a stereotype, the last line is the name.
@@ -106,7 +115,7 @@ class Document:
 
 
 def _end(end: str, port: str, head: Head, point: Point, cell: Cell | None) -> str:
-    name, filled = _HEADS[head]
+    name, filled = HEADS[head]
     style = f"{end}Arrow={name};{end}Fill={filled};{end}Size={14 if 'diamond' in head else 9};"
     if cell:
         box = cell.box

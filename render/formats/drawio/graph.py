@@ -1,7 +1,5 @@
 """A scene as draw.io cells. What lies in a container is its child, and moves with it."""
 
-from collections.abc import Mapping
-
 from render.formats.drawio.document import Cell, Document, colours
 from render.picture.graph import reaching_ink
 from render.picture.shapes import (
@@ -32,14 +30,27 @@ _STYLES: dict[ShapeKind, str] = {
     "flow_final": "shape=sumEllipse;perimeter=ellipsePerimeter;",
     "history": "ellipse;",
     "deep_history": "ellipse;",
+    "ball": "ellipse;aspect=fixed;",
+}
+_CYLINDER = "shape=cylinder3;boundedLbl=1;size=10;"
+# By figure, or by an icon's symbol.
+_FIGURES: dict[str | None, str] = {
+    "component": "shape=module;jettyWidth=12;jettyHeight=6;rounded=0;",
+    "artifact": "shape=note;size=12;rounded=0;",
+    "cube": "shape=cube;size=10;direction=south;rounded=0;",
+    "cylinder": _CYLINDER,
+    "dashed": "dashed=1;",
+    "database": _CYLINDER,
+    "hard-drive": _CYLINDER,
+    "rows-3": "shape=process;rounded=0;",
+    "network": "shape=hexagon;fixedSize=1;size=12;rounded=0;",
 }
 _LETTERS = {"history": "H", "deep_history": "H*"}
 _MEMBER = "text;align=left;verticalAlign=middle;spacingLeft=6;rotatable=0;connectable=0;"
 _STACK = "childLayout=stackLayout;horizontalStack=0;resizeParent=1;resizeParentMax=0;resizeLast=0;"
 
 
-def write_drawio(scene: Scene, styles: Mapping[str, str] | None = None) -> bytes:
-    """`styles` adds to those of shapes and lines, by their ids."""
+def write_drawio(scene: Scene) -> bytes:
     document = Document(scene.width, scene.height, Theme(scene.monochrome))
     cells: dict[str, Cell] = {}
     containers: list[Cell] = []
@@ -55,15 +66,14 @@ def write_drawio(scene: Scene, styles: Mapping[str, str] | None = None) -> bytes
         for line in ready or waiting:
             cells[line.id] = document.edge(line, cells.get(line.source), cells.get(line.target))
         waiting = [line for line in waiting if ready and line not in ready]
-    for id_, style in (styles or {}).items():
-        document.restyle(cells[id_], style)
     return document.to_bytes()
 
 
 def add_shape(document: Document, shape: Shape, parent: Cell | None = None) -> Cell:
     theme, box, lines = document.theme, shape.box, all_lines(shape)
     tone = theme.tone_of(shape)
-    style = _STYLES[shape.kind]
+    symbol = shape.icon.symbol if shape.icon else None
+    style = _STYLES[shape.kind] + _FIGURES.get(shape.figure or symbol, "")
     if shape.kind in CONTAINERS:
         style += "container=1;collapsible=0;"
     if shape.kind == "package":

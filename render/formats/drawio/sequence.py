@@ -31,6 +31,8 @@ _SYMBOLS: dict[ParticipantKind, tuple[str, int]] = {
 
 def write_sequence_drawio(scene: SequenceScene) -> bytes:
     document = Document(scene.width, scene.height, Theme(scene.timeline.monochrome))
+    for box in scene.boxes:
+        add_shape(document, box)
     lifelines = {lifeline.id: _add_lifeline(document, lifeline) for lifeline in scene.lifelines}
     for frame in scene.frames:
         _add_frame(document, frame)

@@ -7,9 +7,13 @@ from collections.abc import Iterator
 from diagram.core.notice import Notice
 from diagram.types import Diagram
 from render.formats.mermaid.read_classes import ClassReader
+from render.formats.mermaid.read_er import ErReader
 from render.formats.mermaid.read_flowchart import FlowchartReader
+from render.formats.mermaid.read_gantt import GanttReader
+from render.formats.mermaid.read_mindmap import MindmapReader
 from render.formats.mermaid.read_sequence import SequenceReader
 from render.formats.mermaid.read_state import StateReader
+from render.formats.mermaid.read_structure import ArchitectureReader, C4Reader, DynamicReader
 from render.formats.mermaid.reader import MermaidReader
 from render.formats.textual.blocks import FRONT_MATTER, Block
 from render.formats.textual.lines import (
@@ -28,6 +32,12 @@ _READERS: dict[str, type[MermaidReader]] = {
     "statediagram": StateReader,
     "flowchart": FlowchartReader,
     "graph": FlowchartReader,
+    "erdiagram": ErReader,
+    "gantt": GanttReader,
+    "mindmap": MindmapReader,
+    "architecture": ArchitectureReader,
+    **dict.fromkeys(("c4context", "c4container", "c4component", "c4deployment"), C4Reader),
+    "c4dynamic": DynamicReader,
 }
 _HEADER = re.compile(r"(\w++)(?:-\w++)?(?: (TB|TD|BT|LR|RL)\b)? ?;?(.*)")
 _DIAGRAM_LIKE = re.compile(r"--|->|\.\.[>|]|[{}]$|^(end$|class |participant |state )")

@@ -12,7 +12,6 @@ from render.formats.textual.classes import (
     End,
     Head,
     read_end,
-    split_reading_mark,
 )
 from render.formats.textual.lines import Line, Unclosed, unquote
 from render.formats.textual.log import Log, Nesting
@@ -50,6 +49,7 @@ def read_member(
         text = text[: classifier.start()] + text[classifier.end() :]
     elif text.endswith("*") and ")" in text:
         flag, text = _CLASSIFIERS["*"], text[:-1]
+    text = re.sub(r"(?<= )#123;(.+)#125;$", r"{\1}", text)
     return read_members(flag + with_angles(text), decode, classes, in_enum=in_enum)
 
 
@@ -132,13 +132,12 @@ class ClassReader(MermaidReader):
         left, right = re.split(r"[-.]+", arrow)
         if "()" in arrow:
             self.log.simplified(arrow)
-        mark, label = split_reading_mark(statement["LABEL"][1:].strip())
         self.draft.relate(
             self._end("SOURCE", left, statement),
             self._end("TARGET", right, statement),
             dashed="." in arrow or "()" in arrow,
-            label=self.name(label),
-            mark=mark,
+            label=statement["LABEL"][1:].strip(),
+            decode=self.text,
         )
 
     def _end(self, side: str, head: str, statement: Statement) -> End:
@@ -150,5 +149,6 @@ class ClassReader(MermaidReader):
         self._namespaces.finish()
         self.apply_fills()
         return self.draft.finish(
-            lambda text, classes, enum: read_member(text, self.text, classes, in_enum=enum)
+            lambda text, classes, enum: read_member(text, self.text, classes, in_enum=enum),
+            self.text,
         )

@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from PIL import ImageColor
+
 from diagram.types.sequence.model import (
     Divider,
     MessageKind,
@@ -21,6 +23,10 @@ CREATE = "«create»"
 REFERENCE = "«ref»"
 
 _SIDES: dict[str, Literal["left", "right"]] = {"left": "left", "right": "right"}
+
+
+def _is_colour(word: str) -> bool:
+    return word.startswith("rgb") or word.lower() in (*ImageColor.colormap, "transparent")
 
 
 class SequenceReader(MermaidReader):
@@ -107,12 +113,18 @@ class SequenceReader(MermaidReader):
         self.draft.next_operand(self.text(unbracket(statement["REST"])))
 
     def on_decoration(self, statement: Statement) -> None:
-        keyword = statement["DECORATION"].lower()
-        (self.log.styling if keyword == "rect" else self.log.simplified)(keyword)
+        keyword, rest = statement["DECORATION"].lower(), statement["REST"]
+        first = re.match(r"rgba?\([^()]*+\)|[^ ]*+", rest)
+        colour = first[0] if first and _is_colour(first[0]) else ""
+        if keyword == "rect" or colour not in ("", "transparent"):
+            self.log.styling(keyword)
+        if keyword == "box":
+            self.draft.box = self.text(rest.removeprefix(colour))
         self.draft.fragments.open(None)
 
     def on_end(self, _: Statement) -> None:
         self.draft.fragments.close()
+        self.draft.box = ""
 
     def on_note(self, statement: Statement) -> None:
         over = self.draft.in_order(map(self._participant, statement.all("NAME")))

@@ -100,6 +100,10 @@ def defused(text: str, coded: str = "") -> str:
     return "".join(code(char) if char in coded else char for char in text)
 
 
+def undefused(text: str) -> str:
+    return re.sub(r"\\([*_])", r"\1", text).strip("\u200b")
+
+
 def as_title(text: str) -> str:
     """A title is drawn as it is, but for entities and the sign that opens a tag."""
     return re.sub(r"(?<=[#&])(?=#?\w+;)", _JOINER, text).replace("<", "<".translate(_ALIKE))

@@ -17,12 +17,13 @@ from diagram.types.classes.model import (
 from render.formats.mermaid.read_classes import NARY, read_member
 from render.formats.mermaid.text import BREAK, code, decode, escape, quote
 from render.formats.mermaid.writer import MermaidWriter
-from render.formats.textual.classes import KINDS, split_reading_mark
+from render.formats.textual.classes import KINDS, End, split_reading_mark
 from render.formats.textual.log import Log
 from render.formats.textual.members import Member
 from render.formats.textual.write_members import (
     end_text,
     escapes,
+    label_text,
     left_to_right,
     member_text,
     plainest,
@@ -44,6 +45,8 @@ def _spellings(member: Member) -> Iterator[str]:
     for way in (lambda text: _with_tildes(ways[0](text)), *ways):
         text = member_text(member, way)
         text = text.replace("): ", ") ", 1) if isinstance(member, Method) else text
+        # Mermaid would take a brace for the end of the class.
+        text = text.replace("{", code("{")).replace("}", code("}"))
         if isinstance(member, str):
             yield text
         else:
@@ -51,8 +54,8 @@ def _spellings(member: Member) -> Iterator[str]:
             yield text + ("$" if member.static else "*" * abstract)
 
 
-def _end(multiplicity: str | None, role: str) -> str:
-    return end_text(multiplicity, role, BREAK, escapes(escape, ""), _decode)
+def _end(end: End) -> str:
+    return end_text(end, BREAK, escapes(escape, "{}"), _decode)
 
 
 class ClassWriter(MermaidWriter[ClassDiagram]):
@@ -66,6 +69,8 @@ class ClassWriter(MermaidWriter[ClassDiagram]):
             self._relation(relation)
         for association in self.diagram.nary_associations:
             self._nary(association)
+        if self.diagram.constraints or any(each.constraint for each in self.diagram.classes):
+            self.lose(Notice("Constraints of classes and between relations are left out."))
         for note in self.diagram.notes:
             targets = self.note_targets(note, (UmlClass, NaryAssociation), 1)
             self.line("note", *(f"for {self.alias(id_)}" for id_ in targets), quote(note.text))
@@ -119,14 +124,17 @@ class ClassWriter(MermaidWriter[ClassDiagram]):
             self.lose(Notice("Relations of packages are left out."), *ids)
             return
         left, arrow, right = left_to_right(relation, self)
-        syntax = ":" + ">" * bool(split_reading_mark(relation.label)[0])
+        syntax = ":{}" + ">" * bool(split_reading_mark(relation.label)[0])
+        label = label_text(relation, partial(escape, also=syntax))
+        if left.qualifier or right.qualifier:
+            self.lose(Notice("Qualifiers are left out."), relation.source)
         self.line(
             self.alias(left.element),
-            _end(left.multiplicity, left.role),
+            _end(left),
             arrow,
-            _end(right.multiplicity, right.role),
+            _end(right),
             self.alias(right.element),
-            relation.label and f": {escape(relation.label, also=syntax)}",
+            label and f": {label}" + " <" * (relation.reading == "backward"),
         )
         if tied := relation.association_class:
             self.lose(Notice("An association class is tied to both ends by dashed lines."), tied)
@@ -139,6 +147,8 @@ class ClassWriter(MermaidWriter[ClassDiagram]):
         with self.block("class", self._declared(association) if association.name else alias, "{"):
             self.line(f"<<{NARY}>>")
         for end in association.ends:
-            self.line(alias, "--", _end(end.multiplicity, end.role), self.alias(end.target))
+            self.line(
+                alias, "--", _end(End("", "", end.multiplicity, end.role)), self.alias(end.target)
+            )
         if association.association_class:
             self.line(alias, "..", self.alias(association.association_class))

@@ -9,7 +9,7 @@ from render.formats.mermaid.text import code, defused
 from render.picture.theme import WHITE
 
 # As written at the left end of a line, and at the right.
-_FEET: dict[Cardinality, tuple[str, str]] = {
+FEET: dict[Cardinality, tuple[str, str]] = {
     "1": ("||", "||"),
     "0..1": ("|o", "o|"),
     "0..*": ("}o", "o{"),
@@ -39,7 +39,8 @@ class ErWriter(PlanWriter[ErDiagram]):
         for entity in self.diagram.entities:
             self._entity(entity)
         for link in self.diagram.relationships:
-            joint = f"{_FEET[link.source_multiplicity][0]}--{_FEET[link.target_multiplicity][1]}"
+            feet = FEET[link.source_multiplicity][0], FEET[link.target_multiplicity][1]
+            joint = (".." if link.dashed else "--").join(feet)
             label = f'"{defused(link.label)}"'
             self.line(self.alias(link.source), joint, self.alias(link.target), ":", label)
         self.write_fills(self.diagram.entities)
@@ -54,7 +55,8 @@ class ErWriter(PlanWriter[ErDiagram]):
         with self.block(head, "{"):
             for column in entity.attributes:
                 words = (_word(column.type), _word(column.name))
-                self.line(*words, ", ".join(keys_of(column)))
+                remark = " ".join(filter(None, ("NOT NULL" * column.not_null, column.comment)))
+                self.line(*words, ", ".join(keys_of(column)), remark and f'"{defused(remark)}"')
 
 
 def _word(text: str) -> str:

@@ -11,7 +11,12 @@ from diagram.types.usecase import Actor, Relation, UseCase, UseCaseDiagram
 from render.formats.mermaid.read_flowchart import ACTOR, START, STOP
 from render.formats.mermaid.text import BREAK, escape, quote
 from render.formats.mermaid.writer import MermaidWriter
-from render.formats.textual.usecase import keyword_guard, oriented
+from render.formats.textual.usecase import (
+    keyword_guard,
+    label_with_point,
+    name_with_points,
+    oriented,
+)
 from render.formats.textual.writer import D, inside
 
 P = TypeVar("P", bound=Process)
@@ -101,10 +106,11 @@ class UseCaseWriter(FlowchartWriter[UseCaseDiagram]):
             with self.block(self.subgraph(inner), end="end"):
                 self._contents(inner.id)
         for each in inside(self.diagram.use_cases, "system", system):
-            self.line(f'{self.alias(each.id)}(["{_label(each)}"]):::usecase')
+            label = _label(each.model_copy(update={"name": name_with_points(each)}))
+            self.line(f'{self.alias(each.id)}(["{label}"]):::usecase')
 
     def _relation(self, relation: Relation) -> None:
-        text = escape(relation.label, also="|" + keyword_guard(relation.label))
+        text = escape(label_with_point(relation), also="|" + keyword_guard(relation.label))
         text = f"{_KEYWORDS.get(relation.kind, '')} {text}".strip()
         arrow = "-->" if relation.directed else "---"
         if relation.kind == "inheritance":

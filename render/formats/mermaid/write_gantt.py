@@ -77,7 +77,8 @@ class GanttWriter(PlanWriter[GanttDiagram]):
             if not (tasks := inside(self.diagram.tasks, "section", section.id)):
                 self.lose(Notice("Sections without tasks are left out."), section.id)
                 continue
-            self.line("section", _label(section.name))
+            outer = f"{self.elements[section.parent].name} › " if section.parent else ""
+            self.line("section", _label(outer + section.name))
             with self.indented():
                 for task in tasks:
                     self._task(task)

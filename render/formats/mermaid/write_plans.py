@@ -1,10 +1,12 @@
 """Flowcharts and architecture diagrams, as Mermaid flowcharts."""
 
+from itertools import product
 from typing import Any
 
 from diagram.core.base import Element
+from diagram.core.notice import Notice
 from diagram.types.activity.model import Node
-from diagram.types.architecture import ArchitectureDiagram, Service, ServiceKind
+from diagram.types.architecture.model import Service, ServiceKind, Structure
 from diagram.types.flowchart import FlowchartDiagram, caption
 from render.formats.mermaid.plan_writer import PlanWriter
 from render.formats.mermaid.text import escape, quote, two_lines
@@ -13,14 +15,18 @@ from render.formats.textual.writer import inside
 
 _STEPS = {"action": "[{}]", "decision": "{{{}}}", "merge": "{{{}}}"}
 _SERVICES: dict[ServiceKind, str] = {
-    "service": "({})",
     "database": "[({})]",
     "queue": "[[{}]]",
     "storage": "[({})]",
     "gateway": "{{{{{}}}}}",
     "client": "([{}])",
     "external": "[{}]",
+    "person": "([{}])",
+    "interface": "(({}))",
 }
+
+
+_AT_ENDS = list(product(("source", "target"), ("port", "multiplicity")))
 
 
 class ProcessWriter(PlanWriter[FlowchartDiagram], LanesWriter[FlowchartDiagram]):
@@ -33,7 +39,7 @@ class ProcessWriter(PlanWriter[FlowchartDiagram], LanesWriter[FlowchartDiagram])
         return _STEPS.get(node.kind, "([{}])").format(quote(caption(node)))
 
 
-class ArchitectureWriter(PlanWriter[ArchitectureDiagram]):
+class ArchitectureWriter(PlanWriter[Structure]):
     def header(self) -> str:
         # Downward lines would cross the names of the groups.
         return "flowchart TD" if self.diagram.layout.direction == "down" else "flowchart LR"
@@ -46,9 +52,16 @@ class ArchitectureWriter(PlanWriter[ArchitectureDiagram]):
     def write_body(self) -> None:
         self._contents(None)
         for link in self.diagram.connections:
-            arrow = "<" * link.two_way + ("-.->" if link.asynchronous else "-->")
+            is_dashed = link.asynchronous or link.kind in ("dependency", "realization")
+            arrow = "<" * link.two_way + ("-.->" if is_dashed else "-->")
+            if link.kind in ("link", "provides"):
+                arrow = "-.-" if is_dashed else "---"
+            said = link.stereotype or link.kind * (link.kind not in ("call", "link", "dependency"))
+            words = said and f"«{said}»", link.label, link.technology and f"[{link.technology}]"
             # Mermaid leaves no gap between a line and its label.
-            label = link.label and f"\xa0{link.label}\xa0"
+            label = (text := " ".join(filter(None, words))) and f"\xa0{text}\xa0"
+            if any(getattr(link, f"{end}_{what}") for end, what in _AT_ENDS):
+                self.lose(Notice("Ports and multiplicities are left out."), link.source)
             self.edge(link.source, arrow, escape(label, also="|"), link.target)
         self.write_notes(Element)
         self.write_fills(self.elements.values())
@@ -61,7 +74,8 @@ class ArchitectureWriter(PlanWriter[ArchitectureDiagram]):
             self._service(service)
 
     def _service(self, service: Service) -> None:
-        label = two_lines(service.name, service.technology)
-        self.line(self.alias(service.id) + _SERVICES[service.kind].format(label))
-        if service.kind == "external":
+        details = filter(None, (service.technology, service.description))
+        label = two_lines(service.name, "\n".join(details))
+        self.line(self.alias(service.id) + _SERVICES.get(service.kind, "({})").format(label))
+        if service.kind == "external" or service.external:
             self.line("style", self.alias(service.id), "stroke-dasharray:5 4")

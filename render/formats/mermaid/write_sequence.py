@@ -1,7 +1,8 @@
 """Sequence diagrams as Mermaid."""
 
 from collections import Counter
-from itertools import takewhile
+from contextlib import nullcontext
+from itertools import groupby, takewhile
 
 from diagram.core.linking import references
 from diagram.core.notice import Notice
@@ -46,7 +47,11 @@ class SequenceWriter(MermaidWriter[SequenceDiagram]):
             index, step = first_use.get(participant.id, (0, None))
             if not isinstance(step, Message) or step.kind != "create" or index >= limit:
                 break
-            if step.target != participant.id or step.source in (None, participant.id):
+            if (
+                participant.box
+                or step.target != participant.id
+                or step.source in (None, participant.id)
+            ):
                 break
             created[step.id], limit = participant, index
         return created
@@ -54,9 +59,12 @@ class SequenceWriter(MermaidWriter[SequenceDiagram]):
     def write_body(self) -> None:
         if self.diagram.numbered:
             self.line("autonumber")
-        for participant in self.diagram.participants:
-            if participant not in self._created.values():
-                self.line(self._declaration(participant))
+        early = (each for each in self.diagram.participants if each not in self._created.values())
+        for box, members in groupby(early, key=lambda each: each.box):
+            # The colour is named, since the first word of the name might be taken for one.
+            with self.block("box transparent", escape(box), end="end") if box else nullcontext():
+                for participant in members:
+                    self.line(self._declaration(participant))
         self._steps([*self.diagram.steps, *trailing_notes(self)])
 
     def _declaration(self, participant: Participant) -> str:

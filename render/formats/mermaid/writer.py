@@ -40,6 +40,8 @@ class MermaidWriter(Writer[D]):
         return []
 
     def write_diagram(self) -> None:
+        if any(getattr(element, "partition", "") for element in self.elements.values()):
+            self.lose(Notice("Partitions are left out."))
         title = [f"title: {_yaml_string(self.title())}"] if self.diagram.title else []
         if front_matter := title + self.settings():
             self.lines += ["---", *front_matter, "---"]

@@ -40,7 +40,7 @@ class ActivityReader(PlantUmlReader):
         self.draft = ActivityDraft(log)
         self._loose: list[Loose] = []
         self._blocks: Nesting[_Block] = Nesting(log)
-        self._groups: Nesting[None] = Nesting(log)
+        self._groups: Nesting[str] = Nesting(log)
         self._labels: dict[str, Node] = {}
         self._latest: Node | None = None
 
@@ -235,13 +235,19 @@ class ActivityReader(PlantUmlReader):
             self.draft.fill(lane.id, colour[0])
 
     def on_group(self, statement: Statement) -> None:
-        self.log.simplified(statement["GROUP"])
+        name, colours = re.subn(
+            r"(?:^| )#\w++(?= |$)", "", statement["REST"].removesuffix("{").strip()
+        )
+        if colours:
+            self.log.styling(f"{statement['GROUP']} #…")
         if self.peek() == "{":
             next(self.lines())
-        self._groups.open(None)
+        self._groups.open(self.name(name.strip()))
+        self.draft.partition = " › ".join(filter(None, self._groups.blocks))
 
     def on_end_group(self, _: Statement) -> None:
         self._groups.close()
+        self.draft.partition = " › ".join(filter(None, self._groups.blocks))
 
     def _meet(self, name: str) -> None:
         if name not in self._labels:

@@ -2,7 +2,9 @@
 
 import re
 
-from diagram.types.classes.model import ClassDiagram, Package, Relation, UmlClass
+from diagram.types import Diagram
+from diagram.types.classes.model import Constraint, Package, Relation, UmlClass
+from diagram.types.classes.notation import split_constraint
 from render.formats.plantuml.reader import PlantUmlReader, is_dashed
 from render.formats.textual.classes import (
     KINDS,
@@ -10,9 +12,8 @@ from render.formats.textual.classes import (
     End,
     Head,
     read_end,
-    split_reading_mark,
 )
-from render.formats.textual.lines import Line, Unclosed, unquote, unreadable
+from render.formats.textual.lines import MAX_DEPTH, Line, Misfit, Unclosed, unquote, unreadable
 from render.formats.textual.log import Log, Nesting
 from render.formats.textual.members import read_members
 from render.formats.textual.reader import Grammar, Statement
@@ -27,8 +28,8 @@ _HEADS: dict[str, Head] = {
     "o": "aggregation",
     "*": "composition",
 }
-_CROWS_FEET = {"||": "1", "o|": "0..1", "o{": "0..*", "|{": "1..*", "{": "*"}
-_SEPARATOR = re.compile(r"(--|==|__|\.\.)(.*\1)?|-{3,}|={3,}|_{3,}")
+CROWS_FEET = {"||": "1", "o|": "0..1", "o{": "0..*", "|{": "1..*", "{": "*"}
+SEPARATOR = re.compile(r"(--|==|__|\.\.)(.*\1)?|-{3,}|={3,}|_{3,}")
 
 
 class ClassReader(PlantUmlReader):
@@ -48,6 +49,7 @@ class ClassReader(PlantUmlReader):
         # Association classes that were named before their association.
         self._early_pairs: list[tuple[str, str, str]] = []
         self._untied: dict[frozenset[str], list[Relation]] = {}
+        self._last_between: dict[frozenset[str], Relation] = {}
 
     @property
     def _scope(self) -> str:
@@ -65,12 +67,22 @@ class ClassReader(PlantUmlReader):
             self.draft.packages[key] = Package(id=id_, name=name, parent=parent)
         return key
 
+    def _package_at(self, path: str) -> str:
+        """A path that begins with an outermost package leads down from there."""
+        packages, steps = self.draft.packages, path.split(".")[:MAX_DEPTH]
+        prefixes = (".".join(steps[:length]) for length in range(len(steps), 0, -1))
+        key = path if path in packages else next((p for p in prefixes if p in packages), "")
+        if not key:
+            return self._package(self._qualified(path), path)
+        if rest := path.removeprefix(key).lstrip("."):
+            packages[path] = Package(id=self.draft.new_id(path), name=rest, parent=packages[key].id)
+        return path
+
     def _add(self, key: str, *, dotted: bool) -> UmlClass:
         path, _, short = key.rpartition(".") if dotted else ("", "", key)
         package = self._scope
         if path:
-            known = path in self.draft.packages
-            package = path if known else self._package(self._qualified(path), path)
+            package = self._package_at(path)
         full = f"{package}.{short}" if package else short
         added = self.draft.classes.get(full) or self.draft.add_class(
             full, self.text(short), self._package_id(package)
@@ -169,7 +181,7 @@ class ClassReader(PlantUmlReader):
             text, inline = line.text, False
 
     def _member(self, owner: UmlClass, text: str) -> None:
-        if _SEPARATOR.fullmatch(text) and not re.fullmatch(r"__\w+__", text):
+        if SEPARATOR.fullmatch(text) and not re.fullmatch(r"__\w+__", text):
             if text.strip("-=_. "):
                 self.log.simplified(text)
         elif text:
@@ -225,6 +237,9 @@ class ClassReader(PlantUmlReader):
         left = statement["SOURCE"] or statement["SOURCE_PAIR"]
         right = statement["TARGET"] or statement["QUOTED_TARGET"] or statement["TARGET_PAIR"]
         if not self.is_visible(statement["ARROW"]):
+            for name in (left, right):
+                if not name.startswith("(") and unquote(name) not in self.draft.named_notes:
+                    self._element(name)
             return
         for one, other in ((left, right), (right, left)):
             if one.startswith("("):
@@ -238,13 +253,26 @@ class ClassReader(PlantUmlReader):
 
     def _association_class(self, pair: str, name: str, statement: Statement) -> None:
         if name.startswith("("):
-            raise unreadable(self.log.line)
+            self._constraint((pair, name), statement)
+            return
         if statement["LABEL"] or statement["SOURCE_END"] or statement["TARGET_END"]:
             self.log.simplified(self.log.line.text)
         first, second = (self._class(end.strip()).id for end in pair[1:-1].split(","))
         tied = self._class(name).id
         if not self._tie(first, second, tied):
             self._early_pairs.append((first, second, tied))
+
+    def _constraint(self, pairs: tuple[str, str], statement: Statement) -> None:
+        ends = (frozenset(self._class(e.strip()).id for e in p[1:-1].split(",")) for p in pairs)
+        relations = [self._last_between.get(pair) for pair in ends]
+        label = statement["LABEL"][1:].strip()
+        text = self.text(split_constraint(label)[1] or label)
+        if not text or None in relations or relations[0] is relations[1]:
+            raise unreadable(self.log.line)
+        for relation in filter(None, relations):
+            relation.id = relation.id or self.draft.new_id("/relation")
+        ids = [relation.id for relation in filter(None, relations)]
+        self.draft.constraints.append(Constraint(text=text, targets=ids))
 
     def _tie(self, first: str, second: str, tied: str) -> bool:
         """As in PlantUML, a pair means the last line between the two."""
@@ -261,33 +289,39 @@ class ClassReader(PlantUmlReader):
             self._end(left, heads[0], mirrored, "SOURCE", statement),
             self._end(right, heads[-1], heads[-1], "TARGET", statement),
         )
-        mark, label = split_reading_mark(statement["LABEL"][1:].strip())
         # Between crow's feet, a dashed line is still an association.
-        dashed = is_dashed(arrow) and not _CROWS_FEET.keys() & {mirrored, heads[-1]}
-        self.draft.relate(*ends, dashed=dashed, label=self.name(label), mark=mark)
+        dashed = is_dashed(arrow) and not CROWS_FEET.keys() & {mirrored, heads[-1]}
+        self.draft.relate(
+            *ends, dashed=dashed, label=statement["LABEL"][1:].strip(), decode=self.text
+        )
         self._last_ends = [end.element for end in ends]
         if not dashed and "triangle" not in (ends[0].head, ends[1].head):
             self._untied.setdefault(frozenset(self._last_ends), []).append(self.draft.relations[-1])
+            self._last_between[frozenset(self._last_ends)] = self.draft.relations[-1]
 
     def _end(self, name: str, head: str, foot: str, side: str, statement: Statement) -> End:
-        multiplicity, role = read_end(unquote(statement[f"{side}_END"]), r"\n", self.text)
-        if head not in _HEADS and foot not in _CROWS_FEET:
+        said = unquote(statement[f"{side}_END"])
+        multiplicity, role, constraint = read_end(said, r"\n", self.text)
+        if head not in _HEADS and foot not in CROWS_FEET:
             self.log.simplified(statement["ARROW"])
-        if qualifier := statement[f"{side}_QUALIFIER"]:
-            self.log.simplified(qualifier)
         return End(
             self._element(name),
             _HEADS.get(head, ""),
-            multiplicity or _CROWS_FEET.get(foot),
+            multiplicity or CROWS_FEET.get(foot),
             self.name(statement[f"{side}_ROLE"][1:]) or role,
+            constraint,
+            self.text(statement[f"{side}_QUALIFIER"][1:-1]),
         )
 
-    def finish(self) -> ClassDiagram:
+    def finish(self) -> Diagram:
         self._scopes.finish()
         for first, second, tied in self._early_pairs:
             if not self._tie(first, second, tied):
                 relation = Relation(source=first, target=second, association_class=tied)
                 self.draft.relations.append(relation)
+        if self.draft.packages and not self.draft.classes:
+            raise Misfit(self.log.line)  # It is a package or a deployment diagram.
         return self.draft.finish(
-            lambda text, classes, in_enum: read_members(text, self.text, classes, in_enum=in_enum)
+            lambda text, classes, in_enum: read_members(text, self.text, classes, in_enum=in_enum),
+            self.text,
         )

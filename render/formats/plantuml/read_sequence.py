@@ -5,10 +5,13 @@ from typing import Literal
 
 from diagram.types.sequence.model import Divider, MessageKind, Reference, SequenceDiagram, StepNote
 from render.formats.plantuml.reader import PlantUmlReader
-from render.formats.textual.lines import Line, unreadable
+from render.formats.textual.c4 import IS_C4, Relations, box_of, is_styling
+from render.formats.textual.calls import Call
+from render.formats.textual.lines import Line, Misfit, unreadable
 from render.formats.textual.log import Log
 from render.formats.textual.reader import Grammar, Statement
 from render.formats.textual.sequence import EVENTS, OPERATORS, Event, SequenceDraft, unbracket
+from render.formats.textual.structure import Box
 
 _SIDES: dict[str, Literal["left", "right"]] = {"left": "left", "right": "right"}
 
@@ -145,10 +148,14 @@ class SequenceReader(PlantUmlReader):
     def on_end(self, _: Statement) -> None:
         self.draft.fragments.close()
 
-    def on_box(self, _: Statement) -> None:
-        self.log.simplified("box")
+    def on_box(self, statement: Statement) -> None:
+        name, colour = re.subn(r"(?:^| )#\S++$", "", statement["REST"])
+        if colour:
+            self.log.styling("box #…")
+        self.draft.box = self.name(name)
 
-    on_end_box = on_box
+    def on_end_box(self, _: Statement) -> None:
+        self.draft.box = ""
 
     def on_note(self, statement: Statement) -> None:
         side = _SIDES.get(statement["PLACE"].lower())
@@ -194,3 +201,40 @@ class SequenceReader(PlantUmlReader):
             raise unreadable(self._has_direction)
         diagram.participants.sort(key=lambda each: self._orders.get(each.id, 0))
         return diagram
+
+
+class C4SequenceReader(SequenceReader):
+    needs = IS_C4
+
+    def __init__(self, lines: list[Line], log: Log) -> None:
+        if not any("C4_Sequence" in name for name in log.includes):
+            raise Misfit(log.line)
+        super().__init__(lines, log)
+        self._relations = Relations(self.text, numbered=False)
+
+    def take(self, text: str) -> None:
+        call = Call.at(text)
+        if call is None or call.end < len(text):
+            super().take(text)
+        elif found := box_of(call, self.text):
+            self._element(call, *found)
+        elif line := self._relations.of(call):
+            ends = (self.draft.participant(end, end).id for end in (line.source, line.target))
+            label = "\n".join(
+                filter(None, (line.label, line.technology and f"[{line.technology}]"))
+            )
+            self.draft.message(next(ends), next(ends), "sync", label)
+        elif call.name == "Boundary_End":
+            self.draft.box = ""
+        elif is_styling(call.name):
+            self.log.styling(call.name)
+        else:
+            raise unreadable(self.log.line)
+
+    def _element(self, call: Call, alias: str, box: Box) -> None:
+        if call.name.endswith("Boundary"):
+            self.draft.box = box.name
+            return
+        kind = {"person": "actor", "database": "database"}.get(box.word, "participant")
+        name = f"{box.name}\n[{box.technology}]" if box.technology else box.name
+        self.draft.declare(alias, name, kind)

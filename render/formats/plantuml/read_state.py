@@ -116,7 +116,10 @@ class StateReader(PlantUmlReader):
             if note := self.draft.named_notes.get(one):
                 note.targets.append(self._end(other, "final").id)
                 return
-        if self.is_visible(statement["ARROW"]):
+        is_visible = self.is_visible(statement["ARROW"])
+        for name in () if is_visible else (n for n in (left, right) if n != "[*]"):
+            self._end(name, "final")
+        if is_visible:
             source, target = self._end(left, "initial"), self._end(right, "final")
             self.draft.transition(source, target, statement["LABEL"][1:], self.text)
             self._latest = [source.id, target.id]

@@ -4,7 +4,7 @@ import re
 
 from diagram.types.usecase import Actor, Relation, RelationKind, System, UseCase, UseCaseDiagram
 from render.formats.plantuml.reader import PlantUmlReader, is_dashed
-from render.formats.textual.lines import Line, Unsupported, unquote, unreadable
+from render.formats.textual.lines import Line, Misfit, unquote, unreadable
 from render.formats.textual.log import Log, Nesting
 from render.formats.textual.reader import Grammar, Statement
 from render.formats.textual.usecase import UseCaseDraft, split_keyword
@@ -124,6 +124,9 @@ class UseCaseReader(PlantUmlReader):
         left, right = statement["SOURCE"], statement["TARGET"]
         self.decorate(statement)
         if not self.is_visible(statement["ARROW"]):
+            for name in (left, right):
+                if _bare(name) not in self.draft.named_notes:
+                    self._element(name)
             return
         for one, other in ((left, right), (right, left)):
             if note := self.draft.named_notes.get(_bare(one)):
@@ -159,7 +162,7 @@ class UseCaseReader(PlantUmlReader):
         self._systems.finish()
         diagram = self.draft.finish()
         if self._first_box and not diagram.use_cases:
-            raise Unsupported(self._first_box, "component")
-        if not self._certain and not diagram.systems:
-            raise unreadable(self.log.line)
+            raise Misfit(self._first_box)
+        if not diagram.use_cases and (diagram.systems or not self._certain):
+            raise Misfit(self.log.line)
         return diagram

@@ -1,10 +1,14 @@
 """What the readers of all PlantUML diagram types share."""
 
 import re
+from typing import ClassVar
 
+from diagram.types import Diagram
+from render.formats.plantuml.hiding import changes_content, without_hidden
 from render.formats.plantuml.text import decode
 from render.formats.textual.draft import Draft
-from render.formats.textual.lines import Unclosed, unquote, unreadable
+from render.formats.textual.lines import Line, Unclosed, unquote, unreadable
+from render.formats.textual.log import Log
 from render.formats.textual.reader import Reader, Statement
 
 END_NOTE = "end ?[hr]?note"
@@ -21,6 +25,18 @@ def is_dashed(arrow: str) -> bool:
 
 class PlantUmlReader(Reader):
     draft: Draft
+    # If set, it is tried only where a line starts so.
+    needs: ClassVar[re.Pattern[str] | None] = None
+
+    def __init__(self, lines: list[Line], log: Log) -> None:
+        super().__init__(lines, log)
+        self._hiding: list[Line] = []
+
+    def read(self) -> Diagram:
+        diagram = super().read()
+        if self._hiding:
+            return without_hidden(diagram, self._hiding, self.draft.ids, self.log)
+        return diagram
 
     def text(self, raw: str) -> str:
         return decode(raw, self.log)
@@ -131,8 +147,10 @@ class PlantUmlReader(Reader):
         self.draft.direction = "right" if statement["DIRECTION"][0] in "lL" else "down"
 
     def on_styling(self, statement: Statement) -> None:
+        if changes_content(self.log.line.text):
+            self._hiding.append(self.log.line)
         # We never draw an empty description.
-        if self.log.line.text != "hide empty description":
+        elif self.log.line.text != "hide empty description":
             self.log.styling(statement["STYLING"].strip())
 
     def on_floating_note(self, statement: Statement) -> None:

@@ -8,9 +8,10 @@ from render.formats.textual.markup import character, strip_tags
 
 _LINK = re.compile(r"\[\[([^][ {]++)(?:\{[^][{}]*+\})? ?([^][]*+)\]\]")
 _PICTURE = re.compile(r"<(?:img|\$|&)[^<>]*+>")
-# Not the slashes of a URL, and not a Python name such as __init__.
+# Not the slashes of a URL, and not a Python name that is called or declared, as __init__() is.
 _EMPHASIS = re.compile(
-    r'(?<!~)(\*\*|(?<!:)//|""|~~|--|__(?!\w{1,80}__))(?=[^\s*/"~_-])(.{1,400}?)(?<=[^\s~])\1'
+    r'(?<!~)(\*\*|(?<!:)//|""|~~|--|__(?!\w{1,80}__(?:\(|$)|\w{1,80}__ ?[:=]))'
+    r'(?=[^\s*/"~_-])(.{1,400}?)(?<=[^\s~])\1'
 )
 _ESCAPE = re.compile(
     r"<U\+([0-9A-Fa-f]{4,6})>|&#(\d{1,7});|\\([nrlt\\])|~([-*/_\"#<\[=~])|%(?:n|newline)\(\)"

@@ -7,7 +7,7 @@ from diagram.types.activity.model import ActivityDiagram, Node
 from render.formats.plantuml.flow_graph import Edge, FlowGraph, without_merges
 from render.formats.plantuml.read_activity import ActivityReader
 from render.formats.plantuml.read_state import ACTIVITY_MARK, STATE_KINDS, STEREOTYPES
-from render.formats.plantuml.text import escape
+from render.formats.plantuml.text import escape, quote
 from render.formats.plantuml.writer import PlantUmlWriter, label
 from render.formats.textual.lines import MAX_DEPTH, split_lines
 from render.formats.textual.log import Log
@@ -50,6 +50,7 @@ class _StructuredWriter(PlantUmlWriter[ActivityDiagram]):
         self._unwritten_loops = [edge for edge in self._edges if self._graph.closes_loop(edge)]
         self._written: list[str] = []
         self._lane: str | None = None
+        self._partition = ""
         self._notes: dict[str, list[str]] = {}
 
     def write_body(self) -> None:
@@ -105,8 +106,10 @@ class _StructuredWriter(PlantUmlWriter[ActivityDiagram]):
         """Writes the flow from `current` up to `stop`, and says whether it gets there."""
         if depth > MAX_DEPTH:
             raise _NotNested
+        outer = self._partition
         while current is not None and current != stop:
             node = self._nodes[current]
+            self._enter_partition(node.partition or outer, outer)
             loops = [edge for edge in self._unwritten_loops if edge.target == current]
             if loops:
                 current = self._loop(node, loops, depth)
@@ -117,7 +120,15 @@ class _StructuredWriter(PlantUmlWriter[ActivityDiagram]):
             else:
                 self._simple(node)
                 current = self._onward(node)
+        self._enter_partition(outer, outer)
         return current is not None
+
+    def _enter_partition(self, name: str, outer: str) -> None:
+        """`outer` was open before this branch began, so it cannot be closed here."""
+        if name != self._partition:
+            self.lines += ["}"] * (self._partition != outer)
+            self.lines += [f"partition {quote(name, '#')} {{"] * (name != outer)
+            self._partition = name
 
     def _branch(self, start: str, stop: str | None, depth: int) -> bool:
         with self.indented():
@@ -225,6 +236,8 @@ class _StateStyleWriter(PlantUmlWriter[ActivityDiagram]):
             self.lose(Notice("This flow does not nest, so its swimlanes become boxes."))
             with self.block("state", self.declared(lane), "<<lane>>", self.take_fill(lane.id), "{"):
                 self._write_nodes(lane.id)
+        if any(node.partition for node in self.diagram.nodes):
+            self.lose(Notice("Partitions are left out."))
         self._write_nodes(None)
         self.gap()
         for flow in self.diagram.flows:

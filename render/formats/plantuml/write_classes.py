@@ -3,8 +3,10 @@
 import re
 from collections.abc import Container
 from functools import partial
+from itertools import pairwise
 
 from diagram.core.notice import Notice
+from diagram.types.classes.edits import STRUCTURAL
 from diagram.types.classes.model import (
     Attribute,
     ClassDiagram,
@@ -14,13 +16,14 @@ from diagram.types.classes.model import (
     UmlClass,
 )
 from render.formats.plantuml.text import decode, escape
-from render.formats.plantuml.writer import PlantUmlWriter, label, stereotype
-from render.formats.textual.classes import KINDS
+from render.formats.plantuml.writer import PlantUmlWriter, stereotype
+from render.formats.textual.classes import KINDS, End
 from render.formats.textual.log import Log
 from render.formats.textual.members import Member, read_members
 from render.formats.textual.write_members import (
     end_text,
     escapes,
+    label_text,
     left_to_right,
     member_text,
     plainest,
@@ -52,8 +55,19 @@ def _member(member: Member, classes: Container[str], *, in_enum: bool) -> str:
     )
 
 
-def _end(multiplicity: str | None, role: str) -> str:
-    return end_text(multiplicity, role, r"\n", escapes(escape, '"'), _decode)
+def _end(end: End) -> str:
+    return end_text(end, r"\n", escapes(escape, '"{}'), _decode)
+
+
+def _qualifier(end: End) -> str:
+    return end.qualifier and f"[{escape(end.qualifier, also='[]')}]"
+
+
+def relation_label(relation: Relation) -> str:
+    angles = "".join(char for char in relation.label[:1] + relation.label[-1:] if char in '"<>')
+    text = label_text(relation, partial(escape, also="{}" + angles))
+    mark = {"forward": " >", "backward": " <", "none": ""}[relation.reading]
+    return text and f": {text}" + mark * (relation.kind in STRUCTURAL and bool(relation.label))
 
 
 class ClassWriter(PlantUmlWriter[ClassDiagram]):
@@ -68,7 +82,16 @@ class ClassWriter(PlantUmlWriter[ClassDiagram]):
             self._relation(relation)
         for association in self.diagram.nary_associations:
             self._nary(association)
+        self._constraints()
         self.write_notes()
+
+    def _constraints(self) -> None:
+        relations = {relation.id: relation for relation in self.diagram.relations}
+        for rule in self.diagram.constraints:
+            joined = (relations[id_] for id_ in rule.targets)
+            pairs = (f"({self.alias(r.source)}, {self.alias(r.target)})" for r in joined)
+            for first, second in pairwise(pairs):
+                self.line(first, "..", second, f": {{{escape(rule.text, also='{}')}}}")
 
     def _contents(self, package: str | None) -> None:
         for inner in inside(self.diagram.packages, "parent", package):
@@ -89,10 +112,12 @@ class ClassWriter(PlantUmlWriter[ClassDiagram]):
         if each.literals and each.kind != "enum":
             self.lose(Notice("Literals outside an enumeration become attributes."), each.id)
         members: list[Member] = [*filter(None, each.literals), *each.attributes, *each.methods]
-        if not members:
+        if not (members or each.constraint):
             self.line(*head)
             return
         with self.block(*head, "{"):
+            if each.constraint:
+                self.line(f"{{{escape(each.constraint, also='{}')}}}")
             for member in members:
                 self.line(
                     _member(
@@ -103,8 +128,8 @@ class ClassWriter(PlantUmlWriter[ClassDiagram]):
     def _relation(self, relation: Relation) -> None:
         left, arrow, right = left_to_right(relation, self)
         names = self.alias(left.element), self.alias(right.element)
-        ends = _end(left.multiplicity, left.role), _end(right.multiplicity, right.role)
-        self.line(names[0], ends[0], arrow, ends[1], names[1], label(relation.label))
+        ends = (_qualifier(left), _end(left)), (_end(right), _qualifier(right))
+        self.line(names[0], *ends[0], arrow, *ends[1], names[1], relation_label(relation))
         if relation.association_class:
             self.line(f"({names[0]}, {names[1]}) ..", self.alias(relation.association_class))
 
@@ -114,6 +139,8 @@ class ClassWriter(PlantUmlWriter[ClassDiagram]):
             self.lose(Notice("The name of an n-ary association is not drawn."), association.id)
         self.line("diamond", self.declared(association) if association.name else alias)
         for end in association.ends:
-            self.line(alias, "--", _end(end.multiplicity, end.role), self.alias(end.target))
+            self.line(
+                alias, "--", _end(End("", "", end.multiplicity, end.role)), self.alias(end.target)
+            )
         if association.association_class:
             self.line(alias, "..", self.alias(association.association_class))

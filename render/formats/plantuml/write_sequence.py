@@ -1,5 +1,8 @@
 """Sequence diagrams as PlantUML."""
 
+from contextlib import nullcontext
+from itertools import groupby
+
 from diagram.core.notice import Notice
 from diagram.types.sequence.model import (
     Divider,
@@ -11,7 +14,7 @@ from diagram.types.sequence.model import (
     Step,
     StepNote,
 )
-from render.formats.plantuml.text import escape
+from render.formats.plantuml.text import escape, quote
 from render.formats.plantuml.writer import PlantUmlWriter, label
 from render.formats.textual.write_sequence import span, trailing_notes
 
@@ -22,8 +25,10 @@ class SequenceWriter(PlantUmlWriter[SequenceDiagram]):
     def write_body(self) -> None:
         if self.diagram.numbered:
             self.line("autonumber")
-        for each in self.diagram.participants:
-            self.line(each.kind, self.declared(each), self.take_fill(each.id))
+        for box, members in groupby(self.diagram.participants, key=lambda each: each.box):
+            with self.block("box", quote(box), end="end box") if box else nullcontext():
+                for each in members:
+                    self.line(each.kind, self.declared(each), self.take_fill(each.id))
         self.gap()
         self._steps([*self.diagram.steps, *trailing_notes(self)])
 

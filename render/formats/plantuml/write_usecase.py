@@ -3,7 +3,13 @@
 from diagram.types.usecase import Relation, UseCaseDiagram
 from render.formats.plantuml.text import escape
 from render.formats.plantuml.writer import PlantUmlWriter, stereotype
-from render.formats.textual.usecase import actors_on_the_right, keyword_guard, oriented
+from render.formats.textual.usecase import (
+    actors_on_the_right,
+    keyword_guard,
+    label_with_point,
+    name_with_points,
+    oriented,
+)
 from render.formats.textual.writer import inside
 
 
@@ -40,11 +46,12 @@ class UseCaseWriter(PlantUmlWriter[UseCaseDiagram]):
                 self._contents(inner.id)
         for each in inside(self.diagram.use_cases, "system", system):
             fill = self.take_fill(each.id)
-            self.line("usecase", self.declared(each), stereotype(each.stereotype), fill)
+            whole = each.model_copy(update={"name": name_with_points(each)})
+            self.line("usecase", self.declared(whole), stereotype(each.stereotype), fill)
 
     def _relation(self, relation: Relation) -> None:
         source, target = self.alias(relation.source), self.alias(relation.target)
-        text = escape(relation.label, also='"<>' + keyword_guard(relation.label))
+        text = escape(label_with_point(relation), also='"<>' + keyword_guard(relation.label))
         if relation.kind in ("include", "extend"):
             text = f"<<{relation.kind}>> {text}".rstrip()
         if relation.kind == "inheritance":

@@ -15,6 +15,7 @@ class ActivityDraft(Draft):
         self.flows: list[Flow] = []
         # The id of the lane that new nodes go into.
         self.lane: str | None = None
+        self.partition = ""
 
     def enter_lane(self, key: str, name: str) -> Lane:
         if key not in self.lanes:
@@ -24,6 +25,7 @@ class ActivityDraft(Draft):
 
     def node(self, kind: NodeKind, name: str = "") -> Node:
         self.nodes.append(Node(id=self.new_id(name or kind), name=name, kind=kind, lane=self.lane))
+        self.nodes[-1].partition = self.partition
         return self.nodes[-1]
 
     def settle(self, nodes: list[Node]) -> None:

@@ -9,6 +9,7 @@ from diagram.types.classes.model import (
     Attribute,
     ClassDiagram,
     ClassKind,
+    Constraint,
     Method,
     NaryAssociation,
     NaryEnd,
@@ -17,8 +18,9 @@ from diagram.types.classes.model import (
     RelationKind,
     UmlClass,
 )
+from diagram.types.classes.notation import split_constraint
 from render.formats.textual.draft import Draft
-from render.formats.textual.lines import Line, unreadable
+from render.formats.textual.lines import Line, unquote, unreadable
 from render.formats.textual.log import Log
 from render.formats.textual.members import Decode, Member
 
@@ -33,10 +35,7 @@ KINDS: dict[str, ClassKind] = {
 _BOUND = r"(?:\d++|\*|[nNmM]|[Mm]any|one)"
 _MULTIPLICITY = re.compile(rf"\[?{_BOUND}(?: ?(?:\.++|[-,…]) ?{_BOUND})*+[*+]?\]?")
 _READING_MARK = re.compile("^[<>] | [<>]$|^[<>]$")
-_SAID_OF_A_PART = re.compile(
-    r"\b(part of|member of|belongs? to|(contained|included) in|owned by|teil von|gehört zu)$",
-    re.IGNORECASE,
-)
+_SET = re.compile(r"\{set ([^{}]++)\}")
 
 
 @dataclass
@@ -45,11 +44,13 @@ class End:
     head: Head = ""
     multiplicity: str | None = None
     role: str = ""
+    constraint: str = ""
+    qualifier: str = ""
 
 
-def read_end(text: str, line_break: str, decode: Decode) -> tuple[str | None, str]:
-    """The multiplicity and the role in the quoted text at a line's end."""
-    text = text.strip()
+def read_end(text: str, line_break: str, decode: Decode) -> tuple[str | None, str, str]:
+    """The multiplicity, the role and the constraint in the quoted text at a line's end."""
+    text, constraint = split_constraint(text.strip())
     first, broken, second = (part.strip() for part in text.partition(line_break))
     if broken:
         swap = _MULTIPLICITY.fullmatch(second) and not _MULTIPLICITY.fullmatch(first)
@@ -58,7 +59,9 @@ def read_end(text: str, line_break: str, decode: Decode) -> tuple[str | None, st
         splits = [(text, ""), text.partition(" ")[::2], text.rpartition(" ")[::-2]]
         readings = [(a, b) for a, b in splits if _MULTIPLICITY.fullmatch(a)] or [("", text)]
     multiplicity, role = readings[0]
-    return decode(multiplicity) or None, decode(role.strip())
+    (multiplicity, first), (role, second) = map(split_constraint, (multiplicity, role.strip()))
+    constraints = ", ".join(filter(None, (first, second, constraint)))
+    return decode(multiplicity) or None, decode(role), decode(constraints)
 
 
 def split_reading_mark(label: str) -> tuple[str, str]:
@@ -81,8 +84,7 @@ class ClassDraft(Draft):
         self._diamond_classes: dict[str, str] = {}
         # Read last, because a later line may still make the class an enumeration.
         self._bodies: list[tuple[UmlClass, Line, str]] = []
-        # Those whose label reads from the target to the source.
-        self._read_backwards: list[Relation] = []
+        self.constraints: list[Constraint] = []
 
     def add_class(self, key: str, name: str, package: str | None) -> UmlClass:
         self.classes[key] = UmlClass(id=self.new_id(key), name=name or key, package=package)
@@ -99,16 +101,20 @@ class ClassDraft(Draft):
             owner.stereotype = ", ".join(filter(None, (owner.stereotype, text)))
 
     def relate(
-        self, left: End, right: End, *, dashed: bool, label: str = "", mark: str = ""
+        self, left: End, right: End, *, dashed: bool, label: str = "", decode: Decode = str
     ) -> None:
+        """`label` is still encoded."""
         if dashed and self._tie_to_diamond(left, right):
             return
         kind, source, target = _kind_and_direction(left, right, dashed=dashed)
-        if kind in ("aggregation", "composition") and _SAID_OF_A_PART.search(label):
-            mark = mark or (">" if target is left else "")
+        mark, label = split_reading_mark(label)
         backwards = target is {">": left, "<": right}.get(mark)
         if backwards and kind == "association" and source.head == target.head:
             source, target, backwards = target, source, False
+        named = _SET.search(label) if target.head == "triangle" else None
+        label, constraint = split_constraint(
+            unquote(label.replace(named[0], "") if named else label).strip()
+        )
         relation = Relation(
             kind=kind,
             source=source.element,
@@ -117,19 +123,26 @@ class ClassDraft(Draft):
             target_multiplicity=target.multiplicity,
             source_role=source.role,
             target_role=target.role,
-            label=label,
+            source_constraint=source.constraint,
+            target_constraint=target.constraint,
+            source_qualifier=source.qualifier,
+            target_qualifier=target.qualifier,
+            label=decode(label),
+            constraint=decode(constraint),
+            generalisation_set=decode(named[1]) if named else "",
         )
         if kind in ("association", "aggregation", "composition"):
             if target.head == "arrow":
                 relation.navigable = "both" if source.head == "arrow" else "target"
+            if relation.label:
+                # Without a mark, nobody has said which way it reads.
+                relation.reading = "backward" if backwards else "forward" if mark else "none"
             exact = not dashed and target.head in ("", "arrow")
         else:
             exact = not source.head and bool(target.head)
         if not exact:
             self.log.simplified(self.log.line.text)
         self.relations.append(relation)
-        if backwards and label:
-            self._read_backwards.append(relation)
 
     def _tie_to_diamond(self, left: End, right: End) -> bool:
         for diamond, other in ((left, right), (right, left)):
@@ -138,26 +151,29 @@ class ClassDraft(Draft):
                 return True
         return False
 
-    def finish(self, read: Callable[[str, Container[str], bool], list[Member]]) -> ClassDiagram:
+    def finish(
+        self, read: Callable[[str, Container[str], bool], list[Member]], decode: Decode
+    ) -> ClassDiagram:
         class_names = {each.name for each in self.classes.values()}
         for owner, line, text in self._bodies:
             self.log.line = line
+            rest, constraint = split_constraint(text)
+            if not rest and constraint not in ("static", "field", "method"):
+                owner.constraint = decode(constraint)
+                continue
             members = read(text, class_names, owner.kind == "enum")
             if not members:
-                raise unreadable(self.log.line)
+                self.log.pass_over(unreadable(line))
             owner.attributes += [member for member in members if isinstance(member, Attribute)]
             owner.methods += [member for member in members if isinstance(member, Method)]
             owner.literals += [member for member in members if isinstance(member, str)]
         nary = self._nary_associations()
-        # A bare pointer would be right or wrong by where the boxes land, so the end is named.
-        names = {each.id: each.name for each in (*self.classes.values(), *self.packages.values())}
-        for relation in self._read_backwards:
-            relation.label += f" → {names[relation.source]}"
         return ClassDiagram(
             packages=list(self.packages.values()),
             classes=[each for each in self.classes.values() if each.id not in nary],
             relations=[r for r in self.relations if r.source not in nary and r.target not in nary],
             nary_associations=list(nary.values()),
+            constraints=self.constraints,
             **self.common(),
         )
 

@@ -20,12 +20,15 @@ class Draft:
         self.named_notes: dict[str, Note] = {}
         self._fills: dict[str, Colour] = {}
         self._keys: Counter[str] = Counter()
+        # By what the source calls them.
+        self.ids: dict[str, str] = {}
 
     def new_id(self, key: str) -> str:
         """Names may repeat, so elements get ids at once. The same source gives the same ids."""
         self._keys[key] += 1
         seed = f"{key}/{self._keys[key]}".encode(errors="replace")
-        return "i" + hashlib.sha256(seed).hexdigest()[:11]
+        self.ids[key] = "i" + hashlib.sha256(seed).hexdigest()[:11]
+        return self.ids[key]
 
     def note(self, text: str, *targets: str, key: str = "") -> None:
         self.notes.append(Note(text=text, targets=list(dict.fromkeys(targets))))

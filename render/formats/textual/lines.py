@@ -24,10 +24,14 @@ class Line:
     number: int
     # Stripped, with each run of white space as one space.
     text: str
-    indented: bool = False
+    indent: int = 0
+
+    @property
+    def indented(self) -> bool:
+        return self.indent > 0
 
     def saying(self, text: str) -> "Line":
-        return Line(self.number, text.strip(), self.indented)
+        return Line(self.number, text.strip(), self.indent)
 
     @property
     def quoted(self) -> str:
@@ -38,7 +42,11 @@ class Line:
 def split_lines(text: str) -> list[Line]:
     rows = re.split(r"\r{0,2}\n|\r", _INVISIBLE.sub("", text))
     return [
-        Line(number, " ".join(part.split()), part[:1].isspace())
+        Line(
+            number,
+            " ".join(part.split()),
+            len(part[: len(part) - len(part.lstrip())].expandtabs(4)),
+        )
         for number, row in enumerate(rows, 1)
         if row or any(rows[max(0, number - 1 - MAX_BLANK_LINES) : number]) or number == 1
         for part in re.split("[\u2028\u2029]", row)
@@ -73,12 +81,18 @@ class Unsupported(SourceError):
 
     def __init__(self, line: Line, kind: str) -> None:
         notice = Notice(
-            "Line {number} belongs to a diagram of the kind “{kind}”. I read class, use case, "
-            "sequence, activity and state diagrams.",
+            "Line {number} belongs to a diagram of the kind “{kind}”, which I cannot import.",
             number=line.number,
             kind=line.saying(kind).quoted,
         )
         super().__init__(line, notice)
+
+
+class Misfit(Unsupported):
+    """The source is not of the type that this reader reads. Another reader takes it."""
+
+    def __init__(self, line: Line) -> None:
+        super().__init__(line, "")
 
 
 def unreadable(line: Line) -> SourceError:
@@ -100,6 +114,10 @@ class Unclosed(SourceError):
         super().__init__(line, notice)
 
 
+class TooDeep(SourceError):
+    """No line can be left out to mend it."""
+
+
 def too_deep(line: Line) -> SourceError:
     notice = Notice(
         "Line {number} is nested more than {limit} levels deep: “{line}”. Flatten the diagram.",
@@ -107,4 +125,4 @@ def too_deep(line: Line) -> SourceError:
         line=line.quoted,
         limit=MAX_DEPTH,
     )
-    return SourceError(line, notice)
+    return TooDeep(line, notice)

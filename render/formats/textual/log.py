@@ -4,12 +4,23 @@ from collections import defaultdict
 from typing import Generic, TypeVar
 
 from diagram.core.notice import Aside, Notice
-from render.formats.textual.lines import MAX_DEPTH, Line, Unclosed, too_deep, unreadable
+from render.formats.textual.lines import (
+    MAX_DEPTH,
+    Line,
+    SourceError,
+    Unclosed,
+    too_deep,
+    unreadable,
+)
 
 MAX_PARTS = 12
 MAX_RANGES = 8
 
 T = TypeVar("T")
+
+
+class PassedOver(Notice):
+    """A fault in the source, in spite of which there is a diagram."""
 
 
 class Remarks:
@@ -49,13 +60,36 @@ class Log:
         self.simplified = Remarks(self)
         self.not_followed = Remarks(self)
         self.retyped = Remarks(self)
+        self.hidden = Remarks(self)
+        # The libraries that the source names.
+        self.includes: list[str] = []
+        # So many faulty lines may be passed over.
+        self.tolerance = 0
+        self.passed_over: list[Notice] = []
+
+    def pass_over(self, error: SourceError) -> None:
+        if len(self.passed_over) >= self.tolerance:
+            raise error
+        number, line = error.line.number, error.line.quoted
+        self.passed_over.append(
+            PassedOver(
+                "Line {number} opens a block that is never closed, so I closed it at the end: "
+                "“{line}”.",
+                number=number,
+                line=line,
+            )
+            if isinstance(error, Unclosed)
+            else PassedOver(
+                "I cannot read line {number}, and left it out: “{line}”.", number=number, line=line
+            )
+        )
 
     def warnings(self) -> list[Notice]:
         notices = {
-            self.styling: Notice(
+            self.styling: Aside(
                 "I skipped this styling (lines in brackets): {parts}.", parts=str(self.styling)
             ),
-            self.recoloured: Notice(
+            self.recoloured: Aside(
                 "I used the nearest of my colours for these (lines in brackets): {parts}.",
                 parts=str(self.recoloured),
             ),
@@ -68,12 +102,16 @@ class Log:
                 "I open no files or links, so these were left out (lines in brackets): {parts}.",
                 parts=str(self.not_followed),
             ),
+            self.hidden: Aside(
+                "I left out what the source hides (lines in brackets): {parts}.",
+                parts=str(self.hidden),
+            ),
             self.retyped: Aside(
                 "I read these typographic characters as plain ones (lines in brackets): {parts}.",
                 parts=str(self.retyped),
             ),
         }
-        return [notice for remarks, notice in notices.items() if remarks]
+        return self.passed_over + [notice for remarks, notice in notices.items() if remarks]
 
 
 class Nesting(Generic[T]):
@@ -102,5 +140,5 @@ class Nesting(Generic[T]):
         return block
 
     def finish(self) -> None:
-        if self._lines:
-            raise Unclosed(self._lines[-1])
+        for line in reversed(self._lines):
+            self._log.pass_over(Unclosed(line))

@@ -7,7 +7,12 @@ import re
 from collections.abc import Callable, Container
 
 from diagram.types.classes.model import Attribute, Method, Parameter, Visibility
-from diagram.types.classes.notation import VISIBILITY_SIGNS
+from diagram.types.classes.notation import (
+    VISIBILITY_SIGNS,
+    split_constraint,
+    split_derived,
+    split_multiplicity,
+)
 
 Member = Attribute | Method | str
 Decode = Callable[[str], str]
@@ -36,7 +41,7 @@ _SURE_TYPE = re.compile(
 _IDENTIFIER = re.compile(r"[a-z\d][A-Z]|_|^I[A-Z][a-z]")
 _QUALIFIERS = ("const", "final", "unsigned", "long", "enum")
 # "Date due" is Java's order, while "due Date" may be a name.
-_LEADING_TYPES = ("Date", "Timestamp", "Instant", "Duration", "Object")
+_LEADING_TYPES = ("Date", "Timestamp", "Instant", "Duration", "Object", "Number", "Array")
 _NO_TYPES = ("const", "final", "class", "interface")
 _OPENERS, _CLOSERS = "([{<", ")]}>"
 
@@ -153,6 +158,8 @@ def _is_type_of(name: str, word: str, classes: Container[str]) -> bool:
 
 
 def _attributes(text: str, decode: Decode, classes: Container[str]) -> list[Attribute]:
+    bare, constraint = split_constraint(text)
+    text, constraint = (bare, decode(constraint)) if bare else (text, "")
     parts = _split(text, ",")
     # "String name, int age" and "host, port" are lists; "size: 1, 2 or 3" is not.
     typed = [bool(_name_and_type(_cut(part, "=")[0], classes)[1]) for part in parts]
@@ -161,9 +168,13 @@ def _attributes(text: str, decode: Decode, classes: Container[str]) -> list[Attr
     attributes = []
     for part in parts:
         declaration, default = _cut(part, "=")
+        declaration, multiplicity = split_multiplicity(declaration)
+        declaration, derived = split_derived(declaration)
         raw_name, type_ = _name_and_type(declaration, classes)
         if name := decode(raw_name):
-            attributes.append(Attribute(name=name, type=decode(type_), default=decode(default)))
+            texts = {"type": decode(type_), "default": decode(default), "constraint": constraint}
+            attribute = Attribute(name=name, multiplicity=multiplicity, derived=derived)
+            attributes.append(attribute.model_copy(update=texts))
     return attributes
 
 

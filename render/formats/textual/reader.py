@@ -14,7 +14,15 @@ from typing import ClassVar
 from lark import Lark, Token, UnexpectedInput
 
 from diagram.types import Diagram
-from render.formats.textual.lines import Line, Unclosed, plain_spellings, unreadable
+from render.formats.textual.lines import (
+    Line,
+    SourceError,
+    TooDeep,
+    Unclosed,
+    Unsupported,
+    plain_spellings,
+    unreadable,
+)
 from render.formats.textual.log import Log
 
 
@@ -71,10 +79,18 @@ class Reader(ABC):
 
     def read(self) -> Diagram:
         for line in self.lines():
-            if line.text:
-                statement = self.parse(line.text)
-                getattr(self, f"on_{statement.kind}")(statement)
+            try:
+                if line.text:
+                    self.take(line.text)
+            except (Unclosed, Unsupported, TooDeep):
+                raise
+            except SourceError as error:
+                self.log.pass_over(error)
         return self.finish()
+
+    def take(self, text: str) -> None:
+        statement = self.parse(text)
+        getattr(self, f"on_{statement.kind}")(statement)
 
     @abstractmethod
     def finish(self) -> Diagram: ...

@@ -52,6 +52,8 @@ class SequenceDraft(Draft):
         self.participants: dict[str, Participant] = {}
         self._columns: dict[str, int] = {}
         self.numbered = False
+        # The name of the box that is open.
+        self.box = ""
         self.last_message: Message | None = None
         # Ids of those whom the next message to them creates.
         self.unborn: set[str] = set()
@@ -70,6 +72,7 @@ class SequenceDraft(Draft):
     def declare(self, key: str, name: str, keyword: str) -> Participant:
         participant = self.participant(key, name)
         participant.name = name or participant.name
+        participant.box = self.box or participant.box
         participant.kind = _KINDS.get(keyword.lower(), "participant")
         if keyword.lower() not in _KINDS:
             self.log.simplified(keyword)

@@ -2,7 +2,16 @@
 
 import re
 
-from diagram.types.usecase import Actor, Relation, RelationKind, System, UseCase, UseCaseDiagram
+from diagram.types.usecase import (
+    POINT_PREFIX,
+    POINTS_HEADING,
+    Actor,
+    Relation,
+    RelationKind,
+    System,
+    UseCase,
+    UseCaseDiagram,
+)
 from render.formats.textual.draft import Draft
 from render.formats.textual.log import Log
 
@@ -10,6 +19,20 @@ _KEYWORD = re.compile(
     r"(?:<<|«)? ?(?:(includes?|uses)|(extends?)|(speciali[sz]es))(?: ?(?:>>|»)|$)(?:\\n|<br>| )?",
     re.IGNORECASE,
 )
+
+
+_POINTS = re.compile(rf"\n(?:-++\n)?{POINTS_HEADING}:?\n", re.IGNORECASE)
+
+
+def name_with_points(case: UseCase) -> str:
+    return "\n".join(
+        (case.name, *[POINTS_HEADING] * bool(case.extension_points), *case.extension_points)
+    )
+
+
+def label_with_point(relation: Relation) -> str:
+    point = relation.extension_point and POINT_PREFIX + relation.extension_point
+    return "\n".join(filter(None, (relation.label, point)))
 
 
 def split_keyword(label: str) -> tuple[RelationKind | None, str]:
@@ -62,6 +85,14 @@ class UseCaseDraft(Draft):
 
     def finish(self) -> UseCaseDiagram:
         actors = [each for each in self.elements.values() if isinstance(each, Actor)]
+        for case in (each for each in self.elements.values() if isinstance(each, UseCase)):
+            if (found := _POINTS.search(case.name)) and found.start():
+                points = case.name[found.end() :].split("\n")
+                case.name, case.extension_points = case.name[: found.start()], points
+        for extend in (relation for relation in self.relations if relation.kind == "extend"):
+            label, has_point, point = extend.label.rpartition(POINT_PREFIX)
+            if has_point:
+                extend.label, extend.extension_point = label.rstrip(), point
         right = actors_on_the_right(self.relations, actors)
         for actor in actors:
             actor.primary = self.primary.get(actor.id, actor.id not in right)

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from diagram.core.base import View
 from diagram.core.notice import Notice
 from diagram.types.classes.model import Attribute, ClassDiagram, Method, Parameter, Relation
-from diagram.types.classes.notation import attribute_text, method_text
+from diagram.types.classes.notation import attribute_text, constrained, method_text
 from render.formats.textual.classes import End, read_end
 from render.formats.textual.members import Decode, Member
 from render.formats.textual.writer import Writer
 
 Escape = Callable[[str], str]
+_END_FIELDS = ("multiplicity", "role", "constraint", "qualifier")
+_ATTRIBUTE_TEXTS = ("name", "type", "default", "constraint")
 
 
 def escapes(escape: Callable[[str, str], str], always: str) -> list[Escape]:
@@ -21,7 +23,7 @@ def escapes(escape: Callable[[str, str], str], always: str) -> list[Escape]:
 
     return [
         lambda text: escape(text, always),
-        lambda text: escape(text, always + '():=,;<>[]"'),
+        lambda text: escape(text, always + '():=,;<>[]"/'),
         thorough,
     ]
 
@@ -30,7 +32,7 @@ def member_text(member: Member, escape: Escape) -> str:
     if isinstance(member, str):
         return escape(member)
     if isinstance(member, Attribute):
-        texts = {field: escape(getattr(member, field)) for field in ("name", "type", "default")}
+        texts = {field: escape(getattr(member, field)) for field in _ATTRIBUTE_TEXTS}
         return attribute_text(member.model_copy(update=texts), View())
     parameters = [Parameter(name=escape(p.name), type=escape(p.type)) for p in member.parameters]
     method = Method(
@@ -51,24 +53,35 @@ def plainest(member: Member, spellings: Iterator[str], read: Callable[[str], lis
     return spelling
 
 
-def end_text(
-    multiplicity: str | None, role: str, line_break: str, ways: list[Escape], decode: Decode
-) -> str:
+def end_text(end: End, line_break: str, ways: list[Escape], decode: Decode) -> str:
     """The quoted text at a line's end, or nothing."""
-    if not (multiplicity or role):
+    if not (end.multiplicity or end.role or end.constraint):
         return ""
     for escape in ways:
-        parts = ["*" if multiplicity == "*" else escape(multiplicity or ""), escape(role)]
+        count = "*" if end.multiplicity == "*" else escape(end.multiplicity or "")
+        parts = [count, constrained(escape(end.role), escape(end.constraint))]
         for text in (line_break.join(filter(None, parts)), line_break.join(parts)):
-            if read_end(text, line_break, decode) == (multiplicity or None, role):
+            wanted = end.multiplicity or None, end.role, end.constraint
+            if read_end(text, line_break, decode) == wanted:
                 return f'"{text}"'
     return f'"{text}"'
 
 
+def label_text(relation: Relation, escape: Escape) -> str:
+    """With its constraint. That of an inheritance follows the name of its generalisation set."""
+    is_set = relation.generalisation_set and relation.kind in ("inheritance", "realization")
+    words = f"{escape(relation.label)} {{set {escape(relation.generalisation_set)}}}"
+    return constrained(
+        words.strip() if is_set else escape(relation.label), escape(relation.constraint)
+    )
+
+
 def left_to_right(relation: Relation, writer: Writer[ClassDiagram]) -> tuple[End, str, End]:
     """The arrow is the same in both languages. A parent is written first, to be drawn on top."""
-    source = End(relation.source, "", relation.source_multiplicity, relation.source_role)
-    target = End(relation.target, "", relation.target_multiplicity, relation.target_role)
+    source, target = (
+        End(getattr(relation, side), "", *(getattr(relation, f"{side}_{f}") for f in _END_FIELDS))
+        for side in ("source", "target")
+    )
     if relation.kind in ("inheritance", "realization"):
         return target, "<|--" if relation.kind == "inheritance" else "<|..", source
     if relation.kind == "dependency":

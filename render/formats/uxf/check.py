@@ -18,7 +18,7 @@ _CLIPPING = ("UMLClass", "UMLNote", "UMLState", "UMLUseCase", "UMLGeneric")
 _KINDS = {
     *_CLIPPING,
     *("Relation", "Text", "UMLActor", "UMLPackage", "UMLSpecialState", SCRIPT),
-    *("UMLSyncBarHorizontal", "UMLSyncBarVertical"),
+    *("UMLSyncBarHorizontal", "UMLSyncBarVertical", "UMLDeployment"),
 }
 _COMMAND = re.compile(r"([a-z_][a-z_0-9]*)=(.*)")
 _SHAPE_VALUES = {
@@ -33,7 +33,8 @@ _SHAPE_VALUES = {
 _VALUES = {
     "UMLSpecialState": _SHAPE_VALUES
     | {"type": "initial|final|flow_final|decision|history_shallow|history_deep"},
-    "Relation": {"lt": r"<{0,5}[-.]>{0,5}", "fontsize": r"\d+"}
+    "UMLGeneric": _SHAPE_VALUES | {"symbol": "component|artifact", "lt": r"\."},
+    "Relation": {"lt": r"(<{0,5}|\[[^][]*\])[-.](>{0,5}|\(|\[[^][]*\])", "fontsize": r"\d+"}
     | dict.fromkeys(("m1", "m2", "r1", "r2"), ".*")
     | dict.fromkeys(("m1pos", "m2pos", "r1pos", "r2pos", "cpos"), r"-?\d+,-?\d+"),
 }

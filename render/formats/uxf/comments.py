@@ -55,6 +55,8 @@ class DiagramRemark(Corrections):
     type: CoreType | None = None
     view: View = View()
     monochrome: bool = False
+    dark: bool = False
+    strict: bool = False
     layout: Layout = Layout()
 
 

@@ -1,6 +1,7 @@
 """A scene as UMLet elements."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from diagram.core.notice import Notice
@@ -11,13 +12,17 @@ from render.formats.uxf.panel import ANGLES
 from render.geometry import middle_segment, towards
 from render.scene import (
     CONTAINERS,
+    FEET,
     GRID,
     LINE_HEIGHT,
     Connector,
+    EndBoxes,
+    Figure,
     Head,
     Label,
     LabelRole,
     Point,
+    Pointer,
     Rect,
     Scene,
     Shape,
@@ -43,6 +48,16 @@ ELEMENTS: dict[ShapeKind, tuple[str, ...]] = {
     "flow_final": ("UMLSpecialState", "type=flow_final"),
     "history": ("UMLSpecialState", "type=history_shallow"),
     "deep_history": ("UMLSpecialState", "type=history_deep"),
+    # UMLet's own lollipop changes its size on loading, and leaves its lines behind.
+    "ball": ("UMLUseCase",),
+}
+_FIGURES: dict[Figure | None, tuple[str, ...]] = {
+    "component": ("UMLGeneric", "symbol=component"),
+    "artifact": ("UMLGeneric", "symbol=artifact"),
+    "cube": ("UMLDeployment",),
+    "dashed": ("UMLGeneric", "lt=."),
+    "task": ("UMLGeneric",),
+    "summary": ("UMLGeneric", "lw=2"),
 }
 LABEL_KEYS: dict[LabelRole, str] = {
     "middle": "c",
@@ -52,6 +67,7 @@ LABEL_KEYS: dict[LabelRole, str] = {
     "target_role": "r2",
 }
 MAX_SHIFT = 200
+_IN_A_BOX = re.compile(r"[][\\]|<<|>>")
 # Where UMLet puts a label by itself: this far along the line, and this far beside it.
 _FROM_END = 15
 _FROM_LINE = 4
@@ -79,12 +95,15 @@ def elements_of(scene: Scene) -> tuple[list[UxfElement], list[Notice]]:
 
 def shape_element(shape: Shape, containers: Sequence[Shape], monochrome: bool) -> UxfElement:
     kind, *commands = ELEMENTS[shape.kind]
+    if shape.figure in _FIGURES:
+        kind, *further = _FIGURES[shape.figure]
+        commands += further
     if shape.kind == "bar" and shape.box.h > shape.box.w:
         kind = "UMLSyncBarVertical"
     if shape.kind in ("class", "rounded"):
         commands.append("valign=top" if len(shape.compartments) > 1 else "valign=center")
     if shape.left_aligned:
-        commands.append("halign=left")
+        commands = [*(c for c in commands if c != "halign=center"), "halign=left"]
     if shape.kind in CONTAINERS:
         commands.append(f"layer={containers.index(shape) - len(containers)}")
     commands += fill_commands(None if monochrome else shape.fill)
@@ -94,9 +113,13 @@ def shape_element(shape: Shape, containers: Sequence[Shape], monochrome: bool) -
 
 def relation_element(connector: Connector) -> UxfElement:
     points = connector.points
-    lines = [line_type((connector.source_head, connector.target_head), connector.dashed)]
+    heads = connector.source_head, connector.target_head
+    lines = [line_type(heads, connector.dashed, connector.end_boxes)]
+    # A crow's foot stands as a multiplicity.
+    lines += [f"m{end}={head}" for end, head in enumerate(heads, 1) if head in FEET]
     for label in connector.labels:
-        lines += [*label_lines(label.role, label.lines), *shift_command(label, points)]
+        text = label_lines(label.role, label.lines)
+        lines += [*pointing(text, label.pointer), *shift_command(label, points)]
     return UxfElement("Relation", relation_box(points), tuple(lines), points, connector.id)
 
 
@@ -106,8 +129,20 @@ def relation_box(points: Sequence[Point]) -> Rect:
     return Rect(left, top, max(xs) - left + 2 * GRID, max(ys) - top + 2 * GRID)
 
 
-def line_type(heads: tuple[Head, Head], dashed: bool) -> str:
-    return "lt=" + "<" * ANGLES[heads[0]] + ("." if dashed else "-") + ">" * ANGLES[heads[1]]
+def line_type(heads: tuple[Head, Head], dashed: bool, boxes: EndBoxes = (None, None)) -> str:
+    """An end has a head or a box, never both."""
+    first, last = (
+        sign * ANGLES.get(head, 0) or ("" if box is None else f"[{_IN_A_BOX.sub(' ', box)}]")
+        for sign, head, box in zip("<>", heads, boxes, strict=True)
+    )
+    return f"lt={first}{'.' if dashed else '-'}{'(' if heads[1] == 'socket' else last}"
+
+
+def pointing(lines: list[str], pointer: Pointer) -> list[str]:
+    """With UMLet's reading triangle."""
+    if pointer == "<":
+        return [f"< {lines[0]}", *lines[1:]]
+    return [*lines[:-1], f"{lines[-1]} {pointer}"] if pointer else lines
 
 
 def label_lines(role: LabelRole, text: Sequence[str]) -> list[str]:
@@ -123,7 +158,7 @@ def shift_command(label: Label, points: Sequence[Point]) -> Iterator[str]:
 
 def _shift(label: Label, points: Sequence[Point]) -> Point:
     """From where UMLet would put the label to where the scene has it."""
-    wanted, usual = label.box.centre, usual_box(label.role, label.lines, points).centre
+    wanted, usual = label.box.centre, usual_box(label.role, label.shown, points).centre
     return Point(wanted.x - usual.x, wanted.y - usual.y)
 
 

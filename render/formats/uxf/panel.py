@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.markup import unstyled
-from render.scene import Head, Line
+from render.scene import EndBoxes, Head, Line
 
 _EVERYWHERE = "bg|fg|lt|lw|layer|group|transparency|fontsize|fontfamily|style|halign|valign|link"
 _OWN_COMMANDS = {
@@ -27,7 +27,8 @@ ANGLES: dict[Head, int] = {
     "diamond": 4,
     "filled_diamond": 5,
 }
-_HEADS = {count: head for head, count in ANGLES.items()}
+_HEADS: dict[str, Head] = {"()": "ball", "(": "socket", ")": "socket"}
+_HEADS |= {sign * count: head for head, count in ANGLES.items() for sign in "<>"}
 _QUALIFIER = re.compile(r"\[[^][]*\]")
 _LINE_TYPE = re.compile(r"([^-.]*)(-|\.\.?)([^-.]*)")
 
@@ -99,9 +100,16 @@ class Panel:
             return Stroke(("none", "none"), False, False)
         # A cross only says that the end is not navigable.
         left, right = found[1].removeprefix("x"), found[3].removesuffix("x")
-        first = _HEADS.get(len(left)) if not left.strip("<") else None
-        last = _HEADS.get(len(right)) if not right.strip(">") else None
-        return Stroke((first or "none", last or "none"), found[2] != "-", bool(first and last))
+        first = None if ">" in left else _HEADS.get(left)
+        last = None if "<" in right else _HEADS.get(right)
+        is_known = first in ANGLES and last in ANGLES
+        return Stroke((first or "none", last or "none"), found[2] != "-", is_known)
+
+    @property
+    def end_boxes(self) -> EndBoxes:
+        style = self.settings.get("lt", "").strip()
+        first, last = re.match(r"\[([^][]*)\]", style), re.search(r"(?<=.)\[([^][]*)\]$", style)
+        return first[1].strip() if first else None, last[1].strip() if last else None
 
     def label(self, key: str) -> list[str]:
         """The lines of `m1`, `m2`, `r1` or `r2`."""
@@ -127,12 +135,17 @@ def stereotypes_and_name(text: str) -> tuple[list[str], str]:
 
 
 def respelled(style: str, old: str, new: str) -> str:
-    """`new`, with the qualifiers, crosses and dots of `style` wherever `old` has not changed."""
-    masked = _QUALIFIER.sub(lambda found: "q" * len(found[0]), style)
-    theirs, was, now = (_LINE_TYPE.fullmatch(each) for each in (masked, old, new))
+    """`new`, with the crosses and dots of `style` wherever `old` has not changed."""
+    theirs, was, now = map(_parts, (style, old, new))
     if not (theirs and was and now):
         return new
-    return "".join(style[slice(*theirs.span(n))] if was[n] == now[n] else now[n] for n in (1, 2, 3))
+    return "".join(own if a == b else b for own, a, b in zip(theirs, was, now, strict=True))
+
+
+def _parts(style: str) -> list[str]:
+    """The first end, the line and the last end."""
+    found = _LINE_TYPE.fullmatch(_QUALIFIER.sub(lambda box: "q" * len(box[0]), style))
+    return [style[slice(*found.span(n))] for n in (1, 2, 3)] if found else []
 
 
 def with_settings(element: UxfElement, keys: str, commands: Sequence[str] = ()) -> UxfElement:

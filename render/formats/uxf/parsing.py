@@ -33,7 +33,7 @@ _FIRST_TAG = re.compile(r"<[A-Za-z]")
 
 
 def is_uxf(text: str) -> bool:
-    xml = _unwrapped(text)
+    xml = unwrapped(text)
     root = _FIRST_TAG.search(xml) if xml.startswith("<") else None
     if root is None:
         return False
@@ -75,7 +75,7 @@ def check_amount(elements: Sequence[UxfElement]) -> None:
         raise _too_large()
 
 
-def _unwrapped(text: str) -> str:
+def unwrapped(text: str) -> str:
     """Without a byte order mark or the fence of a chat message."""
     opening = _OPENING.match(text)
     assert opening
@@ -86,7 +86,7 @@ def _root(text: str) -> Element:
     if len(text) > MAX_CHARACTERS:
         raise _too_large()
     try:
-        root: Element = fromstring(xml_text(_unwrapped(text)), forbid_dtd=True)
+        root: Element = fromstring(xml_text(unwrapped(text)), forbid_dtd=True)
     except DefusedXmlException:
         raise UserError(
             Notice(

@@ -6,13 +6,15 @@ from typing import Any
 from diagram.core.base import Position
 from diagram.core.naming import one_line
 from diagram.core.notice import Notice, UserError
-from diagram.types import CoreDiagram, CoreType
+from diagram.types import CoreDiagram, CoreType, Diagram
 from diagram.types.activity.model import ActivityDiagram
 from diagram.types.classes.model import ClassDiagram
 from diagram.types.state import StateDiagram
-from diagram.types.usecase import UseCaseDiagram
+from diagram.types.usecase import POINTS_HEADING, UseCaseDiagram
+from render.formats.uxf.all_in_one import read_all_in_one
 from render.formats.uxf.comments import correct, diagram_remark, identified, members_in
-from render.formats.uxf.document import SCRIPT
+from render.formats.uxf.document import SCRIPT, Document
+from render.formats.uxf.embedding import read_embedded
 from render.formats.uxf.kept import keep
 from render.formats.uxf.parsing import parse_document
 from render.formats.uxf.read_classes import CLASSES, ClassReader
@@ -32,11 +34,19 @@ READERS: dict[str, Callable[[Sheet], Reader[Any]]] = {
 _MOST_NAMED = 20
 
 
-def read_uxf(text: str) -> tuple[CoreDiagram, list[Notice]]:
+def read_uxf(text: str) -> tuple[Diagram, list[Notice]]:
     """A linked diagram, and what was removed or not interpreted."""
     document, warnings = parse_document(text)
     if not document.elements:
         raise UserError(Notice("The UMLet file has no elements. Send one with a diagram in it."))
+    own, remarks = read_embedded(document)
+    if own:
+        return own, warnings + remarks
+    diagram, further = read_all_in_one(document.elements) or read_drawing(document)
+    return diagram, warnings + remarks + further
+
+
+def read_drawing(document: Document) -> tuple[CoreDiagram, list[Notice]]:
     whole = diagram_remark(document.help)
     elements, remarks = identified(document.elements)
     members = {element.id: members_in(element.lines) for element in elements if element.id}
@@ -57,7 +67,11 @@ def read_uxf(text: str) -> tuple[CoreDiagram, list[Notice]]:
         diagram, remarks, unread = reader.diagram, reader.remarks, reader.unread
     else:
         diagram = LifelineReader(sheet).read()
-    diagram.style.view = whole.view
+    diagram.style.view, diagram.style.dark, diagram.style.strict = (
+        whole.view,
+        whole.dark,
+        whole.strict,
+    )
     is_coloured = any(piece.panel.settings.keys() & {"bg", "fg"} for piece in sheet.pieces)
     diagram.style.monochrome = whole.monochrome and not is_coloured
     diagram.layout.direction, diagram.layout.shape = whole.layout.direction, whole.layout.shape
@@ -67,7 +81,7 @@ def read_uxf(text: str) -> tuple[CoreDiagram, list[Notice]]:
         # Colouring one box does not bring back the fills that black and white hid.
         diagram.style.fills = visible_fills
     keep(diagram, sheet, document.help)
-    return diagram, [*warnings, *_not_interpreted(sheet, type_, unread)]
+    return diagram, list(_not_interpreted(sheet, type_, unread))
 
 
 def _script_of(sheet: Sheet) -> Piece | None:
@@ -104,7 +118,7 @@ def _not_interpreted(sheet: Sheet, type_: CoreType, commands: Sequence[str]) -> 
     parts = [*map(_described, sheet.unclaimed()), *(f"“{one_line(text)}”" for text in commands)]
     if parts:
         yield Notice(
-            "I keep these parts of the UMLet file as they are, but could not interpret them, so "
+            "I keep these parts of the file as they are, but could not interpret them, so "
             "feedback cannot change them: {parts}.",
             parts=_listed(parts),
         )
@@ -121,7 +135,8 @@ def _is_partly_read(piece: Piece, type_: CoreType) -> bool:
     panel = piece.panel
     has_body = any(row.line.text.strip() for rows in panel.compartments[1:] for row in rows)
     is_named_only = piece.kind in ("UMLUseCase", "UMLActor", "UMLPackage", "UMLGeneric")
-    has_extras = "template" in panel.settings or "[" in panel.settings.get("lt", "")
+    has_body &= POINTS_HEADING not in panel.text.lower()
+    has_extras = "template" in panel.settings or (type_ != "class" and any(panel.end_boxes))
     has_extras |= type_ == "usecase" and any(map(panel.label, ("m1", "m2", "r1", "r2")))
     return panel.has_more or has_extras or (has_body and is_named_only)
 

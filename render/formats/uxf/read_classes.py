@@ -2,10 +2,12 @@
 
 from typing import Literal
 
+from diagram.types.classes.edits import STRUCTURAL
 from diagram.types.classes.model import (
     Attribute,
     ClassDiagram,
     ClassKind,
+    Constraint,
     Method,
     NaryAssociation,
     NaryEnd,
@@ -14,6 +16,7 @@ from diagram.types.classes.model import (
     RelationKind,
     UmlClass,
 )
+from diagram.types.classes.notation import split_constraint
 from render.formats.uxf.members import visible_and_hidden
 from render.formats.uxf.panel import stereotypes_and_name
 from render.formats.uxf.reader import Reader
@@ -55,6 +58,7 @@ class ClassReader(Reader[ClassDiagram]):
         for diamond in sheet.of_kind("decision"):
             self._nary(diamond)
         self._association_classes(classes)
+        self._constraints()
 
     def _class(self, piece: Piece, packages: list[Piece]) -> UmlClass:
         stereotypes, name = stereotypes_and_name(piece.panel.name)
@@ -63,6 +67,7 @@ class ClassReader(Reader[ClassDiagram]):
             kind = "abstract"
         if bare := name.replace("{abstract}", "").strip():
             kind, name = "abstract" if bare != name else kind, bare
+        name, constraint = split_constraint(name) if split_constraint(name)[0] else (name, "")
         if keyword := next((word for word in stereotypes if word.lower() in _KEYWORDS), None):
             kind = _KEYWORDS[keyword.lower()]
             stereotypes.remove(keyword)
@@ -72,23 +77,45 @@ class ClassReader(Reader[ClassDiagram]):
             kind=kind,
             stereotype=", ".join(stereotypes),
             package=container_of(piece, packages),
+            constraint=constraint,
         )
 
     def _relation(self, wire: Wire) -> Relation:
         kind, source, target = _meaning(wire)
         arrows = (end.head in ("open", "filled_triangle") for end in (source, target))
-        return Relation(
+        relation = Relation(
             id=self.take(wire),
             kind=kind,
             source=source.on.id,
             target=target.on.id,
             source_multiplicity=source.multiplicity or None,
             target_multiplicity=target.multiplicity or None,
-            source_role=source.role,
-            target_role=target.role,
-            label=wire.label,
+            source_qualifier=source.qualifier,
+            target_qualifier=target.qualifier,
             navigable="none" if kind == "dependency" else _NAVIGABLE[next(arrows), next(arrows)],
         )
+        relation.label, relation.constraint = split_constraint(wire.label)
+        relation.source_role, relation.source_constraint = split_constraint(source.role)
+        role, constraint = split_constraint(target.role)
+        if kind in ("inheritance", "realization") and constraint:
+            relation.generalisation_set, relation.constraint = role, constraint
+        else:
+            relation.target_role, relation.target_constraint = role, constraint
+        if relation.label and kind in STRUCTURAL:
+            relation.reading = wire.reading(source)
+        return relation
+
+    def _constraints(self) -> None:
+        relations = {relation.id for relation in self.diagram.relations}
+        for wire in (wire for wire in self.wires if wire.is_tie):
+            ends, text = (
+                [self.item_at(end) or "" for end in wire.ends],
+                split_constraint(wire.label)[1],
+            )
+            if text and len(relations.intersection(ends)) == 2:
+                self.diagram.constraints.append(
+                    Constraint(id=self.take(wire), text=text, targets=ends)
+                )
 
     def _nary(self, diamond: Piece) -> None:
         legs = [
@@ -129,6 +156,6 @@ def _meaning(wire: Wire) -> tuple[RelationKind, End, End]:
         whole, part = wire.ends if "diamond" in heads[0] else wire.ends[::-1]
         return "aggregation" if whole.head == "diamond" else "composition", whole, part
     source, target = wire.toward("open", "filled_triangle")
-    if heads[0] == heads[1] and wire.reads_backward:
+    if heads[0] == heads[1] and wire.reading(source) == "backward":
         source, target = target, source
     return "dependency" if wire.dashed else "association", source, target

@@ -12,7 +12,7 @@ from render.formats.uxf.members import entries
 from render.formats.uxf.reader import Reader
 from render.formats.uxf.sheet import DIAGRAM, Piece, Sheet, container_of
 from render.formats.uxf.wires import Wire
-from render.scene import UNNAMED_LANE_ID
+from render.scene import PARTITION_ID, UNNAMED_LANE_ID
 
 _NODES: dict[str, NodeKind] = {
     "UMLState": "action",
@@ -88,6 +88,9 @@ class ActivityReader(_FlowReader[ActivityDiagram]):
             elif lane.element.id == UNNAMED_LANE_ID:
                 sheet.give(lane, DIAGRAM, UNNAMED_LANE_ID)
         named = [lane for lane in lanes if lane.panel.name]
+        frames = list(filter(_is_partition, sheet.boxes))
+        for frame in frames:
+            sheet.give(frame, DIAGRAM, frame.element.id)
         arrows = list(self.arrows(pieces))
         diagram.flows = [
             Flow(id=id_, source=source, target=target, guard=bare_guard(text))
@@ -97,6 +100,7 @@ class ActivityReader(_FlowReader[ActivityDiagram]):
         for piece in pieces:
             node = Node(id=sheet.take(piece), kind=_NODES[piece.symbol], name=piece.panel.name)
             node.lane = container_of(piece, named)
+            node.partition = next((box.panel.name for box in frames if box.holds(piece)), "")
             if node.kind == "decision":
                 node.name = self.caption(piece)
             if node.id in gathering and (node.kind, node.name) == ("decision", ""):
@@ -126,9 +130,13 @@ class StateReader(_FlowReader[StateDiagram]):
             )
 
 
+def _is_partition(box: Piece) -> bool:
+    return box.element.id.startswith(PARTITION_ID)
+
+
 def _lanes(sheet: Sheet, nodes: list[Piece]) -> list[Piece]:
     """The innermost boxes around nodes, and empty ones that are ours or in line with them."""
-    boxes = sheet.of_kind("UMLGeneric")
+    boxes = [box for box in sheet.of_kind("UMLGeneric") if not _is_partition(box)]
     inner = [box for box in boxes if not any(map(box.holds, boxes))]
     filled = [box.box for box in inner if any(map(box.holds, nodes))]
     lanes = [

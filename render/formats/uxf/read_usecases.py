@@ -2,7 +2,16 @@
 
 import re
 
-from diagram.types.usecase import Actor, Relation, RelationKind, System, UseCase, UseCaseDiagram
+from diagram.types.usecase import (
+    POINT_PREFIX,
+    POINTS_HEADING,
+    Actor,
+    Relation,
+    RelationKind,
+    System,
+    UseCase,
+    UseCaseDiagram,
+)
 from render.formats.uxf.panel import stereotypes_and_name
 from render.formats.uxf.reader import Reader
 from render.formats.uxf.sheet import DIAGRAM, Piece, container_of
@@ -34,6 +43,9 @@ class UseCaseReader(Reader[UseCaseDiagram]):
         for piece in cases:
             stereotypes, name = stereotypes_and_name(piece.panel.name)
             case = UseCase(id=sheet.take(piece), name=name, stereotype=", ".join(stereotypes))
+            below = [row.line.text.strip() for rows in piece.panel.compartments[1:] for row in rows]
+            if below and below[0].lower().rstrip(":") == POINTS_HEADING:
+                case.extension_points = list(filter(None, below[1:]))
             case.system = container_of(piece, systems)
             diagram.use_cases.append(case)
         actors = [
@@ -58,12 +70,14 @@ class UseCaseReader(Reader[UseCaseDiagram]):
         elif keyword := _KEYWORD.search(label):
             kind = "extend" if "extend" in keyword[0].lower() else "include"
             label = _KEYWORD.sub("", label, 1).strip()
+        label, _, point = label.partition(POINT_PREFIX) if kind == "extend" else (label, "", "")
         return Relation(
             id=self.take(wire),
             kind=kind,
             source=source.on.id,
             target=target.on.id,
-            label=label,
+            label=label.strip(),
+            extension_point=point,
             directed=kind == "association" and source.head == "none" != target.head,
         )
 

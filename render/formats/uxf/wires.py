@@ -6,14 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice, product
+from itertools import chain, islice, pairwise, product
 
+from diagram.types.classes.model import Reading
 from render.formats.uxf.document import UxfElement
+from render.formats.uxf.graph import pointing
 from render.formats.uxf.panel import Panel
 from render.formats.uxf.sheet import Piece, Sheet, digest
 from render.formats.uxf.sticking import STICKING_DISTANCE, distance, is_near
-from render.geometry import grown, middle_segment, towards
-from render.scene import Head, Point
+from render.geometry import distance_to, grown, middle_segment, towards
+from render.scene import Head, Point, Pointer
 
 # A reader takes an end this near to a shape for attached, although UMLet would not drag it along.
 _NEAR = 25
@@ -22,7 +24,7 @@ _CELL = 200
 # In a heap of elements, only so many are looked at for one end.
 _MOST_RIVALS = 60
 _DIRECTION = re.compile(r"^(<) | ([>^v])$")
-_HEADINGS = {">": (1, 0), "<": (-1, 0), "^": (0, -1), "v": (0, 1)}
+_HEADINGS: dict[Pointer, tuple[int, int]] = {">": (1, 0), "<": (-1, 0), "^": (0, -1), "v": (0, 1)}
 
 # One end of a line: 0 is its first point, 1 its last.
 Tip = tuple[Piece, int]
@@ -37,6 +39,7 @@ class End:
     head: Head
     multiplicity: str
     role: str
+    qualifier: str
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,13 @@ class Wire:
     def label(self) -> str:
         return " ".join(filter(None, (text for p in self.pieces for text, _ in label_rows(p))))
 
-    @property
-    def reads_backward(self) -> bool:
-        """Whether the triangle beside the label points from the last end to the first."""
+    def reading(self, source: End) -> Reading:
+        """What the triangle beside the label says, seen from that end."""
         piece = self.pieces[0]
-        return any(_onward(sign, piece.points) < 0 for _, sign in label_rows(piece) if sign)
+        onward = sum(_onward(sign, piece.element) for _, sign in label_rows(piece) if sign)
+        if not onward:
+            return "none" if self.label else "forward"
+        return "forward" if (onward > 0) == (source is self.first) else "backward"
 
     def toward(self, *heads: Head) -> tuple[End, End]:
         """Its ends, the one that alone has such a head last."""
@@ -83,26 +88,32 @@ def label_rows(line: Piece) -> Iterator[tuple[str, str]]:
             yield text.strip(), ""
 
 
-def aimed(line: UxfElement, before: Sequence[Point], turn: bool) -> UxfElement:
-    """Its triangles point to the end that they did on the way `before`, or else to the other."""
-    lines = list(line.lines)
-    for row in Panel(line).rows:
-        if found := _DIRECTION.search(lines[row.number]):
-            sign = found[1] or found[2]
-            wanted = _onward(sign, before) * (-1 if turn else 1)
-            fits = {each: wanted * _onward(each, line.points) for each in _HEADINGS}
-            if wanted and fits[sign] <= 0:
-                text, sign = (
-                    _DIRECTION.sub("", lines[row.number], 1),
-                    max(fits, key=fits.__getitem__),
-                )
-                lines[row.number] = f"< {text}" if sign == "<" else f"{text} {sign}"
-    return replace(line, lines=tuple(lines))
+def onward_of(line: UxfElement) -> int:
+    """1 if its triangle points to its last end, -1 for the first, and 0 with none."""
+    signs = (_DIRECTION.search(line.lines[row.number]) for row in Panel(line).rows)
+    total = sum(_onward(found[1] or found[2], line) for found in signs if found)
+    return (total > 0) - (total < 0)
 
 
-def _onward(sign: str, points: Sequence[Point]) -> float:
+def aimed(line: UxfElement, onward: int) -> UxfElement:
+    """With a triangle that points as `onward_of` would say."""
+    rows = [row.number for row in Panel(line).rows if row.line.text.strip()]
+    if not rows or onward_of(line) == onward:
+        return line
+    texts = [_DIRECTION.sub("", line.lines[number], 1) for number in rows]
+    pointer = max(_HEADINGS, key=lambda sign: onward * _onward(sign, line))
+    changed = dict(zip(rows, pointing(texts, pointer) if onward else texts, strict=True))
+    return replace(line, lines=tuple(changed.get(n, text) for n, text in enumerate(line.lines)))
+
+
+def _onward(sign: str, line: UxfElement) -> float:
     """Above 0 if the sign, which is a direction on the screen, points to the last end."""
-    (dx, dy), (_, start, end) = _HEADINGS[sign], middle_segment(points)
+    middle, start, end = middle_segment(line.points)
+    shift = re.fullmatch(r" *(-?\d{1,3}), *(-?\d{1,3}) *", Panel(line).settings.get("cpos", ""))
+    if shift:
+        label = Point(middle.x + int(shift[1]), middle.y + int(shift[2]))
+        start, end = min(pairwise(line.points), key=lambda segment: distance_to(label, segment))
+    dx, dy = next(heading for pointer, heading in _HEADINGS.items() if pointer == sign)
     return dx * (end.x - start.x) + dy * (end.y - start.y)
 
 
@@ -200,8 +211,11 @@ class _Tracer:
     @staticmethod
     def _is_tie(line: Piece, first: Piece, last: Piece) -> bool:
         shape, other = (last, first) if first.points else (first, last)
-        if shape.points or line.panel.stroke.heads != ("none", "none"):
+        if line.panel.stroke.heads != ("none", "none"):
             return False
+        if shape.points:
+            # A constraint between two associations.
+            return line.panel.stroke.dashed and line.panel.name.startswith("{")
         return shape.kind == "UMLNote" or line.panel.stroke.dashed > other.panel.stroke.dashed
 
     def _branching(self, bundle: list[Piece], branches: dict[Piece, list[Piece]]) -> list[Wire]:
@@ -229,7 +243,9 @@ class _Tracer:
         (line, end), on = tip, self._on[tip]
         assert on is not None
         multiplicity, role = (" ".join(line.panel.label(f"{key}{end + 1}")) for key in "mr")
-        return End(on, line.panel.stroke.heads[end], multiplicity, role)
+        return End(
+            on, line.panel.stroke.heads[end], multiplicity, role, line.panel.end_boxes[end] or ""
+        )
 
 
 def _by_cell(pieces: Iterable[Piece]) -> dict[_Cell, list[Piece]]:

@@ -66,7 +66,7 @@ class Differences:
     def overall(self) -> str:
         true = self._true
         layout = Layout(direction=true.layout.direction, shape=true.layout.shape)
-        style = {"view": true.style.view, "monochrome": true.style.monochrome}
+        style = {name: value for name, value in true.style if name != "fills"}
         fields = {"type": true.type, "layout": layout, **style}
         return comment(DiagramRemark.model_validate(fields | self._corrections(self._seen, true)))
 

@@ -18,7 +18,8 @@ from render.layout.graph import (
     sign_of,
 )
 from render.layout.lattice import Lattice
-from render.scene import GRID, Head
+from render.picture.connectors import end_box_size
+from render.scene import FEET, GRID, Head
 
 HEAD_LENGTHS: dict[Head, int] = {
     "none": 0,
@@ -27,6 +28,9 @@ HEAD_LENGTHS: dict[Head, int] = {
     "filled_triangle": 16,
     "diamond": 20,
     "filled_diamond": 20,
+    "ball": 20,
+    "socket": 12,
+    **dict.fromkeys(FEET, 24),
 }
 # From an actor's top to its arms, and from its middle to its hands.
 ACTOR_ARM = 30
@@ -104,9 +108,10 @@ def measure_stops(lattice: Lattice, tracks: Tracks) -> dict[int, Stop]:
     for run, end in ends:
         point, side = port(run, end)
         stop = stops[point]
-        stop.reach[side] = max(
-            stop.reach[side], stop.half[side] + HEAD_LENGTHS[run.edge.heads[end]]
-        )
+        start = stop.half[side] + end_box_size(run.edge.end_boxes[end])[side % 2]
+        stop.clear[side] = max(stop.clear[side], start)
+        beyond = max(HEAD_LENGTHS[run.edge.heads[end]], GRID * (start > stop.half[side]))
+        stop.reach[side] = max(stop.reach[side], start + beyond)
     for slot in tracks.slots:
         if slot.end is not None:
             point, side = port(slot.run, slot.end)
@@ -149,7 +154,8 @@ def _halves(stop: Stop, stretched: bool) -> list[float]:
     if node.kind not in POINTED:
         # Large enough for all the lines that end on it.
         margin = 20 if node.kind == "rounded" else 10
-        x = max([x, *(abs(offset) + 20 for offset in stop.offsets(1))])
+        upright = stop.tracks[UP] + stop.tracks[DOWN]
+        x = max([x, *(abs(t.offset) + max(20, round_up(t.flange)) for t in upright)])
         y = max([y, *(abs(offset) + margin for offset in stop.offsets(0))])
         if node.kind == "package":
             y = max([y, *(node.h - 10 - offset for offset in stop.offsets(0))])

@@ -7,12 +7,14 @@ from itertools import combinations, groupby, pairwise, product
 
 from render.layout.graph import POINTED, Edge, Node, Text, round_up, sign_of
 from render.layout.lattice import Lattice
-from render.scene import GRID, LabelRole
+from render.picture.connectors import end_box_size
+from render.scene import FEET, GRID, LabelRole
 
 _PITCH = 20
 _WIDE_PITCH = 40
 # From a label to the next line: clearly more than to its own.
 _LABEL_MARGIN = 10
+_FOOT = 7
 
 
 @dataclass(eq=False)
@@ -46,6 +48,8 @@ class Track:
     offset: int = 0
     # The room that labels take on its lower and higher side.
     room: list[float] = field(default_factory=lambda: [0.0, 0.0])
+    # Half the breadth of a qualifier or a crow's foot at its end.
+    flange: float = 0
     before: list["Track"] = field(default_factory=list, repr=False)
     after: list["Track"] = field(default_factory=list, repr=False)
 
@@ -84,6 +88,11 @@ class Tracks:
         for slot in self.slots:
             room = slot.run.track.room
             room[slot.sign > 0] = max(room[slot.sign > 0], slot.breadth)
+        for (edge, runs), end in product(self.runs.items(), (0, 1)):
+            track = runs[-end].track
+            half = end_box_size(edge.end_boxes[end])[1 - track.axis] / 2
+            track.flange = max(track.flange, half, _FOOT * (edge.heads[end] in FEET))
+            track.room = [max(room, track.flange) for room in track.room]
         for tracks in lines:
             if len(tracks) > 1:
                 self._spread(tracks)

@@ -58,6 +58,7 @@ class Columns:
             self._keep_clear(Extent(column, halves[column + 1], column, halves[column + 1]))
             self._keep_clear(Extent(column, BAR_WIDTH, column, self._reach[column]))
         self._measure(timeline.steps)
+        self._boxes = [self._box(*box) for box in timeline.boxes()]
         self._make_room_for_labels()
         self._spread()
         self.title = blocks.title(timeline.title, sum(self._gaps))
@@ -69,6 +70,18 @@ class Columns:
     def sides(self, step: Step) -> tuple[float, float]:
         first, before, last, after = self._extents[step.id]
         return self.xs[first] - before, self.xs[last] + after
+
+    def box_sides(self) -> list[tuple[float, float]]:
+        return [(self.xs[a] - before, self.xs[b] + after) for a, before, b, after in self._boxes]
+
+    def _box(self, name: str, first: int, last: int) -> Extent:
+        before, after = (self.heads[column].width / 2 + _CLEARANCE for column in (first, last))
+        extent = self._at_least(Extent(first, before, last, after), blocks.note(name).width + 10)
+        # Its neighbour may be in a box too.
+        grown = extent.before - before + _CLEARANCE, extent.after - after + _CLEARANCE
+        self._gaps[first] += grown[0]
+        self._gaps[last + 1] += grown[1]
+        return extent
 
     def label_centre(self, message: Message) -> float:
         """A label stands between two neighbouring lifelines, so that none strikes it."""

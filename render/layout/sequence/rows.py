@@ -1,7 +1,7 @@
 """Places the steps of a sequence diagram from top to bottom, each in a row of its own."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from diagram.types.sequence.model import (
@@ -96,6 +96,8 @@ class _Rows:
             lines = tuple(Line(text, bold=True) for text in title.lines)
             self._shapes.append(Shape("title", "text", title.box, (lines,)))
             self._y = title.box.bottom + MARGIN
+        self._box_top = self._y
+        self._y += max((blocks.note(name).height for name, *_ in timeline.boxes()), default=0)
         heads = list(zip(timeline.participants, columns.xs, columns.heads, strict=True))
         self._y += max(head.height for p, _, head in heads if p.id not in timeline.creations)
         self._tracks = {p.id: _Track(p, x, h.centred(x, self._y - h.height)) for p, x, h in heads}
@@ -117,7 +119,14 @@ class _Rows:
             tuple(self._frames),
             tuple(self._rules),
             tuple(self._shapes),
+            tuple(self._boxes(bottom + MARGIN / 3)),
         )
+
+    def _boxes(self, bottom: float) -> Iterator[Shape]:
+        sides = zip(self._timeline.boxes(), self._columns.box_sides(), strict=True)
+        for (name, *_), (left, right) in sides:
+            area = Rect(left, self._box_top, right - left, bottom - self._box_top)
+            yield Shape("", "boundary", area, (tuple(map(Line, blocks.note(name).lines)),))
 
     def _place(self, steps: Sequence[Step]) -> None:
         for step in steps:

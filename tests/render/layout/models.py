@@ -7,7 +7,8 @@ import statistics
 
 from diagram.core.base import Position
 from diagram.core.linking import link
-from diagram.types import usecase
+from diagram.types import MODELS, usecase
+from diagram.types.architecture.model import Connection, Group, Service
 from diagram.types.classes.model import Attribute, ClassDiagram, Relation, UmlClass
 
 _WORDS = ("order", "item", "user", "account", "plan", "route", "price", "status", "owner", "stock")
@@ -121,3 +122,55 @@ def _relation(dice, id_, kind, source, target):
         relation.source_multiplicity, relation.target_multiplicity = "1", "0..*"
         relation.label = dice.choice(("", "", dice.choice(_WORDS)))
     return relation
+
+
+def seeded_families(seed):
+    """As real models are: several trees, boxes of unequal size, an enumeration, a link's class."""
+    dice = random.Random(seed)
+    diagram = seeded_classes(count := dice.randint(7, 12), seed, relations=count + 1)
+    diagram.relations = [r for r in diagram.relations if r.kind != "inheritance"]
+    for parent in dice.sample(diagram.classes, dice.randint(2, 3)):
+        for _ in range(dice.randint(2, 3)):
+            diagram.classes.append(child := _class(dice, len(diagram.classes)))
+            ends = child.id, parent.id
+            diagram.relations.append(_relation(dice, f"is {child.id}", "inheritance", *ends))
+            if dice.random() < 0.3:
+                ends = child.id, f"c{dice.randrange(count)}"
+                diagram.relations.append(_relation(dice, f"of {child.id}", "association", *ends))
+    diagram.classes[dice.randrange(count)].attributes += [
+        Attribute(name=f"{word}OfTheLastPeriod", type="Mode") for word in _WORDS[:6]
+    ]
+    diagram.classes += [
+        UmlClass(id="mode", name="Mode", kind="enum", literals=["ON", "OFF"]),
+        UmlClass(id="link", name="Link"),
+    ]
+    next(r for r in diagram.relations if r.kind == "association").association_class = "link"
+    return diagram
+
+
+def seeded_structure(seed, type_):
+    """Components in packages, or artifacts on nodes. Most lines stay inside their group."""
+    dice, is_deployed = random.Random(seed), type_ == "deployment"
+    groups = [
+        Group(id=f"g{n}", name=f"Part {n}", kind="node" if is_deployed else "package")
+        for n in range(dice.randint(2, 5))
+    ]
+    services = [
+        Service(
+            id=f"s{n}",
+            name=f"{dice.choice(_WORDS).capitalize()} {dice.choice(_WORDS)}",
+            kind="artifact" if is_deployed else "component",
+            group=groups[n % len(groups)].id,
+        )
+        for n in range(dice.randint(8, 16))
+    ]
+    pairs = set()
+    while len(pairs) < 1.2 * len(services):
+        a, b = dice.sample(services, 2)
+        if (a.group == b.group or dice.random() < 0.3) and (b.id, a.id) not in pairs:
+            pairs.add((a.id, b.id))
+    connections = [
+        Connection(id=f"{a}>{b}", source=a, target=b, kind="dependency", label=dice.choice(_WORDS))
+        for a, b in sorted(pairs)
+    ]
+    return MODELS[type_](groups=groups, services=services, connections=connections)

@@ -1,0 +1,1 @@
+"""Nested boxes and lines, in five notations: architecture, component, deployment, package, C4."""

@@ -1,0 +1,1 @@
+"""XMI 2, in which modelling tools exchange class models. It holds no drawing."""

@@ -1,0 +1,325 @@
+"""The class model in an XMI 2 file. All else in it is counted and left out."""
+
+from collections import Counter, defaultdict
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from diagram.core.base import Note
+from diagram.core.linking import link
+from diagram.core.notice import Notice, UserError
+from diagram.types.classes.model import (
+    Attribute,
+    ClassDiagram,
+    ClassKind,
+    Constraint,
+    Method,
+    NaryAssociation,
+    NaryEnd,
+    Package,
+    Parameter,
+    Relation,
+    RelationKind,
+    UmlClass,
+)
+from diagram.types.classes.notation import VISIBILITY_SIGNS
+from render.formats.xmi.write import FLAGS
+from render.formats.xml import parse_xml
+
+_CLASSES: dict[str, ClassKind] = {"Interface": "interface", "Enumeration": "enum"}
+_CLASSES |= dict.fromkeys(("Class", "AssociationClass", "DataType", "Signal"), "class")
+_DIRECTED: dict[str, RelationKind] = dict.fromkeys(
+    ("Dependency", "Usage", "Abstraction"), "dependency"
+)
+_DIRECTED |= dict.fromkeys(("Realization", "InterfaceRealization"), "realization")
+_WHOLES: dict[str | None, RelationKind] = {"shared": "aggregation", "composite": "composition"}
+# These are read as parts of others.
+_SILENT = ("PrimitiveType", "GeneralizationSet", "Constraint", "Comment", "Package", "Model")
+_DEEPEST = 10
+
+
+def read_xmi(text: str) -> tuple[ClassDiagram, list[Notice]]:
+    root = parse_xml(text, "XMI")
+    if root.get("xmi.version", "").startswith("1"):
+        raise UserError(Notice("This is XMI 1. Export the model as XMI 2, and send that."))
+    return _Reader(root).read()
+
+
+def _name(qualified: str) -> str:
+    return qualified.rpartition("}")[2].rpartition(":")[2]
+
+
+def _xmi(node: Element, key: str) -> str:
+    """Each version has another namespace."""
+    return next((value for name, value in node.items() if name.endswith(f"}}{key}")), "")
+
+
+def _type(node: Element) -> str:
+    return _name(_xmi(node, "type") or node.tag)
+
+
+def _refs(node: Element, key: str) -> list[str]:
+    """Tools write them as an attribute, or as elements."""
+    children = (_xmi(child, "idref") or child.get("href", "") for child in node.findall(key))
+    return [*node.get(key, "").split(), *children]
+
+
+def _text(node: Element | None) -> str:
+    if node is None:
+        return ""
+    return (node.get("body") or node.findtext("body") or node.get("value") or "").strip()
+
+
+class _Reader:
+    def __init__(self, root: Element) -> None:
+        self._models = (
+            [root]
+            if _name(root.tag) != "XMI"
+            else [n for n in root if _type(n) in ("Model", "Package")]
+        )
+        everything = [node for model in self._models for node in model.iter()]
+        self._nodes = {id_: node for node in root.iter() if (id_ := _xmi(node, "id"))}
+        self._owners = {child: node for node in everything for child in node}
+        self._diagram, self._left_out = ClassDiagram(), Counter[str]()
+        self._classes: dict[str, UmlClass] = {}
+        self._lines: list[Element] = []
+        self._rules: dict[str, list[str]] = defaultdict(list)
+        self._parts = {kind: [n for n in everything if _type(n) == kind] for kind in _SILENT}
+        for rule in self._parts["Constraint"]:
+            if len(ids := _refs(rule, "constrainedElement")) == 1:
+                self._rules[ids[0]].append(self._wording(rule))
+        self._stereotypes = {
+            n.get("base_Class") or n.get("base_Interface"): _name(n.tag) for n in root
+        }
+
+    def read(self) -> tuple[ClassDiagram, list[Notice]]:
+        diagram = self._diagram
+        for model in self._models:
+            self._contents(model, None, 0)
+        if not diagram.classes:
+            raise UserError(
+                Notice("The XMI file holds no class. I read only class models from XMI.")
+            )
+        for node in self._lines:
+            self._line(node)
+        self._sets()
+        self._remarks()
+        name = self._models[0].get("name", "")
+        diagram.title = "" if name.endswith("Model") else name
+        parts = ", ".join(f"{kind} ({count})" for kind, count in self._left_out.most_common(30))
+        notice = Notice("I read only the class model, and left out: {parts}.", parts=parts)
+        return link(diagram), [notice] * bool(parts)
+
+    def _contents(self, holder: Element, package: str | None, depth: int) -> bool:
+        """Whether there are classes in it."""
+        count = len(self._classes)
+        for node in (
+            n for n in holder if n.tag in ("packagedElement", "ownedMember", "nestedClassifier")
+        ):
+            type_, id_ = _type(node), _xmi(node, "id")
+            if type_ in ("Package", "Model") and depth < _DEEPEST:
+                if self._contents(node, id_, depth + 1):
+                    self._diagram.packages.append(
+                        Package(id=id_, name=node.get("name") or "…", parent=package)
+                    )
+            elif (
+                type_ in _CLASSES
+                and node.get("name")
+                and id_ not in self._classes
+                and depth <= _DEEPEST
+            ):
+                self._class(node, package)
+                self._contents(node, package, depth + 1)
+            elif type_ not in (*_SILENT[:4], "Association", *_DIRECTED):
+                self._left_out[type_] += 1
+            if type_ in ("Association", "AssociationClass", *_DIRECTED):
+                self._lines.append(node)
+        return len(self._classes) > count
+
+    def _class(self, node: Element, package: str | None) -> None:
+        id_, type_ = _xmi(node, "id"), _type(node)
+        own = next((n.get("stereotype", "") for n in node if n.get("extender") == "umlbot"), "")
+        properties = (
+            n
+            for n in node.findall("ownedAttribute")
+            if n.get("name") and not _refs(n, "association")
+        )
+        self._classes[id_] = UmlClass(
+            id=id_,
+            name=node.attrib["name"],
+            kind="abstract"
+            if type_ == "Class" and node.get("isAbstract") == "true"
+            else _CLASSES[type_],
+            stereotype=own
+            or self._stereotypes.get(id_)
+            or {"DataType": "dataType", "Signal": "signal"}.get(type_, ""),
+            package=package,
+            constraint=self._constraint(node),
+            attributes=list(map(self._attribute, properties)),
+            methods=[self._method(n) for n in node.findall("ownedOperation") if n.get("name")],
+            literals=[n.attrib["name"] for n in node.findall("ownedLiteral") if n.get("name")],
+        )
+        self._diagram.classes.append(self._classes[id_])
+        self._lines += [*node.findall("generalization"), *node.findall("interfaceRealization")]
+
+    def _member(self, node: Element) -> dict[str, Any]:
+        visibility = node.get("visibility") if node.get("visibility") in VISIBILITY_SIGNS else None
+        return {
+            "name": node.get("name"),
+            "visibility": visibility,
+            "static": node.get("isStatic") == "true",
+        }
+
+    def _attribute(self, node: Element) -> Attribute:
+        count = _multiplicity(node)
+        return Attribute(
+            **self._member(node),
+            type=self._type_name(node),
+            default=_text(node.find("defaultValue")),
+            multiplicity=count if count and count != "1" else "",
+            derived=node.get("isDerived") == "true",
+            constraint=self._constraint(node),
+        )
+
+    def _method(self, node: Element) -> Method:
+        method = Method(**self._member(node), abstract=node.get("isAbstract") == "true")
+        for given in node.findall("ownedParameter"):
+            if given.get("direction") == "return":
+                method.return_type = self._type_name(given)
+            elif name := given.get("name"):
+                method.parameters.append(Parameter(name=name, type=self._type_name(given)))
+        return method
+
+    def _type_name(self, node: Element) -> str:
+        """A library's type is named at the end of its address."""
+        ref = next(iter(_refs(node, "type")), "")
+        return (
+            self._nodes[ref].get("name", "")
+            if ref in self._nodes
+            else ref.rpartition("#")[2].rpartition("_")[2].strip("/")
+        )
+
+    def _wording(self, rule: Element) -> str:
+        return _text(rule.find("specification")) or rule.get("name", "")
+
+    def _constraint(self, node: Element) -> str:
+        flags = [word for word, (key, value) in FLAGS.items() if node.get(key) == value]
+        # Some tools write this on every property.
+        flags = [
+            word for word in flags if word != "nonunique" or (_multiplicity(node) or "1")[-1] != "1"
+        ]
+        return ", ".join(filter(None, (*flags, *self._rules[_xmi(node, "id")])))
+
+    def _line(self, node: Element) -> None:
+        type_, id_ = _type(node), _xmi(node, "id")
+        if type_.startswith("Association"):
+            self._association(node)
+            return
+        owner = _xmi(self._owners[node], "id")
+        source = next(iter(_refs(node, "client")), owner)
+        target = next(
+            (ref for key in ("general", "contract", "supplier") for ref in _refs(node, key)), ""
+        )
+        known = self._classes.keys() | {package.id for package in self._diagram.packages}
+        kind = (
+            "inheritance" if node.tag == "generalization" else _DIRECTED.get(type_, "realization")
+        )
+        if source in known and target in known:
+            label = node.get("name", "") if kind == "dependency" else ""
+            self._diagram.relations.append(
+                Relation(id=id_, kind=kind, source=source, target=target, label=label)
+            )
+        else:
+            self._left_out[type_] += 1
+
+    def _association(self, node: Element) -> None:
+        listed = [self._nodes[ref] for ref in _refs(node, "memberEnd") if ref in self._nodes]
+        ends = list(dict.fromkeys([*listed, *node.findall("ownedEnd")]))
+        types = [next(iter(_refs(end, "type")), "") for end in ends]
+        if len(ends) < 2 or not all(type_ in self._classes for type_ in types):
+            self._left_out["Association"] += 1
+            return
+        id_ = _xmi(node, "id")
+        tied = id_ if id_ in self._classes else None
+        id_, name = (f"{id_}/line", "") if tied else (id_, node.get("name", ""))
+        if ends[2:]:
+            legs = [
+                NaryEnd(target=type_, multiplicity=_multiplicity(end), role=end.get("name", ""))
+                for end, type_ in zip(ends, types, strict=True)
+            ]
+            self._diagram.nary_associations.append(
+                NaryAssociation(id=id_, name=name, ends=legs, association_class=tied)
+            )
+            return
+        line = Relation(
+            id=id_, source=types[0], target=types[1], label=name, association_class=tied
+        )
+        line.constraint = "" if tied else self._constraint(node)
+        arrows = [
+            self._owners.get(e) is not node or _xmi(e, "id") in _refs(node, "navigableOwnedEnd")
+            for e in ends
+        ]
+        # The end that is marked is the part's.
+        if ends[0].get("aggregation") in _WHOLES:
+            line.source, line.target, ends, arrows = (
+                line.target,
+                line.source,
+                ends[::-1],
+                arrows[::-1],
+            )
+            line.reading = "backward"
+        line.kind = _WHOLES.get(ends[1].get("aggregation"), "association")
+        line.navigable = (
+            "both" if all(arrows) else "source" if arrows[0] else "target" if arrows[1] else "none"
+        )
+        for side, other, end in zip(("source", "target"), ("target", "source"), ends, strict=True):
+            setattr(line, f"{side}_role", end.get("name", ""))
+            setattr(line, f"{side}_multiplicity", _multiplicity(end))
+            setattr(line, f"{side}_constraint", self._constraint(end))
+            keys = (
+                ": ".join(filter(None, (q.get("name"), self._type_name(q))))
+                for q in end.findall("qualifier")
+            )
+            setattr(line, f"{other}_qualifier", ", ".join(keys))
+        self._diagram.relations.append(line)
+
+    def _sets(self) -> None:
+        lines = {line.id: line for line in self._diagram.relations}
+        for node in self._parts["GeneralizationSet"]:
+            covering, disjoint = (node.get(flag) == "true" for flag in ("isCovering", "isDisjoint"))
+            words = (
+                "complete" if covering else "incomplete",
+                "disjoint" if disjoint else "overlapping",
+            )
+            for line in filter(None, map(lines.get, _refs(node, "generalization"))):
+                line.generalisation_set, line.constraint = node.get("name", ""), ", ".join(words)
+
+    def _remarks(self) -> None:
+        diagram = self._diagram
+        lines, items = (
+            {line.id for line in diagram.relations},
+            {item.id for item in diagram.items()},
+        )
+        for rule in self._parts["Constraint"]:
+            ids = list(dict.fromkeys(_refs(rule, "constrainedElement")))
+            if ids[1:] and lines.issuperset(ids) and self._wording(rule):
+                diagram.constraints.append(Constraint(text=self._wording(rule), targets=ids))
+            elif len(ids) != 1:
+                self._left_out["Constraint"] += 1
+        for comment in self._parts["Comment"]:
+            about = _refs(comment, "annotatedElement")
+            if _text(comment) and (items.intersection(about) or not about):
+                diagram.notes.append(
+                    Note(text=_text(comment), targets=[i for i in about if i in items])
+                )
+            else:
+                self._left_out["Comment"] += 1
+
+
+def _multiplicity(node: Element) -> str | None:
+    lower, upper = node.find("lowerValue"), node.find("upperValue")
+    if lower is None and upper is None:
+        return None
+    # A value that is left out is 0, and a bound that is left out is 1.
+    least, most = ("1" if bound is None else bound.get("value", "0") for bound in (lower, upper))
+    least, most = "0" if least in ("-1", "*") else least, "*" if most == "-1" else most
+    return most if least == most else f"{least}..{most}"

@@ -1,0 +1,113 @@
+"""Finds each emblem's picture: in the operator's folder, among Simple Icons' logos, or Lucide's."""
+
+import colorsys
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from zipfile import ZipFile
+
+from render.picture.primitives import Emblem, Image, Picture
+from render.picture.theme import WHITE
+
+# What people call a technology, and its name in Simple Icons. Only these count in an element's
+# name, since many brands are ordinary words.
+_WELL_KNOWN = {
+    "postgres": "postgresql",
+    "mongo": "mongodb",
+    "kafka": "apachekafka",
+    "cassandra": "apachecassandra",
+    "tomcat": "apachetomcat",
+    "java": "openjdk",
+    "k8s": "kubernetes",
+    "golang": "go",
+    "node": "nodedotjs",
+    "nodejs": "nodedotjs",
+    "vue": "vuedotjs",
+    "vuejs": "vuedotjs",
+    "nextjs": "nextdotjs",
+    "net": "dotnet",
+    "aspnet": "dotnet",
+    "rails": "rubyonrails",
+    "traefik": "traefikproxy",
+    "gcp": "googlecloud",
+}
+_UNMISTAKABLE = re.compile(
+    "postgres(ql)?|mongo(db)?|(apache)?kafka|tomcat|k8s|kubernetes|docker|redis|rabbitmq|mysql"
+    "|mariadb|sqlite|nginx|traefik|elasticsearch|keycloak|grafana|prometheus|minio|stripe|paypal"
+    "|github|gitlab|cloudflare|clickhouse|neo4j|jenkins"
+)
+# Simple Icons is CC0, but for logos that name a licence of their own.
+_OPEN_LICENCES = ("CC0", "MIT", "Apache", "BSD")
+# In the names of the cloud providers' files, as in "Arch_AWS-Lambda_48.svg".
+_FILLER = re.compile(r"arch|res|icon|service|amazon|aws|azure|google|\d+")
+
+
+def with_icons(picture: Picture, folder: Path | None, monochrome: bool) -> Picture:
+    images = (
+        (None if monochrome else _from_folder(emblem, folder))
+        or _logo(emblem, monochrome, picture.page)
+        or _symbol(emblem)
+        for emblem in picture.emblems
+    )
+    return replace(picture, images=tuple(images))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[a-z0-9]+", text.lower().replace("++", "plusplus").replace("#", "sharp"))
+
+
+def _technologies(emblem: Emblem) -> Iterator[list[str]]:
+    """Each that is named, in full and then shorter: "Spring Boot 3", "Spring Boot", "Spring"."""
+    for part in re.split(r"[,/;&(]| (?:and|und|\+) ", emblem.icon.technology[:200]):
+        words = _words(part)
+        yield from (words[:length] for length in range(len(words), 0, -1))
+
+
+def _from_folder(emblem: Emblem, folder: Path | None) -> Image | None:
+    known = _files_in(folder) if folder else {}
+    for words in (*_technologies(emblem), _words(emblem.icon.name)):
+        if file := known.get(_key(words)):
+            return Image(
+                emblem.rect, "png" if file.suffix == ".png" else "svg+xml", file.read_bytes()
+            )
+    return None
+
+
+def _key(words: list[str]) -> str:
+    return "".join(word for word in words if not _FILLER.fullmatch(word))
+
+
+@cache
+def _files_in(folder: Path) -> dict[str, Path]:
+    """Of one icon in several files, the SVG counts."""
+    found = (file for ending in ("png", "svg") for file in sorted(folder.rglob(f"*.{ending}")))
+    return {key: file for file in found if (key := _key(_words(file.stem)))}
+
+
+def _logo(emblem: Emblem, monochrome: bool, page: str) -> Image | None:
+    from simple_icons_pack import get_icon
+
+    named = filter(_UNMISTAKABLE.fullmatch, _words(emblem.icon.name))
+    for slug in (*map("".join, _technologies(emblem)), *named):
+        logo = get_icon(_WELL_KNOWN.get(slug, slug))
+        if logo and (logo.license or "CC0").startswith(_OPEN_LICENCES):
+            lightness = colorsys.rgb_to_hls(*(c / 255 for c in bytes.fromhex(logo.hex)))[1]
+            shows = lightness < 0.7 if page == WHITE else lightness > 0.35
+            colour = f"#{logo.hex}" if shows and not monochrome else emblem.colour
+            svg = logo.svg.replace("<svg ", f'<svg fill="{colour}" ', 1)
+            return Image(emblem.rect, "svg+xml", svg.encode())
+    return None
+
+
+def _symbol(emblem: Emblem) -> Image:
+    svg = _lucide(emblem.icon.symbol).replace("currentColor", emblem.colour)
+    return Image(emblem.rect, "svg+xml", svg.replace('width="2"', 'width="1.6"', 1).encode())
+
+
+@cache
+def _lucide(name: str) -> str:
+    with files("lucide").joinpath("lucide.zip").open("rb") as file, ZipFile(file) as archive:
+        return archive.read(f"{name}.svg").decode()

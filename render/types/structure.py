@@ -1,0 +1,182 @@
+"""The graph of an architecture, component, deployment, package or C4 diagram."""
+
+from diagram.core.base import Colour
+from diagram.types.architecture.levels import at_its_level
+from diagram.types.architecture.model import (
+    C4Diagram,
+    Connection,
+    ConnectionKind,
+    Group,
+    Service,
+    Structure,
+)
+from render.layout import boxes
+from render.layout.graph import Edge, Graph, Node, Pull, round_up
+from render.picture.figures import HEADING_ICON
+from render.scene import DEPTH, GRID, ICON_SIZE, LINE_HEIGHT, Figure, Head, Icon, Line
+from render.types.building import (
+    add_notes,
+    follow_direction,
+    forward_side,
+    nest,
+    share_trunks,
+    texts,
+)
+from render.types.classes import LOOKS
+
+_WIDTH = 200
+_WITH_ICONS = ("architecture", "c4")
+# Lucide's names.
+_SYMBOLS = {
+    "service": "server",
+    "database": "database",
+    "queue": "rows-3",
+    "storage": "hard-drive",
+    "gateway": "network",
+    "client": "monitor",
+    "external": "globe",
+    "cloud": "cloud",
+    "person": "user",
+    "system": "layers",
+    "container": "server",
+    "component": "box",
+    "artifact": "file-code",
+    "node": "server",
+}
+_FIGURES: dict[str, Figure] = {
+    "component": "component",
+    "artifact": "artifact",
+    "database": "cylinder",
+    "node": "cube",
+}
+_COLOURS: dict[str, Colour] = {
+    "database": "teal",
+    "storage": "teal",
+    "queue": "orange",
+    "gateway": "purple",
+    "client": "green",
+    "person": "green",
+    "external": "grey",
+    "system": "blue",
+}
+# Otherwise it is a container.
+_C4_WORDS = {
+    "person": "Person",
+    "system": "Software System",
+    "external": "Software System",
+    "component": "Component",
+    "node": "Node",
+    "group": "",
+    "package": "",
+}
+_LOOKS: dict[ConnectionKind, tuple[Head, Head, bool, Pull]] = {
+    "call": ("none", "open", False, "lean"),
+    "link": LOOKS["association"],
+    "provides": LOOKS["association"],
+    "requires": ("none", "socket", False, "near"),
+    "dependency": LOOKS["dependency"],
+    "realization": LOOKS["realization"],
+    "inheritance": LOOKS["inheritance"],
+    "aggregation": LOOKS["aggregation"],
+    "composition": LOOKS["composition"],
+}
+
+
+def structure_graph(diagram: Structure) -> Graph:
+    diagram = at_its_level(diagram) if isinstance(diagram, C4Diagram) else diagram
+    holders, notation = diagram.holders(), diagram.type
+    filled = set(holders.values())
+    nodes = {service.id: _service_node(service, notation) for service in diagram.services}
+    nodes |= {g.id: _group_node(g, notation, g.id in filled) for g in diagram.groups}
+    nest(nodes, holders.items())
+    edges = [_edge(link, nodes, notation) for link in diagram.connections]
+    follow_direction(edges, diagram)
+    share_trunks(edge for edge in edges if edge.pull == "parent")
+    graph = Graph("net", forward_side(diagram), list(nodes.values()), edges)
+    add_notes(graph, diagram)
+    return graph
+
+
+def _text(element: Service | Group, notation: str, width: float = _WIDTH) -> tuple[Line, ...]:
+    detail = element.technology
+    if notation == "c4":
+        sort = _C4_WORDS.get(element.kind, "Container")
+        detail = (said := ": ".join(filter(None, (sort, detail)))) and f"[{said}]"
+    name = boxes.stereotype_lines(element.stereotype) + boxes.lines(element.name, width, bold=True)
+    return name + boxes.details(detail, width)
+
+
+def _service_node(service: Service, notation: str) -> Node:
+    if service.kind == "interface":
+        return Node(service.id, "ball", 20, 20, caption=boxes.label(service.name))
+    if service.kind == "person" and notation not in _WITH_ICONS:
+        return boxes.actor(service.id, service.name, service.stereotype)
+    node = _leaf(service, notation)
+    if service.external or service.kind == "external":
+        node.fill, node.figure = "grey", node.figure or "dashed"
+    return node
+
+
+def _leaf(element: Service | Group, notation: str) -> Node:
+    text = _text(element, notation)
+    text += boxes.lines(element.description, _WIDTH) if element.description.strip() else ()
+    node = Node(element.id, "class", 0, 0, (text,))
+    if notation in _WITH_ICONS:
+        node.fill = _COLOURS.get(element.kind)
+    else:
+        node.figure = _FIGURES.get(element.kind)
+    is_plain = element.kind in ("service", "group") and notation not in _WITH_ICONS
+    if not (node.figure or is_plain) and element.kind in _SYMBOLS:
+        node.icon = Icon(_SYMBOLS[element.kind], element.technology, element.name)
+    # The symbol in a corner must keep clear of the name.
+    sides = 56 if node.figure in ("component", "artifact") else 20 + DEPTH
+    above = ICON_SIZE + 4 if node.icon else 2 * DEPTH * (node.figure in ("cube", "cylinder"))
+    node.w = round_up(max(boxes.widest(text) + sides, 120), 2 * GRID)
+    node.h = round_up(max(LINE_HEIGHT * len(text) + above + 18, 60), 2 * GRID)
+    return node
+
+
+def _group_node(group: Group, notation: str, is_filled: bool) -> Node:
+    if group.kind == "package":
+        name = boxes.stereotype_lines(group.stereotype) + boxes.lines(group.name)
+        node = boxes.heading(group.id, "package", [name])
+        if not is_filled:
+            node.w, node.h = node.w + 40, node.h + 30
+        return node
+    if not is_filled:
+        return _leaf(group, notation)
+    text = _text(group, notation, 1.3 * _WIDTH)
+    # C4 describes a system or a container only where it is closed.
+    if notation != "c4" or group.kind not in ("system", "container"):
+        text += boxes.details(group.description, 1.3 * _WIDTH)
+    node = boxes.heading(group.id, "boundary", [text])
+    node.figure = "dashed" if notation in _WITH_ICONS else _FIGURES.get(group.kind)
+    if notation == "architecture" or (notation == "c4" and group.kind == "node"):
+        symbol = "server" if group.kind == "node" else "group"
+        node.icon = Icon(symbol, group.technology, group.name)
+    node.w += round_up(HEADING_ICON + 6, 2 * GRID) * bool(node.icon or node.figure == "component")
+    node.h += DEPTH * (node.figure == "cube")
+    return node
+
+
+def _edge(link: Connection, nodes: dict[str, Node], notation: str) -> Edge:
+    tail, head, dashed, pull = _LOOKS[link.kind]
+    source, target = nodes[link.source], nodes[link.target]
+    if link.kind == "call" and notation in _WITH_ICONS:
+        head = "filled_triangle"
+    if head == "socket" and target.kind != "ball":
+        head, dashed = "open", True
+    if link.two_way and link.kind in ("call", "dependency"):
+        tail = head
+    above = link.stereotype and f"«{link.stereotype}»"
+    below = link.technology and f"[{link.technology}]"
+    words = texts(
+        middle=f"{above}\n{link.label}\n{below}",
+        source_role=link.source_port,
+        target_role=link.target_port,
+        source_multiplicity=link.source_multiplicity,
+        target_multiplicity=link.target_multiplicity,
+    )
+    edge = Edge(link.id, source, target, pull, dashed or link.asynchronous, (tail, head), words)
+    edge.end_boxes = "" if link.source_port else None, "" if link.target_port else None
+    return edge
