@@ -37,6 +37,7 @@ class Measure(NamedTuple):
     labels: int
     struck: int
     aspect: float
+    area: float
 
 
 def measure_ours(scene: Scene) -> Measure:
@@ -45,6 +46,7 @@ def measure_ours(scene: Scene) -> Measure:
         sum(len(connector.labels) for connector in scene.connectors),
         len(flaws.struck_labels(scene)),
         scene.width / scene.height,
+        scene.width * scene.height,
     )
 
 
@@ -55,7 +57,7 @@ def measure_svg(path: Path) -> Measure:
     labels = [text_box(text) for link in links for text in link.iter(f"{SVG}text")]
     _, _, width, height = map(float, root.attrib["viewBox"].split())
     struck = flaws.struck(labels, paths, [])
-    return Measure(flaws.crossings(paths), len(labels), len(struck), width / height)
+    return Measure(flaws.crossings(paths), len(labels), len(struck), width / height, width * height)
 
 
 def text_box(text: ElementTree.Element) -> Rect:
@@ -96,13 +98,14 @@ def compare(title: str, sources: list[str]) -> None:
     rows = {"PlantUML": plantuml_measures(sources)}
     for build in BUILDS:
         rows[f"umlbot, {build}"] = [measure_ours(lay_out(diagram, build)) for diagram in diagrams]
-    print(f"\n{title:34}crossings  labels  struck  width/height  within 1:2 to 2:1")
+    print(f"\n{title:34}crossings  labels  struck  width/height  within 1:2 to 2:1  area")
     for name, measures in rows.items():
-        crossings, labels, struck, aspects = zip(*measures, strict=True)
+        crossings, labels, struck, aspects, areas = zip(*measures, strict=True)
         shapely = sum(0.5 <= aspect <= 2 for aspect in aspects)
         print(
             f"  {name:32}{sum(crossings):9}{sum(labels):8}{sum(struck):8}"
-            f"  {min(aspects):.2f} to {max(aspects):.2f}  {shapely} of {len(aspects)}"
+            f"  {min(aspects):.2f} to {max(aspects):.2f}  {shapely} of {len(aspects):<11}"
+            f"{sum(areas) / sum(measure.area for measure in rows['PlantUML']):.2f}"
         )
 
 
@@ -129,6 +132,9 @@ def main() -> None:
     compare("Reference class diagrams", [path.read_text(encoding="utf-8") for path in references])
     seeded = {
         "Seeded class diagrams": [models.seeded_classes(8 + n % 15, 100 + n) for n in SEEDS],
+        "Seeded families of classes": [models.seeded_families(1000 + n) for n in SEEDS],
+        "Seeded component diagrams": [models.seeded_structure(100 + n, "component") for n in SEEDS],
+        "Seeded deployment diagrams": [models.seeded_structure(n, "deployment") for n in SEEDS],
         "Seeded use case diagrams": [models.seeded_use_cases(6 + n % 12, 100 + n) for n in SEEDS],
     }
     for title, diagrams in seeded.items():

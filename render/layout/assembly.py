@@ -42,6 +42,12 @@ def aspect_of(drawing: Drawing) -> float:
     return (area.w + 2 * MARGIN) / (area.h + 2 * MARGIN)
 
 
+def share_filled(drawing: Drawing) -> float:
+    area = extent_of(drawing)
+    boxes = (box for node, box in drawing.boxes.items() if not node.children)
+    return sum(box.w * box.h for box in boxes) / (area.w * area.h or 1)
+
+
 def shifted(drawing: Drawing, dx: float, dy: float) -> Drawing:
     def move(rect: Rect) -> Rect:
         return Rect(rect.x + dx, rect.y + dy, rect.w, rect.h)

@@ -104,6 +104,8 @@ class Edge:
     # Set if the middle text is an association's name.
     reading: Literal["forward", "backward", "none"] | None = None
     end_boxes: EndBoxes = (None, None)
+    # The names of the ports at its ends.
+    ports: tuple[str, str] = ("", "")
     branch: Colour | None = None
 
     @property

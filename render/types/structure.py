@@ -1,5 +1,7 @@
 """The graph of an architecture, component, deployment, package or C4 diagram."""
 
+from itertools import product
+
 from diagram.core.base import Colour
 from diagram.types.architecture.levels import at_its_level
 from diagram.types.architecture.model import (
@@ -11,7 +13,7 @@ from diagram.types.architecture.model import (
     Structure,
 )
 from render.layout import boxes
-from render.layout.graph import Edge, Graph, Node, Pull, round_up
+from render.layout.graph import END_ROLES, Edge, Graph, Node, Pull, round_up
 from render.picture.figures import HEADING_ICON
 from render.scene import DEPTH, GRID, ICON_SIZE, LINE_HEIGHT, Figure, Head, Icon, Line
 from render.types.building import (
@@ -90,6 +92,7 @@ def structure_graph(diagram: Structure) -> Graph:
     nodes |= {g.id: _group_node(g, notation, g.id in filled) for g in diagram.groups}
     nest(nodes, holders.items())
     edges = [_edge(link, nodes, notation) for link in diagram.connections]
+    _name_ports_once(edges)
     follow_direction(edges, diagram)
     share_trunks(edge for edge in edges if edge.pull == "parent")
     graph = Graph("net", forward_side(diagram), list(nodes.values()), edges)
@@ -179,4 +182,14 @@ def _edge(link: Connection, nodes: dict[str, Node], notation: str) -> Edge:
     )
     edge = Edge(link.id, source, target, pull, dashed or link.asynchronous, (tail, head), words)
     edge.end_boxes = "" if link.source_port else None, "" if link.target_port else None
+    edge.ports = link.source_port, link.target_port
     return edge
+
+
+def _name_ports_once(edges: list[Edge]) -> None:
+    named = set()
+    for edge, end in product(edges, (0, 1)):
+        port = edge.ends[end], edge.ports[end]
+        if port in named and edge.ends[end].children:
+            edge.texts.pop(END_ROLES[end][1], None)
+        named.add(port)

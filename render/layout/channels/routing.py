@@ -15,6 +15,9 @@ from render.scene import Head
 _BEND = 1.6
 _CROSSING = 9.0
 _COMPANY = 0.35
+# Two inheritance trees that meet could be read as one.
+_TANGLE = 30.0
+_BENT_JUNCTION = 14.0
 _WALL = 4.0
 _THROUGH_HEADING = 3.0
 _SHARED_SIDE = 1.1
@@ -50,6 +53,8 @@ class Routes:
     crossings: int
     # The routes with more bends than their kind usually has.
     detours: int
+    # Those that cross another inheritance, or bend where something hangs on them.
+    faults: int
     cost: float
     work: int
 
@@ -66,7 +71,9 @@ def route(lattice: Lattice) -> Routes:
     cost = sum(len(path) + _BEND * router.bends(path) for path in router.paths.values())
     paths = {edge: router.paths[edge] for edge in lattice.graph.edges}
     detours = sum(map(router.winds, edges))
-    return Routes(paths, crossings, detours, cost + _CROSSING * crossings, router.work)
+    faults = sum(map(router.misleads, edges))
+    cost += _CROSSING * (crossings + 2 * faults)
+    return Routes(paths, crossings, detours, faults, cost, router.work)
 
 
 class _Router:
@@ -100,7 +107,8 @@ class _Router:
         """Straight neighbours and inheritance choose their sides first, loops last."""
         a, b = (self.lattice.homes[node.leaves()[0]] for node in edge.ends)
         dx, dy = (abs(self.lattice.line(a, axis) - self.lattice.line(b, axis)) for axis in (0, 1))
-        late = edge.source is edge.target or edge.pull == "return"
+        is_tie = any(node.kind == "junction" and node.id != edge.id for node in edge.ends)
+        late = edge.source is edge.target or edge.pull == "return" or is_tie
         return late, edge.pull != "parent", dx + dy + (3 if dx and dy else 0)
 
     def add(self, edge: Edge) -> None:
@@ -152,6 +160,16 @@ class _Router:
                 total += crossed
         return total
 
+    def misleads(self, edge: Edge) -> bool:
+        path, company = self.paths[edge], _ALONE
+        if edge.source.kind == "junction" and edge.source.id == edge.id:
+            return self._would_bend(edge, *self._ends(path)[0])
+        for point, back, ahead in self._passes(path) if edge.pull == "parent" else ():
+            _, toll, company = _meet(edge, self.wires[point], back, ahead, company)
+            if toll > _TANGLE / 2:
+                return True
+        return False
+
     def _ends(self, path: list[int]) -> tuple[Port, Port]:
         heading = self.lattice.heading
         return (path[0], heading(path[0], path[1])), (path[-1], heading(path[-1], path[-2]))
@@ -166,13 +184,16 @@ class _Router:
         front, flank, back = _SIDE_COSTS["near" if self._is_upturned(edge) else edge.pull][end]
         by_turn = (front, flank, back, flank)
         costs = {}
-        for point, side in lattice.exits(node, edge.ends[1 - end]):
-            if self.blocked[point + lattice.steps[side]]:
-                continue
+        for point, side in self._exits(edge, end):
             cost = by_turn[(side - lattice.graph.forward) % 4]
-            if node.kind == "bar" or (edge.trunk and edge.trunk.end == end == 0):
+            if edge.trunk and edge.trunk.end == end == 0:
                 cost *= 10
+            if node.kind == "junction" and node.id == edge.id:
+                cost += _BENT_JUNCTION * self._would_bend(edge, point, side)
             if node.kind == "bar":
+                # Whatever the detour, all flows pass it in one direction.
+                is_ahead = side == lattice.graph.forward
+                cost = 0 if edge.dashed or is_ahead == (end == 0) else 1000
                 cost += (
                     0.01
                     * abs(2 * point - min(span := lattice.spans[node]) - max(span))
@@ -186,6 +207,32 @@ class _Router:
                 cost += _MIXED_TIP
             costs[point, side] = cost
         return costs
+
+    def _exits(self, edge: Edge, end: int) -> list[Port]:
+        """Lines through one port of a container meet at one point of its border."""
+        lattice, node = self.lattice, edge.ends[end]
+        exits = lattice.exits(node, edge.ends[1 - end])
+        free = [
+            (point, side) for point, side in exits if not self.blocked[point + lattice.steps[side]]
+        ]
+        if not (edge.ports[end] and node.children):
+            return free
+        taken = {
+            point
+            for (point, _), users in self.ports.items()
+            for user, at in users
+            if (user.ends[at], user.ports[at]) == (node, edge.ports[end])
+        }
+        if taken:
+            return [port for port in free if port[0] in taken] or free
+        # No line can leave the top inward.
+        return [port for port in free if port[1] != UP] or free
+
+    def _would_bend(self, edge: Edge, point: int, side: int) -> bool:
+        """Whether the line's other piece leaves the junction on another side than the opposite."""
+        flanks = ((side + turn) % 4 for turn in (0, 1, 3))
+        users = (user for s in flanks for user, _ in self.ports.get((point, s), ()))
+        return any(user.id == edge.id and user is not edge for user in users)
 
     def _is_upturned(self, edge: Edge) -> bool:
         """Whether a parent does not stand above its child, so that the facing sides serve best."""
@@ -316,7 +363,9 @@ def _meet(
         behind, before = back in (a, b), ahead in (a, b)
         if other is edge or (edge.trunk and other.trunk == edge.trunk):
             toll -= 0.3 if before and toll >= 0 else 0
-        elif before:
+            continue
+        earlier = crossed
+        if before:
             toll += _COMPANY
             if not behind:
                 along[other] = (back - ahead) % 4 < (a + b - 2 * ahead) % 4
@@ -326,4 +375,6 @@ def _meet(
             crossed += company.get(other) is ((ahead - back) % 4 < (a + b - 2 * back) % 4)
         else:
             crossed += ahead == back ^ 2
+        if crossed > earlier and edge.pull == other.pull == "parent":
+            toll += _TANGLE
     return crossed, toll, along

@@ -12,6 +12,7 @@ from render.scene import FEET, GRID, LabelRole
 
 _PITCH = 20
 _WIDE_PITCH = 40
+_TREE_PITCH = 30
 # From a label to the next line: clearly more than to its own.
 _LABEL_MARGIN = 10
 _FOOT = 7
@@ -129,7 +130,7 @@ class Tracks:
         if low != high:
             return low < high
         point = self.lattice.point(*((a.line, low) if a.axis else (low, a.line)))
-        return point not in self.lattice.solid
+        return point not in self.lattice.solid and not _ports(a) & _ports(b)
 
     def _sort(self, tracks: list[Track]) -> list[tuple[Track, Track]]:
         """Orders one line's tracks so that they cross least. The pairs that touch."""
@@ -246,6 +247,11 @@ def _tips(track: Track) -> set[Node]:
     return {node for node in ends if node.kind in POINTED}
 
 
+def _ports(track: Track) -> set[tuple[Node, str]]:
+    ends = ((run.edge, end) for run in track.runs for end in run.ends())
+    return {(edge.ends[end], edge.ports[end]) for edge, end in ends if edge.ports[end]}
+
+
 def _claim(track: Track) -> int:
     """How much a track wants the very middle of its line."""
     ends = [list(run.ends()) for run in track.runs]
@@ -254,7 +260,7 @@ def _claim(track: Track) -> int:
         # Arrows get it first, since those that meet there share a stem.
         headed = any(run.edge.heads[end] != "none" for run in track.runs for end in run.ends())
         return 3 + straight + 2 * headed
-    if track.runs[0].edge.trunk and any(ends):
+    if (track.runs[0].edge.trunk and any(ends)) or _ports(track):
         return 2
     twins = (other for other in track.before + track.after if len(list(other.runs[0].ends())) == 2)
     return int(straight and not any(twins))
@@ -263,6 +269,8 @@ def _claim(track: Track) -> int:
 def _separation(a: Track, b: Track) -> int:
     at_boxes = all(any(list(run.ends()) for run in track.runs) for track in (a, b))
     pitch = _WIDE_PITCH if at_boxes and (a.axis or _tips(a) & _tips(b)) else _PITCH
+    if a.runs[0].edge.pull == b.runs[0].edge.pull == "parent":
+        pitch = max(pitch, _TREE_PITCH)
     needed = max(pitch, a.room[1] + b.room[0] + _LABEL_MARGIN)
     return round_up(needed)
 

@@ -14,7 +14,8 @@ Kind = Literal[
     # Lines, by the part that they play in a flow or a use case diagram.
     "branch", "join", "merge", "handover", "spoke", "link",
     # No lines: further preferences, wishes, and the place in the last version.
-    "onward", "past", "then", "in_line", "before", "beside", "anchor",
+    "onward", "past", "then", "in_line", "companion",
+    "before", "beside", "anchor",
 ]  # fmt: skip
 # Above the cost of anything that is merely ugly.
 FORBIDDEN = 40.0
@@ -78,6 +79,7 @@ _COSTS: dict[Kind, Callable[[int, int], float]] = {
     ),
     "link": lambda across, along: _link(abs(across), abs(along)),
     "in_line": lambda across, along: 1.5 if across and along else 0,
+    "companion": lambda across, along: 1.6 * (_near(abs(across), along) - 1),
     "before": lambda across, along: _wish(along, across),
     "beside": _wish,
     "anchor": lambda across, along: (

@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean
 
 from diagram.core.base import Layout
-from render.layout.assembly import aspect_of
+from render.layout.assembly import aspect_of, share_filled
 from render.layout.channels.orthogonal import draw_orthogonal
 from render.layout.channels.routing import route
 from render.layout.constraints import ASPECTS, is_worth_keeping, shape_error
@@ -18,20 +18,22 @@ from render.layout.grid.packing import compress
 from render.layout.grid.placement import Placer
 from render.layout.grid.previous_cells import place_as_before
 from render.layout.lattice import Cell, Lattice
+from render.layout.sliding.tidying import FULL_ENOUGH, tidied
 from render.options import Graphviz
 from render.scene import Point
 
 # Attempts times nodes: small diagrams get several, large ones a single one.
-_EFFORT = 32
+_EFFORT = 64
 _MOST_ATTEMPTS = 4
 _MANY_EDGES = 200
+_SPARSE = 0.15
 # No attempt starts once the routes of the earlier ones have taken so many steps.
 _WORK = 600_000
 # So that the shape counts in a diagram without lines too.
 _BASE = 10
 # The most that a short line costs.
 _SHORT = 2.0
-# Signs of last places that no longer suit: see `draw_on_table`.
+# Signs of last places that no longer suit: see `_on_table`.
 _MISSHAPEN = 0.15
 _GOOD = 0.7
 _CLOSE_SHARE = 0.92
@@ -80,7 +82,15 @@ class _Candidate:
     @property
     def score(self) -> float:
         firmness = 1.5 if self.layout.shape == "auto" else 4
-        return self.effort * (1 + firmness * self.misshapen)
+        return self.effort * (1 + firmness * self.misshapen + self.emptiness)
+
+    @cached_property
+    def emptiness(self) -> float:
+        """From 0 to 1. Containers can stand so that each stretches the other."""
+        graph = self.placer.graph
+        if graph.lanes or not any(node.kind != "composite" for node in graph.containers()):
+            return 0
+        return max(1 - share_filled(self.drawing) / FULL_ENOUGH, 0)
 
     @property
     def closeness(self) -> float:
@@ -96,6 +106,12 @@ class _Candidate:
 def draw_on_table(
     graph: Graph, layout: Layout, previous: Mapping[Node, Point], graphviz: Graphviz
 ) -> Drawing:
+    return tidied(graph, layout, _on_table(graph, layout, previous, graphviz))
+
+
+def _on_table(
+    graph: Graph, layout: Layout, previous: Mapping[Node, Point], graphviz: Graphviz
+) -> Drawing:
     placer = Placer(graph, layout, graphviz)
     cells = place_as_before(placer, previous) if previous else None
     if cells is None:
@@ -103,7 +119,7 @@ def draw_on_table(
     old = _Candidate(placer, layout, cells)
     if len(layout.pinned) >= sum(leaf.kind != "junction" for leaf in placer.leaves):
         return old.drawing
-    outdated = old.misshapen > _MISSHAPEN or old.violations > 0
+    outdated = old.misshapen > _MISSHAPEN or old.violations + old.routes.faults > 0
     if not outdated and min(old.closeness, old.heading) > _GOOD and not old.routes.crossings:
         return old.drawing
     new = _best_anew(placer, layout)
@@ -121,10 +137,11 @@ def _best_anew(placer: Placer, layout: Layout) -> _Candidate:
     for attempt in range(1, attempts + (len(placer.graph.edges) <= _MANY_EDGES)):
         work += last.routes.work
         # A mere detour is worth one more attempt; a wrong shape or order is worth an extra one.
-        wanted = (
-            attempts if best.routes.crossings else min(attempts, 2) if best.routes.detours else 0
-        )
-        if work > _WORK or (attempt >= wanted and not (best.violations or best.misshapen)):
+        is_poor = best.routes.crossings or best.emptiness > _SPARSE
+        wanted = attempts if is_poor else min(attempts, 2) if best.routes.detours else 0
+        if work > _WORK or (
+            attempt >= wanted and not (best.violations or best.misshapen or best.routes.faults)
+        ):
             break
         if last is best and last.misshapen:
             placer.aim_further(ASPECTS[layout.shape] / last.aspect)

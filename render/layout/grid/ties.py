@@ -30,6 +30,7 @@ def bonds_of(graph: Graph, layout: Layout) -> list[Bond]:
             along = (wish.side in ("above", "below")) == (graph.forward == DOWN)
             bonds.append(Bond(a, b, "before" if along else "beside"))
     bonds += _line_bonds(graph)
+    bonds += [Bond(*pair, "companion") for pair in graph.companions]
     for _, group in groupby(graph.edges, key=lambda edge: edge.id):
         pieces = list(group)
         if len(pieces) > 1:
