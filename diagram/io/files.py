@@ -14,6 +14,7 @@ from diagram.core.naming import bracketed, is_bracketed
 from diagram.core.notice import Notice, UserError
 from diagram.io.reading import Reader, excerpt
 from diagram.types import MODELS, Diagram
+from diagram.types.architecture.model import Connection, Group
 from diagram.types.classes.model import Method, Relation, UmlClass
 from diagram.types.er import Relationship
 
@@ -78,6 +79,7 @@ def _fields_to_write(kind: type[Part]) -> tuple[tuple[str, bool, Any], ...]:
     """In order: each one's name, whether it is always written, and its default."""
     fields = kind.model_fields
     always = {name for sort, names in _ALWAYS.items() if issubclass(kind, sort) for name in names}
+    always -= {"kind"} if kind in (Group, Connection) else set()  # Version 1 began without it.
     names = sorted(fields, key=lambda name: _LAST.index(name) if name in _LAST else -1)
     return tuple((name, name in always, fields[name].default) for name in names)
 

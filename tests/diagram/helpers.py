@@ -55,7 +55,7 @@ def attempt(diagram, *edits):
     def resolved(value):
         if isinstance(value, str) and value.startswith("#"):
             return next(id_ for line, id_ in lines(diagram).items() if line.startswith(value[1:]))
-        return value
+        return list(map(resolved, value)) if isinstance(value, list) else value
 
     typed = [models[e["op"]].model_validate({k: resolved(v) for k, v in e.items()}) for e in edits]
     return apply_edits(diagram, typed)

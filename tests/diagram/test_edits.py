@@ -42,6 +42,8 @@ CASES = {
             "association of 1 Rider, * Invoice, Dock (place): settles",
         ),
         (op("add_note", text="Hi", targets=["Dock"]), "+ note: Hi (Dock)"),
+        (op("look", look="dark", on=True), "Dark theme"),
+        (op("add_constraint", text="xor", targets=["#Bike 1", "#Dock 0"]), "+ {xor}"),
         (op("remove", target="Wheel"), "− Wheel", "− Bike 1 ◆— 2 Wheel"),
         (
             op("remove", target="Bike"),

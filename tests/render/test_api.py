@@ -47,7 +47,8 @@ def names_in(archive):
 def test_every_type_comes_in_every_format(name):
     diagram = sample(name)
     rendered = render(diagram, RenderOptions(FORMATS, scale=1))
-    assert tuple(rendered.files) == tuple(f for f in FORMATS if f != "pdf" or has_cairo())
+    applies = {"pdf": has_cairo(), "xmi": diagram.type == "class"}
+    assert tuple(rendered.files) == tuple(f for f in FORMATS if applies.get(f, True))
     assert rendered.uxf_faults == ()
     assert load_diagram(rendered.files["json"].decode()).diagram == diagram == sample(name)
     archive = zipfile.ZipFile(io.BytesIO(rendered.files["zip"]))
@@ -115,7 +116,7 @@ def test_without_cairo_a_pdf_is_refused_and_the_rest_still_comes(no_cairo):
         file_of(sequence(), "pdf")
     rendered = render(sequence(), RenderOptions(("pdf", "zip")))
     assert list(rendered.files) == ["zip"]
-    assert len(names_in(rendered.files["zip"])) == len(FORMATS) - 2
+    assert len(names_in(rendered.files["zip"])) == len({*FORMATS} - {"pdf", "zip", "xmi"})
     assert sum("libcairo2" in str(warning) for warning in rendered.warnings) == 1
 
 

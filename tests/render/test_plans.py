@@ -1,4 +1,4 @@
-"""Plans as Mermaid, as pictures and as draw.io files."""
+"""The types beyond the first five, as Mermaid, as pictures and as draw.io files."""
 
 import io
 import re
@@ -19,7 +19,6 @@ from diagram.types.gantt.model import GanttDiagram
 from render.api import render
 from render.engines.mermaid import Merman
 from render.graph_layout import lay_out
-from render.marking import with_differences
 from render.options import RenderOptions
 from render.types.table import attached_formats, write_mermaid
 from tests.diagram.helpers import edited, loaded, op, sample, texts
@@ -78,27 +77,23 @@ def test_a_zip_holds_every_format_that_the_type_has(name):
     rendered = render(diagram, RenderOptions(formats=("zip",), scale=1))
     archive = zipfile.ZipFile(io.BytesIO(rendered.files["zip"]))
     extensions = {entry.rpartition(".")[2] for entry in archive.namelist()} - {"pdf"}
-    assert extensions == {"png", "svg", "json", "mmd"} | ({"drawio"} if name != "gantt" else set())
+    assert extensions - {"mmd", "puml"} == {"png", "svg", "json", "uxf", "drawio"}
+    assert extensions & {"mmd", "puml"}
     assert load_diagram(archive.read("diagram.json").decode()).diagram == diagram
-    assert not any("UML" in warning for warning in texts(rendered.warnings))
+    assert rendered.uxf_faults == ()
 
 
 @pytest.mark.parametrize(
-    ("type_", "format_", "way_out"),
-    [
-        ("er", "uxf", "Ask for mmd"),
-        ("flowchart", "puml", "Ask for mmd"),
-        ("gantt", "drawio", "svg"),
-    ],
+    ("type_", "format_"), [("er", "xmi"), ("flowchart", "puml"), ("object", "mmd")]
 )
-def test_a_format_that_does_not_apply_is_refused_with_a_way_out(type_, format_, way_out):
-    with pytest.raises(UserError, match=way_out):
+def test_a_format_that_does_not_apply_is_refused_with_a_way_out(type_, format_):
+    with pytest.raises(UserError, match="Ask for svg"):
         render(sample(type_), RenderOptions(formats=(format_,)))
     assert list(render(sample(type_), RenderOptions(formats=(format_, "json"))).files) == ["json"]
 
 
-def test_a_chat_gets_mermaid_source_in_place_of_the_umlet_file():
-    assert attached_formats("gantt", ("png", "uxf", "drawio", "mmd")) == ("png", "mmd")
+def test_a_chat_gets_mermaid_source_where_the_type_has_no_plantuml():
+    assert attached_formats("gantt", ("png", "uxf", "puml", "xmi")) == ("png", "uxf", "mmd")
     assert attached_formats("class", ("png", "uxf")) == ("png", "uxf")
 
 
@@ -130,7 +125,8 @@ def test_draw_io_cells_are_named_apart_and_joined(name):
     assert len(edges) >= 3
     assert all(edge.get("source") and edge.get("target") for edge in edges)
     assert ("endArrow=ERzeroToMany" in edges[0].get("style")) == (name == "er")
-    boxes = [shape.box for shape in lay_out(diagram).shapes if shape.kind != "boundary"]
+    holders = {element.id for element in diagram.elements() if element.is_container}
+    boxes = [shape.box for shape in lay_out(diagram).shapes if shape.id not in holders]
     for a, b in combinations(boxes, 2):
         assert a.right <= b.x or b.right <= a.x or a.bottom <= b.y or b.bottom <= a.y
 
@@ -154,16 +150,16 @@ def test_a_chart_without_any_date_shows_no_invented_one():
     assert "2030-03-04" in shown(plan)
 
 
-@pytest.mark.parametrize("name", ["mindmap", "organisation", "gantt", "er", "architecture"])
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name != "flowchart"])
 def test_a_difference_is_marked_and_explained_in_the_picture(name):
     old = sample(name)
     *_, renamed, gone = old.elements()
     new = edited(old, op("remove", target=gone.id), op("rename", target=renamed.id, name="Anew"))
     merged, marks = overlay(old, new)
-    words = shown(with_differences(merged, marks, {"removed": "entfernt"}))
-    assert f"−{gone.name}".replace(" ", "") in words
-    assert "ΔAnew" in words
-    assert "−=entfernt" in words
+    options = RenderOptions(("svg",), marks=marks, legend={"removed": "entfernt"})
+    marked = render(merged, options).files["svg"].decode()
+    assert gone.name in marked and "Anew" in marked and "entfernt" in marked
+    assert "entfernt" not in render(merged, RenderOptions(("svg",))).files["svg"].decode()
 
 
 @pytest.mark.parametrize("days", [3, 9, 11, 18, 24, 63, 90, 126, 170])

@@ -286,10 +286,10 @@ async def test_a_solution_is_checked_against_the_task(team, given):
 
 
 async def test_a_type_that_we_lack_is_named_whatever_the_files_say(team):
-    team.model.next("intent", {"type": "architecture", "lacking": "package diagram"})
+    team.model.next("intent", {"type": "architecture", "lacking": "timing diagram"})
     schema = b"CREATE TABLE loan (id INT PRIMARY KEY); -- foreign key, columns, tables, database"
-    talk = await team.command("package diagram of this service", files={"schema.txt": schema})
-    assert "I cannot draw this type: package diagram" in talk.answer
+    talk = await team.command("timing diagram of this service", files={"schema.txt": schema})
+    assert "I cannot draw this type: timing diagram" in talk.answer
     assert not team.model.asked("analyst")
     offer = talk.new[-1]
     team.decides({"do": "draw", "type": "class"}, {"do": "draw", "type": "state"})
@@ -307,7 +307,7 @@ async def test_the_type_that_is_asked_for_outranks_the_files(team):
 async def test_a_small_model_asks_for_the_type_and_does_not_guess(team):
     await team.restart(roles__diagram__small="true", roles__conversation__small="true")
     talk = await team.command("Bees make honey.")
-    assert "Which type of diagram" in talk.answer and len(talk.new[-1].buttons) == 10
+    assert "Which type of diagram" in talk.answer and len(talk.new[-1].buttons) == 15
     assert not team.model.asks
 
 

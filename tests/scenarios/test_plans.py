@@ -31,20 +31,20 @@ async def test_a_plan_is_reviewed_in_steps_changed_compared_and_exported(team, t
     assert extensions(talk) == {"png"}
     assert "Step 2 of 3" in await talk.say("ok")
     assert "found no fault" in await talk.say("ok")
-    assert extensions(talk) == {"png", "mmd"}
+    assert extensions(talk) == {"png", "uxf"}
 
     assert f"+ {plan.added}" in await talk.say(plan.feedback)
     assert f"+ {plan.added}" in await talk.say("diff")
     assert extensions(talk) == {"png"}
-    await talk.say("export mmd")
+    await talk.say("export puml" if type_ == "object" else "export mmd")
     assert plan.added.encode() in next(iter(talk.files.values()))
     assert f"− {plan.added}" in await talk.say("undo")
     assert "Saved as" in await talk.say("ok")
 
-    assert "Ask for mmd" in await talk.say("export uxf")
+    assert "Ask for svg" in await talk.say("export xmi")
     assert not talk.files
     await talk.say("export drawio")
-    assert extensions(talk) == (set() if type_ == "gantt" else {"drawio"})
+    assert extensions(talk) == {"drawio"}
 
 
 @pytest.mark.on("terminal")

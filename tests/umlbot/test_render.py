@@ -55,12 +55,12 @@ def test_the_python_function_records_who_drew(tmp_path, monkeypatch):
 
 
 def test_a_run_without_a_picture_fails_and_keeps_its_other_files(tmp_path):
-    chart = {"type": "mindmap", "topics": [{"name": "Ships"}]}
+    chart = {"type": "architecture", "services": [{"name": "Ships"}]}
     (tmp_path / "map.json").write_text(json.dumps(chart))
-    # The drawing processes inherit this, and find a Mermaid that draws nothing.
-    (tmp_path / "merman.py").write_text(
+    # The drawing processes inherit this, and find that no icon can be drawn.
+    (tmp_path / "resvg_py.py").write_text(
         "from diagram.core.notice import Notice, UserError\n"
-        "raise UserError(Notice('It is broken.'))"
+        "def svg_to_bytes(*_, **__): raise UserError(Notice('It is broken.'))"
     )
     done = render(tmp_path, "map.json", env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert done.returncode == 1 and "It is broken." in done.stderr and "No picture" in done.stderr

@@ -160,7 +160,10 @@ class _Preprocessor:
             self._constants[name] = constant[2] if constant[1] else unquote(constant[4])
         elif word.startswith(("!include", "!import")):
             self._log.includes.append(path := self._substituted(line).text)
-            (self._log.styling if _LIBRARY.search(path) else self._log.not_followed)(word)
+            if not _LIBRARY.search(path):
+                self._log.not_followed(word)
+            elif "C4" not in path:  # Its macros are built in.
+                self._log.styling(word)
         elif opening := _MACRO.match(line.text):
             self._define(opening, line, lines)
         elif word in ("!theme", "!pragma"):

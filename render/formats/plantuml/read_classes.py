@@ -42,6 +42,7 @@ class ClassReader(PlantUmlReader):
         # The key of the package in force; `together` repeats the one around it.
         self._scopes: Nesting[str] = Nesting(log)
         self._by_short_key: dict[str, UmlClass] = {}
+        self._packages_by_short_key: dict[str, Package] = {}
         self._declared: set[str] = set()
         # What a note without a name belongs to: the newest class, or the last line.
         self._newest: list[str] = []
@@ -198,6 +199,7 @@ class ClassReader(PlantUmlReader):
         if statement["PACKAGE_NAME"]:
             key, name = self.key_and_name(statement["PACKAGE_NAME"], statement["ALIAS"])
             scope = self._package(self._qualified(key), name)
+            self._packages_by_short_key.setdefault(key, self.draft.packages[scope])
         self.decorate(statement, self._package_id(scope))
         for shape in statement.all("STEREOTYPE"):
             self.log.styling(shape)
@@ -227,7 +229,8 @@ class ClassReader(PlantUmlReader):
         key, packages = unquote(raw), self.draft.packages
         if key in self._by_short_key or key in self.draft.classes:
             return None
-        return packages.get(self._qualified(key)) or packages.get(key)
+        known = packages.get(self._qualified(key)) or packages.get(key)
+        return known or self._packages_by_short_key.get(key)
 
     def _element(self, raw: str) -> str:
         return (self._named_package(raw) or self._class(raw)).id

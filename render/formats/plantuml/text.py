@@ -7,6 +7,7 @@ from render.formats.textual.log import Log
 from render.formats.textual.markup import character, strip_tags
 
 _LINK = re.compile(r"\[\[([^][ {]++)(?:\{[^][{}]*+\})? ?([^][]*+)\]\]")
+_GUILLEMETS = re.compile(r"(?<!~)<< ?(\w[^<>]{0,80}?) ?>>")
 _PICTURE = re.compile(r"<(?:img|\$|&)[^<>]*+>")
 # Not the slashes of a URL, and not a Python name that is called or declared, as __init__() is.
 _EMPHASIS = re.compile(
@@ -49,7 +50,7 @@ def decode(raw: str, log: Log) -> str:
         log.styling(f"{match[1]}…{match[1]}")
         return match[2]
 
-    text = strip_tags(_PICTURE.sub(picture, _LINK.sub(link, raw)), log)
+    text = strip_tags(_PICTURE.sub(picture, _LINK.sub(link, _GUILLEMETS.sub(r"«\1»", raw))), log)
     text = _EMPHASIS.sub(emphasis, _EMPHASIS.sub(emphasis, text))
     text = re.sub(r" ?(\\[nrl\\]) ?", lambda m: m[0] if m[1] == "\\\\" else m[1], text.strip())
     return _ESCAPE.sub(_unescape, text)

@@ -58,6 +58,7 @@ async def test_each_example_fits_its_own_schema_and_gives_a_sound_diagram(type_,
     given, first = examples(f"{type_}-analyst", language)[0]
     text = given.partition("<requirements>")[2].partition("</")[0].strip()
     second = [answer for _, answer in examples(f"{type_}-architect", language)]
+    second += [answer for _, answer in examples("inheritance", language)[:1] if type_ == "class"]
     diagram, _, model = await drafted(type_, text, first, *second)
     assert model.calls[0][0][1].content == given
     assert diagram.title == first["title"] and relations(diagram)

@@ -68,7 +68,7 @@ def test_classes_keep_our_layout_with_members_and_packages_as_children():
     assert payable.get("parent") == cells.by_text["Billing"].get("id")
     assert cells.by_text["pay()"].get("parent") == payable.get("id")
     assert style(cells.by_text["count: int = 0"])["fontStyle"] == "4"
-    assert cells.by_id[cells.by_text["renter"].get("parent")].get("value") == "rents"
+    assert cells.by_id[cells.by_text["renter"].get("parent")].get("value") == "rents ▶"
 
 
 def test_messages_join_lifelines():

@@ -117,7 +117,8 @@ def test_each_kind_of_shape_looks_different():
         shape = Shape("a", kind, Rect(10, 10, 100, 100), ((Line("Name"),),))
         return write_png(draw_scene(Scene(120, 120, (shape,), ()), {}), 1)
 
-    assert len(set(map(png, get_args(ShapeKind)))) == len(get_args(ShapeKind))
+    kinds = {*get_args(ShapeKind)} - {"ball"}  # A history state is a ball with a letter.
+    assert len(set(map(png, kinds))) == len(kinds)
 
 
 def test_a_line_reaches_the_drawn_bar():

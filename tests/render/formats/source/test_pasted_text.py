@@ -101,10 +101,8 @@ def test_plantuml_without_markers_on_their_own_lines(text):
         ("Look:\r\n\r\n" + plantuml("class A\nA --| B"), "I cannot read line 5: “A --| B”"),
         (plantuml("class A\nB {\nx\n}"), "line 3: “B {”"),
         (plantuml("A -> B\nend"), "line 3: “end”"),
-        (plantuml("start\n:a\n:b;\nstop"), "line 3: “:a”"),
         (plantuml("[*] --> A\nA ~> B"), "line 3: “A ~> B”"),
         (plantuml("class A {\nx\nclass B {\n}"), "Line 2 opens a block that is never closed"),
-        (plantuml("A -> B\nalt x\nA -> B"), "Line 3 opens a block that is never closed: “alt x”"),
         (plantuml("A -> B\nnote left\nx"), "Line 3 opens a block"),
         (plantuml("!while 1\nA -> B\n!endwhile"), "line 2"),
         (plantuml(f"!define X {'y' * 999}\nA -> B : X"), "line 3"),
@@ -121,16 +119,27 @@ def test_a_refusal_names_the_line(text, message):
 
 
 @pytest.mark.parametrize(
+    ("body", "odd_line"),
+    [
+        ("start\n:a\n:b;\nstop", "3"),
+        ("A -> B\nalt x\nA -> B", "3"),
+        ("class A\nclass B\nA --| B\nA -- B", "4"),
+    ],
+)
+def test_one_odd_line_is_named_and_the_rest_is_read(body, odd_line):
+    (imported,) = read_source(plantuml(body))
+    (warning,) = imported.warnings
+    assert f"line {odd_line}" in str(warning).lower()
+    assert len(imported.diagram.elements()) >= 2
+
+
+@pytest.mark.parametrize(
     ("text", "kind"),
     [
-        ("@startmindmap\n* a\n@endmindmap", "mindmap"),
-        (plantuml("[Web] --> [DB]"), "component"),
-        (plantuml("actor A\nnode N\nA --> N"), "component"),
-        (plantuml("object o"), "object"),
-        (plantuml('!include <C4/C4_Context>\nPerson(a, "A")'), "C4"),
-        ("erDiagram\n A ||--o{ B : has", "erDiagram"),
-        ("gantt\n title Plan", "gantt"),
-        ("```mermaid\nmindmap\n  root\n```", "mindmap"),
+        ("@startjson\n[1]\n@endjson", "json"),
+        (plantuml('robust "Web" as W'), "timing"),
+        ('pie\n "a": 1', "pie"),
+        ("```mermaid\njourney\n  title Day\n```", "journey"),
     ],
 )
 def test_other_kinds_are_named(text, kind):
@@ -219,7 +228,8 @@ def test_a_mermaid_message_without_its_colon_is_refused():
 
 @pytest.mark.parametrize("start", ["", '\ufeff<?xml version="1.0"?>\n'])
 def test_xml_is_refused_by_name(start):
-    assert "not a UMLet file" in refusal(start + "<mxfile><diagram></diagram></mxfile>")
+    assert "draw.io file has no shapes" in refusal(start + "<mxfile><diagram></diagram></mxfile>")
+    assert "no UMLet, draw.io or XMI file" in refusal(start + "<diagram><box/></diagram>")
 
 
 def test_a_comment_after_a_statement_is_explained():

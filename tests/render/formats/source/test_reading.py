@@ -111,13 +111,13 @@ def test_members(written, meant):
         ("A -[#red,dashed]-> B", ("A", "dependency", "B", None, None)),
         ('A "0..1*" <-- "" B', ("B", "association", "A", None, "0..1*")),
         ('A -- "1" "Big B" : x', ("A", "association", "Big B", None, "1")),
-        ("A ||..o{ B", ("A", "association", "B", "1", "0..*")),
-        ("A }|--o| B", ("A", "association", "B", "1..*", "0..1")),
+        ("A ||..o{ B\nA <|-- A2\nA : go()", ("A", "association", "B", "1", "0..*")),
+        ("A }|--o| B\nA <|-- A2\nA : go()", ("A", "association", "B", "1..*", "0..1")),
         ("title --> note", ("title", "association", "note", None, None)),
     ],
 )
 def test_plantuml_class_arrows(line, meant):
-    relations = read(plantuml(f"class A\n{line}")).relations
+    relations = read(plantuml(f"class A\n{line}")).relations[:1]
     fields = "source", "kind", "target", "source_multiplicity", "target_multiplicity"
     assert rows(relations, *fields) == [meant]
 
@@ -372,18 +372,18 @@ def test_two_words_are_split_where_one_is_evidently_a_type(written, meant):
 @pytest.mark.parametrize(
     ("line", "meant"),
     [
-        ('A "1" -- "*" B : < made by', ("B", "*", "A", "made by")),
-        ('A "1" -- "*" B : makes >', ("A", "1", "B", "makes")),
-        ("A <-- B : < uses", ("B", None, "A", "uses")),
-        ("A --> B : < serves", ("A", None, "B", "serves → A")),
-        ("A --* B : drives >", ("B", None, "A", "drives → B")),
-        ("A --o B : belongs to", ("B", None, "A", "belongs to → B")),
-        ("A --* B : contains", ("B", None, "A", "contains")),
+        ('A "1" -- "*" B : < made by', ("B", "*", "A", "made by", "forward")),
+        ('A "1" -- "*" B : makes >', ("A", "1", "B", "makes", "forward")),
+        ("A <-- B : < uses", ("B", None, "A", "uses", "forward")),
+        ("A --> B : < serves", ("A", None, "B", "serves", "backward")),
+        ("A --* B : drives >", ("B", None, "A", "drives", "backward")),
+        ("A --o B : belongs to", ("B", None, "A", "belongs to", "none")),
+        ("A --* B : contains", ("B", None, "A", "contains", "none")),
     ],
 )
 def test_a_label_keeps_its_reading_direction(line, meant):
     for diagram in classes_in_both_languages(f"class A\n{line}"):
-        fields = "source", "source_multiplicity", "target", "label"
+        fields = "source", "source_multiplicity", "target", "label", "reading"
         assert rows(diagram.relations, *fields) == [meant]
 
 

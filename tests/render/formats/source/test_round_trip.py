@@ -21,6 +21,10 @@ WRITERS = {"plantuml": write_plantuml, "mermaid": write_mermaid}
 def there_and_back(diagram, language):
     (imported,) = read_source(WRITERS[language](diagram).text)
     assert (imported.language, imported.warnings) == (language, ())
+    if (language, diagram.type) == ("mermaid", "class"):
+        # Mermaid would letter the mark, so only the unusual direction gets one.
+        for relation in imported.diagram.relations:
+            relation.reading = "forward" if relation.reading == "none" else relation.reading
     return imported.diagram
 
 

@@ -101,7 +101,7 @@ def test_a_changed_line_keeps_its_bends_and_its_colour():
         {"op": "reverse", "target": id_},
     )
     assert new[1] == old[1]
-    assert set(new[2]) == {"has >", "fg=blue", "lt=->>>>>", "m2=2"}
+    assert set(new[2]) == {"< has", "fg=blue", "lt=->>>>>", "m2=2"}
 
 
 def test_a_new_class_is_placed_and_routed_clear_of_theirs(shared, tmp_path):

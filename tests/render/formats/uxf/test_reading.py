@@ -113,7 +113,8 @@ def test_what_an_element_has_beyond_the_model_is_listed():
     outer = box("UMLClass", 0, 0, 100, 90, "A\n--\nsize\n{innerclass\nIn\n--\nx\ninnerclass}")
     text = uxf(outer, TWO[1], line("lt=[id]-\nowns", 100, 20, 300, 20))
     assert [attribute.name for attribute in read(text).classes[0].attributes] == ["size"]
-    assert warnings_of(text).endswith("further text: UMLClass “A”, Relation “owns”.")
+    assert warnings_of(text).endswith("further text: UMLClass “A”.")
+    assert read(text).relations[0].source_qualifier == "id"
 
 
 def test_a_file_with_nothing_that_we_model_is_kept_and_drawn():
@@ -150,7 +151,7 @@ def test_the_way_it_was_saved_makes_no_difference(saved):
 
 
 def test_other_xml_and_talk_of_umlet_are_not_taken_for_a_file():
-    assert not source_in("<mxfile><diagram name='x'/></mxfile>")
+    assert not source_in("<svg><diagram name='x'/></svg>")
     assert not source_in('A file starts with <diagram program="umlet">.')
 
 
