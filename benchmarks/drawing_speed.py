@@ -2,12 +2,14 @@
 
     python benchmarks/drawing_speed.py [--runs 9]
 
+With UMLBOT_SHARED set, the reference class models are drawn as a batch too.
 PlantUML must be on PATH: micromamba create -n plantuml -c conda-forge plantuml
 Each round draws another diagram, and our caches of measured text are emptied before each run.
 """
 
 import argparse
 import multiprocessing
+import operator
 import os
 import random
 import resource
@@ -16,11 +18,13 @@ import statistics
 import struct
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -175,6 +179,37 @@ def report(case: str, scale: int, rounds: list[dict[str, Timing]]) -> None:
         )
 
 
+def command_seconds(files: list[Path]) -> tuple[float, float]:
+    """Ours and PlantUML's, each from a cold start to the PNG files at 2x."""
+    with tempfile.TemporaryDirectory() as folder:
+        commands = (
+            [sys.executable, "-m", "umlbot", "render", "--engine=umlbot", "--format=png", "--out"],
+            ["plantuml", "-Sdpi=192", "-DPLANTUML_LIMIT_SIZE=65536", "-o"],
+        )
+        seconds = []
+        for command in commands:
+            start = time.perf_counter()
+            subprocess.run([*command, folder, *files], check=True, capture_output=True)
+            seconds.append(time.perf_counter() - start)
+    return seconds[0], seconds[1]
+
+
+def report_commands(runs: int) -> None:
+    def medians(files: list[Path]) -> list[float]:
+        rounds = [command_seconds(files) for _ in range(runs + 1)][1:]
+        return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+    with tempfile.TemporaryDirectory() as folder:
+        small = Path(folder, "small.puml")
+        small.write_text(f"@startuml\n{class_source(6, 0)}\n@enduml")
+        cold = ours, theirs = medians([small])
+        print(f"6 classes from a cold start: {ours:.2f} s to {theirs:.2f} s, {ours / theirs:.2f}")
+        models = Path(os.environ.get("UMLBOT_SHARED", folder)).glob("data/class/*/reference.puml")
+        if batch := [Path(shutil.copy(m, f"{folder}/{m.parent.name}.puml")) for m in models]:
+            ours, theirs = map(operator.sub, medians([small, *batch]), cold)
+            print(f"{len(batch)} more models: {ours:.2f} s to {theirs:.2f} s, {ours / theirs:.2f}")
+
+
 def largest_diagram(build: str) -> str:
     diagram = read_source(f"@startuml\n{class_source(300, 0)}\n@enduml")[0].diagram
     start = time.perf_counter()
@@ -192,7 +227,8 @@ def main() -> None:
     for program in ("plantuml", "dot"):
         if not shutil.which(program):
             sys.exit(f"{program} is not on PATH.\n\n{__doc__}")
-    print(f"Medians of {runs} runs, in ms as wall / CPU. Load: {os.getloadavg()[0]:.1f}\n")
+    report_commands(runs)
+    print(f"\nMedians of {runs} runs, in ms as wall / CPU. Load: {os.getloadavg()[0]:.1f}\n")
     print("| Diagram | Scale | Graphviz | PlantUML | umlbot | of it layout | Ratio | Megapixels |")
     print("|---" * 8 + "|")
     with running_plantuml() as plantuml:

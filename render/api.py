@@ -105,7 +105,9 @@ class _Job:
         picture = darkened(picture) if style.dark else picture
         if missing := picture.missing_characters():
             self.warnings.append(no_font_for(missing))
-        return with_icons(picture, self._options.icons, style.monochrome)
+        picture, unreadable = with_icons(picture, self._options.icons, style.monochrome)
+        self.warnings += unreadable
+        return picture
 
     def _png(self) -> bytes:
         wanted = self._options.scale

@@ -29,7 +29,7 @@ class To:
 
 
 class Part(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)
     # Whether it goes too when what it refers to is removed, though the reference is optional.
     needs_its_references: ClassVar[bool] = False
 

@@ -24,7 +24,9 @@ _END_FIELDS = ("", "_multiplicity", "_role", "_constraint", "_qualifier", "_port
 class Proposal(BaseModel):
     """Written by a model: an unknown key is a fault, and `null` means that it is left out."""
 
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True, defer_build=True
+    )
 
     @model_validator(mode="before")
     @classmethod

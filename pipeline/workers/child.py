@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import pickle
 import pkgutil
@@ -21,6 +22,8 @@ from pipeline.workers.fairness import FairSlots
 
 _LENGTH = struct.Struct("!Q")
 _MEMORY_CHECK_SECONDS = 0.05
+# With Python's 700, a seventh of a process's start goes into looking for garbage.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class ChildDiedError(Exception):
@@ -69,9 +72,9 @@ class ChildPool:
             raise result
         return result
 
-    async def start_with(self, module: str) -> None:
-        """Starts a process that imports the module, and does not wait for it."""
-        self._idle.append(await self._start(module))
+    async def start_with(self, *modules: str) -> None:
+        """Starts a process that imports the modules, and does not wait for it."""
+        self._idle.append(await self._start(*modules))
 
     async def close(self) -> None:
         while self._idle:
@@ -146,6 +149,7 @@ def _read_requests(source: IO[bytes], requests: "queue.Queue[bytes]") -> None:
 
 
 def _serve() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # Whatever a library prints must not end up between the answers.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -152,6 +152,11 @@ _RULES: dict[str, tuple[Rule, ...]] = {
         _sub(r"(?i)^([ \t]*+)(flowchart|graph)\b", lambda found: found[1] + found[2].lower()),
         _sub(r"(?<=flowchart )(td|tb|lr|rl|bt)\b", lambda found: found[1].upper()),
         _sub(r"(-->\|[^|\n]*+\|)>", r"\1"),
+        # Mermaid has no arrow that only points left.
+        _sub(
+            r"^([ \t]*+)([^\n<]*[^\s<]) *+<--(\|[^|\n]*+\|)? *+((?:(?!--)[^\n])++)$",
+            r"\1\4 -->\3 \2",
+        ),
         _quoted_labels,
         # What a client makes of "---", and of the dashes before a line's words.
         _outside(rf"{_QUOTED}|{_BRACKETED}", r"[—–](?=-| [\w ,?!]++--)", "--"),

@@ -16,6 +16,7 @@ from render.engines.svg.files import write_files
 from render.engines.svg.labels import LINE_HEIGHT, wrapped
 from render.engines.svg.lettering import Font, Span
 from render.engines.versions import package_version
+from render.formats.mermaid.read_classes import with_angles
 from render.options import Rendered, RenderOptions
 
 # A mind map's deeper lines get a negative width, and a Gantt chart's grid is as black as its text.
@@ -49,6 +50,18 @@ def _configuration(theme: str | None) -> dict[str, Any]:
     }
 
 
+def _with_plain_generics(source: str) -> str:
+    """Mermaid misplaces the brackets of a member whose generics are nested and have commas."""
+
+    def escaped(member: re.Match[str]) -> str:
+        if member[0].count("~", 1) < 4 or re.search(r"--|\.\.|^\s*+(?:class|note)\b", member[0]):
+            return member[0]
+        return member[1] + with_angles(member[2]).replace("<", "&lt;").replace(">", "&gt;")
+
+    is_class = re.search(r"(?m)^[ \t]*+classDiagram", source)
+    return re.sub(r"(?m)^([ \t]*+(?:\w++ *+: *+)?)(.+)", escaped, source) if is_class else source
+
+
 class Merman(Engine):
     def version(self) -> str | None:
         return package_version("merman")
@@ -60,7 +73,7 @@ class Merman(Engine):
         # merman has no clock, and a Gantt chart without dates starts today.
         options = {"site_config": _configuration(theme) | fonts, "fixed_today": str(date.today())}
         try:
-            return str(_merman().render_svg(source, json.dumps(options)))
+            return str(_merman().render_svg(_with_plain_generics(source), json.dumps(options)))
         except merman.MermanError.Binding as error:
             self.check(source, type)
             if error.resource:
@@ -85,7 +98,7 @@ class Mermaidx(Engine):
         # It measures with this font, whichever is named.
         configuration = _configuration(theme) | {"fontFamily": "DejaVu Sans"}
         try:
-            return str(mermaidx.render(source, config=configuration).svg())
+            return str(mermaidx.render(_with_plain_generics(source), config=configuration).svg())
         except RuntimeError as error:
             line = re.search(r"on line (\d+)", str(error))
             reason = str(error).strip().splitlines()[-1].rpartition("Error: ")[2]

@@ -7,14 +7,16 @@ import re
 import time
 import zlib
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple
-
-import httpx
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from diagram.core.notice import Notice
 from render.engines.base import EngineError, SourceError, UnfitError
 from render.engines.catalogue import D2_THEMES, language_of, source_types
 from render.engines.plantuml import complete
+
+if TYPE_CHECKING:
+    import httpx
 
 _LARGEST_ANSWER = 20_000_000
 _REASON_LENGTH = 300
@@ -33,7 +35,7 @@ class UnreachableError(EngineError):
 
 class _Answer(NamedTuple):
     status: int
-    headers: httpx.Headers
+    headers: Mapping[str, str]
     text: str
 
 
@@ -65,6 +67,9 @@ class Server(ABC):
 
     async def _ask(self, method: str, path: str, **more: Any) -> _Answer:
         """No message names the address, which may hold a password. Redirects are not followed."""
+        # Most installations name no server, and it takes a tenth of a second to load.
+        import httpx
+
         self._client = self._client or httpx.AsyncClient(timeout=None)
         try:
             async with (

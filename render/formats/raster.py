@@ -1,6 +1,5 @@
 """A picture as pixels: smooth curves and text, and level lines that sit on whole pixels."""
 
-import io
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,11 +8,12 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import aggdraw
-from PIL import Image, ImageColor, ImageDraw, ImageOps
+from PIL import Image, ImageColor, ImageDraw
 
 from render.fonts.faces import Face
 from render.fonts.glyphs import Mask, mask
 from render.geometry import towards
+from render.picture.icons import pixels
 from render.picture.primitives import DASH, Box, Figure, Oval, Picture, Text, arc
 from render.scene import Point, Rect
 
@@ -51,8 +51,7 @@ def bands(picture: Picture, scale: float, width: int, height: int) -> Iterator[I
     outlines = _by_band((o for figure in picture.figures for o in _outlines(figure, scale)), rows)
     stamps = _by_band((_stamp(text, scale) for text in picture.texts), rows)
     icons = [
-        (image.rect, _pixels(image.content, round(image.rect.w * scale)))
-        for image in picture.images
+        (image.rect, pixels(image.content, round(image.rect.w * scale))) for image in picture.images
     ]
     for index, top in enumerate(range(0, height, rows)):
         size = (width, min(rows, height - top))
@@ -71,17 +70,6 @@ def bands(picture: Picture, scale: float, width: int, height: int) -> Iterator[I
             for x, y, image in stamp.masks:
                 draw.bitmap((x, y - top), image, stamp.colour)
         yield band
-
-
-@lru_cache(maxsize=64)
-def _pixels(content: bytes, size: int) -> Image.Image:
-    """Of an icon in PNG or SVG."""
-    import resvg_py
-
-    size = max(size, 1)
-    if not content.startswith(b"\x89PNG"):
-        content = resvg_py.svg_to_bytes(content.decode(), width=size, skip_system_fonts=True)
-    return ImageOps.pad(Image.open(io.BytesIO(content)).convert("RGBA"), (size, size))
 
 
 def _by_band(items: Iterable[_Item], rows: int) -> dict[int, list[_Item]]:

@@ -1,14 +1,19 @@
 """Finds each emblem's picture: in the operator's folder, among Simple Icons' logos, or Lucide's."""
 
 import colorsys
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from zipfile import ZipFile
 
+from PIL import Image as Bitmap
+from PIL import ImageOps
+
+from diagram.core.notice import Notice
 from render.picture.primitives import Emblem, Image, Picture
 from render.picture.theme import WHITE
 
@@ -43,16 +48,44 @@ _UNMISTAKABLE = re.compile(
 _OPEN_LICENCES = ("CC0", "MIT", "Apache", "BSD")
 # In the names of the cloud providers' files, as in "Arch_AWS-Lambda_48.svg".
 _FILLER = re.compile(r"arch|res|icon|service|amazon|aws|azure|google|\d+")
+# Sharp at the largest scale.
+_OWN_ICON_PIXELS = 320
 
 
-def with_icons(picture: Picture, folder: Path | None, monochrome: bool) -> Picture:
-    images = (
-        (None if monochrome else _from_folder(emblem, folder))
-        or _logo(emblem, monochrome, picture.page)
-        or _symbol(emblem)
-        for emblem in picture.emblems
-    )
-    return replace(picture, images=tuple(images))
+def with_icons(
+    picture: Picture, folder: Path | None, monochrome: bool
+) -> tuple[Picture, list[Notice]]:
+    images, warnings = [], []
+    for emblem in picture.emblems:
+        image = _logo(emblem, monochrome, picture.page) or _symbol(emblem)
+        if folder and not monochrome and (file := _file_for(emblem, folder)):
+            try:
+                image = Image(emblem.rect, "png", _as_png(file))
+            except (OSError, ValueError):
+                unreadable = Notice(
+                    "The icon {name} in UMLBOT_ICONS_DIR is no SVG or PNG that I can read.",
+                    name=file.name,
+                )
+                warnings.append(unreadable)
+        images.append(image)
+    return replace(picture, images=tuple(images)), warnings
+
+
+@lru_cache(maxsize=64)
+def pixels(content: bytes, size: int) -> Bitmap.Image:
+    """Of an icon in PNG or SVG."""
+    import resvg_py
+
+    size = max(size, 1)
+    if not content.startswith(b"\x89PNG"):
+        content = resvg_py.svg_to_bytes(content.decode(), width=size, skip_system_fonts=True)
+    return ImageOps.pad(Bitmap.open(io.BytesIO(content)).convert("RGBA"), (size, size))
+
+
+def _as_png(file: Path) -> bytes:
+    """As pixels, so that no script or link in the file gets into ours."""
+    pixels(file.read_bytes(), _OWN_ICON_PIXELS).save(png := io.BytesIO(), "png")
+    return png.getvalue()
 
 
 def _words(text: str) -> list[str]:
@@ -66,14 +99,9 @@ def _technologies(emblem: Emblem) -> Iterator[list[str]]:
         yield from (words[:length] for length in range(len(words), 0, -1))
 
 
-def _from_folder(emblem: Emblem, folder: Path | None) -> Image | None:
-    known = _files_in(folder) if folder else {}
-    for words in (*_technologies(emblem), _words(emblem.icon.name)):
-        if file := known.get(_key(words)):
-            return Image(
-                emblem.rect, "png" if file.suffix == ".png" else "svg+xml", file.read_bytes()
-            )
-    return None
+def _file_for(emblem: Emblem, folder: Path) -> Path | None:
+    keys = map(_key, (*_technologies(emblem), _words(emblem.icon.name)))
+    return next(filter(None, map(_files_in(folder).get, keys)), None)
 
 
 def _key(words: list[str]) -> str:

@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that `--help` is quick."""
 
 import asyncio
+import gc
 import io
 import logging
 import signal
@@ -32,7 +33,7 @@ Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for 
 Formats = Annotated[
     str,
     typer.Option(
-        "--format", metavar="F,F", help="Of png uxf json svg pdf puml mmd drawio zip jpeg."
+        "--format", metavar="F,F", help="Of png uxf json svg pdf puml mmd drawio xmi zip jpeg."
     ),
 ]
 PromptNames = Annotated[list[str] | None, typer.Argument(metavar="[NAME...]", help="Default: all.")]
@@ -164,7 +165,8 @@ def draw(
 @app.command()
 def render(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Diagram JSON, UXF or diagram source.")
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Diagram JSON or source, UXF, draw.io, XMI."),
     ],
     out: Out,
     formats: Formats = _DEFAULT_FORMATS,
@@ -172,18 +174,22 @@ def render(
     type_: Annotated[
         str | None, typer.Option("--type", help="Such as mermaid or d2. Default: detect.")
     ] = None,
-    theme: Annotated[str | None, typer.Option(help="For Mermaid, PlantUML and D2.")] = None,
+    theme: Annotated[
+        str | None, typer.Option(help="dark, strict, or one of Mermaid, PlantUML or D2.")
+    ] = None,
     engine: Annotated[
         str | None, typer.Option(help="Such as umlbot, plantuml or kroki; native is any but ours.")
     ] = None,
 ) -> None:
     """Draw diagram files, with no language model."""
-    from pipeline.workers.child import ChildPool
+    from pipeline.workers.child import OBJECTS_BETWEEN_COLLECTIONS, ChildPool
+
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
     async def run() -> None:
         # The drawing process loads while this one does, which takes longer than most diagrams.
         children = ChildPool(1, quiet=True)
-        await children.start_with("render.api")
+        await children.start_with("render.api", "render.formats.source", "render.engines.local")
         try:
             from umlbot.cli.render_files import render_files
 
@@ -191,6 +197,8 @@ def render(
             await render_files(_settings(), children, files, out, *options)
         finally:
             await children.close()
+            # Or Python would search all that it has loaded for garbage, as it ends.
+            gc.freeze()
 
     asyncio.run(run())
 

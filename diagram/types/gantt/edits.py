@@ -161,6 +161,7 @@ EDITS: tuple[type[Edit], ...] = (
     changing(
         "Change one field. Dates are YYYY-MM-DD; a new duration replaces the end, and vice versa.",
         Task,
+        Section,
         Dependency,
         base=_Change,
     ),

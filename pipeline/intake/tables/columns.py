@@ -35,6 +35,15 @@ _NAMES: dict[Kind, dict[str, tuple[str, ...]]] = {
             f"(?:task|vorgangs|aufgaben)?(?:{_ID})",
             "wbs|psp",
         ),
+        "outline": ("outline(?:number|no)?|wbs|psp(?:code)?|gliederung(?:snummer)?",),
+        "level": ("outlinelevel|gliederungsebene",),
+        "parent": (
+            "parentkey|epiclink",
+            "parent(?:summary|task)|übergeordnete[rs]?(?:vorgang|aufgabe)",
+            "parent(?:id)?|übergeordnet",
+        ),
+        # Jira names a parent by this, and all else by the key.
+        "serial": ("issueid|vorgangsid",),
         "start": (f"{_PLANNED}(?:starts?|begins?|beginn|anfangs?){_DAY}", "from|von|ab"),
         "end": (
             f"{_PLANNED}(?:ends?|ende|finish|fertigstellung){_DAY}",
@@ -56,7 +65,8 @@ _NAMES: dict[Kind, dict[str, tuple[str, ...]]] = {
         ),
         "owner": (_OWNER, "members"),
         "progress": (
-            "progress|percent|(?:percent)?(?:completed?|done)|fortschritt|erledigt|abgeschlossen",
+            "progress|completion|percent|(?:percent)?(?:completed?|done)"
+            "|fortschritt|erledigt|abgeschlossen",
             "status|state|stand",
         ),
         "milestone": ("(?:is)?milestone|meilenstein",),

@@ -42,6 +42,10 @@ _MAX_ROWS = 2000
 _MEANINGS = {
     "task": Notice("task"),
     "id": Notice("id"),
+    "serial": Notice("id"),
+    "outline": Notice("outline number"),
+    "level": Notice("outline level"),
+    "parent": Notice("part of"),
     "start": Notice("start"),
     "end": Notice("last day"),
     "duration": Notice("duration"),

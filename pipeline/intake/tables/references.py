@@ -36,7 +36,7 @@ class Directory:
             namesakes.append(record.row)
             # Without an id column, a number counts the table's entries.
             id_ = record["id"] if "id" in record.cells else str(position)
-            for key in {_key(id_), _key(record["email"])}:
+            for key in {_key(id_), _key(record["email"]), _key(record["serial"])}:
                 by_id.setdefault(key, []).append(record.row)
         has_ids = any("id" in record.cells for record in records)
         self._rows = by_name | by_id if has_ids else by_id | by_name

@@ -9,6 +9,7 @@ from diagram.core.notice import Notice, UserError
 from diagram.types.gantt.model import MAX_DURATION, Dependency, GanttDiagram, Section, Task
 from pipeline.intake.tables.columns import Record, Table
 from pipeline.intake.tables.dates import Order, read_date, shown_order, with_year_first
+from pipeline.intake.tables.outline import between_tasks, parent_rows, with_usable_ids
 from pipeline.intake.tables.references import Directory, cycle_in, is_nothing, item_id
 
 _NUMBER = r"\d{1,9}(?:[.,]\d*)?(?:e[+-]?\d\d?)?|[.,]\d+"
@@ -54,23 +55,47 @@ class DateOrderError(UserError):
 def gantt_chart(table: Table, stated: Order | None) -> tuple[GanttDiagram, list[Notice]]:
     reader = _Reader(table, stated or _order_of(table))
     names = {record.row: record["task"] for record in table.records}
-    directory = Directory(table.records, names)
-    tasks = [reader.task(record, directory.id_of(record.row)) for record in table.records]
-    earlier = {record.row: reader.predecessors(record, directory) for record in table.records}
-    if faults := [*reader.faults, *directory.faults, *cycle_in(earlier, names)]:
+    records = with_usable_ids(table.records, Directory(table.records, names))
+    directory = Directory(records, names)
+    tasks = {record.row: reader.task(record, directory.id_of(record.row)) for record in records}
+    earlier = {record.row: reader.predecessors(record, directory) for record in records}
+    parents = parent_rows(records, directory)
+    nesting = cycle_in({row: [parent] for row, parent in parents.items()}, names)
+    earlier = earlier if nesting else between_tasks(earlier, parents)
+    if faults := [*reader.faults, *directory.faults, *nesting, *cycle_in(earlier, names)]:
         raise UserError(*faults)
-    sections = dict.fromkeys(filter(None, (record["section"] for record in table.records)))
+    sections: dict[str, Section] = {}
+    for record in records:
+        task = tasks[record.row]
+        if record.row in parents:
+            task.section = directory.id_of(parents[record.row])
+        # A parent with no row of its own, such as an epic that was not exported.
+        elif name := record["section"] or (
+            "" if is_nothing(record["parent"]) else record["parent"]
+        ):
+            task.section = item_id("section", name)
+            sections.setdefault(task.section, Section(id=task.section, name=name))
+        if record.row not in earlier:
+            sections[task.id] = Section(id=task.id, name=task.name, parent=task.section)
     chart = GanttDiagram(
         working_days=reader.working_days,
-        sections=[Section(id=item_id("section", name), name=name) for name in sections],
-        tasks=tasks,
+        sections=list(sections.values()),
+        tasks=[tasks[row] for row in earlier],
         dependencies=[
             Dependency(source=directory.id_of(source), target=directory.id_of(row))
             for row, sources in earlier.items()
             for source in sources
         ],
     )
-    return chart, reader.notices()
+    notices = reader.notices()
+    if summaries := sorted(set(parents.values())):
+        notices.append(
+            Notice(
+                "These rows sum up others, and take their dates from them: {rows}.",
+                rows=listed([str(row) for row in summaries]),
+            )
+        )
+    return chart, notices
 
 
 def _order_of(table: Table) -> Order:
@@ -148,7 +173,6 @@ class _Reader:
         return Task(
             id=id_,
             name=record["task"],
-            section=item_id("section", record["section"]) if record["section"] else None,
             start=start,
             end=end,
             duration=duration,

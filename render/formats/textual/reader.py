@@ -7,11 +7,13 @@ blocks. That gives every error its line, and needs no recursion.
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from importlib.resources import files
 from typing import ClassVar
 
 from lark import Lark, Token, UnexpectedInput
+from platformdirs import user_cache_path
 
 from diagram.types import Diagram
 from render.formats.textual.lines import (
@@ -56,7 +58,12 @@ class Grammar:
         folder = files("render.formats")
         paths = (("textual", "words"), (self._language, "common"), (self._language, self._name))
         rules = [(folder / package / f"{name}.lark").read_text("utf-8") for package, name in paths]
-        return Lark("\n".join(rules), parser="lalr", start=list(self._starts))
+        # Building its tables takes longer than drawing a diagram. Lark tells a stale file itself.
+        kept = user_cache_path("umlbot") / "grammars"
+        with suppress(OSError):
+            kept.mkdir(parents=True, exist_ok=True)
+        cache = str(kept / "-".join((self._language, self._name, *self._starts)))
+        return Lark("\n".join(rules), parser="lalr", start=list(self._starts), cache=cache)
 
     def parse(self, text: str) -> Statement | None:
         for start in self._starts:
