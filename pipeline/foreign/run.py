@@ -60,7 +60,8 @@ class Run:
         wants_picture = bool({*self.options.formats} & {*PICTURE_FORMATS})
         # A flowchart can be read as an activity diagram, but its author expects Mermaid's look.
         is_flow = self._language == "mermaid" and is_flowchart(text)
-        prefers_others = self._others and wants_picture and (self.source.theme or is_flow)
+        has_their_theme = self.source.theme not in (None, *OUR_THEMES)
+        prefers_others = self._others and wants_picture and (has_their_theme or is_flow)
         if self._may_draw_ours and not prefers_others:
             found = await self._import(text)
             if isinstance(found, _Import) and (self._is_whole(found) or not wants_picture):

@@ -20,7 +20,7 @@ Type = Annotated[
 ]
 Code = Annotated[str, Field(description="The source of one diagram.")]
 Output = Annotated[
-    str, Field(description="png, svg, pdf or jpeg. For UML also uxf, drawio, json, puml or mmd.")
+    str, Field(description="png, svg, pdf, jpeg. For UML also uxf, drawio, json, puml, mmd, xmi.")
 ]
 Theme = Annotated[str | None, Field(description="One of the type's themes.")]
 Scale = Annotated[float, Field(description="Of a PNG or JPEG, from 0.1 to 10.")]
