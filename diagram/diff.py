@@ -6,7 +6,7 @@ from typing import Any
 
 from diagram import source_diff
 from diagram.core.base import Colour, Element, Item, Mark, Part, Placement, View
-from diagram.core.naming import Names, Text, shown_names
+from diagram.core.naming import Names, Text, detailed, shown_names
 from diagram.core.notice import Notice
 from diagram.summary import describe
 from diagram.types import SPECS, Diagram
@@ -140,7 +140,8 @@ def _item_changes(diagram: Diagram, old: Item, new: Item, names: Names) -> Itera
     if _own(old) != _own(new):
         was, now = describe(diagram, old, names), describe(diagram, new, names)
         if was == now:
-            yield Notice("Changed: {what}", what=now)
+            values = (f"{k} = {v}" for k, v in _own(new).items() if v != _own(old).get(k))
+            yield Notice("Changed: {what}", what=detailed(now, *values))
         else:
             yield Notice("{now}, instead of {was}", now=now, was=was)
 
@@ -168,7 +169,7 @@ def _member_text(member: Attribute | Method | Column | str) -> str:
     if isinstance(member, str):
         return member
     if isinstance(member, Column):
-        return column_text(member)
+        return f"{column_text(member)} {member.comment}".strip()
     view = View(visibility=False)
     text = method_text(member, view) if isinstance(member, Method) else attribute_text(member, view)
     flags = [member.visibility, *(f for f in ("static", "abstract") if getattr(member, f, False))]

@@ -84,7 +84,7 @@ ShapeKind = Literal[
 # Drawn in place of the usual figure of a shape's kind. The layout need not know it.
 Figure = Literal[
     "frame", "lollipop", "cross", "component", "artifact", "cube", "cylinder", "dashed", "table",
-    "task", "summary",
+    "task", "summary", "gap",
 ]  # fmt: skip
 ICON_SIZE = 28
 # Of a cube, and of a cylinder's lid.

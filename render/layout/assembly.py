@@ -1,8 +1,9 @@
 """From a drawing to the scene: margins, the title, fills, and lines made whole again."""
 
 import math
+from collections import defaultdict
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 
 from diagram.core.base import BaseDiagram
 from render.geometry import Segment, bounds, distance_to, halfway, outline, without_needless_points
@@ -117,7 +118,17 @@ def _has_name_at_left(node: Node, graph: Graph) -> bool:
 
 def connectors_of(graph: Graph, drawing: Drawing) -> tuple[Connector, ...]:
     lines = groupby(graph.edges, lambda edge: edge.id)
-    return tuple(_connector(list(pieces), drawing) for _, pieces in lines)
+    repeated = _repeated_port_names(graph, drawing)
+    return tuple(_connector(list(pieces), drawing, repeated) for _, pieces in lines)
+
+
+def _repeated_port_names(graph: Graph, drawing: Drawing) -> set[tuple[Edge, LabelRole]]:
+    """Lines that meet in a port's square name it once."""
+    squares: dict[tuple[Point, str], list[tuple[Edge, LabelRole]]] = defaultdict(list)
+    for edge, end in product(graph.edges, (0, 1)):
+        if edge.ports[end]:
+            squares[drawing.paths[edge][-end], edge.ports[end]].append((edge, END_ROLES[end][1]))
+    return {name for names in squares.values() for name in names[1:]}
 
 
 def _within_reach(label: Label, edge: Edge, points: list[Point]) -> Label:
@@ -130,13 +141,16 @@ def _within_reach(label: Label, edge: Edge, points: list[Point]) -> Label:
     return replace(label, role=END_ROLES[edge.text_end][1])
 
 
-def _connector(pieces: list[Edge], drawing: Drawing) -> Connector:
+def _connector(
+    pieces: list[Edge], drawing: Drawing, unsaid: set[tuple[Edge, LabelRole]]
+) -> Connector:
     first, last = pieces[0], pieces[-1]
     points = drawing.paths[first][:1] + [p for edge in pieces for p in drawing.paths[edge][1:]]
     labels = tuple(
         _within_reach(_label(edge, role, drawing), edge, points)
         for edge in pieces
-        for role, text in edge.texts.items()
+        for role in edge.texts
+        if (edge, role) not in unsaid
     )
     return Connector(
         first.id,

@@ -1,12 +1,13 @@
 """Lines, their heads and their labels."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from render.geometry import towards
 from render.picture.lettering import lettering
-from render.picture.primitives import Box, Path, Pen, Primitive, arc, circle
+from render.picture.primitives import Box, Path, Pen, Primitive, Text, arc, circle
 from render.picture.shapes import MARKED_WIDTH
 from render.picture.theme import WHITE, Theme
 from render.scene import FEET, Connector, Head, Line, Point, Rect
@@ -48,7 +49,18 @@ def draw_line(connector: Connector, theme: Theme) -> Iterator[Primitive]:
         usual = theme.text if label.italic else theme.quiet_text
         colour = theme.mark(connector.mark) if connector.mark else connector.styling.ink or usual
         lines = [Line(text, italic=label.italic) for text in label.shown]
-        yield from lettering(lines, label.box, colour, size=connector.styling.font_size)
+        for item in lettering(lines, label.box, colour, size=connector.styling.font_size):
+            yield from _with_upright_triangle(item) if label.pointer else (item,)
+
+
+def _with_upright_triangle(text: Primitive) -> Iterator[Primitive]:
+    """A slanted one points nowhere."""
+    assert isinstance(text, Text)
+    for part in filter(None, re.split("(^◀ | [▶▲▼]$)", text.text)):
+        piece = text._replace(text=part.strip(), italic=part.strip() not in ("◀", "▶", "▲", "▼"))
+        spaced = piece._replace(text=part).width
+        yield piece._replace(x=text.x + (spaced - piece.width) * part.startswith(" "))
+        text = text._replace(x=text.x + spaced)
 
 
 def draw_heads(connector: Connector, theme: Theme) -> Iterator[Primitive]:

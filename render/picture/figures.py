@@ -193,4 +193,5 @@ _FIGURES: dict[Figure | None, Callable[[Shape, Look], Iterator[Primitive]]] = {
     "frame": _frame,
     "lollipop": _lollipop,
     "cross": _cross,
+    "gap": lambda shape, look: iter(()),
 }

@@ -44,6 +44,10 @@ _UNMISTAKABLE = re.compile(
     "|mariadb|sqlite|nginx|traefik|elasticsearch|keycloak|grafana|prometheus|minio|stripe|paypal"
     "|github|gitlab|cloudflare|clickhouse|neo4j|jenkins"
 )
+_LEADING = re.compile(
+    f"{_UNMISTAKABLE.pattern}|java|javascript|typescript|python|kotlin|php|rust|golang|spring"
+    "|react|angular|vue|django|flask|fastapi|laravel|android|linux|ubuntu|debian|apache|firebase"
+)
 # Simple Icons is CC0, but for logos that name a licence of their own.
 _OPEN_LICENCES = ("CC0", "MIT", "Apache", "BSD")
 # In the names of the cloud providers' files, as in "Arch_AWS-Lambda_48.svg".
@@ -92,11 +96,9 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", text.lower().replace("++", "plusplus").replace("#", "sharp"))
 
 
-def _technologies(emblem: Emblem) -> Iterator[list[str]]:
-    """Each that is named, in full and then shorter: "Spring Boot 3", "Spring Boot", "Spring"."""
-    for part in re.split(r"[,/;&(]| (?:and|und|\+) ", emblem.icon.technology[:200]):
-        words = _words(part)
-        yield from (words[:length] for length in range(len(words), 0, -1))
+def _technologies(emblem: Emblem) -> list[list[str]]:
+    parts = re.split(r"[,/;&(]| (?:and|und|\+) ", emblem.icon.technology[:200])
+    return list(filter(None, map(_words, parts)))
 
 
 def _file_for(emblem: Emblem, folder: Path) -> Path | None:
@@ -115,15 +117,23 @@ def _files_in(folder: Path) -> dict[str, Path]:
     return {key: file for file in found if (key := _key(_words(file.stem)))}
 
 
+def _brands(emblem: Emblem) -> Iterator[str]:
+    """A first word alone must be a sure sign: a Delta Lake is no airline."""
+    for words in _technologies(emblem):
+        plain = [word for word in words if not re.fullmatch(r"v?\d+|x", word)]
+        yield from (slug for slug in map("".join, (words, plain)) if slug != "shell")
+        yield from filter(_LEADING.fullmatch, words[:1])
+
+
 def _logo(emblem: Emblem, monochrome: bool, page: str) -> Image | None:
     from simple_icons_pack import get_icon
 
     named = filter(_UNMISTAKABLE.fullmatch, _words(emblem.icon.name))
-    for slug in (*map("".join, _technologies(emblem)), *named):
+    for slug in (*_brands(emblem), *named):
         logo = get_icon(_WELL_KNOWN.get(slug, slug))
         if logo and (logo.license or "CC0").startswith(_OPEN_LICENCES):
             lightness = colorsys.rgb_to_hls(*(c / 255 for c in bytes.fromhex(logo.hex)))[1]
-            shows = lightness < 0.7 if page == WHITE else lightness > 0.35
+            shows = lightness < 0.7 if page == WHITE else lightness > 0.6
             colour = f"#{logo.hex}" if shows and not monochrome else emblem.colour
             svg = logo.svg.replace("<svg ", f'<svg fill="{colour}" ', 1)
             return Image(emblem.rect, "svg+xml", svg.encode())

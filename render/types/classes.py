@@ -51,6 +51,7 @@ def class_graph(diagram: ClassDiagram) -> Graph:
     _mark_generalisation_sets(diagram.relations, edges)
     graph = Graph("net", forward_side(diagram), list(nodes.values()), edges)
     graph.companions = [(nodes[a], nodes[b]) for a, b in _enumerations_and_users(diagram)]
+    graph.companions += _neighbours_in_sets(edges)
     for relation in diagram.relations:
         if relation.association_class:
             edges.append(_tie(nodes[relation.association_class], add_junction(graph, relation.id)))
@@ -76,16 +77,32 @@ def _tie(association_class: Node, association: Node) -> Edge:
 
 def _mark_generalisation_sets(relations: list[Relation], edges: list[Edge]) -> None:
     """Each has a trunk of its own, with its name and constraints at the triangle."""
+    lines = [pair for pair in zip(relations, edges, strict=True) if pair[1].pull == "parent"]
+    unnamed: dict[Node, dict[str, None]] = defaultdict(dict)
+    for relation, edge in lines:
+        if relation.constraint and not relation.generalisation_set:
+            unnamed[edge.target][relation.constraint] = None
     sets = defaultdict(list)
-    for relation, edge in zip(relations, edges, strict=True):
-        if edge.pull == "parent":
-            sets[edge.target, edge.dashed, relation.generalisation_set].append((relation, edge))
-            edge.trunk = edge.trunk and edge.trunk._replace(name=relation.generalisation_set)
+    for relation, edge in lines:
+        # Without names, constraints that differ tell the sets apart.
+        told_by = relation.constraint if len(unnamed[edge.target]) > 1 else ""
+        key = relation.generalisation_set or told_by
+        sets[edge.target, edge.dashed, key, relation.generalisation_set].append((relation, edge))
+        edge.trunk = edge.trunk and edge.trunk._replace(name=key)
     for (*_, name), members in sets.items():
         constraints = ", ".join(dict.fromkeys(r.constraint for r, _ in members if r.constraint))
         relation, edge = members[0]
         words = "\n".join(filter(None, (relation.target_role, name)))
         edge.texts |= texts(target_role=constrained(words, constraints, "\n"))
+
+
+def _neighbours_in_sets(edges: list[Edge]) -> list[tuple[Node, Node]]:
+    """The children of a set stand together, or its line would cross that of another."""
+    sets = defaultdict(list)
+    for edge in edges:
+        if edge.trunk and edge.trunk.name:
+            sets[edge.trunk].append(edge.source)
+    return [pair for children in sets.values() for pair in pairwise(children)]
 
 
 def _enumerations_and_users(diagram: ClassDiagram) -> list[tuple[str, str]]:

@@ -1,7 +1,5 @@
 """The graph of an architecture, component, deployment, package or C4 diagram."""
 
-from itertools import product
-
 from diagram.core.base import Colour
 from diagram.types.architecture.levels import at_its_level
 from diagram.types.architecture.model import (
@@ -13,7 +11,7 @@ from diagram.types.architecture.model import (
     Structure,
 )
 from render.layout import boxes
-from render.layout.graph import END_ROLES, Edge, Graph, Node, Pull, round_up
+from render.layout.graph import Edge, Graph, Node, Pull, round_up
 from render.picture.figures import HEADING_ICON
 from render.scene import DEPTH, GRID, ICON_SIZE, LINE_HEIGHT, Figure, Head, Icon, Line
 from render.types.building import (
@@ -88,11 +86,12 @@ def structure_graph(diagram: Structure) -> Graph:
     diagram = at_its_level(diagram) if isinstance(diagram, C4Diagram) else diagram
     holders, notation = diagram.holders(), diagram.type
     filled = set(holders.values())
-    nodes = {service.id: _service_node(service, notation) for service in diagram.services}
+    containers = {group.id for group in diagram.groups if group.kind == "container"}
+    nodes = {s.id: _service_node(s, notation, s.group in containers) for s in diagram.services}
     nodes |= {g.id: _group_node(g, notation, g.id in filled) for g in diagram.groups}
     nest(nodes, holders.items())
     edges = [_edge(link, nodes, notation) for link in diagram.connections]
-    _name_ports_once(edges)
+    _leave_sockets_empty(edges)
     follow_direction(edges, diagram)
     share_trunks(edge for edge in edges if edge.pull == "parent")
     graph = Graph("net", forward_side(diagram), list(nodes.values()), edges)
@@ -100,28 +99,32 @@ def structure_graph(diagram: Structure) -> Graph:
     return graph
 
 
-def _text(element: Service | Group, notation: str, width: float = _WIDTH) -> tuple[Line, ...]:
+def _text(
+    element: Service | Group, notation: str, width: float = _WIDTH, *, in_container: bool = False
+) -> tuple[Line, ...]:
     detail = element.technology
     if notation == "c4":
-        sort = _C4_WORDS.get(element.kind, "Container")
+        sort = _C4_WORDS.get(element.kind, "Component" if in_container else "Container")
         detail = (said := ": ".join(filter(None, (sort, detail)))) and f"[{said}]"
     name = boxes.stereotype_lines(element.stereotype) + boxes.lines(element.name, width, bold=True)
     return name + boxes.details(detail, width)
 
 
-def _service_node(service: Service, notation: str) -> Node:
+def _service_node(service: Service, notation: str, in_container: bool) -> Node:
     if service.kind == "interface":
-        return Node(service.id, "ball", 20, 20, caption=boxes.label(service.name))
+        return Node(service.id, "ball", 20, 20, caption=boxes.label(_in_one_text(service)))
     if service.kind == "person" and notation not in _WITH_ICONS:
-        return boxes.actor(service.id, service.name, service.stereotype)
-    node = _leaf(service, notation)
-    if service.external or service.kind == "external":
-        node.fill, node.figure = "grey", node.figure or "dashed"
-    return node
+        return boxes.actor(service.id, _in_one_text(service), service.stereotype)
+    return _leaf(service, notation, in_container=in_container)
 
 
-def _leaf(element: Service | Group, notation: str) -> Node:
-    text = _text(element, notation)
+def _in_one_text(service: Service) -> str:
+    technology = service.technology and f"[{service.technology}]"
+    return "\n".join(filter(None, (service.name, technology, service.description)))
+
+
+def _leaf(element: Service | Group, notation: str, *, in_container: bool = False) -> Node:
+    text = _text(element, notation, in_container=in_container)
     text += boxes.lines(element.description, _WIDTH) if element.description.strip() else ()
     node = Node(element.id, "class", 0, 0, (text,))
     if notation in _WITH_ICONS:
@@ -130,7 +133,10 @@ def _leaf(element: Service | Group, notation: str) -> Node:
         node.figure = _FIGURES.get(element.kind)
     is_plain = element.kind in ("service", "group") and notation not in _WITH_ICONS
     if not (node.figure or is_plain) and element.kind in _SYMBOLS:
-        node.icon = Icon(_SYMBOLS[element.kind], element.technology, element.name)
+        sort = element.stereotype if element.stereotype in ("database", "queue") else element.kind
+        node.icon = Icon(_SYMBOLS[sort], element.technology, element.name)
+    if element.external or element.kind == "external":
+        node.fill, node.figure = "grey", node.figure or "dashed"
     # The symbol in a corner must keep clear of the name.
     sides = 56 if node.figure in ("component", "artifact") else 20 + DEPTH
     above = ICON_SIZE + 4 if node.icon else 2 * DEPTH * (node.figure in ("cube", "cylinder"))
@@ -142,11 +148,12 @@ def _leaf(element: Service | Group, notation: str) -> Node:
 def _group_node(group: Group, notation: str, is_filled: bool) -> Node:
     if group.kind == "package":
         name = boxes.stereotype_lines(group.stereotype) + boxes.lines(group.name)
+        name += boxes.details(group.technology) + boxes.details(group.description)
         node = boxes.heading(group.id, "package", [name])
         if not is_filled:
             node.w, node.h = node.w + 40, node.h + 30
         return node
-    if not is_filled:
+    if not is_filled and group.kind != "group":
         return _leaf(group, notation)
     text = _text(group, notation, 1.3 * _WIDTH)
     # C4 describes a system or a container only where it is closed.
@@ -158,7 +165,8 @@ def _group_node(group: Group, notation: str, is_filled: bool) -> Node:
         symbol = "server" if group.kind == "node" else "group"
         node.icon = Icon(symbol, group.technology, group.name)
     node.w += round_up(HEADING_ICON + 6, 2 * GRID) * bool(node.icon or node.figure == "component")
-    node.h += DEPTH * (node.figure == "cube")
+    node.h += DEPTH * (node.figure == "cube") + 30 * (not is_filled)
+    node.fill = "grey" if group.external else None
     return node
 
 
@@ -169,6 +177,8 @@ def _edge(link: Connection, nodes: dict[str, Node], notation: str) -> Edge:
         head = "filled_triangle"
     if head == "socket" and target.kind != "ball":
         head, dashed = "open", True
+    if link.kind == "realization" and target.kind == "ball":
+        tail, head, dashed, pull = _LOOKS["provides"]
     if link.two_way and link.kind in ("call", "dependency"):
         tail = head
     above = link.stereotype and f"«{link.stereotype}»"
@@ -186,10 +196,10 @@ def _edge(link: Connection, nodes: dict[str, Node], notation: str) -> Edge:
     return edge
 
 
-def _name_ports_once(edges: list[Edge]) -> None:
-    named = set()
-    for edge, end in product(edges, (0, 1)):
-        port = edge.ends[end], edge.ports[end]
-        if port in named and edge.ends[end].children:
-            edge.texts.pop(END_ROLES[end][1], None)
-        named.add(port)
+def _leave_sockets_empty(edges: list[Edge]) -> None:
+    """A ball would say that somebody provides the interface."""
+    required = {edge.target for edge in edges if edge.heads[1] == "socket"}
+    for edge in edges:
+        required -= {edge.source} if edge.heads[1] == "socket" else {*edge.ends}
+    for node in required:
+        node.figure = "gap"

@@ -30,6 +30,7 @@ class OpenUp(Edit):
     def apply(self, editor: Editor[Structure]) -> None:
         old = editor.find(self.target, Service)
         shared = {name: value for name, value in old if name in Group.model_fields}
+        shared["external"] = old.external or old.kind == "external"
         group = Group.model_validate(shared | {"kind": self.kind, "parent": old.group})
         editor.replace(old, group, editor.diagram.groups)
 

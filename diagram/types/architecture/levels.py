@@ -23,6 +23,8 @@ def at_its_level(diagram: C4Diagram) -> C4Diagram:
             holder = holders[holder]
     shown.groups = [group for group in shown.groups if group.id not in stand_ins]
     shown.services = [service for service in shown.services if service.id not in stand_ins]
+    hidden = set(stand_ins)
+    shown.notes = [n for n in shown.notes if not (n.targets and hidden.issuperset(n.targets))]
     lines: dict[object, list[Connection]] = {}
     for line in shown.connections:
         ends = stand_ins.get(line.source, line.source), stand_ins.get(line.target, line.target)
@@ -34,6 +36,7 @@ def at_its_level(diagram: C4Diagram) -> C4Diagram:
             lines.setdefault(ends, []).append(line)
             stand_ins[line.id] = lines[ends][0].id
     shown.connections = list(map(_as_one, lines.values()))
+    stand_ins |= {note.id: note.id for note in diagram.notes if note not in shown.notes}
     layout = shown.layout
     layout.pinned = [pin for pin in layout.pinned if pin.element not in stand_ins]
     layout.previous = [was for was in layout.previous if was.element not in stand_ins]

@@ -36,12 +36,12 @@ def describe(item: Item, names: Names) -> Notice:
         return detailed(line, guillemets(item.stereotype), item.technology, timing)
     assert isinstance(item, Group | Service)
     details = _KINDS.get(item.kind, ""), guillemets(item.stereotype), item.technology
+    party = _KINDS["external"] if item.external and item.kind != "external" else ""
     if isinstance(item, Service):
-        party = _KINDS["external"] if item.external and item.kind != "external" else ""
         line = detailed(item.name, *details, party, within(item.group, names))
     else:
         name = Notice("group {name}", name=item.name) if item.kind == "group" else item.name
-        line = detailed(name, *details, within(item.parent, names))
+        line = detailed(name, *details, party, within(item.parent, names))
     return labelled(line, item.description)
 
 

@@ -27,6 +27,7 @@ class Group(Element):
     technology: str = Field("", description="The product or system, if it was named.")
     stereotype: str = ""
     description: str = Field("", description="What it is for, in at most twelve words.")
+    external: bool = Field(False, description="Whether it belongs to another party.")
 
 
 class Service(Element):

@@ -147,6 +147,7 @@ class PutBeside(edits.PutBeside):
             moved.section = anchor.section
             self.put_in_order(editor.diagram.tasks, moved, anchor)
         elif isinstance(moved, Section) and isinstance(anchor, Section):
+            editor.set(moved, "parent", anchor.parent or "")
             self.put_in_order(editor.diagram.sections, moved, anchor)
         else:
             raise EditError("both must be tasks, or both sections")

@@ -18,7 +18,7 @@ _BOX = re.compile(
 )
 _SIDE = r"([\w-]++)(\{group\})?"
 _LINE = re.compile(rf"{_SIDE} ?: ?[LRTB] ?(<?)-(?:\[(.*)\])?-(>?) ?[LRTB] ?: ?{_SIDE}")
-_ICONS = {"database": "database", "disk": "storage", "internet": "external", "cloud": "cloud"}
+_ICONS = {"database": "database", "disk": "storage", "internet": "gateway", "cloud": "cloud"}
 
 
 class _StructureReader(MermaidReader):

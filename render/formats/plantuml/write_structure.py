@@ -63,7 +63,7 @@ class StructureWriter(PlantUmlWriter[Structure]):
             self.lose(Notice("Descriptions are left out."), element.id)
         name = quote(_with_technology(element.name, element.technology))
         word, alias = _KEYWORDS.get(element.kind, "rectangle"), self.alias(element.id)
-        said = element.stereotype or "external" * getattr(element, "external", False)
+        said = element.stereotype or "external" * element.external
         return [word, name, "as", alias, stereotype(said), self.take_fill(element.id)]
 
     def connection(self, link: Connection) -> None:
@@ -112,7 +112,7 @@ class C4Writer(StructureWriter):
     def declaration(self, element: Service | Group) -> list[str]:
         macro = _MACROS.get(element.kind, "Container")
         technology = [element.technology] * (macro not in ("Person", "System"))
-        macro += "_Ext" * (getattr(element, "external", False) or element.kind == "external")
+        macro += "_Ext" * (element.external or element.kind == "external")
         return self._call(macro, element.id, texts=[element.name, *technology, element.description])
 
     def connection(self, link: Connection) -> None:

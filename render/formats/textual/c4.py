@@ -21,11 +21,12 @@ _INDEX = re.compile(r"\$index|(Last|Set)?Index\((\d{0,6})\)")
 
 def box_of(call: Call, decode: Decode) -> tuple[str, Box] | None:
     """With its alias."""
+    stereotype = ""
     if element := _ELEMENT.fullmatch(call.name):
         word, form = element[1].lower(), (element[2] or "").replace("Db", "database").lower()
         has_technology = word in ("container", "component")
         given = call.bound(["alias", "label", *["techn"] * has_technology, "descr"])
-        word = form if form and word == "container" else word
+        word, stereotype = (form, "") if form and word == "container" else (word, form)
     elif boundary := _BOUNDARY.fullmatch(call.name):
         given = call.bound(["alias", "label", *["techn"] * (not boundary[1])])
         word = {"System": "system", "Container": "container"}.get(boundary[1], "group")
@@ -35,7 +36,7 @@ def box_of(call: Call, decode: Decode) -> tuple[str, Box] | None:
         return None
     name, description = decode(given["label"]), decode(given.get("descr", ""))
     technology = decode(given.get("techn") or given.get("type", ""))
-    return given["alias"], Box(word, name, technology, description, external="_Ext" in call.name)
+    return given["alias"], Box(word, name, technology, description, stereotype, "_Ext" in call.name)
 
 
 class Relations:

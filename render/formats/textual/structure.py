@@ -95,6 +95,7 @@ def _group(box: Box) -> Group:
         technology=box.technology,
         stereotype=box.stereotype or box.word * (box.word in _SAID_IN_WORDS),
         description=box.description,
+        external=box.external,
     )
 
 

@@ -18,7 +18,8 @@ _COMPANY = 0.35
 # Two inheritance trees that meet could be read as one.
 _TANGLE = 30.0
 _BENT_JUNCTION = 14.0
-_WALL = 4.0
+# Passing through another's container is worse than a crossing.
+_WALL = 6.0
 _THROUGH_HEADING = 3.0
 _SHARED_SIDE = 1.1
 _SHARED_TIP = 12.0
@@ -97,7 +98,7 @@ class _Router:
         for node in lattice.frames:
             # Lines cross lanes all the time, but an empty one would look like a box in the way.
             empty = all(child.kind == "junction" for child in node.children)
-            wall = 10 * _WALL if empty else 0 if lattice.graph.lanes else _WALL
+            wall = 7 * _WALL if empty else 0 if lattice.graph.lanes else _WALL
             for side in SIDES:
                 for index, point in enumerate(lattice.border(node, side)):
                     self.tolls[point] += wall
@@ -113,7 +114,12 @@ class _Router:
 
     def add(self, edge: Edge) -> None:
         starts, goals = self._ports(edge, 0), self._ports(edge, 1)
-        if edge.source is edge.target:
+        if _passes_through(edge):
+            # Its ends are two ports, so they are two points.
+            start = min(starts, key=starts.__getitem__)
+            others = {goal: cost for goal, cost in goals.items() if goal[0] != start[0]}
+            path = self._search(edge, {start: 0}, others or goals)[1]
+        elif edge.source is edge.target:
             firsts = {
                 side: (point, side) for point, side in sorted(starts, key=starts.__getitem__)[::-1]
             }
@@ -211,22 +217,25 @@ class _Router:
     def _exits(self, edge: Edge, end: int) -> list[Port]:
         """Lines through one port of a container meet at one point of its border."""
         lattice, node = self.lattice, edge.ends[end]
-        exits = lattice.exits(node, edge.ends[1 - end])
+        other = node.children[0] if _passes_through(edge) else edge.ends[1 - end]
+        exits = lattice.exits(node, other)
         free = [
             (point, side) for point, side in exits if not self.blocked[point + lattice.steps[side]]
         ]
-        if not (edge.ports[end] and node.children):
+        is_loop = edge.source is edge.target and not _passes_through(edge)
+        if is_loop or not (edge.ports[end] and node.children):
             return free
-        taken = {
-            point
+        squares = {
+            (user.ports[at], point)
             for (point, _), users in self.ports.items()
             for user, at in users
-            if (user.ends[at], user.ports[at]) == (node, edge.ports[end])
+            if user.ends[at] is node
         }
-        if taken:
-            return [port for port in free if port[0] in taken] or free
+        if own := [port for port in free if (edge.ports[end], port[0]) in squares]:
+            return own
         # No line can leave the top inward.
-        return [port for port in free if port[1] != UP] or free
+        taken = {point for _, point in squares}
+        return [port for port in free if port[1] != UP and port[0] not in taken] or free
 
     def _would_bend(self, edge: Edge, point: int, side: int) -> bool:
         """Whether the line's other piece leaves the junction on another side than the opposite."""
@@ -326,6 +335,16 @@ class _Router:
 
 
 _TURNS = [(side, (side + 1) % 4, (side + 3) % 4) for side in SIDES]
+
+
+def _passes_through(edge: Edge) -> bool:
+    """Whether it runs inside a container, from one of its ports to another."""
+    first, second = edge.ports
+    return (
+        edge.source is edge.target
+        and bool(edge.source.children and first and second)
+        and first != second
+    )
 
 
 def _trace(entries: list[tuple[int, int, Company, int]], index: int) -> list[int]:

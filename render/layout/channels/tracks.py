@@ -38,7 +38,7 @@ class Run:
 
 @dataclass(eq=False)
 class Track:
-    """One run, or several of a trunk, along `axis` on a line, from line `low` to line `high`."""
+    """Runs that lie as one along `axis` on a line, from line `low` to line `high`."""
 
     axis: int
     line: int
@@ -115,8 +115,9 @@ class Tracks:
             axis, trunk = run.heading % 2, run.edge.trunk
             line = self.lattice.line(run.path[run.first], 1 - axis)
             run.track = Track(axis, line, *self._extent(run), [run])
-            for other in lines[axis, line] if trunk else ():
-                if other.runs[0].edge.trunk == trunk and self._touch(other, run.track):
+            for other in lines[axis, line] if trunk or any(run.edge.ports) else ():
+                is_trunk = trunk and other.runs[0].edge.trunk == trunk
+                if _meet_in_port(other, run.track) or (is_trunk and self._touch(other, run.track)):
                     other.high = max(other.high, run.track.high)
                     other.runs.append(run)
                     run.track = other
@@ -130,7 +131,7 @@ class Tracks:
         if low != high:
             return low < high
         point = self.lattice.point(*((a.line, low) if a.axis else (low, a.line)))
-        return point not in self.lattice.solid and not _ports(a) & _ports(b)
+        return point not in self.lattice.solid
 
     def _sort(self, tracks: list[Track]) -> list[tuple[Track, Track]]:
         """Orders one line's tracks so that they cross least. The pairs that touch."""
@@ -249,7 +250,21 @@ def _tips(track: Track) -> set[Node]:
 
 def _ports(track: Track) -> set[tuple[Node, str]]:
     ends = ((run.edge, end) for run in track.runs for end in run.ends())
-    return {(edge.ends[end], edge.ports[end]) for edge, end in ends if edge.ports[end]}
+    return {
+        (edge.ends[end], edge.ports[end])
+        for edge, end in ends
+        if edge.ports[end] and edge.ends[end].children
+    }
+
+
+def _meet_in_port(earlier: Track, track: Track) -> bool:
+    """From its two sides, or from one as plain lines that fork after it."""
+    if earlier.high < track.low or not _ports(earlier) & _ports(track):
+        return False
+    edge = track.runs[0].edge
+    along = (run.edge for run in earlier.runs if earlier.high > track.low)
+    looks = {(each.dashed, each.heads, "middle" in each.texts) for each in along}
+    return looks <= {(edge.dashed, edge.heads, False)} and not (looks and "middle" in edge.texts)
 
 
 def _claim(track: Track) -> int:

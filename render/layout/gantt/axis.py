@@ -66,7 +66,7 @@ class Axis:
 
     def __post_init__(self) -> None:
         self._origin, days = _midnight(self.first), max((self.last - self.first) / DAY, 1)
-        self.day_width = min(_WIDTH / days, _WIDEST_DAY)
+        self.day_width = min(_WIDTH / days, max(_WIDEST_DAY, _WIDTH / 2 / days))
         fitting = (scale for scale in _SCALES if scale[0].days * self.day_width >= scale[0].room)
         self._lower, self._upper = next(fitting, _SCALES[-1])
         if not self.dated:

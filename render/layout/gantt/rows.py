@@ -48,10 +48,8 @@ class _Chart:
         self._is_dated = first_day(diagram) is not None
         self._fills = {fill.element: fill.colour for fill in diagram.style.fills}
         self._inside: dict[str | None, list[Task | Section]] = defaultdict(list)
-        for task in diagram.tasks:
-            self._inside[task.section].append(task)
-        for section in diagram.sections:
-            self._inside[section.parent].append(section)
+        for item in _in_order(diagram):
+            self._inside[item.section if isinstance(item, Task) else item.parent].append(item)
         self._rows = list(self._rows_in(None, 0))
         names = max(row.depth * _INDENT + boxes.widest(row.name) for row in self._rows)
         details = max(boxes.widest(row.details) for row in self._rows)
@@ -132,6 +130,8 @@ class _Chart:
         return replace(bar, progress=(item.progress or 0) / 100)
 
     def _arrows(self, bars: dict[str, Shape]) -> Iterator[Connector]:
+        # An arrow may cross a summary: the way round one is long, and hard to follow.
+        bars = {id_: bar for id_, bar in bars.items() if bar.figure != "summary"}
         order, rects = {id_: n for n, id_ in enumerate(bars)}, [bar.box for bar in bars.values()]
         for link in self._diagram.dependencies:
             first, last = order[link.source], order[link.target]
@@ -151,6 +151,23 @@ class _Chart:
             area = Rect(MARGIN, y, node.w, node.h)
             yield Shape(note.id, "note", area, (text,), self._fills.get(note.id))
             y += node.h + MARGIN
+
+
+def _in_order(diagram: GanttDiagram) -> list[Task | Section]:
+    """Sections keep their order, and a task stands before the first whose tasks come after it."""
+    parents = {section.id: section.parent for section in diagram.sections}
+    first: dict[str, int] = {}
+    for place, task in enumerate(diagram.tasks):
+        holder = task.section
+        while holder and holder not in first:
+            first[holder], holder = place, parents[holder]
+    places: dict[str, float] = {task.id: place for place, task in enumerate(diagram.tasks)}
+    latest: dict[str | None, float] = defaultdict(float)
+    for section in diagram.sections:
+        latest[section.parent] = max(latest[section.parent], first.get(section.id, 0))
+        places[section.id] = latest[section.parent]
+    items: list[Task | Section] = [*diagram.tasks, *diagram.sections]
+    return sorted(items, key=lambda item: places[item.id])
 
 
 def _around(spans: list[Span]) -> Span:

@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean
 
 from diagram.core.base import Layout
-from render.layout.assembly import aspect_of, share_filled
+from render.layout.assembly import aspect_of, extent_of, share_filled
 from render.layout.channels.orthogonal import draw_orthogonal
 from render.layout.channels.routing import route
 from render.layout.constraints import ASPECTS, is_worth_keeping, shape_error
@@ -26,6 +26,7 @@ from render.scene import Point
 _EFFORT = 64
 _MOST_ATTEMPTS = 4
 _MANY_EDGES = 200
+_SMALL_WIDTH = 900
 _SPARSE = 0.15
 # No attempt starts once the routes of the earlier ones have taken so many steps.
 _WORK = 600_000
@@ -65,6 +66,9 @@ class _Candidate:
         # A process, or a diagram with a chosen direction, keeps to it however long it gets.
         directed = self.layout.direction != "auto" and self.layout.shape == "auto"
         free = directed or self.placer.graph.style == "layers"
+        # A small picture may be flat: it is shown in full size anyway.
+        is_flat = self.layout.shape == "auto" and self.aspect > 1
+        free = free or (is_flat and extent_of(self.drawing).w <= _SMALL_WIDTH)
         return 0 if free else shape_error(self.layout, self.aspect)
 
     @cached_property

@@ -146,6 +146,8 @@ class Bodies:
                     self._join((edge, index), node)
                 elif path[index][1 - axis] == path[index - 1 if end else 1][1 - axis]:
                     self._join((edge, index), (node, int(path[index][axis] > box.centre[axis])))
+                if node.children and edge.ports[end]:
+                    self._join((edge, index), (node, edge.ports[end], path[index]))
                 if edge.end_boxes[end] is not None or edge.heads[end] != "none":
                     yield _Part((edge, index), self._at_end(edge, end), "label", family)
 
