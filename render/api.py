@@ -140,7 +140,9 @@ class _Job:
         from render.formats.xmi.write import write_xmi
 
         assert isinstance(self._diagram, ClassDiagram)
-        return write_xmi(self._diagram)
+        content, warnings = write_xmi(self._diagram)
+        self.warnings += warnings
+        return content
 
     def _source(self, written: Written) -> bytes:
         self.warnings += written.warnings

@@ -6,8 +6,9 @@ from diagram.core.base import Position
 from diagram.core.notice import Notice, UserError
 from diagram.types import CoreDiagram, Diagram
 from diagram.types.sequence.model import SequenceDiagram
-from render.formats.drawio.graph import write_drawio
-from render.formats.drawio.sequence import write_sequence_drawio
+from render.formats.drawio.embedding import write_with_diagram
+from render.formats.drawio.graph import drawio_of
+from render.formats.drawio.sequence import sequence_drawio_of
 from render.formats.uxf.embedding import write_embedding
 from render.formats.uxf.kept import is_imported
 from render.formats.uxf.script_comments import write_script
@@ -39,9 +40,16 @@ def place(diagram: Diagram, graphviz: Graphviz) -> Drawing:
         for shape in scene.shapes
         if shape.id in items
     )
-    write = write_uxf if isinstance(diagram, CoreDiagram) else write_embedding
-    picture, uxf = partial(draw_scene, scene), partial(write, diagram, scene)
-    return Drawing(picture, uxf, partial(write_drawio, scene), scene.warnings, positions)
+
+    def uxf() -> tuple[bytes, list[Notice]]:
+        if isinstance(diagram, CoreDiagram):
+            return write_uxf(diagram, scene)
+        return write_embedding(diagram, scene, list(positions))
+
+    def drawio() -> bytes:
+        return write_with_diagram(drawio_of(scene), diagram, list(positions))
+
+    return Drawing(partial(draw_scene, scene), uxf, drawio, scene.warnings, positions)
 
 
 def _sequence(diagram: SequenceDiagram) -> Drawing:
@@ -55,4 +63,7 @@ def _sequence(diagram: SequenceDiagram) -> Drawing:
         unboxed = [Notice("UMLet draws no boxes around participants.")] * bool(scene.boxes)
         return write_script(diagram, scene.timeline, element), [*script.warnings(), *unboxed]
 
-    return Drawing(partial(draw_sequence, scene), uxf, partial(write_sequence_drawio, scene))
+    def drawio() -> bytes:
+        return write_with_diagram(sequence_drawio_of(scene), diagram, [])
+
+    return Drawing(partial(draw_sequence, scene), uxf, drawio)

@@ -7,6 +7,7 @@ from typing import Literal
 from diagram.core.linking import link
 from diagram.core.notice import Notice, UserError
 from diagram.types import Diagram
+from render.formats.drawio.read import read_drawio
 from render.formats.mermaid import read as mermaid
 from render.formats.plantuml import read as plantuml
 from render.formats.textual.blocks import Block, Language, find_blocks
@@ -32,13 +33,10 @@ def read_source(text: str) -> list[Imported]:
     if is_uxf(text):
         diagram, warnings = read_uxf(text)
         return [Imported(diagram, tuple(warnings), "uxf")]
-    if xml_language(text) == "xmi":
+    if (language := xml_language(text)) == "xmi":
         diagram, warnings = read_xmi(text)
         return [Imported(diagram, tuple(warnings), "xmi")]
-    if xml_language(text) == "drawio":
-        # Its HTML parser is slow to load.
-        from render.formats.drawio.read import read_drawio
-
+    if language == "drawio":
         return [Imported(page, tuple(lost), "drawio") for page, lost in read_drawio(text)]
     imported: list[Imported] = []
     unsupported: list[Notice] = []

@@ -24,7 +24,11 @@ ROOTS: dict[str, Literal["drawio", "xmi"]] = {
 
 def xml_language(text: str) -> Literal["drawio", "xmi"] | None:
     xml = unwrapped(text)
-    root = _FIRST_TAG.search(xml) if xml.startswith("<") else None
+    root = (
+        _FIRST_TAG.search(re.sub(r"(?s)<!--.*?(?:-->|$)", "", xml[:10_000]))
+        if xml.startswith("<")
+        else None
+    )
     return ROOTS.get(root[1]) if root else None
 
 

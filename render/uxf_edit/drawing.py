@@ -8,8 +8,8 @@ from diagram.core.base import Mark, Position
 from diagram.core.notice import Notice, UserError
 from diagram.types import CoreDiagram
 from diagram.types.sequence.model import SequenceDiagram
-from render.formats.drawio.graph import write_drawio
-from render.formats.drawio.sequence import write_sequence_drawio
+from render.formats.drawio.graph import drawio_of
+from render.formats.drawio.sequence import sequence_drawio_of
 from render.formats.uxf.check import find_faults
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.kept import Kept, kept_of
@@ -71,7 +71,7 @@ def _of_elements(diagram: CoreDiagram, kept: Kept, revision: Revision) -> Drawin
     return Drawing(
         partial(draw_scene, scene),
         lambda: (write_elements(diagram, written, kept.help), []),
-        partial(write_drawio, scene),
+        lambda: drawio_of(scene).to_bytes(),
         (*kept.warnings, *revision.warnings),
         positions,
         partial(find_faults, theirs=range(len(revision.theirs))),
@@ -96,7 +96,7 @@ def _of_script(
     return Drawing(
         picture,
         lambda: (write_script(diagram, timeline, script, others, kept.help), []),
-        partial(write_sequence_drawio, scene),
+        lambda: sequence_drawio_of(scene).to_bytes(),
         kept.warnings,
         uxf_faults=partial(find_faults, theirs=range(1 + len(others))),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from render.geometry import middle_segment
@@ -29,6 +30,12 @@ HEADS: dict[Head, tuple[str, int]] = {
 
 # Marks the style of a qualifier or a port.
 END_BOX = "umlbotEnd"
+# In a style: the id of the shape or the line in our scene.
+OWNER = "umlbotId"
+
+
+def owned_by(id_: str) -> str:
+    return f"{OWNER}={quote(id_, errors='replace')};"
 
 
 class Cell(NamedTuple):
@@ -48,12 +55,14 @@ class Document:
     def __init__(self, width: int, height: int, theme: Theme) -> None:
         self.theme = theme
         self._file = Element("mxfile", host="umlbot")
-        page = SubElement(self._file, "diagram", id="diagram", name="Diagram")
+        self.page = SubElement(self._file, "diagram", id="diagram", name="Diagram")
         size = {"pageWidth": str(width), "pageHeight": str(height)}
-        model = SubElement(page, "mxGraphModel", size, grid="1", gridSize="10", page="0", math="0")
-        self._root = SubElement(model, "root")
-        SubElement(self._root, "mxCell", id="0")
-        SubElement(self._root, "mxCell", {"id": _LAYER.id, "parent": "0"})
+        model = SubElement(
+            self.page, "mxGraphModel", size, grid="1", gridSize="10", page="0", math="0"
+        )
+        self.root = SubElement(model, "root")
+        SubElement(self.root, "mxCell", id="0")
+        SubElement(self.root, "mxCell", {"id": _LAYER.id, "parent": "0"})
 
     def to_bytes(self) -> bytes:
         indent(self._file)
@@ -73,6 +82,7 @@ class Document:
     def edge(self, connector: Connector, source: Cell | None, target: Cell | None) -> Cell:
         points = connector.points
         style = f"rounded=0;dashed={connector.dashed:d};strokeColor={self.theme.line};"
+        style += owned_by(connector.id)
         style += _end("start", "exit", connector.source_head, points[0], source)
         style += _end("end", "entry", connector.target_head, points[-1], target)
         middle = next((label for label in connector.labels if label.role == "middle"), None)
@@ -110,8 +120,8 @@ class Document:
         font = last.bold + 2 * last.italic + 4 * last.underline
         style += f"html=0;fontSize={FONT_SIZE};fontColor={self.theme.text};fontStyle={font};"
         value = "\n".join(one_line(line.text) for line in lines)
-        own = {"id": str(len(self._root)), "value": value, "style": style, "parent": parent.id}
-        return SubElement(self._root, "mxCell", own | attributes)
+        own = {"id": str(len(self.root)), "value": value, "style": style, "parent": parent.id}
+        return SubElement(self.root, "mxCell", own | attributes)
 
 
 def _end(end: str, port: str, head: Head, point: Point, cell: Cell | None) -> str:

@@ -1,6 +1,6 @@
 """A scene as draw.io cells. What lies in a container is its child, and moves with it."""
 
-from render.formats.drawio.document import Cell, Document, colours
+from render.formats.drawio.document import Cell, Document, colours, owned_by
 from render.picture.graph import reaching_ink
 from render.picture.shapes import (
     ACTOR_HEIGHT,
@@ -40,6 +40,7 @@ _FIGURES: dict[str | None, str] = {
     "cube": "shape=cube;size=10;direction=south;rounded=0;",
     "cylinder": _CYLINDER,
     "dashed": "dashed=1;",
+    "gap": "opacity=0;",
     "database": _CYLINDER,
     "hard-drive": _CYLINDER,
     "rows-3": "shape=process;rounded=0;",
@@ -50,7 +51,7 @@ _MEMBER = "text;align=left;verticalAlign=middle;spacingLeft=6;rotatable=0;connec
 _STACK = "childLayout=stackLayout;horizontalStack=0;resizeParent=1;resizeParentMax=0;resizeLast=0;"
 
 
-def write_drawio(scene: Scene) -> bytes:
+def drawio_of(scene: Scene) -> Document:
     document = Document(scene.width, scene.height, Theme(scene.monochrome))
     cells: dict[str, Cell] = {}
     containers: list[Cell] = []
@@ -66,14 +67,14 @@ def write_drawio(scene: Scene) -> bytes:
         for line in ready or waiting:
             cells[line.id] = document.edge(line, cells.get(line.source), cells.get(line.target))
         waiting = [line for line in waiting if ready and line not in ready]
-    return document.to_bytes()
+    return document
 
 
 def add_shape(document: Document, shape: Shape, parent: Cell | None = None) -> Cell:
     theme, box, lines = document.theme, shape.box, all_lines(shape)
     tone = theme.tone_of(shape)
     symbol = shape.icon.symbol if shape.icon else None
-    style = _STYLES[shape.kind] + _FIGURES.get(shape.figure or symbol, "")
+    style = _STYLES[shape.kind] + _FIGURES.get(shape.figure or symbol, "") + owned_by(shape.id)
     if shape.kind in CONTAINERS:
         style += "container=1;collapsible=0;"
     if shape.kind == "package":

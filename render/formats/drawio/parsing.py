@@ -5,10 +5,9 @@ import re
 import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
-
-from bs4 import BeautifulSoup
 
 from diagram.core.notice import Notice, UserError
 from render.formats.uxf.document import FARTHEST
@@ -19,8 +18,12 @@ from render.text import clean
 MAX_CELLS = 6000
 _MAX_UNPACKED = 5_000_000
 _DEEPEST = 40
+_LONGEST_VALUE = 300
+_ROW_SHAPES = ("text", "line", "partialRectangle", "tableRow")
 # A rule in a shape's text.
 RULE = "--"
+# The attribute of a page that holds our diagram.
+DATA = "umlbot"
 
 
 @dataclass(eq=False)
@@ -39,6 +42,8 @@ class Cell:
     bends: list[Point] = field(default_factory=list)
     # Of a line's label: from -1 at the source to 1 at the target.
     along: float = 0
+    # Of a line: how far its own label has been dragged.
+    offset: Point | None = None
 
     @property
     def shape(self) -> str:
@@ -47,6 +52,20 @@ class Cell:
     @cached_property
     def text(self) -> str:
         return " ".join(line.strip() for line in self.lines if line != RULE)
+
+    @cached_property
+    def rows(self) -> list["Cell"]:
+        """The members of a class, or the rows of a table."""
+        if self.shape not in ("swimlane", "table"):
+            return []
+        rows = [child for child in self.children if child.shape in _ROW_SHAPES]
+        is_stack = "childLayout" in self.style or len(rows) == len(self.children)
+        return sorted(rows, key=lambda row: row.box.y) if is_stack else []
+
+    def whole(self) -> "Cell":
+        """The shape that it is a row of, or else itself."""
+        pairs = reversed(list(pairwise(self.lineage()[:3])))
+        return next((up for part, up in pairs if part.shape in _ROW_SHAPES and up.rows), self)
 
     def lineage(self) -> list["Cell"]:
         return [self, *self.parent.lineage()] if self.parent else [self]
@@ -62,6 +81,7 @@ class Page:
     name: str
     shapes: list[Cell]
     lines: list[Cell]
+    data: str
 
 
 def read_pages(text: str) -> list[Page]:
@@ -70,7 +90,7 @@ def read_pages(text: str) -> list[Page]:
         if not len(page) and (page.text or "").strip():
             unpacked = _unpacked(page.text or "", room)
             page[:], room = [parse_xml(unpacked, "draw.io")], room - len(unpacked)
-        pages.append(_page(page))
+        pages.append(read_page(page))
     return pages
 
 
@@ -98,10 +118,10 @@ def _too_large() -> UserError:
     )
 
 
-def _page(page: Element) -> Page:
+def read_page(page: Element) -> Page:
     # A cell with data of its own is wrapped in an element that has its id and its label.
     nodes = {
-        outer.get("id", ""): (node, outer.get("label") or node.get("value", ""))
+        outer.get("id", ""): (node, _label(outer) or node.get("value", ""))
         for root in page.iter("root")
         for outer in root
         if (node := next(outer.iter("mxCell"), None)) is not None
@@ -133,7 +153,16 @@ def _page(page: Element) -> Page:
         if not any({up.id, nodes[up.id][0].get("parent")} & unseen for up in c.lineage())
     ]
     shapes = [cell for cell in seen if not any(up.is_line for up in cell.lineage())]
-    return Page(page.get("name", ""), shapes, [cell for cell in seen if cell.is_line])
+    data = next((node.attrib[DATA] for node in page.iter("object") if DATA in node.attrib), "")
+    return Page(page.get("name", ""), shapes, [cell for cell in seen if cell.is_line], data)
+
+
+def _label(outer: Element) -> str:
+    """With its own data in place of `%name%`, as the shapes for C4 have it."""
+    label = outer.get("label", "")
+    if outer.get("placeholders") != "1":
+        return label
+    return re.sub(r"%(\w++)%", lambda found: outer.get(found[1], found[0])[:_LONGEST_VALUE], label)
 
 
 def _height(cell: Cell) -> int:
@@ -150,6 +179,9 @@ def _cell(id_: str, node: Element, label: str) -> Cell:
 
 
 def _plain(html: str) -> str:
+    # It is slow to load, and our own files have no HTML.
+    from bs4 import BeautifulSoup
+
     marked = re.sub(r"(?i)<hr\b[^<>]*+>", f"\n{RULE}\n", html)
     marked = re.sub(r"(?i)</?(?:br|div|p|li|tr|h\d)\b[^<>]*+>", "\n", marked)
     text = BeautifulSoup(f"<p>{marked}</p>", "lxml").get_text()
@@ -173,6 +205,7 @@ def _place(cell: Cell, geometry: Element | None) -> None:
     if cell.is_line:
         first, last = (geometry.find(f"mxPoint[@as='{end}Point']") for end in ("source", "target"))
         cell.tips = point(first), point(last)
+        cell.offset = point(geometry.find("mxPoint[@as='offset']"), 0, 0)
         cell.bends = list(filter(None, map(point, geometry.findall("Array/mxPoint"))))
     elif geometry.get("relative") == "1":
         corner = around.x + x * around.w, around.y + y * around.h

@@ -12,7 +12,7 @@ from diagram.types.er import Cardinality, Entity, ErDiagram, Relationship, colum
 from render.formats.drawio.document import END_BOX
 from render.formats.drawio.lines import heads, is_dashed, labels
 from render.formats.drawio.parsing import Cell, Page
-from render.formats.drawio.to_umlet import PLAIN_FILLS, rows_of, whole
+from render.formats.drawio.to_umlet import PLAIN_FILLS
 from render.formats.textual.columns import read_column
 from render.formats.textual.draft import Draft
 from render.formats.textual.log import Log
@@ -51,17 +51,17 @@ _GAP, _MOST_SPREAD = 70, 2.2
 def read_tables(page: Page) -> tuple[Diagram, list[Cell]]:
     """With what it has no place for."""
     draft, entities, sizes = Draft(Log()), dict[Cell, Entity](), dict[Cell, tuple[float, float]]()
-    for shape in (s for s in page.shapes if whole(s) is s and s.text and not _is_remark(s)):
+    for shape in (s for s in page.shapes if s.whole() is s and s.text and not _is_remark(s)):
         rows = (
-            " ".join(c.text for c in (row, *row.children[::-1]) if c.text) for row in rows_of(shape)
+            " ".join(c.text for c in (row, *row.children[::-1]) if c.text) for row in shape.rows
         )
         columns = list(filter(None, (read_column(row, str) for row in rows)))
         entities[shape] = Entity(id=draft.new_id(shape.text), name=shape.text, attributes=columns)
         width = max(map(text_width, (shape.text, *map(column_text, columns))))
         sizes[shape] = width + 50, LINE_HEIGHT * len(columns) + 40
-    links, lost = [], []
+    links, lost = [], [s for s in page.shapes if s.rows and not s.text]
     for line in page.lines:
-        source, target = (entities.get(whole(end)) if end else None for end in line.ends)
+        source, target = (entities.get(end.whole()) if end else None for end in line.ends)
         near, far = (_COUNTS.get(head, "1") for head in heads(line))
         if source and target:
             link = Relationship(
@@ -76,7 +76,9 @@ def read_tables(page: Page) -> tuple[Diagram, list[Cell]]:
         else:
             lost.append(line)
     _remarks(
-        draft, [shape for shape in page.shapes if whole(shape) is shape and _is_remark(shape)], page
+        draft,
+        [shape for shape in page.shapes if shape.whole() is shape and _is_remark(shape)],
+        page,
     )
     diagram = ErDiagram(entities=list(entities.values()), relationships=links, **draft.common())
     diagram.layout.pinned = _spread(sizes, {shape: entity.id for shape, entity in entities.items()})
@@ -87,7 +89,7 @@ def read_boxes(page: Page) -> tuple[Diagram, list[Cell]]:
     """With what it has no place for."""
     draft = StructureDraft(Log())
     shapes = [
-        s for s in page.shapes if whole(s) is s and s.shape != "group" and END_BOX not in s.style
+        s for s in page.shapes if s.whole() is s and s.shape != "group" and END_BOX not in s.style
     ]
     joined = {end for line in page.lines for end in line.ends}
     balls = [shape for shape in shapes if shape.shape == "ellipse" and _is_small(shape)]
@@ -172,7 +174,7 @@ def _box(shape: Cell, icons: list[Cell], others: list[Cell]) -> Box:
     if first.endswith("»") and rest:
         first, rest = f"{first} {rest[0]}", rest[1:]
     stereotypes, name = stereotypes_and_name(first)
-    rest += [row.text for row in rows_of(shape) if row.text]
+    rest += [row.text for row in shape.rows if row.text]
     own = (
         icon.shape for icon in icons if not any(shape.holds(o) and o.holds(icon) for o in others)
     )
@@ -196,8 +198,8 @@ def _box(shape: Cell, icons: list[Cell], others: list[Cell]) -> Box:
 def _end(line: Cell, end: int, boxes: Mapping[Cell, Box]) -> Box | None:
     """A line to a port, or one that lies loose on a shape, ends on that shape."""
     own, tip = line.ends[end], line.tips[end]
-    if own and whole(own) in boxes:
-        return boxes[whole(own)]
+    if own and own.whole() in boxes:
+        return boxes[own.whole()]
     point = own.box.centre if own and not own.is_line else tip
     near = (shape for shape in boxes if point and is_near(point, shape.box, _SMALL / 2))
     nearest = min(near, key=_area, default=None)

@@ -57,7 +57,10 @@ class _Reader:
         fragment = draft.fragments.blocks[-1] if frames else None
         if cell.is_line and heads(cell) == ("none", "none"):
             if fragment and is_dashed(cell):
-                draft.next_operand("")
+                draft.next_operand(unbracket(cell.text))
+            elif cell.text or all(cell.ends):
+                self._unused.append(cell)
+                return False
         elif cell.is_line:
             self._message(cell)
         elif cell.shape == "umlFrame" and word == "sd":

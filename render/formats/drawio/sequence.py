@@ -29,7 +29,7 @@ _SYMBOLS: dict[ParticipantKind, tuple[str, int]] = {
 }
 
 
-def write_sequence_drawio(scene: SequenceScene) -> bytes:
+def sequence_drawio_of(scene: SequenceScene) -> Document:
     document = Document(scene.width, scene.height, Theme(scene.timeline.monochrome))
     for box in scene.boxes:
         add_shape(document, box)
@@ -43,7 +43,7 @@ def write_sequence_drawio(scene: SequenceScene) -> bytes:
         add_shape(document, shape)
     for arrow in scene.arrows:
         _add_arrow(document, arrow, lifelines)
-    return document.to_bytes()
+    return document
 
 
 def _add_lifeline(document: Document, lifeline: Lifeline) -> Cell:

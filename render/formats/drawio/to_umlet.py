@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from render.formats.drawio.document import END_BOX
 from render.formats.drawio.lines import heads, is_dashed, labels, way
@@ -40,31 +39,9 @@ _POINTERS: dict[str, Pointer] = {"▶": ">", "►": ">", "◀": "<", "◄": "<",
 _THICKEST_BAR, _LARGEST_DOT = 12, 45
 
 
-def rows_of(shape: Cell) -> list[Cell]:
-    """The members of a class, or the rows of a table."""
-    if shape.shape not in ("swimlane", "table"):
-        return []
-    rows = [
-        c for c in shape.children if c.shape in ("text", "line", "partialRectangle", "tableRow")
-    ]
-    is_stack = "childLayout" in shape.style or len(rows) == len(shape.children)
-    return sorted(rows, key=lambda row: row.box.y) if is_stack else []
-
-
-def whole(cell: Cell) -> Cell:
-    """The shape that it is a row of, or else itself."""
-    pairs = list(pairwise(cell.lineage()[:3]))
-    return next((outer for inner, outer in reversed(pairs) if _is_row(inner, outer)), cell)
-
-
-def _is_row(inner: Cell, outer: Cell) -> bool:
-    is_part = inner.shape in ("text", "line", "partialRectangle", "tableRow")
-    return is_part and outer.shape in ("swimlane", "table") and bool(rows_of(outer))
-
-
 def is_flow(page: Page) -> bool:
     # A diamond among classes is an association.
-    has_classes = any(rows_of(shape) for shape in page.shapes) or any(
+    has_classes = any(shape.rows for shape in page.shapes) or any(
         "diamond" in head for line in page.lines for head in heads(line)
     )
     marks = {"startState", "endState", "sumEllipse", *["rhombus", "decision"] * (not has_classes)}
@@ -77,11 +54,11 @@ def _is_dot(shape: Cell) -> bool:
 
 
 def elements_of(page: Page) -> list[UxfElement]:
-    shapes = [s for s in page.shapes if whole(s) is s and s.shape != "group"]
+    shapes = [s for s in page.shapes if s.whole() is s and s.shape != "group"]
     boxed = [shape for shape in shapes if END_BOX in shape.style]
     shapes = [s for s in shapes if s not in boxed and (s.lines or s.shape != "text")]
     flows, solid = is_flow(page), [shape for shape in shapes if shape.shape != "text"]
-    joined = {whole(end) for line in page.lines for end in line.ends if end}
+    joined = {end.whole() for line in page.lines for end in line.ends if end}
     elements = []
     for shape in shapes:
         is_frame = any(map(shape.holds, solid))
@@ -114,8 +91,8 @@ def _kind(shape: Cell, flows: bool, is_frame: bool, is_joined: bool) -> tuple[st
             *["halign=left"] * (shape.style.get("horizontal") == "0"),
         )
     if flows:
-        return "UMLState", *["valign=top"] * (is_frame or bool(rows_of(shape)))
-    is_plain = not rows_of(shape) and RULE not in shape.lines
+        return "UMLState", *["valign=top"] * (is_frame or bool(shape.rows))
+    is_plain = not shape.rows and RULE not in shape.lines
     return ("UMLUseCase",) if name == "ellipse" else ("UMLClass", *["valign=center"] * is_plain)
 
 
@@ -129,7 +106,7 @@ def _box(shape: Cell) -> Rect:
 def _text(shape: Cell) -> Iterator[str]:
     if shape.text in _HISTORY and shape.shape == "ellipse":
         return
-    rows = rows_of(shape)
+    rows = shape.rows
     for cell in (shape, *rows):
         font = int(number(cell.style.get("fontStyle"), cell.shape == "swimlane"))
         yield from [RULE] * (cell.shape == "line" or cell in rows[:1])
@@ -142,7 +119,7 @@ def _text(shape: Cell) -> Iterator[str]:
 def _looks(shape: Cell, kind: str, is_frame: bool) -> Iterator[str]:
     style = shape.style
     yield f"fontsize={number(style.get('fontSize'), _USUAL_FONT):.0f}"
-    if style.get("whiteSpace") == "wrap" and kind != "UMLActor" and not rows_of(shape):
+    if style.get("whiteSpace") == "wrap" and kind != "UMLActor" and not shape.rows:
         yield "style=wordwrap"
     if kind == "Text" and style.get("align") != "left":
         yield from ("halign=center", "valign=center")
@@ -153,7 +130,7 @@ def _looks(shape: Cell, kind: str, is_frame: bool) -> Iterator[str]:
         and "Special" not in kind
         and "Bar" not in kind
     ):
-        yield from (f"bg={fill}", f"transparency={60 * (is_frame or bool(rows_of(shape)))}")
+        yield from (f"bg={fill}", f"transparency={60 * (is_frame or bool(shape.rows))}")
     yield from ["lt=."] * is_dashed(shape)
     yield from ["layer=-1"] * is_frame
 
@@ -162,7 +139,7 @@ def _relation(line: Cell, boxed: list[Cell], flows: bool, has_roles: bool) -> It
     def box_of(end: Cell) -> Rect:
         # It may end on another line.
         tip = line.tips[line.ends.index(end)]
-        return Rect(*tip, 0, 0) if end.is_line and tip else _box(whole(end))
+        return Rect(*tip, 0, 0) if end.is_line and tip else _box(end.whole())
 
     if not (points := way(line, box_of)):
         return
@@ -177,6 +154,8 @@ def _relation(line: Cell, boxed: list[Cell], flows: bool, has_roles: bool) -> It
         bare = (re.sub("<<(.*)>>", r"«\1»", text.strip(" " + "".join(_POINTERS))) for text in texts)
         if lines := [escape_label(text) for text in bare if text]:
             commands += pointing(lines, pointer) if key == "c" else [f"{key}=" + "\\n".join(lines)]
+    if line.offset:
+        commands.append(f"cpos={line.offset.x:.0f},{line.offset.y:.0f}")
     commands.append(f"fontsize={number(line.style.get('fontSize'), _USUAL_FONT):.0f}")
     yield UxfElement("Relation", relation_box(points), tuple(commands), tuple(points))
 

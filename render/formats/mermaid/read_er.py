@@ -22,7 +22,7 @@ _LINK = re.compile(
     rf"{_NAME} ?({_END}) ?(--|\.\.|\.-|-\.|to|optionally to) ?({_END}) ?{_NAME}(?: ?: ?(.*))?"
 )
 _ENTITY = re.compile(r'("[^"]++"|[\w.-]++)(?: ?\[("[^"]*+"|[^][]*+)\])?(?::::([\w,-]++))? ?(\{.*)?')
-_KEYS = re.compile(r"(?:[ ,]++(?:PK|FK|UK))++$", re.IGNORECASE)
+_KEYS = re.compile(r"(?<![ ,])(?:[ ,]++(?:PK|FK|UK)){1,3}$", re.IGNORECASE)
 _WORD = re.compile(r"`[^`]*+`|(?:\([^()]*+\)|[^ ])++")
 
 
@@ -74,7 +74,11 @@ class ErReader(MermaidReader):
 
     def _body(self, entity: Entity, first: str) -> None:
         rows = [self.log.line.saying(first.removesuffix("}"))]
-        if not first.endswith("}"):
+        if first.endswith("}") and '"' not in first:
+            # On one line, only the keys tell where a column ends.
+            columns = re.findall(r"[^ ]++ [^ ]++(?:,? ?(?:PK|FK|UK)\b)*+|[^ ]++", first[:-1])
+            rows = [self.log.line.saying(column) for column in columns]
+        elif not first.endswith("}"):
             rows += self.lines_until(r"(?:[^\"]* )?\}")
             rows.append(self.log.line.saying(self.log.line.text[:-1]))
         entity.attributes += [self._column(row) for row in rows if row.text]
@@ -87,7 +91,7 @@ class ErReader(MermaidReader):
         if len(words) < 2 or {"PK", "FK", "UK"} & {*words}:
             raise unreadable(row)
         *type_, name = (self.text(word.strip("`")) for word in words)
-        comment, needed = re.subn(r"(?i)\bnot null\b,? ?", "", self.text(comment))
+        comment, needed = re.subn(r"(?i)^not null(?:, ?|$)|, ?not null$", "", self.text(comment))
         marks = keys[0].upper() if keys else ""
         return Column(
             name=name.removeprefix("*") or "…",

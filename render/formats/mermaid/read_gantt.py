@@ -77,6 +77,8 @@ class GanttReader(MermaidReader):
             raise unreadable(self.log.line) from None
         if moment.time() != time() or "%y" not in self._format.lower():
             raise Unsupported(self.log.line, "gantt, by the hour")
+        if moment.date() == date.min:
+            raise unreadable(self.log.line)
         return moment.date()
 
     def _named(self, keys: str) -> list[Task]:

@@ -39,7 +39,11 @@ class MindmapReader(MermaidReader):
             text = "<br>".join(rows)
         shaped = _SHAPED.fullmatch(text)
         # "Costs (net)" has a space, which an id has not.
-        is_plain = not shaped or " " in text[: shaped.start(1)]
+        is_plain = (
+            not shaped
+            or " " in text[: shaped.start(1)]
+            or bool(re.match(r"[^(\"]*\).*\(", shaped[1]))
+        )
         self.draft.topic(
             indent, undefused(self.name(text if is_plain or not shaped else shaped[1]))
         )

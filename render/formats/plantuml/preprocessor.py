@@ -18,14 +18,17 @@ _CONSTANT = re.compile(
 )
 _DEFINITION = re.compile(r"!(?:unquoted |final )*+(procedure|function|definelong)\b")
 _DEFINED = re.compile(r'!(?:ifdef |ifndef |(?:else)?if \(?%variable_exists\(")(\$?\w++)[") ]*+')
-_COMPARISON = re.compile(r'!(?:else)?if \(?(\$?\w++) ?([=!])= ?("[^"]*+"|\w++) ?\)?')
+_COMPARISON = re.compile(r'!(?:else)?if \(?("[^"]*+"|\$?\w*+) ?([=!])= ?("[^"]*+"|\w++) ?\)?')
 
 
 _MACRO = re.compile(r"!(?:unquoted |final )*+(define(?= \w++\()|definelong|procedure) ")
 _END = re.compile("!end ?(procedure|function|definelong)")
-_CALLED = re.compile(r"(?<![\w$])\$?\w++(?=\()")
+_CALLED = re.compile(r"(?<![\w$])\$?\w++(?=\()|^\w++$")
 # It holds macros, icons or styles, and no part of this diagram.
-_LIBRARY = re.compile(r" <[^<>]++>$|C4|sprite|icon|theme|style|skin", re.IGNORECASE)
+_LIBRARY = re.compile(r" <[^<>]++>$")
+_C4 = re.compile(
+    r"[/< ]C4(?:_(?:Context|Container|Component|Deployment|Dynamic|Sequence))?(?:\.\w++|>)$"
+)
 # In characters. A call counts for some, so that empty macros cannot call each other for ever.
 _MACRO_ROOM, _CALL_COST = 300_000, 20
 
@@ -91,7 +94,8 @@ class _Preprocessor:
     def __init__(self, log: Log) -> None:
         self._log = log
         self._constants: dict[str, str] = {}
-        self._macros: dict[str, _Macro] = {}
+        # By name and number of parameters.
+        self._macros: dict[str, dict[int, _Macro]] = {}
         # How many characters the macros may still add.
         self._room = _MACRO_ROOM
         # Per open `!if`: whether its current branch is read, and whether any has been.
@@ -122,9 +126,12 @@ class _Preprocessor:
         text, pieces, position = line.text, [], 0
         for name in _CALLED.finditer(text) if self._macros else ():
             if name[0] in self._macros and name.start() >= position:
-                if not (call := Call.at(text, name.start())):
+                call = Call.at(text + "()" * (name[0] == text), name.start())
+                macros = self._macros[name[0]]
+                if not call or (name[0] == text and 0 not in macros):
                     break
-                pieces += [text[position : name.start()], self._macros[name[0]].body_for(call)]
+                count = min((n for n in macros if n >= len(call.arguments)), default=max(macros))
+                pieces += [text[position : name.start()], macros[count].body_for(call)]
                 position, self._room = call.end, self._room - len(pieces[-1]) - _CALL_COST
                 if self._room < 0 or depth >= MAX_DEPTH:
                     raise unreadable(line)
@@ -151,7 +158,8 @@ class _Preprocessor:
             return (defined[1] in self._constants) != condition.startswith("!ifndef")
         if comparison := _COMPARISON.fullmatch(condition):
             name, sign, value = comparison.groups()
-            return (self._constants.get(name) == unquote(value)) == (sign == "=")
+            # In a procedure, an argument's value stands in its place by now.
+            return (self._constants.get(name, unquote(name)) == unquote(value)) == (sign == "=")
         return False
 
     def _directive(self, word: str, line: Line, lines: Iterator[Line]) -> None:
@@ -160,10 +168,8 @@ class _Preprocessor:
             self._constants[name] = constant[2] if constant[1] else unquote(constant[4])
         elif word.startswith(("!include", "!import")):
             self._log.includes.append(path := self._substituted(line).text)
-            if not _LIBRARY.search(path):
-                self._log.not_followed(word)
-            elif "C4" not in path:  # Its macros are built in.
-                self._log.styling(word)
+            if not _C4.search(path):  # Its macros are built in.
+                (self._log.styling if _LIBRARY.search(path) else self._log.not_followed)(word)
         elif opening := _MACRO.match(line.text):
             self._define(opening, line, lines)
         elif word in ("!theme", "!pragma"):
@@ -185,7 +191,8 @@ class _Preprocessor:
                 raise Unclosed(line)
             rows.append(row.text)
         body = "\n".join(rows if opening[1] == "define" else rows[:-1])
-        self._macros[name] = _Macro(head.arguments if head else [], body, opening[1] == "procedure")
+        macro = _Macro(head.arguments if head else [], body, opening[1] == "procedure")
+        self._macros.setdefault(name, {})[len(macro.parameters)] = macro
 
     def _substituted(self, line: Line) -> Line:
         if not self._constants:

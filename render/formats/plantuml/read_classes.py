@@ -15,6 +15,7 @@ from render.formats.textual.classes import (
 )
 from render.formats.textual.lines import MAX_DEPTH, Line, Misfit, Unclosed, unquote, unreadable
 from render.formats.textual.log import Log, Nesting
+from render.formats.textual.markup import strip_tags
 from render.formats.textual.members import read_members
 from render.formats.textual.reader import Grammar, Statement
 
@@ -186,7 +187,8 @@ class ClassReader(PlantUmlReader):
             if text.strip("-=_. "):
                 self.log.simplified(text)
         elif text:
-            self.draft.add_member(owner, text)
+            # A tag's bracket would be taken for a generic type's.
+            self.draft.add_member(owner, strip_tags(text, self.log) or text)
 
     def on_member(self, statement: Statement) -> None:
         self._member(self._class(statement["NAME"]), statement["LABEL"][1:].strip())

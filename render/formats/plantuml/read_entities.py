@@ -52,6 +52,8 @@ class EntityReader(ClassReader):
         assert isinstance(classes, ClassDiagram)
         if classes.packages or any(each.kind != "class" for each in classes.classes):
             raise Misfit(self.log.line)
+        for each in (each for each in classes.classes if each.stereotype):
+            self.log.simplified(f"<<{each.stereotype}>>")
         return ErDiagram(
             entities=[
                 Entity(id=each.id, name=each.name, attributes=self._columns[each.id])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date, datetime
+from functools import partial
 
 from dateutil import parser
 
@@ -32,6 +33,7 @@ _STYLING = re.compile(
     r"|separator just |print between |weeks? (?:starts?|are) ",
     re.I,
 )
+_AMOUNT = re.compile(r"(\d{1,6}) (day|week)s?")
 _WEEKEND = {"saturday", "sunday"}
 
 
@@ -43,6 +45,8 @@ class GanttReader(PlantUmlReader):
         super().__init__(lines, log)
         self.draft = GanttDraft(log)
         self._latest: Task | None = None
+        # Read last, since a later line may say how long the other task is.
+        self._relative: list[tuple[Line, Callable[[], None]]] = []
         closed = (_CLOSED.fullmatch(line.text) for line in lines)
         days = {found[1].lower().rstrip("s") for found in closed if found and "clos" in found[2]}
         self.draft.chart.working_days = days >= _WEEKEND
@@ -97,11 +101,16 @@ class GanttReader(PlantUmlReader):
             "happens": self._happens,
             "is": self._is,
         }
-        if clause:
-            verbs.get(verb.lower(), lambda *_: self.log.simplified(clause))(task, rest)
+        take = partial(verbs.get(verb.lower(), lambda *_: self.log.simplified(clause)), task, rest)
+        if found := _RELATIVE.fullmatch(rest):
+            self._named(found[5])
+            self._relative.append((self.log.line, take))
+        elif clause:
+            take()
 
     def _lasts(self, task: Task, text: str) -> None:
-        if not (amounts := re.findall(r"(\d{1,6}) (day|week)", text)):
+        amounts = _AMOUNT.findall(text)
+        if not amounts or _AMOUNT.sub("", text).replace("and", "").strip(" ,"):
             raise unreadable(self.log.line)
         week = 5 if self.draft.chart.working_days else 7
         self.draft.set(
@@ -170,4 +179,7 @@ class GanttReader(PlantUmlReader):
         return first.date()
 
     def finish(self) -> GanttDiagram:
+        for line, take in self._relative:
+            self.log.line = line
+            take()
         return self.draft.finish()

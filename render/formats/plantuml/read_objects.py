@@ -38,6 +38,8 @@ class ObjectReader(ClassReader):
 
     def _object(self, box: UmlClass) -> Object:
         name, _, class_name = (part.strip() for part in box.name.partition(":"))
+        if box.stereotype and class_name:
+            self.log.simplified(f"<<{box.stereotype}>>")
         return Object(
             id=box.id,
             name=name or class_name or box.name,
@@ -49,6 +51,8 @@ class ObjectReader(ClassReader):
     def _link(self, relation: Relation) -> ObjectLink:
         if relation.kind in ("inheritance", "realization") or relation.association_class:
             raise Misfit(self.log.line)
+        if relation.navigable == "both":
+            self.log.simplified("<-->")
         own = relation.model_dump(include=set(ObjectLink.model_fields))
         for end in ("source", "target"):
             words = getattr(relation, f"{end}_multiplicity"), own[f"{end}_role"]

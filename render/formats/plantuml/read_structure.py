@@ -18,6 +18,8 @@ _SHORT_FORMS = {"[": "component", "()": "interface", ":": "actor", "(": "usecase
 # By the head at the target.
 _KINDS: dict[str, ConnectionKind] = {"|>": "inheritance", "^": "inheritance", "(": "requires"}
 _WHOLES: dict[str, ConnectionKind] = {"*": "composition", "o": "aggregation"}
+# We have no figure for these.
+_SAID_IN_WORDS = ("control", "boundary", "entity", "collections", "stack", "agent")
 _MIRRORED = str.maketrans("<>()", "><)(")
 _RULE = re.compile(r"[-=_.]{2,}")
 _STEREOTYPE = re.compile(r"(?:<<([^<>]++)>>|«([^«»]++)»)(?: ?\\n)?")
@@ -81,6 +83,8 @@ class StructureReader(PlantUmlReader):
         raw, alias = statement["DECLARED"] or statement["SHORT"], statement["ALIAS"]
         if alias and _unwrapped(raw)[1] == raw and _unwrapped(alias)[1] != alias:
             raw, alias = alias, raw
+        elif alias.startswith('"') and raw.startswith("["):
+            raw, alias = f"[{unquote(alias)}]", raw
         short, shown = _unwrapped(raw)
         word = statement["KIND"].lower() or short
         key = _unwrapped(alias)[1] or shown or f"/{self.log.line.number}"
@@ -93,7 +97,8 @@ class StructureReader(PlantUmlReader):
             self._describe(box, statement["MULTILINE"][1:])
         if found := _TECHNOLOGY.search(box.name):
             box.name, box.technology = box.name[: found.start()], found[1]
-        box.stereotype = ", ".join(map(self.text, self.stereotypes(statement)))
+        said = [word] * (word in _SAID_IN_WORDS)
+        box.stereotype = ", ".join([*said, *map(self.text, self.stereotypes(statement))])
         # Boxes of one name in two packages are two, unless a line has named one before.
         known = self.draft.boxes.get(key)
         if (
@@ -180,7 +185,8 @@ class StructureReader(PlantUmlReader):
         if head.startswith(">"):
             kind = "dependency" if dashed else "call"
         kind = _WHOLES.get(tail) or _KINDS.get(head, kind)
-        if any(middle) or {tail, head} - {"", ">", ">>", *_KINDS, *_WHOLES}:
+        is_double = tail and head and not (tail[0] == head[0] == ">")
+        if any(middle) or is_double or {tail, head} - {"", ">", ">>", *_KINDS, *_WHOLES}:
             self.log.simplified(arrow)
         line = Connection(source=ends[0][0], target=ends[1][0], kind=kind)
         line.kind = "realization" if kind == "inheritance" and dashed else kind

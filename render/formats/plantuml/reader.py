@@ -112,7 +112,8 @@ class PlantUmlReader(Reader):
             return
         self.log.simplified(word)
         if not rest:
-            self._skip_until(f"end ?{word}", word)
+            for _ in self.lines_until(f"end ?{word}"):
+                self.log.simplified(word)
 
     def on_skinparam(self, statement: Statement) -> None:
         rest = statement["REST"]

@@ -32,6 +32,7 @@ _MACROS = {
     "storage": "ContainerDb",
     "queue": "ContainerQueue",
 }
+_FORMS = {"database": "Db", "queue": "Queue"}
 _BOUNDARIES = {"system": "System_Boundary", "container": "Container_Boundary"}
 
 
@@ -64,6 +65,7 @@ class StructureWriter(PlantUmlWriter[Structure]):
         name = quote(_with_technology(element.name, element.technology))
         word, alias = _KEYWORDS.get(element.kind, "rectangle"), self.alias(element.id)
         said = element.stereotype or "external" * element.external
+        said = said or element.kind * (element.kind in ("client", "gateway", "external"))
         return [word, name, "as", alias, stereotype(said), self.take_fill(element.id)]
 
     def connection(self, link: Connection) -> None:
@@ -104,6 +106,8 @@ class C4Writer(StructureWriter):
         if group.kind == "node":
             texts = [group.name, group.technology, group.description]
             return self._call("Deployment_Node", group.id, texts=texts)
+        if group.external and group.kind == "system":
+            return self._call("System_Ext", group.id, texts=[group.name, group.description])
         if group.description or (group.technology and group.kind in _BOUNDARIES):
             self.lose(Notice("Descriptions are left out."), group.id)
         texts = [group.name, *[group.technology] * (group.kind not in _BOUNDARIES)]
@@ -112,9 +116,15 @@ class C4Writer(StructureWriter):
     def declaration(self, element: Service | Group) -> list[str]:
         macro = _MACROS.get(element.kind, "Container")
         technology = [element.technology] * (macro not in ("Person", "System"))
+        if macro in ("System", "Component") and element.stereotype in _FORMS:
+            macro += _FORMS[element.stereotype]
+        elif element.stereotype:
+            self.lose(Notice("Stereotypes are left out."), element.id)
         macro += "_Ext" * (element.external or element.kind == "external")
         return self._call(macro, element.id, texts=[element.name, *technology, element.description])
 
     def connection(self, link: Connection) -> None:
+        if link.kind != "call" or link.asynchronous or link.stereotype:
+            self.lose(Notice("Each line becomes a plain arrow."), link.source)
         macro, texts = "BiRel" if link.two_way else "Rel", [link.label, link.technology]
         self.line(*self._call(macro, link.source, link.target, texts=texts))

@@ -49,4 +49,4 @@ def read_column(text: str, decode: Decode) -> Column | None:
 def _is_name(text: str, flag: re.Pattern[str]) -> bool:
     """A column may be called "pk" or "unique"."""
     first = flag.match(text)
-    return bool(first and text[first.end() :].lstrip().startswith(":"))
+    return bool(first and re.match(r" ?(?:key ?)?:", text[first.end() :], re.I))

@@ -1,15 +1,18 @@
 """A Gantt chart while it is being read."""
 
 from collections import defaultdict
-from datetime import date, datetime, time
+from datetime import date
 
 from pydantic import ValidationError
 
 from diagram.types.gantt.model import Dependency, GanttDiagram, Section, Task
-from diagram.types.gantt.schedule import UNDATED_START, Span, span_of
+from diagram.types.gantt.schedule import Span, schedule
 from render.formats.textual.draft import Draft
 from render.formats.textual.lines import unreadable
 from render.formats.textual.log import Log
+
+# In tasks scheduled. Each date that follows from another task's needs the whole plan.
+_MOST_WORK = 200_000
 
 
 class GanttDraft(Draft):
@@ -17,8 +20,9 @@ class GanttDraft(Draft):
         super().__init__(log)
         self.chart = GanttDiagram()
         self.tasks: dict[str, Task] = {}
-        # By id, so far as they are known.
+        # By id, until something changes.
         self._spans: dict[str, Span] = {}
+        self._work = 0
         self.earlier: dict[str, list[str]] = defaultdict(list)
 
     def section(self, name: str) -> None:
@@ -28,7 +32,7 @@ class GanttDraft(Draft):
         section = self.chart.sections[-1].id if self.chart.sections else None
         self.tasks[key] = Task(id=self.new_id(key), name=name or "…", section=section)
         self.chart.tasks.append(self.tasks[key])
-        self.set(self.tasks[key])
+        self._spans = {}
         return self.tasks[key]
 
     def set(self, task: Task, **fields: object) -> None:
@@ -39,9 +43,7 @@ class GanttDraft(Draft):
             raise unreadable(self.log.line) from None
         for name in fields:
             setattr(task, name, getattr(checked, name))
-        opening = datetime.combine(self.chart.start or UNDATED_START, time())
-        ends = (self._spans[id_].end for id_ in self.earlier[task.id])
-        self._spans[task.id] = span_of(self.chart, task, max(ends, default=opening))
+        self._spans = {}
 
     def start_on(self, day: date) -> None:
         try:
@@ -52,9 +54,17 @@ class GanttDraft(Draft):
     def follow(self, task: Task, earlier: Task) -> None:
         if earlier is not task and earlier.id not in self.earlier[task.id]:
             self.earlier[task.id].append(earlier.id)
-            self.set(task)
+            self._spans = {}
 
     def span(self, task: Task) -> Span:
+        """With all that is known so far."""
+        self._work += len(self.chart.tasks) * (not self._spans)
+        if self._work > _MOST_WORK:
+            raise unreadable(self.log.line)
+        try:
+            self._spans = self._spans or schedule(self.finish())
+        except OverflowError:
+            raise unreadable(self.log.line) from None
         return self._spans[task.id]
 
     def finish(self) -> GanttDiagram:

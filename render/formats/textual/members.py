@@ -114,7 +114,7 @@ def _name_and_type(text: str, classes: Container[str]) -> tuple[str, str]:
     if not front or not re.fullmatch(r"[^\W\d][\w$]*+(\[\d*+\])*+\??", name):
         return text, ""
     type_ = " ".join(front)
-    several = len(front) > 1 and front[0] not in _QUALIFIERS and front[-1].isalpha()
+    several = len(front) > 1 and front[0] not in _QUALIFIERS and front[-1][0].isalpha()
     if several or type_ in _NO_TYPES or "/" in front or text.startswith("<<"):
         return text, ""
     if re.fullmatch(r"\w++\.? \w++", text):

@@ -101,4 +101,7 @@ def _group(box: Box) -> Group:
 
 def _service(box: Box) -> Service:
     own = {name: value for name, value in vars(box).items() if name in Service.model_fields}
-    return Service(**own, kind=_SERVICES.get(box.word, "service"), group=box.parent)
+    kind = _SERVICES.get(box.word, "service")
+    if kind == "service" and box.stereotype in ("client", "gateway", "external"):
+        kind, own["stereotype"] = _SERVICES[box.stereotype], ""
+    return Service(**own, kind=kind, group=box.parent)

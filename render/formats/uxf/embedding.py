@@ -1,108 +1,53 @@
-"""The UMLet file of a type that we cannot read from a drawing: a comment holds the whole diagram.
+"""The UMLet file of a type that we cannot read from a drawing: a comment holds the diagram."""
 
-The comment counts while the drawing still says the same. Shapes may have been moved.
-"""
-
-import json
-import re
 from collections.abc import Sequence
 
-from pydantic import BaseModel, JsonValue, ValidationError
-
 from diagram.core.base import Position
-from diagram.core.linking import link
-from diagram.core.notice import Notice, UserError
-from diagram.io.files import dump_diagram, load_diagram
-from diagram.types import SPECS, Diagram
-from render.formats.uxf.comments import (
-    PREFIX,
-    Remark,
-    comment,
-    identified,
-    uncommented,
-    with_comments,
-)
+from diagram.core.notice import Notice
+from diagram.types import Diagram
+from render.formats.embedded import Drawn, embedded, recovered
+from render.formats.uxf.colours import nearest_fill
+from render.formats.uxf.comments import PREFIX, Remark, comment, identified, with_comments
 from render.formats.uxf.document import Document, UxfElement, write_document
 from render.formats.uxf.graph import elements_of
-from render.formats.uxf.sheet import Sheet, digest
+from render.formats.uxf.panel import Panel
+from render.formats.uxf.sheet import Sheet
 from render.formats.uxf.sticking import STICKING_DISTANCE, distance, is_near
 from render.scene import Point, Scene
 
-_LABEL_SHIFT = re.compile("(?:[mr][12]|c)pos=")
 
-
-class _Embedded(BaseModel):
-    # Digests of the drawing's content, and of where its shapes stood.
-    content: str
-    places: str
-    diagram: JsonValue
-
-
-def write_embedding(diagram: Diagram, scene: Scene) -> tuple[bytes, list[Notice]]:
+def write_embedding(
+    diagram: Diagram, scene: Scene, places: list[Position]
+) -> tuple[bytes, list[Notice]]:
     elements, warnings = elements_of(scene)
-    bare = diagram.model_copy(deep=True)
-    # Quotes from the requirements stay out of the file.
-    for part in (bare, *bare.items()):
-        part.evidence, part.opaque = [], {}
-    bare.layout.previous = []
-    remark = _Embedded(
-        content=_content(elements), places=_places(elements), diagram=json.loads(dump_diagram(bare))
-    )
+    whole = comment(embedded(diagram, _drawn(elements), places))
     named = [with_comments(element, [comment(Remark(id=element.id))]) for element in elements]
-    return write_document(named, [comment(remark)]), warnings
+    return write_document(named, [whole]), warnings
 
 
 def read_embedded(document: Document) -> tuple[Diagram | None, list[Notice]]:
     line = next((line for line in document.help if line.startswith(PREFIX)), "")
-    try:
-        embedded = _Embedded.model_validate_json(line.removeprefix(PREFIX))
-        diagram = link(load_diagram(json.dumps(embedded.diagram)).diagram)
-    except (ValidationError, UserError):
+    if '"drawn"' not in line:
         return None, []
-    elements, _ = identified(document.elements)
-    is_moved = embedded.places != _places(elements)
-    # In a Gantt chart, places are content.
-    if embedded.content != _content(elements) or (is_moved and diagram.type == "gantt"):
-        notice = Notice(
-            "This was {what}, and was changed in UMLet. I keep it as you drew it, but can no "
-            "longer treat it as that type.",
-            what=SPECS[diagram.type].in_a_sentence,
-        )
-        return None, [notice]
-    items = {item.id for item in diagram.items()}
-    shapes = (element for element in elements if element.id in items and not element.points)
-    places = [Position(element=e.id, x=round(e.box.x), y=round(e.box.y)) for e in shapes]
-    if is_moved:
-        diagram.layout.pinned = places
-    diagram.layout.previous = places
-    return diagram, []
+    return recovered(line.removeprefix(PREFIX), _drawn(identified(document.elements)[0]))
 
 
-def _content(elements: Sequence[UxfElement]) -> str:
-    """All texts, and what each line's ends stick to."""
-    boxes = {piece.element.id: piece for piece in Sheet.of(elements).boxes}
+def _drawn(elements: Sequence[UxfElement]) -> dict[str, Drawn]:
+    boxes = [piece for piece in Sheet.of(elements).boxes if piece.kind != "Text"]
 
     def holder(end: Point) -> str:
-        near = (box for box in boxes.values() if box.kind != "Text" and is_near(end, box.box, 9))
+        near = (box for box in boxes if is_near(end, box.box, 9))
         stuck = (box for box in near if distance(end, box.outline) < STICKING_DISTANCE)
         return min(((box.area, box.element.id) for box in stuck), default=(0, ""))[1]
 
-    def said(element: UxfElement) -> tuple[object, ...]:
-        lines = [
-            line for line in uncommented(element.lines) if line and not _LABEL_SHIFT.match(line)
-        ]
-        return (
-            element.id,
-            element.kind,
-            lines,
-            [holder(p) for p in element.points[:1] + element.points[-1:]],
-        )
+    def drawn(element: UxfElement) -> Drawn:
+        panel, (x, y, w, _) = Panel(element), map(round, element.box)
+        labels = (text for key in ("m1", "r1", "m2", "r2") for text in panel.label(key))
+        text, points = "\n".join((panel.text, *labels)), element.points
+        if points:
+            ends = holder(points[0]), holder(points[-1])
+            return Drawn(text=text, build=[panel.settings.get("lt", ""), *ends])
+        fill = nearest_fill(panel.settings)
+        return Drawn(text=text, build=[element.kind], place=(x, y, w), fill=fill)
 
-    return digest(sorted(map(said, elements), key=repr), length=12)
-
-
-def _places(elements: Sequence[UxfElement]) -> str:
-    boxes = (
-        (e.id, round(e.box.x), round(e.box.y), round(e.box.w)) for e in elements if not e.points
-    )
-    return digest(sorted(boxes), length=12)
+    return {element.id: drawn(element) for element in elements}

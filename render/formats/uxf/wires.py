@@ -114,7 +114,7 @@ def _onward(sign: str, line: UxfElement) -> float:
         label = Point(middle.x + int(shift[1]), middle.y + int(shift[2]))
         start, end = min(pairwise(line.points), key=lambda segment: distance_to(label, segment))
     dx, dy = next(heading for pointer, heading in _HEADINGS.items() if pointer == sign)
-    return dx * (end.x - start.x) + dy * (end.y - start.y)
+    return round(dx * (end.x - start.x) + dy * (end.y - start.y))
 
 
 def find_wires(sheet: Sheet) -> list[Wire]:

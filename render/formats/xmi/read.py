@@ -1,6 +1,7 @@
 """The class model in an XMI 2 file. All else in it is counted and left out."""
 
 from collections import Counter, defaultdict
+from itertools import product
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -22,7 +23,7 @@ from diagram.types.classes.model import (
     UmlClass,
 )
 from diagram.types.classes.notation import VISIBILITY_SIGNS
-from render.formats.xmi.write import FLAGS
+from render.formats.xmi.write import FLAGS, SET_FLAGS
 from render.formats.xml import parse_xml
 
 _CLASSES: dict[str, ClassKind] = {"Interface": "interface", "Enumeration": "enum"}
@@ -35,6 +36,9 @@ _WHOLES: dict[str | None, RelationKind] = {"shared": "aggregation", "composite":
 # These are read as parts of others.
 _SILENT = ("PrimitiveType", "GeneralizationSet", "Constraint", "Comment", "Package", "Model")
 _DEEPEST = 10
+_MOST_ENDS = 20
+# Parts of a class that a class diagram does not show.
+_UNSHOWN = ("ownedBehavior", "ownedConnector", "ownedReception", "ownedTemplateSignature")
 
 
 def read_xmi(text: str) -> tuple[ClassDiagram, list[Notice]]:
@@ -76,6 +80,14 @@ class _Reader:
             if _name(root.tag) != "XMI"
             else [n for n in root if _type(n) in ("Model", "Package")]
         )
+        seen: set[str] = set()
+        for number, node in enumerate(root.iter()):
+            # Every element needs an id of its own. Of namesakes, references mean the first.
+            if (id_ := _xmi(node, "id")) in seen or not id_:
+                node.attrib = {"{}id": f"/{number}"} | {
+                    k: v for k, v in node.items() if not k.endswith("}id")
+                }
+            seen.add(id_)
         everything = [node for model in self._models for node in model.iter()]
         self._nodes = {id_: node for node in root.iter() if (id_ := _xmi(node, "id"))}
         self._owners = {child: node for node in everything for child in node}
@@ -99,12 +111,13 @@ class _Reader:
             raise UserError(
                 Notice("The XMI file holds no class. I read only class models from XMI.")
             )
+        known = self._classes.keys() | {package.id for package in diagram.packages}
         for node in self._lines:
-            self._line(node)
+            self._line(node, known)
         self._sets()
         self._remarks()
         name = self._models[0].get("name", "")
-        diagram.title = "" if name.endswith("Model") else name
+        diagram.title = "" if name in ("Model", "RootModel", "EA_Model") else name
         parts = ", ".join(f"{kind} ({count})" for kind, count in self._left_out.most_common(30))
         notice = Notice("I read only the class model, and left out: {parts}.", parts=parts)
         return link(diagram), [notice] * bool(parts)
@@ -159,6 +172,7 @@ class _Reader:
             literals=[n.attrib["name"] for n in node.findall("ownedLiteral") if n.get("name")],
         )
         self._diagram.classes.append(self._classes[id_])
+        self._left_out.update(_type(part) for part in node if part.tag in _UNSHOWN)
         self._lines += [*node.findall("generalization"), *node.findall("interfaceRealization")]
 
     def _member(self, node: Element) -> dict[str, Any]:
@@ -174,29 +188,38 @@ class _Reader:
         return Attribute(
             **self._member(node),
             type=self._type_name(node),
-            default=_text(node.find("defaultValue")),
+            default=self._default(node.find("defaultValue")),
             multiplicity=count if count and count != "1" else "",
             derived=node.get("isDerived") == "true",
             constraint=self._constraint(node),
         )
 
+    def _default(self, value: Element | None) -> str:
+        literal = self._nodes.get(value.get("instance", "")) if value is not None else None
+        return _text(value) if literal is None else literal.get("name", "")
+
     def _method(self, node: Element) -> Method:
         method = Method(**self._member(node), abstract=node.get("isAbstract") == "true")
         for given in node.findall("ownedParameter"):
+            type_, count = self._type_name(given), _multiplicity(given)
+            type_ += f"[{count}]" * (bool(type_) and count not in (None, "1"))
             if given.get("direction") == "return":
-                method.return_type = self._type_name(given)
+                method.return_type = type_
             elif name := given.get("name"):
-                method.parameters.append(Parameter(name=name, type=self._type_name(given)))
+                method.parameters.append(Parameter(name=name, type=type_))
+            elif type_:
+                method.parameters.append(Parameter(name=type_))
         return method
 
     def _type_name(self, node: Element) -> str:
-        """A library's type is named at the end of its address."""
+        """A library's type is named at the end of its address, unless that is a mere id."""
         ref = next(iter(_refs(node, "type")), "")
-        return (
-            self._nodes[ref].get("name", "")
-            if ref in self._nodes
-            else ref.rpartition("#")[2].rpartition("_")[2].strip("/")
-        )
+        if ref in self._nodes:
+            return self._nodes[ref].get("name", "")
+        if (name := ref.rpartition("#")[2]).startswith("_"):
+            self._left_out["type"] += 1
+            return ""
+        return name.rpartition("_")[2].strip("/")
 
     def _wording(self, rule: Element) -> str:
         return _text(rule.find("specification")) or rule.get("name", "")
@@ -209,27 +232,30 @@ class _Reader:
         ]
         return ", ".join(filter(None, (*flags, *self._rules[_xmi(node, "id")])))
 
-    def _line(self, node: Element) -> None:
+    def _line(self, node: Element, known: set[str]) -> None:
         type_, id_ = _type(node), _xmi(node, "id")
         if type_.startswith("Association"):
             self._association(node)
             return
         owner = _xmi(self._owners[node], "id")
-        source = next(iter(_refs(node, "client")), owner)
-        target = next(
-            (ref for key in ("general", "contract", "supplier") for ref in _refs(node, key)), ""
+        targets = [ref for key in ("general", "contract", "supplier") for ref in _refs(node, key)]
+        pairs = product(
+            _refs(node, "client")[:_MOST_ENDS] or [owner],
+            dict.fromkeys(targets[:_MOST_ENDS]) or [""],
         )
-        known = self._classes.keys() | {package.id for package in self._diagram.packages}
         kind = (
             "inheritance" if node.tag == "generalization" else _DIRECTED.get(type_, "realization")
         )
-        if source in known and target in known:
-            label = node.get("name", "") if kind == "dependency" else ""
-            self._diagram.relations.append(
-                Relation(id=id_, kind=kind, source=source, target=target, label=label)
-            )
-        else:
-            self._left_out[type_] += 1
+        for number, (source, target) in enumerate(pairs):
+            if source in known and target in known:
+                line = Relation(kind=kind, source=source, target=target, label=node.get("name", ""))
+                line.id, line.constraint = (
+                    f"{id_}/{number}" if number else id_,
+                    self._constraint(node),
+                )
+                self._diagram.relations.append(line)
+            else:
+                self._left_out[type_] += 1
 
     def _association(self, node: Element) -> None:
         listed = [self._nodes[ref] for ref in _refs(node, "memberEnd") if ref in self._nodes]
@@ -285,13 +311,14 @@ class _Reader:
     def _sets(self) -> None:
         lines = {line.id: line for line in self._diagram.relations}
         for node in self._parts["GeneralizationSet"]:
-            covering, disjoint = (node.get(flag) == "true" for flag in ("isCovering", "isDisjoint"))
-            words = (
-                "complete" if covering else "incomplete",
-                "disjoint" if disjoint else "overlapping",
-            )
+            words = [
+                said[node.get(flag) != "true"]
+                for flag, said in SET_FLAGS.items()
+                if flag in node.attrib
+            ]
             for line in filter(None, map(lines.get, _refs(node, "generalization"))):
-                line.generalisation_set, line.constraint = node.get("name", ""), ", ".join(words)
+                line.generalisation_set = node.get("name", "")
+                line.constraint = ", ".join(filter(None, (*words, line.constraint)))
 
     def _remarks(self) -> None:
         diagram = self._diagram

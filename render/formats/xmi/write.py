@@ -1,8 +1,11 @@
 """A class diagram as XMI 2.1, which most tools import."""
 
+import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from diagram.core.base import Item
+from diagram.core.naming import listed
+from diagram.core.notice import Notice
 from diagram.types.classes.model import (
     Attribute,
     ClassDiagram,
@@ -27,16 +30,22 @@ FLAGS = {
     "readOnly": ("isReadOnly", "true"),
     "id": ("isID", "true"),
 }
-SET_FLAGS = {"complete": "isCovering", "disjoint": "isDisjoint"}
+# With the words for true and for false.
+SET_FLAGS = {"isCovering": ("complete", "incomplete"), "isDisjoint": ("disjoint", "overlapping")}
+_BOUNDS = re.compile(r"(?:\d+\.\.)?(?:\d+|[*nNmM])")
 
 
-def write_xmi(diagram: ClassDiagram) -> bytes:
-    return _Writer(diagram).write()
+def write_xmi(diagram: ClassDiagram) -> tuple[bytes, list[Notice]]:
+    writer = _Writer(diagram)
+    content, lost = writer.write(), [f"“{text}”" for text in dict.fromkeys(writer.lost) if text]
+    notice = Notice("XMI has no place for these texts: {texts}.", texts=listed(lost[:20]))
+    return content, [notice] * bool(lost)
 
 
 class _Writer:
     def __init__(self, diagram: ClassDiagram) -> None:
         self._diagram, self._count = diagram, 0
+        self.lost: list[str | None] = []
         # Ours may be any text, which XML's may not.
         self._ids = {item.id: f"id{number}" for number, item in enumerate(diagram.items())}
         self._root = Element("xmi:XMI", {"xmi:version": "2.1", **_NAMESPACES})
@@ -144,8 +153,11 @@ class _Writer:
             )
 
     def _bounds(self, node: Element, multiplicity: str | None, constraint: str) -> None:
-        lower, dots, upper = (multiplicity or "").replace(" ", "").partition("..")
-        if lower:
+        bounds = (multiplicity or "").replace(" ", "")
+        lower, dots, upper = bounds.partition("..")
+        if not _BOUNDS.fullmatch(bounds):
+            self.lost.append(multiplicity)
+        else:
             upper = upper if dots else lower
             self._add(node, "lowerValue", "LiteralInteger", value=lower if lower.isdigit() else "0")
             self._add(
@@ -169,7 +181,16 @@ class _Writer:
 
     def _relation(self, line: Relation) -> None:
         client, supplier = self._ids[line.source], self._ids[line.target]
+        if line.kind in ("inheritance", "realization", "dependency"):
+            self.lost += [line.source_multiplicity, line.target_multiplicity]
+            self.lost += [line.source_role, line.target_role]
+            flags = {
+                word for words in SET_FLAGS.values() for word in words if line.kind == "inheritance"
+            }
+            words = (word.strip() for word in line.constraint.split(","))
+            self._rule(", ".join(w for w in words if w and w not in flags), self._ids[line.id])
         if line.kind == "inheritance":
+            self.lost.append(line.label)
             self._add(
                 self._nodes[line.source],
                 "generalization",
@@ -213,6 +234,7 @@ class _Writer:
         node = self._nodes[item.association_class] if item.association_class else None
         if node is None or node.get("xmi:type") != "uml:Class":
             return self._packaged(item, "Association", name=name)
+        self.lost.append(name)
         node.set("xmi:type", "uml:AssociationClass")
         self._ids[item.id] = node.attrib["xmi:id"]
         return node
@@ -233,20 +255,18 @@ class _Writer:
         return end
 
     def _sets(self) -> None:
-        sets: dict[tuple[str, str], list[Relation]] = {}
+        sets: dict[tuple[str, str, str], list[Relation]] = {}
         for line in (line for line in self._diagram.relations if line.kind == "inheritance"):
-            sets.setdefault((line.target, line.generalisation_set), []).append(line)
-        for (_, name), lines in sets.items():
-            words = {word.strip() for line in lines for word in line.constraint.split(",")} - {""}
-            if name or words:
-                flags = {flag: word in words for word, flag in SET_FLAGS.items()}
+            name = line.generalisation_set
+            sets.setdefault((line.target, name, "" if name else line.constraint), []).append(line)
+        for (_, name, _), lines in sets.items():
+            words = {word.strip() for line in lines for word in line.constraint.split(",")}
+            flags = {
+                flag: "true" if yes in words else "false"
+                for flag, (yes, no) in SET_FLAGS.items()
+                if words & {yes, no}
+            }
+            if name or flags:
                 members = " ".join(self._ids[line.id] for line in lines)
-                self._add(
-                    self._model,
-                    "packagedElement",
-                    "GeneralizationSet",
-                    "",
-                    name=name,
-                    generalization=members,
-                    **flags,
-                )
+                given = {"name": name, "generalization": members, **flags}
+                self._add(self._model, "packagedElement", "GeneralizationSet", "", **given)
