@@ -16,6 +16,11 @@ async def messages(*, join_pastes: bool) -> AsyncIterator[str]:
     loop = asyncio.get_running_loop()
     threading.Thread(target=_read, args=(loop, lines), daemon=True).start()
     while message := await lines.get():
+        # A pipe has one message a line, but for a block of source.
+        while not join_pastes and _is_open(message) and (more := await lines.get()):
+            message += more
+        if not join_pastes and _is_open(message):
+            lines.put_nowait("")
         with contextlib.suppress(TimeoutError):
             while join_pastes:
                 more = await asyncio.wait_for(lines.get(), _PASTE_GAP)
@@ -25,6 +30,10 @@ async def messages(*, join_pastes: bool) -> AsyncIterator[str]:
                 message += more
         if message.strip():
             yield message
+
+
+def _is_open(message: str) -> bool:
+    return bool(message.count("```") % 2) or message.count("@startuml") > message.count("@enduml")
 
 
 def _read(loop: asyncio.AbstractEventLoop, lines: "asyncio.Queue[str]") -> None:

@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 
 from diagram.core.base import Style
 from diagram.types.classes.model import ClassDiagram, Relation, RelationKind, UmlClass
 from diagram.types.classes.notation import attribute_text, constrained, method_text
 from render.layout import boxes
-from render.layout.graph import Edge, Graph, Node, Pull
-from render.scene import Head
+from render.layout.graph import Edge, Graph, Node, Pull, Text
+from render.scene import LINE_HEIGHT, Head
 from render.text import one_line
 from render.types.building import (
     add_junction,
@@ -55,12 +56,9 @@ def class_graph(diagram: ClassDiagram) -> Graph:
     for relation in diagram.relations:
         if relation.association_class:
             edges.append(_tie(nodes[relation.association_class], add_junction(graph, relation.id)))
-    for rule in diagram.constraints:
-        for index, pair in enumerate(pairwise(dict.fromkeys(rule.targets))):
-            first, second = (add_junction(graph, id_) for id_ in pair)
-            words = texts(middle=constrained("", rule.text))
-            id_ = f"{rule.id}/{index}" if index else rule.id
-            edges.append(Edge(id_, first, second, dashed=True, texts=words))
+    for id_, ends, text in constraint_lines(diagram):
+        first, second = (add_junction(graph, end) for end in ends)
+        edges.append(Edge(id_, first, second, dashed=True, texts={"middle": text}))
     for nary in diagram.nary_associations:
         for index, end in enumerate(nary.ends):
             words = texts(target_multiplicity=end.multiplicity, target_role=end.role)
@@ -69,6 +67,14 @@ def class_graph(diagram: ClassDiagram) -> Graph:
             edges.append(_tie(nodes[nary.association_class], nodes[nary.id]))
     add_notes(graph, diagram)
     return graph
+
+
+def constraint_lines(diagram: ClassDiagram) -> Iterator[tuple[str, tuple[str, str], Text]]:
+    """Each one's id, the two relations that it joins, and its text."""
+    for rule in diagram.constraints:
+        text = boxes.label(constrained("", rule.text)) or Text(("{}",), 12, LINE_HEIGHT)
+        for index, pair in enumerate(pairwise(dict.fromkeys(rule.targets))):
+            yield f"{rule.id}/{index}" if index else rule.id, pair, text
 
 
 def _tie(association_class: Node, association: Node) -> Edge:

@@ -102,7 +102,7 @@ def structure_graph(diagram: Structure) -> Graph:
 def _text(
     element: Service | Group, notation: str, width: float = _WIDTH, *, in_container: bool = False
 ) -> tuple[Line, ...]:
-    detail = element.technology
+    detail = element.technology * (element.technology != element.name)
     if notation == "c4":
         sort = _C4_WORDS.get(element.kind, "Component" if in_container else "Container")
         detail = (said := ": ".join(filter(None, (sort, detail)))) and f"[{said}]"
@@ -128,7 +128,10 @@ def _leaf(element: Service | Group, notation: str, *, in_container: bool = False
     text += boxes.lines(element.description, _WIDTH) if element.description.strip() else ()
     node = Node(element.id, "class", 0, 0, (text,))
     if notation in _WITH_ICONS:
-        node.fill = _COLOURS.get(element.kind)
+        # C4 has people and their apps side by side.
+        node.fill = (
+            None if (notation, element.kind) == ("c4", "client") else _COLOURS.get(element.kind)
+        )
     else:
         node.figure = _FIGURES.get(element.kind)
     is_plain = element.kind in ("service", "group") and notation not in _WITH_ICONS

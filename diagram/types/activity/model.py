@@ -19,7 +19,7 @@ class Node(Element):
     name: str = Field("", description="Unique. The text of an action.")
     kind: NodeKind = "action"
     lane: Annotated[OptionalRef, To(Lane)] = None
-    partition: str = Field("", description="The name of a frame that it shares with others.")
+    partition: str = Field("", description="A frame around a stage. Who acts is a `lane`.")
 
 
 class Flow(Link):

@@ -33,7 +33,9 @@ def describe(item: Item, names: Names) -> Notice:
     if isinstance(item, Connection):
         line = labelled(_connection(item, names), item.label)
         timing = Notice("asynchronous") if item.asynchronous else ""
-        return detailed(line, guillemets(item.stereotype), item.technology, timing)
+        ends = item.source_multiplicity, item.target_multiplicity
+        counts = " — ".join(end or "…" for end in ends) * any(ends)
+        return detailed(line, counts, guillemets(item.stereotype), item.technology, timing)
     assert isinstance(item, Group | Service)
     details = _KINDS.get(item.kind, ""), guillemets(item.stereotype), item.technology
     party = _KINDS["external"] if item.external and item.kind != "external" else ""

@@ -32,7 +32,9 @@ def _connections_fit(editor: StructureEditor, names: Names) -> Iterator[Fault]:
     diagram = editor.diagram
     containment = [(outer, inner) for inner, outer in diagram.holders().items() if outer]
     inside = {group.id: reachable([group.id], containment) for group in diagram.groups}
-    for link in diagram.connections:
+    # A component delegates to its parts.
+    delegating = {group.id for group in diagram.groups if group.kind == "component"}
+    for link in (k for k in diagram.connections if delegating.isdisjoint((k.source, k.target))):
         is_inward = link.target in inside.get(link.source, ()) and not link.source_port
         if is_inward or (link.source in inside.get(link.target, ()) and not link.target_port):
             what = describe(link, names)
@@ -63,6 +65,7 @@ def _interfaces_fit(editor: StructureEditor, names: Names) -> Iterator[Fault]:
 def required_is_provided(editor: StructureEditor, names: Names) -> Iterator[Fault]:
     links = editor.diagram.connections
     served = {end for k in links if k.kind != "requires" for end in (k.source, k.target)}
+    served |= {service.id for service in editor.diagram.services if service.external}
     for id_ in dict.fromkeys(link.target for link in links if link.kind == "requires"):
         if id_ not in served:
             yield Fault(Notice("{name} is required, but nothing provides it.", name=names[id_]))

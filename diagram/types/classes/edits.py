@@ -215,6 +215,9 @@ class SetParameters(MemberEdit):
         home[index].parameters = [Parameter(**p.model_dump()) for p in self.parameters]
 
 
+_XOR = "xor"
+
+
 class AddRelation(Edit):
     """`source` is the child of an inheritance or realization, and the whole of a part.
 
@@ -244,6 +247,23 @@ class AddRelation(Edit):
         relation.source_multiplicity = _multiplicity(self.source_multiplicity)
         relation.target_multiplicity = _multiplicity(self.target_multiplicity)
         editor.connect(relation, editor.diagram.relations)
+        if relation.constraint == _XOR and relation in editor.diagram.relations:
+            _join_alternatives(editor, relation)
+
+
+def _join_alternatives(editor: ClassEditor, new: Relation) -> None:
+    """UML writes {xor} on a line between the associations, which have a class in common."""
+    diagram, ends = editor.diagram, {new.source, new.target}
+    near = {r.id: r for r in diagram.relations if r is not new and ends & {r.source, r.target}}
+    rules = (c for c in diagram.constraints if c.text == _XOR and near.keys() >= set(c.targets))
+    if other := next((r for r in near.values() if r.constraint == _XOR), None):
+        editor.add(Constraint(text=_XOR, targets=[other.id, new.id]), diagram.constraints)
+        other.constraint = new.constraint = ""
+    elif rule := next(
+        (c for c in rules if all(near[t].label == new.label for t in c.targets)), None
+    ):
+        rule.targets.append(new.id)
+        new.constraint = ""
 
 
 class NewEnd(Proposal):

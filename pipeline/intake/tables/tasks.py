@@ -60,6 +60,9 @@ def gantt_chart(table: Table, stated: Order | None) -> tuple[GanttDiagram, list[
     tasks = {record.row: reader.task(record, directory.id_of(record.row)) for record in records}
     earlier = {record.row: reader.predecessors(record, directory) for record in records}
     parents = parent_rows(records, directory)
+    # A row that those under it wait for is work of its own.
+    tasks_too = {parent for row, parent in parents.items() if parent in earlier[row]}
+    parents = {row: parent for row, parent in parents.items() if parent not in tasks_too}
     nesting = cycle_in({row: [parent] for row, parent in parents.items()}, names)
     earlier = earlier if nesting else between_tasks(earlier, parents)
     if faults := [*reader.faults, *directory.faults, *nesting, *cycle_in(earlier, names)]:

@@ -52,8 +52,9 @@ class EntityReader(ClassReader):
         assert isinstance(classes, ClassDiagram)
         if classes.packages or any(each.kind != "class" for each in classes.classes):
             raise Misfit(self.log.line)
-        for each in (each for each in classes.classes if each.stereotype):
-            self.log.simplified(f"<<{each.stereotype}>>")
+        said = (word for each in classes.classes for word in each.stereotype.split(", "))
+        for word in (word for word in said if word not in ("", "entity", "table")):
+            self.log.simplified(f"<<{word}>>")
         return ErDiagram(
             entities=[
                 Entity(id=each.id, name=each.name, attributes=self._columns[each.id])

@@ -45,8 +45,11 @@ _HEADER = re.compile(
 # First lines that are ordinary words too, with what the next line must hold.
 _WORD_HEADERS = (
     (re.compile("(flowchart|graph);?"), re.compile(r"-->|==>|-\.-|^subgraph |^\w++[\[({]")),
-    (re.compile("gantt"), re.compile(r"^(?:excludes|axisFormat) |: ?[\w, -]*\d{4}-\d\d-\d\d")),
-    (re.compile("gantt|journey|timeline"), re.compile("^(title|dateFormat|section) ")),
+    (
+        re.compile("gantt"),
+        re.compile(r"^(?:title|dateFormat|section|excludes) |: ?[\w, -]*\d{4}-\d\d-\d\d"),
+    ),
+    (re.compile("journey|timeline"), re.compile("^(title|dateFormat|section) ")),
     (re.compile("pie( showData)?( title .*)?"), re.compile('^title |^".*" ?: ?[0-9]')),
     (re.compile("mindmap|kanban"), re.compile(r"^\w*+[(\[]")),
 )

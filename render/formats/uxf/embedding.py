@@ -1,6 +1,8 @@
 """The UMLet file of a type that we cannot read from a drawing: a comment holds the diagram."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from diagram.core.base import Position
 from diagram.core.notice import Notice
@@ -13,16 +15,35 @@ from render.formats.uxf.graph import elements_of
 from render.formats.uxf.panel import Panel
 from render.formats.uxf.sheet import Sheet
 from render.formats.uxf.sticking import STICKING_DISTANCE, distance, is_near
-from render.scene import Point, Scene
+from render.geometry import cuts, grown
+from render.scene import Point, Scene, Shape
+
+_GAP = 4
 
 
 def write_embedding(
     diagram: Diagram, scene: Scene, places: list[Position]
 ) -> tuple[bytes, list[Notice]]:
-    elements, warnings = elements_of(scene)
+    shapes = tuple(piece for shape in scene.shapes for piece in _open_for_arrows(shape, scene))
+    elements, warnings = elements_of(replace(scene, shapes=shapes))
     whole = comment(embedded(diagram, _drawn(elements), places))
     named = [with_comments(element, [comment(Remark(id=element.id))]) for element in elements]
     return write_document(named, [whole]), warnings
+
+
+def _open_for_arrows(shape: Shape, scene: Scene) -> Iterator[Shape]:
+    """In UMLet a summary bar is a box, so it leaves a gap where an arrow passes."""
+    if shape.figure != "summary":
+        yield shape
+        return
+    box, left = shape.box, shape.box.x
+    segments = (segment for line in scene.connectors for segment in pairwise(line.points))
+    gaps = sorted({a.x for a, b in segments if cuts((a, b), grown(box, _GAP))})
+    for number, x in enumerate([*gaps, box.right + _GAP]):
+        if x - _GAP > left:
+            id_ = shape.id if left == box.x else f"{shape.id}/{number}"
+            yield replace(shape, id=id_, box=box._replace(x=left, w=x - _GAP - left))
+        left = max(left, x + _GAP)
 
 
 def read_embedded(document: Document) -> tuple[Diagram | None, list[Notice]]:

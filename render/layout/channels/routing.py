@@ -215,7 +215,7 @@ class _Router:
         return costs
 
     def _exits(self, edge: Edge, end: int) -> list[Port]:
-        """Lines through one port of a container meet at one point of its border."""
+        """Lines through one port meet at one point of the border."""
         lattice, node = self.lattice, edge.ends[end]
         other = node.children[0] if _passes_through(edge) else edge.ends[1 - end]
         exits = lattice.exits(node, other)
@@ -223,19 +223,22 @@ class _Router:
             (point, side) for point, side in exits if not self.blocked[point + lattice.steps[side]]
         ]
         is_loop = edge.source is edge.target and not _passes_through(edge)
-        if is_loop or not (edge.ports[end] and node.children):
+        if is_loop or not edge.ports[end]:
             return free
-        squares = {
-            (user.ports[at], point)
-            for (point, _), users in self.ports.items()
+
+        def square(port: Port) -> object:
+            return port[0] if node.children else port
+
+        names = {
+            square(port): user.ports[at]
+            for port, users in self.ports.items()
             for user, at in users
-            if user.ends[at] is node
+            if user.ends[at] is node and (node.children or user.ports[at])
         }
-        if own := [port for port in free if (edge.ports[end], port[0]) in squares]:
-            return own
-        # No line can leave the top inward.
-        taken = {point for _, point in squares}
-        return [port for port in free if port[1] != UP and port[0] not in taken] or free
+        own = [port for port in free if names.get(square(port)) == edge.ports[end]]
+        # No line can leave a container's top inward.
+        usable = (port for port in free if port[1] != UP or not node.children)
+        return own or [port for port in usable if square(port) not in names] or free
 
     def _would_bend(self, edge: Edge, point: int, side: int) -> bool:
         """Whether the line's other piece leaves the junction on another side than the opposite."""

@@ -8,7 +8,7 @@ from itertools import combinations, groupby, pairwise, product
 from render.layout.graph import POINTED, Edge, Node, Text, round_up, sign_of
 from render.layout.lattice import Lattice
 from render.picture.connectors import end_box_size
-from render.scene import FEET, GRID, LabelRole
+from render.scene import FEET, GRID, Head, LabelRole
 
 _PITCH = 20
 _WIDE_PITCH = 40
@@ -248,23 +248,22 @@ def _tips(track: Track) -> set[Node]:
     return {node for node in ends if node.kind in POINTED}
 
 
-def _ports(track: Track) -> set[tuple[Node, str]]:
+def _ports(track: Track) -> dict[tuple[Node, str], Head]:
+    """With the head that a line has there."""
     ends = ((run.edge, end) for run in track.runs for end in run.ends())
-    return {
-        (edge.ends[end], edge.ports[end])
-        for edge, end in ends
-        if edge.ports[end] and edge.ends[end].children
-    }
+    return {(e.ends[end], e.ports[end]): e.heads[end] for e, end in ends if e.ports[end]}
 
 
 def _meet_in_port(earlier: Track, track: Track) -> bool:
-    """From its two sides, or from one as plain lines that fork after it."""
-    if earlier.high < track.low or not _ports(earlier) & _ports(track):
+    """From the two sides of a container's border, or from one as plain lines that fork later."""
+    theirs, own = _ports(earlier), _ports(track)
+    if earlier.high < track.low or not (shared := theirs.keys() & own.keys()):
         return False
-    edge = track.runs[0].edge
-    along = (run.edge for run in earlier.runs if earlier.high > track.low)
-    looks = {(each.dashed, each.heads, "middle" in each.texts) for each in along}
-    return looks <= {(edge.dashed, edge.heads, False)} and not (looks and "middle" in edge.texts)
+    if earlier.high == track.low:
+        return all(node.children for node, _ in shared)
+    edges = [run.edge for run in (*earlier.runs, *track.runs)]
+    is_plain = len({e.dashed for e in edges}) == 1 and not any("middle" in e.texts for e in edges)
+    return is_plain and all(theirs[port] == own[port] or port[0].children for port in shared)
 
 
 def _claim(track: Track) -> int:

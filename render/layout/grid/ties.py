@@ -48,6 +48,9 @@ def _line_bonds(graph: Graph) -> Iterator[Bond]:
     for edge in graph.edges:
         source, target = edge.ends
         kind: Kind = edge.pull
+        if kind in ("near", "lean") and source.kind == target.kind == "package":
+            # The lower one's tab would be in the way.
+            yield Bond(source, target, "aside")
         if kind == "flow" and source.kind == target.kind == "class":
             yield Bond(source, target, "onward")
         elif kind == "flow":

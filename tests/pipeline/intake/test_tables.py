@@ -427,3 +427,26 @@ def test_a_plain_duration_among_both_kinds_is_asked_about_and_beside_one_is_name
 
 def test_a_year_of_two_digits_is_the_nearest():
     assert last_days("Task;Start;Days\nA;01.02.99;1\nB;01.02.27;1") == ["1999-02-01", "2027-02-01"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "ID,Name,Days,Predecessors,Outline number\n0,P,,,1\n1,A,1,,1.1\n2,Q,,1.1,1.2\n"
+        "3,B,1,,1.2.1\n4,C,1,1.2.1,1.2.2\n5,D,1,1,2",
+        "ID,Name,Days,Predecessors,Outline Level\n1,P,,,1\n2,A,1,,2\n3,Q,,2,2\n"
+        "4,B,1,,3\n5,C,1,4,3\n6,D,1,1,1",
+        "Summary,Issue key,Issue id,Days,Blocked by,Parent\nA,K-2,12,1,,11\nP,K-1,11,,,\n"
+        "Q,K-3,13,,K-2,11\nB,K-4,14,1,,13\nC,K-5,15,1,K-4,13\nD,K-6,16,1,K-1,",
+    ],
+    ids=["outline numbers", "outline levels", "epics"],
+)
+def test_summary_rows_become_sections_and_pass_their_dependencies_on(table):
+    chart = plan(table, "gantt")
+    assert [(s.name, s.parent) for s in chart.sections] == [("P", None), ("Q", "P")]
+    assert [t.name + (t.section or "") for t in chart.tasks] == ["AP", "BQ", "CQ", "D"]
+    assert {"AB", "BC", "CD"} <= {d.source + d.target for d in chart.dependencies}
+
+
+def test_rows_that_are_parts_of_each_other_are_refused():
+    assert "circle" in fault("Task,Days,Parent\nA,1,B\nB,1,A", "gantt")

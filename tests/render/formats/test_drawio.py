@@ -13,7 +13,8 @@ from tests.strategies import DIAGRAMS, examples
 class Cells:
     def __init__(self, diagram):
         self.all = list(ElementTree.fromstring(file_of(diagram, "drawio")).iter("mxCell"))
-        self.by_id = {cell.get("id"): cell for cell in self.all}
+        # The first is wrapped in an element that has its id and our diagram.
+        self.by_id = {cell.get("id", "0"): cell for cell in self.all}
         self.by_text = {cell.get("value"): cell for cell in self.all}
         self.edges = [cell for cell in self.all if cell.get("edge")]
 

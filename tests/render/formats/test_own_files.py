@@ -1,0 +1,104 @@
+"""Our UMLet and draw.io files come back as the diagram that they were, with what was edited."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from diagram.core.linking import link
+from diagram.diff import changes
+from diagram.types import CORE_TYPES, DRAFTED
+from render.formats.source import read_source
+from tests.diagram.helpers import sample
+from tests.render.drawing_helpers import file_of, outside_faults
+
+FURTHER = [type_ for type_ in DRAFTED if type_ not in CORE_TYPES]
+formats = pytest.mark.parametrize("format_", ["uxf", "drawio"])
+
+
+def back(diagram, format_, edit=str):
+    (imported,) = read_source(edit(file_of(diagram, format_).decode()))
+    return (
+        imported.diagram,
+        [*map(str, changes(link(diagram), imported.diagram))],
+        imported.warnings,
+    )
+
+
+def editing(change):
+    """`change` gets each shape's node, with a function that gives its text."""
+
+    def edit(text):
+        root = ElementTree.fromstring(text)
+        for parent in root.iter():
+            for node in (n for n in list(parent) if n.tag in ("element", "mxCell")):
+                change(parent, node, node.get("value") or node.findtext("panel_attributes") or "")
+        return ElementTree.tostring(root, "unicode")
+
+    return edit
+
+
+def retyping(old, new):
+    def change(parent, node, text):
+        shown, comment, rest = text.partition("//umlbot")
+        if node.tag == "mxCell":
+            node.set("value", text.replace(old, new))
+        else:
+            node.find("panel_attributes").text = shown.replace(old, new) + comment + rest
+
+    return editing(change)
+
+
+@pytest.mark.parametrize(
+    ("type_", "format_"), [*((t, "drawio") for t in DRAFTED), *((t, "uxf") for t in FURTHER)]
+)
+def test_an_untouched_file_is_the_same_diagram(type_, format_):
+    assert back(sample(type_), format_)[1:] == ([], ())
+
+
+@pytest.mark.parametrize("type_", FURTHER)
+def test_umlet_takes_every_type(type_, shared, tmp_path):
+    assert outside_faults(shared, tmp_path, file_of(sample(type_), "uxf")) == []
+
+
+@formats
+@pytest.mark.parametrize("type_", ["er", "component", "mindmap", "gantt", "c4"])
+def test_a_retyped_name_is_a_rename(type_, format_):
+    diagram = sample(type_)
+    text = file_of(diagram, "svg").decode()
+    name = next(e.name for e in diagram.elements() if text.count(e.name) == 1)
+    assert back(diagram, format_, retyping(name, "Quokka"))[1:] == ([f"{name} → Quokka"], ())
+
+
+@formats
+def test_a_deleted_box_takes_its_lines_along(format_):
+    diagram = sample("component")
+    name = next(each.name for each in diagram.services if each.kind == "database")
+    deleting = editing(lambda parent, node, text: name in text and parent.remove(node))
+    now, changed, warnings = back(diagram, format_, deleting)
+    assert (now.type, warnings) == ("component", ())
+    assert len(changed) > 1 and all(line.startswith("−") and name in line for line in changed)
+
+
+def test_a_colour_is_taken_over():
+    diagram = sample("er")
+    name = diagram.entities[0].name
+    painting = retyping(f"*{name}*\n", f"*{name}*\nbg=red\n")
+    assert back(diagram, "uxf", painting)[1:] == ([f"{name}: red"], ())
+
+
+def test_a_plan_may_be_moved_as_a_whole_but_not_its_bars():
+    def moved(count):
+        return lambda text: re.sub(r"<x>(\d+)", lambda x: f"<x>{int(x[1]) + 50}", text, count=count)
+
+    assert back(sample("gantt"), "uxf", moved(0))[1:] == ([], ())
+    now, _, warnings = back(sample("gantt"), "uxf", moved(9))
+    assert now.type != "gantt" and "This was a Gantt chart" in str(warnings[0])
+
+
+def test_a_new_shape_is_never_lost():
+    shape = '<mxCell id="x" value="Quokka" vertex="1" parent="1"><mxGeometry x="900" width="90" '
+    shape += 'height="60" as="geometry"/></mxCell></root>'
+    now, _, warnings = back(sample("c4"), "drawio", lambda text: text.replace("</root>", shape))
+    assert "Quokka" in [each.name for each in now.elements()]
+    assert "cannot follow" in str(warnings[0])
