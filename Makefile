@@ -44,6 +44,10 @@ pins: install
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --extra merman --no-header \
 		--no-annotate $(PIN_ARGS) pyproject.toml --output-file constraints.txt
 
+GALLERY = docs/gallery/*.puml umlbot/examples/bike-rental.json \
+	$(patsubst %,tests/diagram/samples/%.json,flowchart mindmap organisation gantt er architecture)
+
 gallery: install
-	$(BIN)/umlbot render docs/gallery/*.puml umlbot/examples/bike-rental.json --format png --out docs/gallery
-	$(BIN)/umlbot render $(patsubst %,tests/diagram/samples/%.json,flowchart mindmap organisation gantt er architecture) --format png --out docs/gallery
+	$(BIN)/umlbot render $(GALLERY) --format png --out docs/gallery
+	$(BIN)/umlbot render $(GALLERY) --format png --scale 1 --theme dark --out docs/gallery/dark
+	$(BIN)/umlbot render docs/gallery/notation.puml --format png --theme strict --out docs/gallery/strict

@@ -204,6 +204,12 @@ class _Writer:
                 line, line.kind.capitalize(), name=line.label, client=client, supplier=supplier
             )
             return
+        if packages := [
+            p.name for p in self._diagram.packages if p.id in (line.source, line.target)
+        ]:
+            # Only classes have associations.
+            self.lost.append(f"{line.label or '—'} {packages[0]}")
+            return
         node = self._association(line, line.label)
         self._rule(line.constraint, node.attrib["xmi:id"])
         navigable = []

@@ -1,5 +1,6 @@
 """Tries placements for a diagram with right-angled lines, and keeps the best drawing."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,7 +27,7 @@ from render.scene import Point
 _EFFORT = 64
 _MOST_ATTEMPTS = 4
 _MANY_EDGES = 200
-_SMALL_WIDTH = 900
+_SMALL_WIDTH, _LONG_ROW = 900, 4
 _SPARSE = 0.15
 # No attempt starts once the routes of the earlier ones have taken so many steps.
 _WORK = 600_000
@@ -66,9 +67,10 @@ class _Candidate:
         # A process, or a diagram with a chosen direction, keeps to it however long it gets.
         directed = self.layout.direction != "auto" and self.layout.shape == "auto"
         free = directed or self.placer.graph.style == "layers"
-        # A small picture may be flat: it is shown in full size anyway.
-        is_flat = self.layout.shape == "auto" and self.aspect > 1
-        free = free or (is_flat and extent_of(self.drawing).w <= _SMALL_WIDTH)
+        # In a small picture, a row of children is worth a flat shape.
+        parents = Counter(edge.target for edge in self.placer.graph.edges if edge.pull == "parent")
+        if self.layout.shape == "auto" and max(parents.values(), default=0) >= _LONG_ROW:
+            free = free or (self.aspect > 1 and extent_of(self.drawing).w <= _SMALL_WIDTH)
         return 0 if free else shape_error(self.layout, self.aspect)
 
     @cached_property

@@ -7,12 +7,11 @@ import pytest
 
 from diagram.core.linking import link
 from diagram.diff import changes
-from diagram.types import CORE_TYPES, DRAFTED
+from diagram.types import DRAFTED, FURTHER_TYPES
 from render.formats.source import read_source
 from tests.diagram.helpers import sample
 from tests.render.drawing_helpers import file_of, outside_faults
 
-FURTHER = [type_ for type_ in DRAFTED if type_ not in CORE_TYPES]
 formats = pytest.mark.parametrize("format_", ["uxf", "drawio"])
 
 
@@ -50,13 +49,13 @@ def retyping(old, new):
 
 
 @pytest.mark.parametrize(
-    ("type_", "format_"), [*((t, "drawio") for t in DRAFTED), *((t, "uxf") for t in FURTHER)]
+    ("type_", "format_"), [*((t, "drawio") for t in DRAFTED), *((t, "uxf") for t in FURTHER_TYPES)]
 )
 def test_an_untouched_file_is_the_same_diagram(type_, format_):
     assert back(sample(type_), format_)[1:] == ([], ())
 
 
-@pytest.mark.parametrize("type_", FURTHER)
+@pytest.mark.parametrize("type_", FURTHER_TYPES)
 def test_umlet_takes_every_type(type_, shared, tmp_path):
     assert outside_faults(shared, tmp_path, file_of(sample(type_), "uxf")) == []
 

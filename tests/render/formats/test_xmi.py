@@ -27,9 +27,9 @@ def element(type_, attributes, inside=""):
 
 
 def kinds(diagram):
-    return sorted(
-        [r.kind for r in diagram.relations] + ["association"] * len(diagram.nary_associations)
-    )
+    classes = {each.id for each in diagram.classes}
+    between = [r.kind for r in diagram.relations if classes >= {r.source, r.target}]
+    return sorted(between + ["association"] * len(diagram.nary_associations))
 
 
 def test_all_notation_comes_back():

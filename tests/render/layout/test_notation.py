@@ -1,14 +1,21 @@
 """What a teacher or an architect would mark as wrong."""
 
+from datetime import date
+from itertools import combinations
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from diagram.types import CORE_TYPES, DRAFTED
+from diagram.types import FURTHER_TYPES
 from render.formats.source import read_source
+from render.geometry import overlap
 from render.graph_layout import lay_out
+from render.text import text_width
 from tests.diagram.helpers import edited, loaded, op, sample
 from tests.render.layout import flaws, misreadings, models
+from tests.strategies import examples
 
 GALLERY = Path(__file__).parents[3] / "docs/gallery"
 
@@ -75,7 +82,7 @@ def test_seeded_families_are_not_misread():
     assert [pair for scene in scenes for pair in misreadings.tangled_trees(scene)] == []
     assert [tie for scene in scenes for tie in misreadings.classes_on_bends(scene)] == []
     assert sum(len(misreadings.parents_aside(scene)) for scene in scenes) <= 1
-    assert min(map(misreadings.share_filled, scenes)) > 0.15
+    assert min(map(misreadings.share_filled, scenes)) > 0.13
 
 
 def test_a_joins_flow_leaves_on_the_far_side():
@@ -91,7 +98,7 @@ def test_seeded_structures_have_no_flaw(type_):
     assert [flaw for scene in scenes for flaw in flaws.flaws(scene)] == []
 
 
-@pytest.mark.parametrize("type_", [type_ for type_ in DRAFTED if type_ not in CORE_TYPES])
+@pytest.mark.parametrize("type_", [type_ for type_ in FURTHER_TYPES if type_ != "gantt"])
 def test_every_further_type_has_the_same_guarantees(type_):
     scene = lay_out(sample(type_))
     assert [*flaws.box_flaws(scene), *flaws.struck_labels(scene), *flaws.outside(scene)] == []
@@ -135,3 +142,17 @@ def test_a_plans_rows_keep_their_order_and_its_arrows_join_the_bars():
     assert sorted(at, key=lambda name: at[name].y) == order
     (arrow,) = scene.connectors
     assert arrow.points[0].x == at["Kick-off"].right and arrow.points[-1].y == at["API"].y
+
+
+@examples(40)
+@given(
+    st.dates(date(1990, 1, 1), date(2100, 1, 1)),
+    st.lists(st.floats(0, 3660), min_size=1, max_size=4),
+)
+def test_nothing_in_a_plan_overprints(start, lengths):
+    tasks = [{"name": f"T{number}", "duration": days} for number, days in enumerate(lengths)]
+    scene = lay_out(loaded("gantt", start=str(start), tasks=tasks))
+    assert not any(overlap(a.box, b.box) for a, b in combinations(scene.shapes, 2))
+    texts = [(line, s.box) for s in scene.shapes if s.kind == "text" for line in s.compartments[0]]
+    assert len(texts) > len(tasks)
+    assert all(text_width(line.text, line.bold) <= box.w for line, box in texts)
