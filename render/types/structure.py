@@ -1,5 +1,8 @@
 """The graph of an architecture, component, deployment, package or C4 diagram."""
 
+from collections import defaultdict
+from itertools import product
+
 from diagram.core.base import Colour
 from diagram.types.architecture.levels import at_its_level
 from diagram.types.architecture.model import (
@@ -95,6 +98,7 @@ def structure_graph(diagram: Structure) -> Graph:
     follow_direction(edges, diagram)
     share_trunks(edge for edge in edges if edge.pull == "parent")
     graph = Graph("net", forward_side(diagram), list(nodes.values()), edges)
+    graph.companions = _across_ports(edges)
     add_notes(graph, diagram)
     return graph
 
@@ -206,3 +210,13 @@ def _leave_sockets_empty(edges: list[Edge]) -> None:
         required -= {edge.source} if edge.heads[1] == "socket" else {*edge.ends}
     for node in required:
         node.figure = "gap"
+
+
+def _across_ports(edges: list[Edge]) -> list[tuple[Node, Node]]:
+    """What a port joins, inside and outside, so that both stand near it."""
+    sides: dict[tuple[Node, str], tuple[list[Node], list[Node]]] = defaultdict(lambda: ([], []))
+    for edge, end in product(edges, (0, 1)):
+        owner, other = edge.ends[end], edge.ends[1 - end]
+        if edge.ports[end] and other is not owner:
+            sides[owner, edge.ports[end]][owner in other.lineage()].append(other)
+    return [(outer[0], inner[0]) for outer, inner in sides.values() if outer and inner]

@@ -188,7 +188,7 @@ def render(
 
     async def run() -> None:
         # The drawing process loads while this one does, which takes longer than most diagrams.
-        children = ChildPool(1, quiet=True)
+        children = ChildPool(len(files), quiet=True)
         await children.start_with("render.api", "render.formats.source", "render.engines.local")
         try:
             from umlbot.cli.render_files import render_files

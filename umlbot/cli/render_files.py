@@ -1,7 +1,10 @@
 """`umlbot render`: each file's diagrams, written to a folder."""
 
-from collections.abc import Sequence
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from bot.config.settings import Settings
 from diagram.core.notice import UserError
@@ -11,6 +14,10 @@ from render.engines.finding import Source
 from umlbot.output import numbered, report, write_result
 from umlbot.rendering import NO_PICTURE, lacks_picture, open_drawer, render_all
 from umlbot.result import Result, UmlbotError
+
+# In files. Starting a process takes as long as drawing this many.
+_WORTH_MORE_PROCESSES = 8
+T = TypeVar("T")
 
 
 async def render_files(
@@ -27,17 +34,19 @@ async def render_files(
     """One file or diagram that fails does not stop the others."""
     spared, stems, failures = list(files), set[str](), []
     async with open_drawer(settings, children) as drawer:
-        for file in files:
-            results: Sequence[Result | UserError]
+
+        async def draw(file: Path) -> Sequence[Result | UserError]:
             try:
                 decoded = read_text(file, settings.reading_limits)
                 for notice in decoded.notices:
                     report(str(notice))
-                results = await render_all(
-                    drawer, Source(decoded.text, type_, theme, engine), file.name, formats, scale
-                )
+                source = Source(decoded.text, type_, theme, engine)
+                return await render_all(drawer, source, file.name, formats, scale)
             except UserError as error:
-                results = [error]
+                return [error]
+
+        at_once = settings.render_processes if len(files) >= _WORTH_MORE_PROCESSES else 1
+        async for file, results in _in_order(draw, files, at_once):
             for result in results:
                 if isinstance(result, UserError):
                     named = str(result).startswith(str(file))
@@ -50,3 +59,17 @@ async def render_files(
                     failures.append(f"{file}: {NO_PICTURE}")
     if failures:
         raise UmlbotError("\n".join(failures))
+
+
+async def _in_order(
+    work: Callable[[Path], Awaitable[T]], files: Sequence[Path], at_once: int
+) -> AsyncIterator[tuple[Path, T]]:
+    slots = asyncio.Semaphore(at_once)
+
+    async def limited(file: Path) -> T:
+        async with slots:
+            return await work(file)
+
+    tasks = deque(asyncio.create_task(limited(file)) for file in files)
+    for file in files:
+        yield file, await tasks.popleft()

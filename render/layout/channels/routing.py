@@ -110,6 +110,8 @@ class _Router:
         dx, dy = (abs(self.lattice.line(a, axis) - self.lattice.line(b, axis)) for axis in (0, 1))
         is_tie = any(node.kind == "junction" and node.id != edge.id for node in edge.ends)
         late = edge.source is edge.target or edge.pull == "return" or is_tie
+        # A port stands where its line from outside wants it.
+        late |= any(edge.ports[e] and edge.ends[e] in edge.ends[1 - e].lineage() for e in (0, 1))
         return late, edge.pull != "parent", dx + dy + (3 if dx and dy else 0)
 
     def add(self, edge: Edge) -> None:
