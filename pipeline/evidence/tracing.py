@@ -8,6 +8,7 @@ from diagram.core.naming import listed, shown_names
 from diagram.core.notice import Notice
 from diagram.summary import describe
 from diagram.types import Diagram
+from diagram.types.classes.model import Constraint
 from pipeline.evidence.finding import Finder, ends_of
 from pipeline.evidence.quotes import UNVERIFIED
 from pipeline.evidence.sentences import LONGEST_PASSAGE, Sentence, Sentences
@@ -32,6 +33,9 @@ def traced(diagram: Diagram, source: Sentences) -> Diagram:
         for item in sorted(items, key=lambda item: bool(ends_of(item))):
             if not (item.evidence or item.suggested):
                 _add(item, finder.passage_for(item))
+    # A constraint is stated where its associations are.
+    for rule in (item for item in items if isinstance(item, Constraint) and not item.evidence):
+        rule.evidence = [*next(item for item in items if item.id == rule.targets[0]).evidence]
     return diagram
 
 

@@ -5,19 +5,14 @@ import json
 import re
 from datetime import date
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 from diagram.core.notice import Notice
 from render.engines.base import Engine, SourceError, UnfitError
-from render.engines.catalogue import needs_dark_page
-from render.engines.svg.cleaning import clean
-from render.engines.svg.files import write_files
 from render.engines.svg.labels import LINE_HEIGHT, wrapped
 from render.engines.svg.lettering import Font, Span
 from render.engines.versions import package_version
 from render.formats.mermaid.read_classes import with_angles
-from render.options import Rendered, RenderOptions
 
 # A mind map's deeper lines get a negative width, and a Gantt chart's grid is as black as its text.
 _CORRECTIONS = (
@@ -26,13 +21,6 @@ _CORRECTIONS = (
     ".grid .tick line { stroke: #c9cfd9 } .grid .tick text { font-size: 12px }"
 )
 _FONT = "Inter, sans-serif"
-
-
-def draw_mermaid(source: str, options: RenderOptions, theme: str | None = None) -> Rendered:
-    """The SVG, PNG, JPEG and PDF among `options.formats`. Raises `UserError`."""
-    engine = Merman() if find_spec("merman") else Mermaidx()
-    svg = engine.svg(source, "mermaid", theme)
-    return write_files(clean(svg, dark=needs_dark_page(source, theme)), options)
 
 
 def _configuration(theme: str | None) -> dict[str, Any]:

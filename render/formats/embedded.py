@@ -14,10 +14,16 @@ from diagram.core.edits import Remove, apply_edits
 from diagram.core.linking import link
 from diagram.core.notice import Notice, UserError
 from diagram.io.files import dump_diagram, load_diagram
-from diagram.types import SPECS, Diagram
-from render.scene import TITLE_ID
+from diagram.types import CORE_TYPES, SPECS, Diagram
+from render.geometry import overlap
+from render.scene import TITLE_ID, Rect
 
-_TEXT_FIELDS = ("name", "label", "text", "type", "technology", "description", "class_name", "owner")
+_TEXT_FIELDS = (
+    "name", "label", "text", "type", "technology", "description", "class_name", "owner",
+    "trigger", "guard", "effect",
+)  # fmt: skip
+# In the core types these say more than a name does, and the drawing's own reader knows what.
+_NOTATION = set("«»<>()[]{}/:=,")
 # In these, a place is a time.
 _UNMOVABLE = ("gantt", "sequence")
 _LONGEST_TEXT = 5000
@@ -27,10 +33,10 @@ class Drawn(BaseModel):
     """A shape or a line of the file."""
 
     text: str = ""
-    # What may not change: its figure, or a line's heads and what its ends stick to.
+    # What may not change: its figure and its type faces, a line's heads and what they stick to.
     build: list[str] = []
-    # A shape's left, top and width.
-    place: tuple[int, int, int] | None = None
+    # A shape's left, top, width and height.
+    place: tuple[int, int, int, int] | None = None
     fill: Colour | None = None
 
 
@@ -84,8 +90,8 @@ def _followed(
             return None
         elif old.place and (place := now[id_].place):
             steps[id_] = tuple(new - earlier for new, earlier in zip(place, old.place, strict=True))
-    is_moved = len(set(steps.values())) > 1 or any(step[2] for step in steps.values())
-    if is_moved and diagram.type in _UNMOVABLE:
+    is_moved = len(set(steps.values())) > 1 or any(any(step[2:]) for step in steps.values())
+    if is_moved and (diagram.type in _UNMOVABLE or _holders(was, items) != _holders(now, items)):
         return None
     if is_moved:
         diagram.layout.pinned = diagram.layout.previous = [
@@ -94,6 +100,19 @@ def _followed(
             if (step := steps.get(at.element))
         ]
     return diagram
+
+
+def _holders(drawn: Mapping[str, Drawn], items: Mapping[str, Item]) -> set[tuple[str, str]]:
+    """Each container with each shape in it."""
+    boxes = {id_: Rect(*each.place) for id_, each in drawn.items() if each.place and id_ in items}
+    return {
+        (outer, inner)
+        for outer, box in boxes.items()
+        if getattr(items[outer], "is_container", False)
+        or getattr(items[outer], "kind", "") == "state"
+        for inner, other in boxes.items()
+        if other.w * other.h < box.w * box.h and overlap(box, Rect(*other.centre, 1, 1))
+    }
 
 
 def _take_over(diagram: Diagram, item: Item | None, id_: str, old: Drawn, new: Drawn) -> bool:
@@ -109,9 +128,13 @@ def _take_over(diagram: Diagram, item: Item | None, id_: str, old: Drawn, new: D
         diagram.title = " ".join(new.text.split())
         return True
     readings = list(_retypings(item, old.text, new.text)) if item else []
-    if len(readings) == 1:
-        setattr(*readings[0])
-    return len(readings) == 1
+    is_notation = diagram.type in CORE_TYPES and any(
+        new.text.count(c) != old.text.count(c) for c in _NOTATION
+    )
+    if len(readings) != 1 or is_notation:
+        return False
+    setattr(*readings[0])
+    return True
 
 
 def _retypings(item: Item, old: str, new: str) -> Iterator[tuple[Part, str, str]]:
@@ -119,8 +142,8 @@ def _retypings(item: Item, old: str, new: str) -> Iterator[tuple[Part, str, str]
     if old.count("\n") != new.count("\n") or len(old) > _LONGEST_TEXT:
         return
     for part in item.parts():
-        for field in _TEXT_FIELDS:
-            words = r"\s+".join(map(re.escape, str(getattr(part, field, "")).split()))
+        for field in (field for field in _TEXT_FIELDS if field in type(part).model_fields):
+            words = r"\s+".join(map(re.escape, str(getattr(part, field)).split()))
             for found in re.finditer(rf"(?<!\w){words}(?!\w)", old) if words else ():
                 before, after = old[: found.start()], old[found.end() :]
                 value = " ".join(new[len(before) : len(new) - len(after)].split())

@@ -46,7 +46,7 @@ class Connection(Link):
 
     joins = (Service, Group)
     kind: ConnectionKind = "call"
-    label: str = Field("", description="What passes, or the protocol, in a few words.")
+    label: str = Field("", description="A few words on the line.")
     technology: str = Field("", description="The protocol, if it was named.")
     stereotype: str = ""
     two_way: bool = False

@@ -33,15 +33,12 @@ _NAMES: dict[Kind, dict[str, tuple[str, ...]]] = {
         "id": (
             "issuekey|vorgangsschlüssel",
             f"(?:task|vorgangs|aufgaben)?(?:{_ID})",
-            "wbs|psp",
+            "wbs|psp|outline(?:number|no)|gliederungsnummer",
         ),
         "outline": ("outline(?:number|no)?|wbs|psp(?:code)?|gliederung(?:snummer)?",),
         "level": ("outlinelevel|gliederungsebene",),
-        "parent": (
-            "parentkey|epiclink",
-            "parent(?:summary|task)|übergeordnete[rs]?(?:vorgang|aufgabe)",
-            "parent(?:id)?|übergeordnet",
-        ),
+        "parent": ("parentkey|epiclink", "parent(?:id)?|übergeordnet"),
+        "parent_name": ("parent(?:summary|task)|übergeordnete[rs]?(?:vorgang|aufgabe)",),
         # Jira names a parent by this, and all else by the key.
         "serial": ("issueid|vorgangsid",),
         "start": (f"{_PLANNED}(?:starts?|begins?|beginn|anfangs?){_DAY}", "from|von|ab"),
@@ -65,9 +62,9 @@ _NAMES: dict[Kind, dict[str, tuple[str, ...]]] = {
         ),
         "owner": (_OWNER, "members"),
         "progress": (
-            "progress|completion|percent|(?:percent)?(?:completed?|done)"
-            "|fortschritt|erledigt|abgeschlossen",
+            "progress|percent|(?:percent)?(?:completed?|done)|fortschritt|erledigt|abgeschlossen",
             "status|state|stand",
+            "completion",
         ),
         "milestone": ("(?:is)?milestone|meilenstein",),
     },

@@ -46,6 +46,7 @@ _MEANINGS = {
     "outline": Notice("outline number"),
     "level": Notice("outline level"),
     "parent": Notice("part of"),
+    "parent_name": Notice("part of"),
     "start": Notice("start"),
     "end": Notice("last day"),
     "duration": Notice("duration"),

@@ -9,7 +9,7 @@ from diagram.core.notice import Notice, UserError
 from diagram.types.gantt.model import MAX_DURATION, Dependency, GanttDiagram, Section, Task
 from pipeline.intake.tables.columns import Record, Table
 from pipeline.intake.tables.dates import Order, read_date, shown_order, with_year_first
-from pipeline.intake.tables.outline import between_tasks, parent_rows, with_usable_ids
+from pipeline.intake.tables.outline import Outline, parent_rows, with_usable_ids
 from pipeline.intake.tables.references import Directory, cycle_in, is_nothing, item_id
 
 _NUMBER = r"\d{1,9}(?:[.,]\d*)?(?:e[+-]?\d\d?)?|[.,]\d+"
@@ -60,30 +60,26 @@ def gantt_chart(table: Table, stated: Order | None) -> tuple[GanttDiagram, list[
     tasks = {record.row: reader.task(record, directory.id_of(record.row)) for record in records}
     earlier = {record.row: reader.predecessors(record, directory) for record in records}
     parents = parent_rows(records, directory)
-    # A row that those under it wait for is work of its own.
-    tasks_too = {parent for row, parent in parents.items() if parent in earlier[row]}
-    parents = {row: parent for row, parent in parents.items() if parent not in tasks_too}
     nesting = cycle_in({row: [parent] for row, parent in parents.items()}, names)
-    earlier = earlier if nesting else between_tasks(earlier, parents)
+    outline = Outline(tasks, earlier, {} if nesting else parents)
+    tasks, earlier = outline.tasks, outline.earlier
     if faults := [*reader.faults, *directory.faults, *nesting, *cycle_in(earlier, names)]:
         raise UserError(*faults)
     sections: dict[str, Section] = {}
+    holders = {row: item_id("summary", directory.id_of(row)) for row in parents.values()}
     for record in records:
-        task = tasks[record.row]
-        if record.row in parents:
-            task.section = directory.id_of(parents[record.row])
-        # A parent with no row of its own, such as an epic that was not exported.
-        elif name := record["section"] or (
-            "" if is_nothing(record["parent"]) else record["parent"]
-        ):
-            task.section = item_id("section", name)
-            sections.setdefault(task.section, Section(id=task.section, name=name))
-        if record.row not in earlier:
-            sections[task.id] = Section(id=task.id, name=task.name, parent=task.section)
+        home = holders[parents[record.row]] if record.row in parents else None
+        if not home and (name := _section_name(record)):
+            home = item_id("section", name)
+            sections.setdefault(home, Section(id=home, name=name))
+        if own := holders.get(record.row):
+            sections[own] = Section(id=own, name=record["task"], parent=home)
+        if record.row in tasks:
+            tasks[record.row].section = own or home
     chart = GanttDiagram(
         working_days=reader.working_days,
         sections=list(sections.values()),
-        tasks=[tasks[row] for row in earlier],
+        tasks=list(tasks.values()),
         dependencies=[
             Dependency(source=directory.id_of(source), target=directory.id_of(row))
             for row, sources in earlier.items()
@@ -91,7 +87,7 @@ def gantt_chart(table: Table, stated: Order | None) -> tuple[GanttDiagram, list[
         ],
     )
     notices = reader.notices()
-    if summaries := sorted(set(parents.values())):
+    if summaries := sorted(outline.summaries):
         notices.append(
             Notice(
                 "These rows sum up others, and take their dates from them: {rows}.",
@@ -99,6 +95,12 @@ def gantt_chart(table: Table, stated: Order | None) -> tuple[GanttDiagram, list[
             )
         )
     return chart, notices
+
+
+def _section_name(record: Record) -> str:
+    """That may be a parent with no row of its own, such as an epic that was not exported."""
+    names = (record[column] for column in ("parent_name", "parent"))
+    return record["section"] or next((n for n in names if not (is_nothing(n) or n.isdecimal())), "")
 
 
 def _order_of(table: Table) -> Order:

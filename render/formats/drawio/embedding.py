@@ -8,7 +8,7 @@ from diagram.core.notice import Notice
 from diagram.types import Diagram
 from render.formats.drawio.document import OWNER, Document
 from render.formats.drawio.lines import heads, is_dashed
-from render.formats.drawio.parsing import DATA, MAX_CELLS, Cell, Page, read_page
+from render.formats.drawio.parsing import DATA, MAX_CELLS, Cell, Page, number, read_page
 from render.formats.embedded import Drawn, embedded, recovered
 from render.formats.textual.colours import nearest_colour
 from render.formats.uxf.document import xml_text
@@ -33,17 +33,22 @@ def _id(cell: Cell) -> str:
 
 def _drawn(page: Page) -> dict[str, Drawn]:
     found: dict[str, Drawn] = {}
+    is_sequence = any(shape.shape == "umlLifeline" for shape in page.shapes)
     for cell in (*(shape for shape in page.shapes if shape.whole() is shape), *page.lines):
-        parts = (child for child in cell.children if cell.is_line or child.whole() is cell)
-        drawn = Drawn(text="\n".join(line for part in (cell, *parts) for line in part.lines))
+        parts = [cell, *(c for c in cell.children if cell.is_line or c.whole() is cell)]
+        drawn = Drawn(text="\n".join(line for part in parts for line in part.lines))
         if cell.is_line:
             ends = (_id(end) if end else "" for end in cell.ends)
-            drawn.build = [*heads(cell), str(is_dashed(cell)), *ends]
-            if cell.ends[0] and cell.ends[0].shape == "umlLifeline":
-                drawn.build += [cell.style.get("exitY", ""), cell.style.get("entryY", "")]
+            sides = "".join(str(int(label.along < 0)) for label in cell.children)
+            drawn.build = [*heads(cell), str(is_dashed(cell)), *ends, sides]
+            if is_sequence:
+                heights = (str(round(bend.y)) for bend in cell.bends)
+                drawn.build += [cell.style.get("exitY", ""), cell.style.get("entryY", ""), *heights]
         else:
-            drawn.build = [cell.shape]
-            drawn.place = round(cell.box.x), round(cell.box.y), round(cell.box.w)
+            # Italics and underlines have a meaning, and bold has none.
+            faces = "".join(str(int(number(p.style.get("fontStyle"))) & 6) for p in parts)
+            x, y, w, h = map(round, cell.box)
+            drawn.build, drawn.place = [cell.shape, faces], (x, y, w, h)
             drawn.fill = nearest_colour(cell.style.get("fillColor", ""))
         # A copy has the mark of its original.
         found[f"#{cell.id}" if _id(cell) in found else _id(cell)] = drawn

@@ -112,7 +112,7 @@ def _text_fits(element: UxfElement) -> bool:
     texts = [line for line in shown if line != "--"]
     height = _LINE_STEP * len(texts) + _PADDING * (len(shown) - len(texts))
     width = max(map(_shown_width, texts), default=0) + _PADDING
-    return width <= element.box.w and height <= element.box.h
+    return not any(texts) or (width <= element.box.w and height <= element.box.h)
 
 
 def _shown_width(line: str) -> float:

@@ -62,13 +62,14 @@ def _drawn(elements: Sequence[UxfElement]) -> dict[str, Drawn]:
         return min(((box.area, box.element.id) for box in stuck), default=(0, ""))[1]
 
     def drawn(element: UxfElement) -> Drawn:
-        panel, (x, y, w, _) = Panel(element), map(round, element.box)
-        labels = (text for key in ("m1", "r1", "m2", "r2") for text in panel.label(key))
-        text, points = "\n".join((panel.text, *labels)), element.points
-        if points:
+        panel, (x, y, w, h) = Panel(element), map(round, element.box)
+        keys = [key for key in ("m1", "r1", "m2", "r2") if panel.label(key)]
+        text = "\n".join((panel.text, *(line for key in keys for line in panel.label(key))))
+        faces = "".join(str(row.line.italic + 2 * row.line.underline) for row in panel.rows)
+        if points := element.points:
             ends = holder(points[0]), holder(points[-1])
-            return Drawn(text=text, build=[panel.settings.get("lt", ""), *ends])
-        fill = nearest_fill(panel.settings)
-        return Drawn(text=text, build=[element.kind], place=(x, y, w), fill=fill)
+            return Drawn(text=text, build=[panel.settings.get("lt", ""), *ends, *keys])
+        build = [element.kind, panel.settings.get("symbol", ""), faces.rstrip("0")]
+        return Drawn(text=text, build=build, place=(x, y, w, h), fill=nearest_fill(panel.settings))
 
     return {element.id: drawn(element) for element in elements}

@@ -257,10 +257,11 @@ def test_a_markdown_table_goes_on_after_an_empty_line():
     ids=["Jira", "Trello", "MS Project", "numbered columns"],
 )
 def test_exports_of_planning_tools(export, links):
-    chart = plan(export)
-    assert [task.name for task in chart.tasks] == ["A", "B", "C"]
+    chart = read(export).diagram
+    names = {task.id: task.name for task in chart.tasks}
+    assert [*names.values()] == ["A", "B", "C"]
     assert (chart.tasks[0].start, chart.tasks[0].end) == (date(2027, 3, 1), date(2027, 3, 5))
-    assert [d.source + d.target for d in chart.dependencies] == links
+    assert [names[d.source] + names[d.target] for d in chart.dependencies] == links
     assert ("their own dates: 3, 4." in said(export)) == ("1SS" in export)
 
 
@@ -450,3 +451,46 @@ def test_summary_rows_become_sections_and_pass_their_dependencies_on(table):
 
 def test_rows_that_are_parts_of_each_other_are_refused():
     assert "circle" in fault("Task,Days,Parent\nA,1,B\nB,1,A", "gantt")
+
+
+def spans(table):
+    chart = read(table, "gantt").diagram
+    times = schedule(chart)
+    return [f"{t.name} {times[t.id].start:%m-%d} {times[t.id].last_day:%m-%d}" for t in chart.tasks]
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        (
+            "Issue id,Summary,Parent id,Start date,Due date\n1,Kick,9,2027-01-01,2027-01-05\n"
+            "2,Story,,2027-03-01,2027-03-20\n3,Sub,2,,",
+            ["Kick 01-01 01-05", "Story 03-01 03-20", "Sub 03-01 03-01"],
+        ),
+        ("WBS,Name,Start,Days\n1,Build,2027-06-01,\n1.1,A,,2", ["A 06-01 06-02"]),
+        (
+            "Outline Number,Name,Start,Days,Predecessors\n1,P,2027-03-01,,\n1.1,A,,2,\n"
+            "2,B,2027-04-01,3,\n3,C,,2,2",
+            ["A 03-01 03-02", "B 04-01 04-03", "C 04-04 04-05"],
+        ),
+        (
+            "ID,Name,Parent,Start,Days,After\n1,Story,,,5,2\n2,Sub,1,2027-03-01,1,",
+            ["Story 03-02 03-06", "Sub 03-01 03-01"],
+        ),
+        (
+            "ID,Name,Start,Days\n2,A,2027-03-01,20\n2.5,B,2027-04-01,1",
+            ["A 03-01 03-20", "B 04-01 04-01"],
+        ),
+    ],
+    ids=["undated subtask", "start of a phase", "outline as ids", "waits for its part", "id 2.5"],
+)
+def test_no_date_of_a_parent_row_is_lost(table, expected):
+    assert spans(table) == expected
+
+
+def test_two_large_phases_meet_in_one_milestone():
+    rows = [f"{phase}.{n},T{phase}-{n},{n}," for phase in (1, 2) for n in range(1, 11)]
+    table = "\n".join(["WBS,Name,Days,After", "1,One,,", *rows[:10], "2,Two,,1", *rows[10:]])
+    chart = read(table, "gantt").diagram
+    assert [task.name for task in chart.tasks if task.milestone] == ["One"]
+    assert len(chart.dependencies) == 20

@@ -101,3 +101,32 @@ def test_a_new_shape_is_never_lost():
     now, _, warnings = back(sample("c4"), "drawio", lambda text: text.replace("</root>", shape))
     assert "Quokka" in [each.name for each in now.elements()]
     assert "cannot follow" in str(warnings[0])
+
+
+def test_a_retyped_transition_is_taken_over():
+    diagram = sample("state")
+    trigger = next(
+        t.trigger for t in diagram.transitions if t.trigger and not (t.guard or t.effect)
+    )
+    now, _, warnings = back(diagram, "drawio", retyping(trigger, "quokka"))
+    assert "quokka" in [each.trigger for each in now.transitions] and warnings == ()
+
+
+def dragged_away(text):
+    return re.sub(r'(value="Web".*?<mxGeometry x=")\d+', r"\g<1>2000", text, count=1, flags=re.S)
+
+
+@pytest.mark.parametrize(
+    ("rows", "format_", "edit"),
+    [
+        ("node Alpha {\nartifact Web\n}", "drawio", dragged_away),
+        ("class Item", "drawio", retyping("Item", "«interface» Item")),
+        ("class Item", "drawio", lambda text: text.replace("fontStyle=1", "fontStyle=3")),
+        ("[Web] --> [Api]", "uxf", lambda text: text.replace("=component", "=artifact", 1)),
+    ],
+    ids=["out of its node", "a stereotype", "italics", "another symbol"],
+)
+def test_an_edit_with_a_meaning_is_never_ignored(rows, format_, edit):
+    diagram = read_source(f"@startuml\n{rows}\n@enduml")[0].diagram
+    _, changed, warnings = back(diagram, format_, edit)
+    assert changed and "cannot follow" in str(warnings[0])
