@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _LARGEST_ANSWER = 20_000_000
 _REASON_LENGTH = 300
+_ONLY_OURS = ("drawio", "xmi")
 # Earlier versions run code from TikZ source, and read files through BPMN, Mermaid and Vega.
 _OLDEST_KROKI = (0, 32, 1)
 _HEALTH_SECONDS = 300
@@ -52,7 +53,8 @@ class Server(ABC):
 
     @property
     def types(self) -> tuple[str, ...]:
-        return tuple(t.name for t in source_types().values() if self.language in ("", t.language))
+        known = (t for t in source_types().values() if t.name not in _ONLY_OURS)
+        return tuple(t.name for t in known if self.language in ("", t.language))
 
     @abstractmethod
     async def svg(self, source: str, type_: str, theme: str | None) -> str: ...

@@ -144,6 +144,21 @@ async def test_render_scales_and_takes_what_it_wrote(umlbot):
 
 
 @pytest.mark.slow
+async def test_a_piped_block_of_source_is_one_message(umlbot):
+    lines = "@startuml\nclass Hive\nclass Bee\n@enduml\nrename Bee to Drone\n"
+    done = await umlbot("chat", "--out", "out", stdin=lines)
+    assert done.code == 0 and "Bee → Drone" in done.out
+
+
+async def test_a_batch_is_written_in_its_order_though_one_file_fails(umlbot):
+    names = [f"d{number}.puml" for number in range(9)]
+    for number, name in enumerate(names[1:]):
+        Path(name).write_text(f"class C{number}")
+    done = await umlbot("render", *names, "--out", "out", "--format", "json")
+    assert done.code == 1 and "d0.puml" in done.err
+    assert done.out.split() == [f"out/d{number}.json" for number in range(1, 9)]
+
+
 async def test_chat_reads_piped_lines_one_per_turn_and_goes_on_next_time(umlbot):
     lines = f"/uml classdiagram {LIBRARY.requirements}\n{LIBRARY.feedback}\nok\n"
     done = await umlbot("chat", "--out", "out", stdin=lines, PYTHONIOENCODING="ascii")

@@ -116,10 +116,13 @@ async def test_who_draws_uml(renderer, renderer_with):
     assert (await renderer.render(Source(CLASSES))).engine == "umlbot"
     assert (await renderer.render(Source(CLASSES, engine="native"))).engine == "plantuml"
     assert (await renderer.render(Source(CLASSES, theme="plain"))).engine == "plantuml"
-    partial = await renderer.render(Source(STYLED), ("png", "uxf"))
+    styled = await renderer.render(Source(STYLED))
+    assert styled.engine == "umlbot" and "skinparam" in said(styled.warnings)
+    lossy = Source("@startuml\nheader Draft\nclass A\n@enduml")
+    partial = await renderer.render(lossy, ("png", "uxf"))
     assert (partial.engine, list(partial.files)) == ("plantuml", ["png", "uxf"])
-    without = await renderer_with(off=("plantuml",)).render(Source(STYLED))
-    assert without.engine == "umlbot" and "skinparam" in said(without.warnings)
+    without = await renderer_with(off=("plantuml",)).render(lossy)
+    assert without.engine == "umlbot" and "header" in said(without.warnings)
 
 
 async def test_plantuml_stays_warm_through_errors(renderer):
@@ -128,7 +131,7 @@ async def test_plantuml_stays_warm_through_errors(renderer):
     def javas():
         return {p.pid for p in psutil.Process().children(recursive=True) if p.name() == "java"}
 
-    await renderer.render(Source("[First] --> [B]", "component"))
+    await renderer.render(Source("[First] --> [B]", "component", engine="native"))
     before = javas()
     for bad in (
         "[A] -> ->",
@@ -136,7 +139,7 @@ async def test_plantuml_stays_warm_through_errors(renderer):
         "@startuml\n@enduml",
     ):
         assert not (await renderer.validate(Source(bad, "component"))).valid
-    drawn = await renderer.render(Source("[Zwölf] --> [B]", "component"), ("svg",))
+    drawn = await renderer.render(Source("[Zwölf] --> [B]", "component", engine="native"), ("svg",))
     assert "Zwölf" in words_in(drawn.files["svg"])
     assert before and javas() == before
 
@@ -177,7 +180,7 @@ async def test_a_missing_engine_says_how_to_get_it(renderer_with):
     with pytest.raises(NotDrawnError, match=r"d2: .*UMLBOT_ENGINES_OFF.*kroki: .*UMLBOT_KROKI_URL"):
         await renderer.render(Source("a -> b", "d2"))
     types = {info.name: info for info in await renderer.engines.types()}
-    assert len(types) == 37
+    assert len(types) == 39
     assert types["mermaid"].available and not types["d2"].available
     assert "UMLBOT_KROKI_URL" in str(types["tikz"].how_to_enable)
     with pytest.raises(UserError, match=r"UMLBOT_ENGINES_OFF is wrong.*plantuml"):
@@ -203,8 +206,12 @@ async def test_other_peoples_malformed_source_is_drawn_or_gets_its_line(renderer
 async def test_plantuml_never_answers_with_the_picture_of_another_request(renderer):
     need("plantuml")
     with pytest.raises(NotDrawnError, match="one diagram"):
-        await renderer.render(Source("[A]\r@enduml\r@startuml\r[Secret]", "component"))
-    drawn = await renderer.render(Source("[Mine] --> [B] : C:\\", "component"), ("svg",))
+        await renderer.render(
+            Source("[A]\r@enduml\r@startuml\r[Secret]", "component", engine="native")
+        )
+    drawn = await renderer.render(
+        Source("[Mine] --> [B] : C:\\", "component", engine="native"), ("svg",)
+    )
     assert "Mine" in words_in(drawn.files["svg"])
     with pytest.raises(NotDrawnError, match="not supported"):
         await renderer.render(Source("@startnothing\nx", "component"))

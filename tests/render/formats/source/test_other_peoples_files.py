@@ -5,7 +5,6 @@ from collections import Counter
 
 import pytest
 
-from diagram.core.notice import UserError
 from diagram.types.classes.model import ClassDiagram
 from diagram.types.sequence.model import Fragment, Message
 from pipeline.text.source import source_in
@@ -130,17 +129,14 @@ def test_activity_references_survive_plantuml_but_for_their_merges(shared):
         nodes = {node.id: (node.kind, node.name) for node in diagram.nodes}
         return Counter((nodes[a], guard, nodes[b]) for a, b, guard in without_merges(diagram)[1])
 
-    paths, refusals = sorted(shared.glob("data/activity/*/reference.puml")), []
+    paths, warnings = sorted(shared.glob("data/activity/*/reference.puml")), []
     for path in paths:
-        try:
-            (diagram,) = read(path)
-        except UserError as error:
-            refusals.append(str(error))
-            continue
-        (again,) = read_source(write_plantuml(diagram).text)
-        assert flows(again.diagram) == flows(diagram), path
+        (imported,) = read_source(path.read_text("utf-8"))
+        warnings += map(str, imported.warnings)
+        (again,) = read_source(write_plantuml(imported.diagram).text)
+        assert flows(again.diagram) == flows(imported.diagram), path
     # One of them lacks an `endif`.
-    assert len(paths) == 24 and len(refusals) == 1 and "never closed" in refusals[0]
+    assert len(paths) == 24 and sum("never closed" in text for text in warnings) == 1
 
 
 def test_mermaid_files_survive_mermaid(shared):
