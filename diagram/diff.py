@@ -10,6 +10,7 @@ from diagram.core.naming import Names, Text, detailed, shown_names
 from diagram.core.notice import Notice
 from diagram.summary import describe
 from diagram.types import SPECS, Diagram
+from diagram.types.architecture.model import Group, Service
 from diagram.types.classes.edits import member_name
 from diagram.types.classes.model import Attribute, Method, UmlClass
 from diagram.types.classes.notation import attribute_text, method_text
@@ -96,7 +97,8 @@ def _comparable(diagram: Diagram) -> dict[str, Any]:
 
 
 def _by_id(diagram: Diagram) -> dict[tuple[type, str], Item]:
-    return {(type(item), item.id): item for item in diagram.items()}
+    """A service that is opened up into a group is still the same thing."""
+    return {(Service if isinstance(i, Group) else type(i), i.id): i for i in diagram.items()}
 
 
 def _own(item: Item) -> dict[str, Any]:

@@ -161,10 +161,12 @@ class Label:
     @property
     def shown(self) -> tuple[str, ...]:
         """The lines with the reading triangle."""
+        if not self.pointer:
+            return self.lines
         *others, last = self.lines
         if self.pointer == "<":
             return (f"◀ {self.lines[0]}", *self.lines[1:])
-        return (*others, last + {">": " ▶", "^": " ▲", "v": " ▼", "": ""}[self.pointer])
+        return (*others, last + {">": " ▶", "^": " ▲", "v": " ▼"}[self.pointer])
 
 
 @dataclass(frozen=True)

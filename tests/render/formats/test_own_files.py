@@ -1,16 +1,23 @@
 """Our UMLet and draw.io files come back as the diagram that they were, with what was edited."""
 
 import re
+from typing import get_args
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from diagram.core.linking import link
 from diagram.diff import changes
 from diagram.types import DRAFTED, FURTHER_TYPES
+from diagram.types.architecture.model import ConnectionKind, GroupKind, ServiceKind
+from render.api import render
 from render.formats.source import read_source
-from tests.diagram.helpers import sample
-from tests.render.drawing_helpers import file_of, outside_faults
+from render.options import RenderOptions
+from tests.diagram.helpers import loaded, sample
+from tests.render.drawing_helpers import file_of, outside_faults, texts
+from tests.strategies import examples
 
 formats = pytest.mark.parametrize("format_", ["uxf", "drawio"])
 
@@ -130,3 +137,37 @@ def test_an_edit_with_a_meaning_is_never_ignored(rows, format_, edit):
     diagram = read_source(f"@startuml\n{rows}\n@enduml")[0].diagram
     _, changed, warnings = back(diagram, format_, edit)
     assert changed and "cannot follow" in str(warnings[0])
+
+
+@st.composite
+def structures(draw):
+    ids = [f"e{number}" for number in range(draw(st.integers(1, 6)))]
+    count, port = draw(st.integers(0, len(ids))), st.sampled_from(("", "", "p", "q"))
+
+    def element(id_, kinds, holder, holders):
+        fields = {
+            "id": id_,
+            "name": draw(texts).strip() or "A",
+            "kind": draw(st.sampled_from(get_args(kinds))),
+        }
+        return fields | {holder: draw(st.sampled_from([None, *holders]))}
+
+    ends = dict.fromkeys(("source", "target"), st.sampled_from(ids))
+    looks = {"kind": st.sampled_from(get_args(ConnectionKind)), "label": texts}
+    line = st.fixed_dictionaries(ends | looks | {"source_port": port, "target_port": port})
+    return loaded(
+        draw(st.sampled_from(("architecture", "component", "deployment", "package", "c4"))),
+        groups=[element(id_, GroupKind, "parent", ids[:n]) for n, id_ in enumerate(ids[:count])],
+        services=[element(id_, ServiceKind, "group", ids[:count]) for id_ in ids[count:]],
+        connections=draw(st.lists(line, max_size=7)),
+    )
+
+
+@examples(25)
+@given(structures())
+def test_any_structure_draws_and_comes_back(diagram):
+    rendered = render(diagram, RenderOptions(("svg", "uxf", "drawio")))
+    assert rendered.uxf_faults == ()
+    for format_ in ("uxf", "drawio"):
+        (imported,) = read_source(rendered.files[format_].decode())
+        assert (changes(diagram, imported.diagram), imported.warnings) == ([], ())

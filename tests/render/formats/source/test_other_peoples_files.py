@@ -132,7 +132,7 @@ def test_activity_references_survive_plantuml_but_for_their_merges(shared):
     paths, warnings = sorted(shared.glob("data/activity/*/reference.puml")), []
     for path in paths:
         (imported,) = read_source(path.read_text("utf-8"))
-        warnings += map(str, imported.warnings)
+        warnings.append(" ".join(map(str, imported.warnings)))
         (again,) = read_source(write_plantuml(imported.diagram).text)
         assert flows(again.diagram) == flows(imported.diagram), path
     # One of them lacks an `endif`.
