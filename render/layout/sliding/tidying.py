@@ -11,8 +11,8 @@ from render.layout.graph import Drawing, Edge, Graph, Trunk
 from render.layout.sliding.bodies import Bodies, Body
 from render.scene import GRID
 
-# The time grows with the square of this.
-_MOST_NODES = 80
+# The time grows with the square of these.
+_MOST_NODES, _MOST_EDGES = 80, 160
 # Rows and columns are worth keeping, unless the boxes fill less of the page than this
 # and giving them up saves that share of its width or height.
 FULL_ENOUGH = 0.22
@@ -28,8 +28,9 @@ Shifts = dict[Body, float]
 
 def tidied(graph: Graph, layout: Layout, drawing: Drawing) -> Drawing:
     is_free = not (layout.pinned or layout.placements or graph.lanes)
+    is_small = len(graph.nodes) <= _MOST_NODES and len(graph.edges) <= _MOST_EDGES
     has_boxes = any(node.kind in ("class", "package") for node in graph.nodes)
-    if not (is_free and has_boxes and graph.style == "net" and len(graph.nodes) <= _MOST_NODES):
+    if not (is_free and has_boxes and graph.style == "net" and is_small):
         return drawing
     gain = _WORTHWHILE_WITH_CONTAINERS if graph.containers() else _WORTHWHILE
     for axis in (0, 1) if layout.shape == "auto" else ():
