@@ -72,7 +72,7 @@ def _without_escapes(node: Any) -> Any:
     if not isinstance(node, dict):
         return node
     own = {key: _without_escapes(value) for key, value in node.items()}
-    return {"pattern": r"^[^\x00-\x1f]*$"} | own if "maxLength" in own else own
+    return {"pattern": r"^[^\x00-\x1f\x7f-\x9f]*$"} | own if "maxLength" in own else own
 
 
 @cache

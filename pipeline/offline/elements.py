@@ -39,6 +39,9 @@ async def elements(inquiry: Inquiry) -> Proposed:
         _settle_lanes(answer, entries, text)
     if not task.translated and _is_from_chatter(answer.get("title", ""), kept, examples, text):
         return Proposed()
+    title = answer.get("title", "")
+    if any(title == example.get("title") for example in examples) and not text.hints_at(title):
+        answer["title"] = ""
     for entry in (entry for entry in kept if "attributes" in entry):
         notices += if_full([member["name"] for member in entry["attributes"]], MOST_INNER_ENTRIES)
         entry["attributes"] = _attributes(entry["attributes"], [other["name"] for other in kept])
