@@ -139,10 +139,11 @@ def _item_changes(diagram: Diagram, old: Item, new: Item, names: Names) -> Itera
         for field in bare:
             yield from _member_changes(new.name, getattr(old, field), getattr(new, field))
         old, new = old.model_copy(update=bare), new.model_copy(update=bare)
-    if _own(old) != _own(new):
+    before, after = _own(old), _own(new)
+    if before != after:
         was, now = describe(diagram, old, names), describe(diagram, new, names)
         if was == now:
-            values = (f"{k} = {v}" for k, v in _own(new).items() if v != _own(old).get(k))
+            values = (f"{k} = {v}" for k, v in after.items() if v != before.get(k))
             yield Notice("Changed: {what}", what=detailed(now, *values))
         else:
             yield Notice("{now}, instead of {was}", now=now, was=was)

@@ -88,6 +88,17 @@ def distance_to(point: Point, segment: Segment) -> float:
     return math.hypot(px - share * dx, py - share * dy)
 
 
+def segment_beside(path: Sequence[Point], box: Rect) -> int:
+    """The index of the segment that a label's box stands beside."""
+
+    def gap(index: int) -> tuple[int, float]:
+        segment = path[index], path[index + 1]
+        nearest = min(distance_to(corner, segment) for corner in outline(box))
+        return round(nearest), distance_to(box.centre, segment)
+
+    return min(range(len(path) - 1), key=gap)
+
+
 def cuts(segment: Segment, box: Rect) -> bool:
     """Whether the segment enters the inside of the box."""
     (ax, ay), (bx, by) = segment

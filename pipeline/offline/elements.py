@@ -37,9 +37,9 @@ async def elements(inquiry: Inquiry) -> Proposed:
         entries[:] = _without_repeats(entries, task, kept)
         _settle_parents(answer, entries)
         _settle_lanes(answer, entries, text)
-    if not task.translated and _is_from_chatter(answer.get("title", ""), kept, examples, text):
-        return Proposed()
     title = answer.get("title", "")
+    if not task.translated and _is_from_chatter(title, kept, examples, text):
+        return Proposed()
     if any(title == example.get("title") for example in examples) and not text.hints_at(title):
         answer["title"] = ""
     for entry in (entry for entry in kept if "attributes" in entry):

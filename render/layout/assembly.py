@@ -3,10 +3,15 @@
 import math
 from collections import defaultdict
 from dataclasses import replace
-from itertools import groupby, pairwise, product
+from itertools import groupby, product
 
 from diagram.core.base import BaseDiagram
-from render.geometry import Segment, bounds, distance_to, halfway, outline, without_needless_points
+from render.geometry import (
+    bounds,
+    halfway,
+    segment_beside,
+    without_needless_points,
+)
 from render.layout import boxes
 from render.layout.graph import END_ROLES, RIGHT, Drawing, Edge, Graph, Node, round_up
 from render.scene import (
@@ -171,13 +176,9 @@ def _label(edge: Edge, role: LabelRole, drawing: Drawing) -> Label:
     label = Label(role, edge.texts[role].lines, drawing.labels[edge, role])
     if role != "middle" or edge.reading is None:
         return label
-    sides = outline(label.box)
-
-    def gap(segment: Segment) -> tuple[int, float]:
-        nearest = min(distance_to(corner, segment) for corner in sides)
-        return round(nearest), distance_to(label.box.centre, segment)
-
-    a, b = min(pairwise(drawing.paths[edge]), key=gap)
+    path = drawing.paths[edge]
+    index = segment_beside(path, label.box)
+    a, b = path[index : index + 2]
     dx, dy = (b.x - a.x, b.y - a.y) if edge.reading == "forward" else (a.x - b.x, a.y - b.y)
     pointer: Pointer = (">" if dx > 0 else "<") if abs(dx) > abs(dy) else "v" if dy > 0 else "^"
     return replace(label, pointer="" if edge.reading == "none" else pointer, italic=True)

@@ -158,7 +158,7 @@ def _group_node(group: Group, notation: str, is_filled: bool) -> Node:
         name += boxes.details(group.technology) + boxes.details(group.description)
         node = boxes.heading(group.id, "package", [name])
         if not is_filled:
-            node.w, node.h = node.w + 40, node.h + 30
+            boxes.enlarge_if_empty([node])
         return node
     if not is_filled and group.kind != "group":
         return _leaf(group, notation)

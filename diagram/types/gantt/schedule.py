@@ -66,11 +66,11 @@ def schedule(diagram: GanttDiagram) -> dict[str, Span]:
     spans: dict[str, Span] = {}
     for id_ in TopologicalSorter(earlier).static_order():
         ready = max((spans[other].end for other in earlier[id_]), default=opening)
-        spans[id_] = span_of(diagram, tasks[id_], ready)
+        spans[id_] = _span_of(diagram, tasks[id_], ready)
     return spans
 
 
-def span_of(diagram: GanttDiagram, task: Task, ready: datetime) -> Span:
+def _span_of(diagram: GanttDiagram, task: Task, ready: datetime) -> Span:
     """`ready` is when all that it depends on has ended."""
     if task.milestone:
         day = task.end or task.start

@@ -34,7 +34,7 @@ def _id(cell: Cell) -> str:
 def _drawn(page: Page) -> dict[str, Drawn]:
     found: dict[str, Drawn] = {}
     is_sequence = any(shape.shape == "umlLifeline" for shape in page.shapes)
-    for cell in (*(shape for shape in page.shapes if shape.whole() is shape), *page.lines):
+    for cell in (*page.wholes, *page.lines):
         parts = [cell, *(c for c in cell.children if cell.is_line or c.whole() is cell)]
         drawn = Drawn(text="\n".join(line for part in parts for line in part.lines))
         if cell.is_line:

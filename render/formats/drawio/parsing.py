@@ -78,10 +78,14 @@ class Cell:
 
 @dataclass(frozen=True)
 class Page:
-    name: str
     shapes: list[Cell]
     lines: list[Cell]
     data: str
+
+    @cached_property
+    def wholes(self) -> list[Cell]:
+        """The shapes that are no row of another."""
+        return [shape for shape in self.shapes if shape.whole() is shape]
 
 
 def read_pages(text: str) -> list[Page]:
@@ -154,7 +158,7 @@ def read_page(page: Element) -> Page:
     ]
     shapes = [cell for cell in seen if not any(up.is_line for up in cell.lineage())]
     data = next((node.attrib[DATA] for node in page.iter("object") if DATA in node.attrib), "")
-    return Page(page.get("name", ""), shapes, [cell for cell in seen if cell.is_line], data)
+    return Page(shapes, [cell for cell in seen if cell.is_line], data)
 
 
 def _label(outer: Element) -> str:

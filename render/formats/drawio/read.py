@@ -40,11 +40,11 @@ def _read_shapes(page: Page) -> tuple[Diagram, list[Notice]]:
     shapes = {shape.shape for shape in page.shapes}
     ends = {head for line in page.lines for head in heads(line)}
     diagram: Diagram
-    if len(wholes := [s for s in page.shapes if s.whole() is s]) > MOST_SHAPES:
+    if len(page.wholes) > MOST_SHAPES:
         raise UserError(
             Notice(
                 "A draw.io page has {count} shapes, and I read up to {limit}. Split it.",
-                count=len(wholes),
+                count=len(page.wholes),
                 limit=MOST_SHAPES,
             )
         )

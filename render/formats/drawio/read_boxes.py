@@ -51,7 +51,7 @@ _GAP, _MOST_SPREAD = 70, 2.2
 def read_tables(page: Page) -> tuple[Diagram, list[Cell]]:
     """With what it has no place for."""
     draft, entities, sizes = Draft(Log()), dict[Cell, Entity](), dict[Cell, tuple[float, float]]()
-    for shape in (s for s in page.shapes if s.whole() is s and s.text and not _is_remark(s)):
+    for shape in (s for s in page.wholes if s.text and not _is_remark(s)):
         rows = (
             " ".join(c.text for c in (row, *row.children[::-1]) if c.text) for row in shape.rows
         )
@@ -75,11 +75,7 @@ def read_tables(page: Page) -> tuple[Diagram, list[Cell]]:
             links.append(link)
         else:
             lost.append(line)
-    _remarks(
-        draft,
-        [shape for shape in page.shapes if shape.whole() is shape and _is_remark(shape)],
-        page,
-    )
+    _remarks(draft, list(filter(_is_remark, page.wholes)), page)
     diagram = ErDiagram(entities=list(entities.values()), relationships=links, **draft.common())
     diagram.layout.pinned = _spread(sizes, {shape: entity.id for shape, entity in entities.items()})
     return diagram, lost
@@ -88,9 +84,7 @@ def read_tables(page: Page) -> tuple[Diagram, list[Cell]]:
 def read_boxes(page: Page) -> tuple[Diagram, list[Cell]]:
     """With what it has no place for."""
     draft = StructureDraft(Log())
-    shapes = [
-        s for s in page.shapes if s.whole() is s and s.shape != "group" and END_BOX not in s.style
-    ]
+    shapes = [s for s in page.wholes if s.shape != "group" and END_BOX not in s.style]
     joined = {end for line in page.lines for end in line.ends}
     balls = [shape for shape in shapes if shape.shape == "ellipse" and _is_small(shape)]
     # A socket is often fixed to an unseen dot on its ball.

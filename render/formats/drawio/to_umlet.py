@@ -54,7 +54,7 @@ def _is_dot(shape: Cell) -> bool:
 
 
 def elements_of(page: Page) -> list[UxfElement]:
-    shapes = [s for s in page.shapes if s.whole() is s and s.shape != "group"]
+    shapes = [s for s in page.wholes if s.shape != "group"]
     boxed = [shape for shape in shapes if END_BOX in shape.style]
     shapes = [s for s in shapes if s not in boxed and (s.lines or s.shape != "text")]
     flows, solid = is_flow(page), [shape for shape in shapes if shape.shape != "text"]

@@ -89,7 +89,7 @@ class _Reader:
                 }
             seen.add(id_)
         everything = [node for model in self._models for node in model.iter()]
-        self._nodes = {id_: node for node in root.iter() if (id_ := _xmi(node, "id"))}
+        self._nodes = {_xmi(node, "id"): node for node in root.iter()}
         self._owners = {child: node for node in everything for child in node}
         self._diagram, self._left_out = ClassDiagram(), Counter[str]()
         self._classes: dict[str, UmlClass] = {}

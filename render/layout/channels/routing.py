@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise, product
 
+from render.layout.channels.exits import Port, exits, passes_through
 from render.layout.graph import POINTED, SIDES, UP, Edge, Node, Pull, opposite
 from render.layout.lattice import Lattice
 from render.scene import Head
@@ -41,8 +42,6 @@ _WORK = 2_400_000
 # Once so much is done, no edge gets another try.
 _RETRY_WORK = 400_000
 
-# A point and a heading.
-Port = tuple[int, int]
 # The routes that run along with the one being searched, and from which hand each joined it.
 Company = dict[Edge, bool]
 _ALONE: Company = {}
@@ -116,7 +115,7 @@ class _Router:
 
     def add(self, edge: Edge) -> None:
         starts, goals = self._ports(edge, 0), self._ports(edge, 1)
-        if _passes_through(edge):
+        if passes_through(edge):
             # Its ends are two ports, so they are two points.
             start = min(starts, key=starts.__getitem__)
             others = {goal: cost for goal, cost in goals.items() if goal[0] != start[0]}
@@ -192,7 +191,7 @@ class _Router:
         front, flank, back = _SIDE_COSTS["near" if self._is_upturned(edge) else edge.pull][end]
         by_turn = (front, flank, back, flank)
         costs = {}
-        for point, side in self._exits(edge, end):
+        for point, side in exits(lattice, edge, end, self.blocked, self.ports):
             cost = by_turn[(side - lattice.graph.forward) % 4]
             if edge.trunk and edge.trunk.end == end == 0:
                 cost *= 10
@@ -215,32 +214,6 @@ class _Router:
                 cost += _MIXED_TIP
             costs[point, side] = cost
         return costs
-
-    def _exits(self, edge: Edge, end: int) -> list[Port]:
-        """Lines through one port meet at one point of the border."""
-        lattice, node = self.lattice, edge.ends[end]
-        other = node.children[0] if _passes_through(edge) else edge.ends[1 - end]
-        exits = lattice.exits(node, other)
-        free = [
-            (point, side) for point, side in exits if not self.blocked[point + lattice.steps[side]]
-        ]
-        is_loop = edge.source is edge.target and not _passes_through(edge)
-        if is_loop or not edge.ports[end]:
-            return free
-
-        def square(port: Port) -> object:
-            return port[0] if node.children else port
-
-        names = {
-            square(port): user.ports[at]
-            for port, users in self.ports.items()
-            for user, at in users
-            if user.ends[at] is node and (node.children or user.ports[at])
-        }
-        own = [port for port in free if names.get(square(port)) == edge.ports[end]]
-        # No line can leave a container's top inward.
-        usable = (port for port in free if port[1] != UP or not node.children)
-        return own or [port for port in usable if square(port) not in names] or free
 
     def _would_bend(self, edge: Edge, point: int, side: int) -> bool:
         """Whether the line's other piece leaves the junction on another side than the opposite."""
@@ -340,16 +313,6 @@ class _Router:
 
 
 _TURNS = [(side, (side + 1) % 4, (side + 3) % 4) for side in SIDES]
-
-
-def _passes_through(edge: Edge) -> bool:
-    """Whether it runs inside a container, from one of its ports to another."""
-    first, second = edge.ports
-    return (
-        edge.source is edge.target
-        and bool(edge.source.children and first and second)
-        and first != second
-    )
 
 
 def _trace(entries: list[tuple[int, int, Company, int]], index: int) -> list[int]:

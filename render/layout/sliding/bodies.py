@@ -6,10 +6,15 @@ from collections.abc import Hashable, Iterator
 from itertools import combinations, groupby, pairwise
 from typing import NamedTuple
 
-from render.geometry import box_around, distance_to, outline, towards, without_needless_points
-from render.layout.graph import Drawing, Edge, Graph, Node
+from render.geometry import (
+    box_around,
+    segment_beside,
+    towards,
+    without_needless_points,
+)
+from render.layout.graph import Drawing, Edge, Node, Trunk
 from render.picture.connectors import end_box_size
-from render.scene import GRID, LabelRole, Point, Rect
+from render.scene import GRID, Point, Rect
 
 # Things this near across the axis are in each other's way.
 _BESIDE = 19
@@ -34,9 +39,8 @@ class _Part(NamedTuple):
 class Bodies:
     """`slack[a][b]` is how far `a` can move up the axis before it pushes `b`."""
 
-    def __init__(self, graph: Graph, drawing: Drawing, axis: int, families: set[object]) -> None:
-        self._graph, self._drawing, self.axis = graph, drawing, axis
-        self._families = families
+    def __init__(self, drawing: Drawing, axis: int, family: Trunk | None = None) -> None:
+        self._drawing, self.axis, self._family = drawing, axis, family
         self._leaders: dict[Body, Body] = {}
         self.slack: dict[Body, dict[Body, float]] = defaultdict(dict)
         # Pairs that would rather be closer, the lower first.
@@ -130,7 +134,7 @@ class Bodies:
     def _lines(self) -> Iterator[_Part]:
         axis = self.axis
         for edge, path in self._drawing.paths.items():
-            family = edge.trunk if edge.trunk in self._families else None
+            family = edge.trunk if edge.trunk == self._family else None
             for index, (a, b) in enumerate(pairwise(path)):
                 ends = (edge, index), (edge, index + 1)
                 if a[1 - axis] != b[1 - axis]:
@@ -174,7 +178,7 @@ class Bodies:
         for key, box in self._drawing.labels.items():
             edge, role = key
             path = self._drawing.paths[edge]
-            index = self._beside(path, role, box)
+            index = segment_beside(path, box) if role == "middle" else 0
             if role != "middle":
                 self._join(key, (edge, 0 if role.startswith("source") else len(path) - 1))
             elif path[index][1 - self.axis] != path[index + 1][1 - self.axis]:
@@ -186,15 +190,6 @@ class Bodies:
                     low, high = ((edge, at), key) if before > after else (key, (edge, at))
                     self._stretches.append((low, high, max(before, after) - _GAP))
             yield _Part(key, box, "label")
-
-    @staticmethod
-    def _beside(path: list[Point], role: LabelRole, box: Rect) -> int:
-        def gap(index: int) -> tuple[int, float]:
-            segment = path[index], path[index + 1]
-            nearest = min(distance_to(corner, segment) for corner in outline(box))
-            return round(nearest), distance_to(box.centre, segment)
-
-        return min(range(len(path) - 1), key=gap) if role == "middle" else 0
 
     def _keep_apart(self, parts: list[_Part]) -> None:
         """`parts` are in their order across the axis."""

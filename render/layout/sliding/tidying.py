@@ -44,7 +44,7 @@ def tidied(graph: Graph, layout: Layout, drawing: Drawing) -> Drawing:
 
 
 def _closed_up(graph: Graph, drawing: Drawing, axis: int) -> Drawing:
-    bodies, area = Bodies(graph, drawing, axis, set()), extent_of(drawing)
+    bodies, area = Bodies(drawing, axis), extent_of(drawing)
     for edge in graph.edges:
         if edge.pull in ("parent", "flow") and axis == graph.forward:
             bodies.keep_order(*(edge.ends[::-1] if edge.pull == "parent" else edge.ends))
@@ -117,7 +117,7 @@ def _with_stem_moved(graph: Graph, drawing: Drawing, family: list[Edge], step: f
                 < max(p[1 - axis] for p in paths[edge])
             ):
                 paths[edge] = [paths[edge][0], joint, joint, paths[edge][1]]
-    bodies = Bodies(graph, replace(drawing, paths=paths), axis, {family[0].trunk})
+    bodies = Bodies(replace(drawing, paths=paths), axis, family[0].trunk)
     sign = 1 if step > 0 else -1
     slack = bodies.slack if sign > 0 else _reversed(bodies.slack)
     stem = bodies.of((family[0], len(paths[family[0]]) - 1))
