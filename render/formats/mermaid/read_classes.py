@@ -49,7 +49,9 @@ def read_member(
         text = text[: classifier.start()] + text[classifier.end() :]
     elif text.endswith("*") and ")" in text:
         flag, text = _CLASSIFIERS["*"], text[:-1]
-    text = re.sub(r"(?<= )#123;(.+)#125;$", r"{\1}", text)
+    # Only an attribute has a constraint. After a method, braces are its return type.
+    if ")" not in text:
+        text = re.sub(r"(?<= )#123;(.+)#125;$", r"{\1}", text)
     return read_members(flag + with_angles(text), decode, classes, in_enum=in_enum)
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diagram.types.classes.model import Attribute, ClassDiagram, Relation, UmlClass
+from diagram.types.classes.model import Attribute, ClassDiagram, Method, Relation, UmlClass
 from diagram.types.sequence.model import Message, Participant, SequenceDiagram, StepNote
 from render.formats.plantuml.read_state import ACTIVITY_MARK
 from render.formats.source import read_source
@@ -75,3 +75,10 @@ def test_the_comparison_sees_a_flow_that_moved():
         for last in ("f --> c", "g --> c")
     )
     assert meaning(one) != meaning(other)
+
+
+@pytest.mark.parametrize("language", WRITERS)
+def test_a_return_type_in_braces_stays_a_type(language):
+    methods = [Method(name="load", return_type="{static}")]
+    diagram = ClassDiagram(classes=[UmlClass(id="a", name="A", methods=methods)])
+    assert there_and_back(diagram, language).classes[0].methods == methods
