@@ -43,6 +43,8 @@ def run_plantuml(files: list[Path], folder: Path) -> None:
         # A name after `@startuml` would become the SVG's name.
         text = re.sub(r"(?m)^(\s*@start[a-z]+).*", r"\1", text)
         text = re.sub(r"!include(?:url)? +http\S+/(C4\w*)\.puml", r"!include <C4/\1>", text)
+        # These change how the SVG is written, and the counting goes by that.
+        text = re.sub(r"(?im)^\s*(?:scale \d|hide empty description).*", "", text)
         (folder / file.name).write_text(text, encoding="utf-8")
     command = ["plantuml", "-tsvg", "-charset", "UTF-8", str(folder)]
     subprocess.run(command, env=os.environ | {"PLANTUML_SECURITY_PROFILE": "SANDBOX"}, check=False)
@@ -62,7 +64,8 @@ def count_theirs(svg: Path) -> Counts | None:
     if kind == "ACTIVITY":
         return boxes, None
     if kind == "MINDMAP":
-        return boxes, len(paths)
+        # A topic may have no box.
+        return max(boxes, len(paths) + 1), len(paths)
     if kind == "GANTT":
         rows = sum(text.get("font-size") == "11" for text in root.findall(".//{*}text"))
         return rows, sum("stroke-width:1.5" in path.get("style", "") for path in paths)

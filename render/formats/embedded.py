@@ -15,6 +15,10 @@ from diagram.core.linking import link
 from diagram.core.notice import Notice, UserError
 from diagram.io.files import dump_diagram, load_diagram
 from diagram.types import CORE_TYPES, SPECS, Diagram
+from diagram.types.er import Column
+from diagram.types.gantt.model import GanttDiagram
+from diagram.types.gantt.schedule import first_day, predecessors, schedule
+from render.formats.textual.columns import read_column
 from render.geometry import overlap
 from render.scene import TITLE_ID, Rect
 
@@ -23,7 +27,7 @@ _TEXT_FIELDS = (
     "trigger", "guard", "effect",
 )  # fmt: skip
 # In the core types these say more than a name does, and the drawing's own reader knows what.
-_NOTATION = set("«»<>()[]{}/:=,")
+_NOTATION = set("«»<>()[]{}/:=,▶◀▲▼")
 # In these, a place is a time.
 _UNMOVABLE = ("gantt", "sequence")
 _LONGEST_TEXT = 5000
@@ -77,7 +81,7 @@ def _followed(
         return None
     before = {item.id for item in diagram.items()}
     gone = [Remove(target=id_) for id_ in was if id_ not in now and id_ in before]
-    diagram = apply_edits(diagram, gone).diagram if gone else diagram
+    diagram = _without(diagram, gone) if gone else diagram
     items = {item.id: item for item in diagram.items()}
     steps = {}
     for id_, old in was.items():
@@ -100,6 +104,19 @@ def _followed(
             if (step := steps.get(at.element))
         ]
     return diagram
+
+
+def _without(diagram: Diagram, gone: list[Remove]) -> Diagram:
+    """The bars of a plan stay where they stood, though what they waited for is gone."""
+    rest = apply_edits(diagram, gone).diagram
+    if isinstance(diagram, GanttDiagram) and isinstance(rest, GanttDiagram):
+        spans, before, after = schedule(diagram), predecessors(diagram), predecessors(rest)
+        for task in rest.tasks:
+            if first_day(diagram) and before[task.id] != after[task.id] and not task.end:
+                task.start = spans[task.id].start.date()
+        if first_day(rest) != first_day(diagram):
+            rest.start = first_day(diagram)
+    return rest
 
 
 def _holders(drawn: Mapping[str, Drawn], items: Mapping[str, Item]) -> set[tuple[str, str]]:
@@ -133,7 +150,11 @@ def _take_over(diagram: Diagram, item: Item | None, id_: str, old: Drawn, new: D
     )
     if len(readings) != 1 or is_notation:
         return False
-    setattr(*readings[0])
+    part, field, value = readings[0]
+    setattr(part, field, value)
+    if isinstance(part, Column) and (typed := read_column(f"name: {part.type}", str)):
+        # Keys are typed after the type.
+        vars(part).update(typed.model_dump(exclude_defaults=True, exclude={"name"}))
     return True
 
 

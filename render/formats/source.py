@@ -1,7 +1,9 @@
 """PlantUML, Mermaid, and UMLet, draw.io and XMI files, read as typed diagrams."""
 
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Literal
 
 from diagram.core.linking import link
@@ -42,7 +44,7 @@ def read_source(text: str) -> list[Imported]:
     unsupported: list[Notice] = []
     for block in find_blocks(text) or [_unmarked(text)]:
         try:
-            imported.append(_read(block))
+            imported += _read_pages(block)
         except Unsupported as error:
             unsupported += error.notices
     if not imported:
@@ -63,6 +65,17 @@ def _unmarked(text: str) -> Block:
         )
     lines = [line for line in split_lines(text) if not line.text.startswith(("```", "@enduml"))]
     return Block("plantuml", (lines or split_lines(""))[0], lines, closed=True)
+
+
+def _read_pages(block: Block) -> list[Imported]:
+    """After `newpage` a sequence goes on, and any other type starts anew."""
+    breaks = groupby(block.lines, lambda line: line.text.lower() == "newpage")
+    pages = [replace(block, lines=[*lines]) for is_break, lines in breaks if not is_break]
+    whole = _read(block)
+    if pages[1:] and whole.diagram.type != "sequence":
+        with suppress(UserError):
+            return list(map(_read, pages))
+    return [whole]
 
 
 def _read(block: Block) -> Imported:

@@ -1,7 +1,7 @@
 """The graph of a class diagram."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -49,7 +49,7 @@ def class_graph(diagram: ClassDiagram) -> Graph:
     edges = [_edge(relation, nodes) for relation in diagram.relations]
     follow_direction(edges, diagram)
     share_trunks(edge for edge in edges if edge.pull == "parent")
-    _mark_generalisation_sets(diagram.relations, edges)
+    _mark_generalisation_sets(diagram, {edge.id: edge for edge in edges})
     graph = Graph("net", forward_side(diagram), list(nodes.values()), edges)
     graph.companions = [(nodes[a], nodes[b]) for a, b in _enumerations_and_users(diagram)]
     graph.companions += _neighbours_in_sets(edges)
@@ -81,23 +81,17 @@ def _tie(association_class: Node, association: Node) -> Edge:
     return Edge(f"{association.id}/class", association_class, association, dashed=True)
 
 
-def _mark_generalisation_sets(relations: list[Relation], edges: list[Edge]) -> None:
+def _mark_generalisation_sets(diagram: ClassDiagram, edges: dict[str, Edge]) -> None:
     """Each has a trunk of its own, with its name and constraints at the triangle."""
-    lines = [pair for pair in zip(relations, edges, strict=True) if pair[1].pull == "parent"]
-    unnamed: dict[Node, dict[str, None]] = defaultdict(dict)
-    for relation, edge in lines:
-        if relation.constraint and not relation.generalisation_set:
-            unnamed[edge.target][relation.constraint] = None
-    sets = defaultdict(list)
-    for relation, edge in lines:
-        # Without names, constraints that differ tell the sets apart.
-        told_by = relation.constraint if len(unnamed[edge.target]) > 1 else ""
-        key = relation.generalisation_set or told_by
-        sets[edge.target, edge.dashed, key, relation.generalisation_set].append((relation, edge))
-        edge.trunk = edge.trunk and edge.trunk._replace(name=key)
-    for (*_, name), members in sets.items():
-        constraints = ", ".join(dict.fromkeys(r.constraint for r, _ in members if r.constraint))
-        relation, edge = members[0]
+    sets = diagram.generalisation_sets()
+    count = Counter((lines[0].target, lines[0].kind) for lines in sets)
+    for lines in sets:
+        relation, name = lines[0], lines[0].generalisation_set
+        constraints = ", ".join(dict.fromkeys(r.constraint for r in lines if r.constraint))
+        key = name or (constraints if count[relation.target, relation.kind] > 1 else "")
+        for edge in (edges[line.id] for line in lines):
+            edge.trunk = edge.trunk and edge.trunk._replace(name=key)
+        edge = edges[relation.id]
         words = "\n".join(filter(None, (relation.target_role, name)))
         edge.texts |= texts(target_role=constrained(words, constraints, "\n"))
 

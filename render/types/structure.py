@@ -6,6 +6,7 @@ from itertools import product
 from diagram.core.base import Colour
 from diagram.types.architecture.levels import at_its_level
 from diagram.types.architecture.model import (
+    UNNAMED_PORT,
     C4Diagram,
     Connection,
     ConnectionKind,
@@ -192,8 +193,8 @@ def _edge(link: Connection, nodes: dict[str, Node], notation: str) -> Edge:
     below = link.technology and f"[{link.technology}]"
     words = texts(
         middle=f"{above}\n{link.label}\n{below}",
-        source_role=link.source_port,
-        target_role=link.target_port,
+        source_role=_shown(link.source_port),
+        target_role=_shown(link.target_port),
         source_multiplicity=link.source_multiplicity,
         target_multiplicity=link.target_multiplicity,
     )
@@ -201,6 +202,10 @@ def _edge(link: Connection, nodes: dict[str, Node], notation: str) -> Edge:
     edge.end_boxes = "" if link.source_port else None, "" if link.target_port else None
     edge.ports = link.source_port, link.target_port
     return edge
+
+
+def _shown(port: str) -> str:
+    return "" if port.startswith(UNNAMED_PORT) else port
 
 
 def _leave_sockets_empty(edges: list[Edge]) -> None:

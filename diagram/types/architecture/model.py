@@ -16,6 +16,8 @@ ConnectionKind = Literal[
     "realization", "inheritance", "aggregation", "composition",
 ]  # fmt: skip
 Level = Literal["context", "container", "component"]
+# A port whose name starts so is drawn without it.
+UNNAMED_PORT = "#"
 
 
 class Group(Element):

@@ -1,5 +1,6 @@
 """The typed class diagram."""
 
+from collections import defaultdict
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
@@ -126,3 +127,18 @@ class ClassDiagram(BaseDiagram):
     relations: list[Relation] = []
     nary_associations: list[NaryAssociation] = []
     constraints: list[Constraint] = []
+
+    def generalisation_sets(self) -> list[list[Relation]]:
+        """The lines to one parent that share a name. Without names, constraints that differ tell
+        the sets apart, and a single constraint holds for all."""
+        lines = [line for line in self.relations if line.kind in ("inheritance", "realization")]
+        said: dict[str, set[str]] = defaultdict(set)
+        for line in lines:
+            if line.constraint and not line.generalisation_set:
+                said[line.target].add(line.constraint)
+        sets: dict[tuple[str, ...], list[Relation]] = defaultdict(list)
+        for line in lines:
+            name = line.generalisation_set
+            told_by = line.constraint if not name and len(said[line.target]) > 1 else ""
+            sets[line.target, line.kind, name, told_by].append(line)
+        return list(sets.values())

@@ -1,5 +1,6 @@
 """When each task takes place, from the dates, durations and dependencies that were given."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from graphlib import TopologicalSorter
@@ -68,6 +69,20 @@ def schedule(diagram: GanttDiagram) -> dict[str, Span]:
         ready = max((spans[other].end for other in earlier[id_]), default=opening)
         spans[id_] = _span_of(diagram, tasks[id_], ready)
     return spans
+
+
+def hold_back(diagram: GanttDiagram, earliest: Mapping[str, date]) -> None:
+    """Gives its earliest day to each task with no date that would otherwise start before it."""
+    tasks, earlier = {task.id: task for task in diagram.tasks}, predecessors(diagram)
+    days = {id_: day for id_, day in earliest.items() if not (tasks[id_].start or tasks[id_].end)}
+    for id_ in (id_ for id_ in days if not earlier[id_]):
+        tasks[id_].start = days[id_]
+    opening, ends = _midnight(first_day(diagram) or UNDATED_START), dict[str, datetime]()
+    for id_ in TopologicalSorter(earlier).static_order():
+        ready = max((ends[other] for other in earlier[id_]), default=opening)
+        if id_ in days and ready.date() < days[id_]:
+            tasks[id_].start = days[id_]
+        ends[id_] = _span_of(diagram, tasks[id_], ready).end
 
 
 def _span_of(diagram: GanttDiagram, task: Task, ready: datetime) -> Span:

@@ -1,8 +1,9 @@
 """Rows that sum up other rows, told by outline numbers, outline levels or a parent column."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 
 from diagram.types.gantt.model import Task
 from pipeline.intake.tables.columns import Record
@@ -25,8 +26,9 @@ def parent_rows(records: Sequence[Record], directory: Directory) -> dict[int, in
     numbered: dict[str, int] = {}
     above: list[tuple[int, int]] = []
     parents: dict[int, int | None] = {}
-    for record in records:
-        number = (record["outline"] or record["id"]).removesuffix(".").removesuffix(".0")
+    numbers = [(r["outline"] or r["id"]).removesuffix(".").removesuffix(".0") for r in records]
+    known, siblings = {*numbers}, Counter(number.rpartition(".")[0] for number in numbers)
+    for record, number in zip(records, numbers, strict=True):
         numbered[number], stem = record.row, number.rpartition(".")[0]
         if name := next(filter(directory.knows, (record["parent"], record["parent_name"])), ""):
             parents[record.row] = directory.find(name, record.row)
@@ -36,7 +38,7 @@ def parent_rows(records: Sequence[Record], directory: Directory) -> dict[int, in
             parents[record.row] = above[-1][1] if above else None
             above.append((level, record.row))
         # A lone 2.5 was squeezed in between 2 and 3.
-        elif f"{stem}.1" in numbered or f"{stem}.01" in numbered:
+        elif stem and (siblings[stem] > 1 or known & {f"{stem}.1", f"{stem}.01"}):
             parents[record.row] = numbered.get(stem)
     phases = {record.row: record["section"] for record in records}
     return {
@@ -52,12 +54,11 @@ class Outline:
     def __init__(
         self, tasks: Mapping[int, Task], earlier: Mapping[int, list[int]], parents: dict[int, int]
     ) -> None:
-        self.tasks, self._parents = dict(tasks), parents
+        self.tasks, self._all, self._parents = dict(tasks), tasks, parents
         self._below: dict[int, list[int]] = defaultdict(list)
         for row in tasks:
             for holder in self._above(row):
                 self._below[holder].append(row)
-        self._pass_starts_down(earlier)
         self.summaries = {row for row in self._below if self._adds_nothing(row, earlier)}
         self.earlier = self._between_tasks(earlier)
         self.tasks = {row: task for row, task in self.tasks.items() if row in self.earlier}
@@ -66,12 +67,13 @@ class Outline:
         while row in self._parents:
             yield (row := self._parents[row])
 
-    def _pass_starts_down(self, earlier: Mapping[int, list[int]]) -> None:
-        for row, task in self.tasks.items():
-            if not (task.start or task.end or earlier[row]):
-                task.start = next(
-                    filter(None, (self.tasks[r].start for r in self._above(row))), None
-                )
+    def earliest_days(self) -> dict[str, date]:
+        """By task id, the start of the nearest row above it that has one."""
+        return {
+            task.id: day
+            for row, task in self.tasks.items()
+            if (day := next(filter(None, (self._all[r].start for r in self._above(row))), None))
+        }
 
     def _adds_nothing(self, row: int, earlier: Mapping[int, list[int]]) -> bool:
         """Otherwise it keeps a bar of its own, so that no date and no link is lost."""
@@ -81,6 +83,8 @@ class Outline:
         first = min(filter(None, (part.start for part in parts)), default=None)
         last = max(filter(None, (part.end for part in parts)), default=None)
         is_timed = any(part.end or part.duration is not None for part in parts)
+        if own.start and any(not (part.start or part.end) for part in parts):
+            first = min(own.start, first or own.start)
         is_said = own.start in (None, first) and own.end in (None, last)
         return is_said and not (is_linked or own.milestone) and (is_timed or not own.duration)
 
@@ -89,17 +93,22 @@ class Outline:
         first, last = ({row: [row] for row in earlier} for _ in range(2))
         awaited = {source for sources in earlier.values() for source in sources}
         found: dict[int, list[int]] = {row: [] for row in earlier if row not in self.summaries}
-        for row in self.summaries:
+        for row in self._below:
             tasks = [each for each in self._below[row] if each not in self.summaries]
             members, inner = {*tasks}, {source for task in tasks for source in earlier[task]}
             first[row] = [task for task in tasks if members.isdisjoint(earlier[task])] or tasks
             last[row] = [task for task in tasks if task not in inner] or tasks
-            if row in awaited and len(last[row]) > _MOST_ENDS:
+            if row not in self.summaries:
+                first[row], last[row] = [row, *first[row]], [row, *last[row]]
+            elif row in awaited and len(last[row]) > _MOST_ENDS:
                 self.tasks[row] = Task(
                     id=self.tasks[row].id, name=self.tasks[row].name, milestone=True
                 )
                 found[row], last[row] = last[row], [row]
         for row, sources in earlier.items():
-            for task in first[row]:
-                found[task] += [each for source in sources for each in last[source]]
+            for source in sources:
+                # Between a summary and its own part, the link is that of the summary's bar.
+                is_inner = source in self._above(row) or row in self._above(source)
+                for task in [row] if is_inner and row in found else first[row]:
+                    found[task] += [source] if is_inner and source in found else last[source]
         return {row: list(dict.fromkeys(sources)) for row, sources in found.items()}

@@ -7,6 +7,7 @@ from datetime import date
 from diagram.core.naming import listed
 from diagram.core.notice import Notice, UserError
 from diagram.types.gantt.model import MAX_DURATION, Dependency, GanttDiagram, Section, Task
+from diagram.types.gantt.schedule import hold_back
 from pipeline.intake.tables.columns import Record, Table
 from pipeline.intake.tables.dates import Order, read_date, shown_order, with_year_first
 from pipeline.intake.tables.outline import Outline, parent_rows, with_usable_ids
@@ -86,11 +87,13 @@ def gantt_chart(table: Table, stated: Order | None) -> tuple[GanttDiagram, list[
             for source in sources
         ],
     )
+    hold_back(chart, outline.earliest_days())
     notices = reader.notices()
     if summaries := sorted(outline.summaries):
         notices.append(
             Notice(
-                "These rows sum up others, and take their dates from them: {rows}.",
+                "These rows sum up others, and take their dates, owners and progress from them: "
+                "{rows}.",
                 rows=listed([str(row) for row in summaries]),
             )
         )

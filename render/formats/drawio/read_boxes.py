@@ -1,13 +1,15 @@
 """A page of tables, or of boxes and arrows. Our shapes are larger, so its places are spread out."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import combinations
 
 from diagram.core.base import Position
 from diagram.core.edits import swap_ends
 from diagram.types import Diagram
-from diagram.types.architecture.model import Connection, ConnectionKind
+from diagram.types.architecture.model import UNNAMED_PORT, Connection, ConnectionKind
 from diagram.types.er import Cardinality, Entity, ErDiagram, Relationship, column_text
 from render.formats.drawio.document import END_BOX
 from render.formats.drawio.lines import heads, is_dashed, labels
@@ -20,7 +22,7 @@ from render.formats.textual.structure import Box, StructureDraft
 from render.formats.uxf.panel import stereotypes_and_name
 from render.formats.uxf.sticking import is_near
 from render.geometry import on_grid
-from render.scene import LINE_HEIGHT, Head
+from render.scene import LINE_HEIGHT, Head, Point
 from render.text import text_width
 
 _WORDS = {
@@ -93,6 +95,7 @@ def read_boxes(page: Page) -> tuple[Diagram, list[Cell]]:
         b
         for b in balls
         if any(a.holds(b) or (b not in seen and is_near(b.box.centre, a.box, 20)) for a in seen)
+        or not (b in seen or b in joined or b.text)
     ]
     shapes, balls = ([each for each in cells if each not in dots] for cells in (shapes, balls))
     captions = {
@@ -104,11 +107,10 @@ def read_boxes(page: Page) -> tuple[Diagram, list[Cell]]:
     remarks = [
         s for s in shapes if _is_remark(s) and s not in joined and s not in captions.values()
     ]
-    large = [
-        s
-        for s in shapes
-        if s.text and s not in remarks and s not in balls and s not in captions.values()
-    ]
+    squares = [s for s in shapes if s in joined and s.shape in ("", "rect") and _is_small(s)]
+    named = [s for s in shapes if s.text and s not in (*remarks, *balls, *captions.values())]
+    ports = _ports(squares, [s for s in named if not _is_small(s)])
+    large = [s for s in named if s not in ports]
     icons = [s for s in shapes if not s.text and _is_small(s) and s not in balls]
     boxes = {
         s: draft.declare(s.id, _box(s, [i for i in icons if s.holds(i)], large)) for s in large
@@ -126,10 +128,11 @@ def read_boxes(page: Page) -> tuple[Diagram, list[Cell]]:
         ):
             draft.fill(box.id, fill)
     lost = [s for s in shapes if not s.text and not _is_small(s) and s.shape != "text"]
-    for line in page.lines:
+    for line in _spliced(page.lines):
         source, target = (_end(line, end, boxes) for end in (0, 1))
         if source and target:
-            draft.connections.append(_connection(line, source, target))
+            names = (ports.get(end, "") if end else "" for end in line.ends)
+            draft.connections.append(_connection(line, source, target, *names))
         else:
             lost.append(line)
     _remarks(draft, remarks, page)
@@ -137,6 +140,32 @@ def read_boxes(page: Page) -> tuple[Diagram, list[Cell]]:
     sizes = {s: _size(box) for s, box in boxes.items() if box.id not in holders}
     diagram.layout.pinned = _spread(sizes, {shape: box.id for shape, box in boxes.items()})
     return diagram, lost
+
+
+def _ports(squares: list[Cell], owners: list[Cell]) -> dict[Cell, str]:
+    """The names of those that sit on a shape."""
+    on_shapes = (
+        s for s in squares if any(is_near(s.box.centre, o.box, _SMALL / 2) for o in owners)
+    )
+    return {s: s.text or f"{UNNAMED_PORT}{number}" for number, s in enumerate(on_shapes, 1)}
+
+
+def _spliced(lines: list[Cell]) -> list[Cell]:
+    """One line that ends loose just where one other starts goes on as that one."""
+    starts: dict[Point | None, list[Cell]] = defaultdict(list)
+    for line in lines:
+        if line.tips[0] and line.ends[1] and not line.ends[0]:
+            starts[line.tips[0]].append(line)
+    whole = {line: line for line in lines}
+    for line in lines:
+        if line.ends[0] and not line.ends[1] and len(starts[line.tips[1]]) == 1:
+            rest = starts[line.tips[1]].pop()
+            del whole[rest]
+            style = line.style if heads(rest)[1] == "none" else rest.style
+            ends, said = (line.ends[0], rest.ends[1]), line.lines + rest.lines
+            children = line.children + rest.children
+            whole[line] = replace(line, ends=ends, style=style, lines=said, children=children)
+    return list(whole.values())
 
 
 def _area(shape: Cell) -> float:
@@ -200,12 +229,13 @@ def _end(line: Cell, end: int, boxes: Mapping[Cell, Box]) -> Box | None:
     return boxes[nearest] if nearest else None
 
 
-def _connection(line: Cell, source: Box, target: Box) -> Connection:
+def _connection(line: Cell, source: Box, target: Box, *ports: str) -> Connection:
     (tail, head), words = heads(line), labels(line)
     text = " ".join(t for key in ("c", "r1", "r2") for t in words.get(key, ()))
     stereotypes, label = stereotypes_and_name(text.replace("<<", "«").replace(">>", "»") + " .")
     link = Connection(source=source.id, target=target.id, label=label[:-1].strip())
     link.stereotype = ", ".join(stereotypes)
+    link.source_port, link.target_port = ports
     link.source_multiplicity, link.target_multiplicity = (
         " ".join(words.get(k, ())) for k in ("m1", "m2")
     )

@@ -50,7 +50,7 @@ def read_member(
     elif text.endswith("*") and ")" in text:
         flag, text = _CLASSIFIERS["*"], text[:-1]
     # Only an attribute has a constraint. After a method, braces are its return type.
-    if ")" not in text:
+    if not re.match(r"[^:=(]*+\(", text):
         text = re.sub(r"(?<= )#123;(.+)#125;$", r"{\1}", text)
     return read_members(flag + with_angles(text), decode, classes, in_enum=in_enum)
 

@@ -76,7 +76,8 @@ class ErReader(MermaidReader):
         rows = [self.log.line.saying(first.removesuffix("}"))]
         if first.endswith("}") and '"' not in first:
             # On one line, only the keys tell where a column ends.
-            columns = re.findall(r"[^ ]++ [^ ]++(?:,? ?(?:PK|FK|UK)\b)*+|[^ ]++", first[:-1])
+            word = r"(?:\([^()]*+\)|[^ ])++"
+            columns = re.findall(rf"{word} {word}(?:,? ?(?:PK|FK|UK)\b)*+|[^ ]++", first[:-1])
             rows = [self.log.line.saying(column) for column in columns]
         elif not first.endswith("}"):
             rows += self.lines_until(r"(?:[^\"]* )?\}")

@@ -42,7 +42,7 @@ class MindmapReader(MermaidReader):
         is_plain = (
             not shaped
             or " " in text[: shaped.start(1)]
-            or bool(re.match(r"[^(\"]*\).*\(", shaped[1]))
+            or (text.endswith(")") and bool(re.match(r"[^(\"]*\).*\(", shaped[1])))
         )
         self.draft.topic(
             indent, undefused(self.name(text if is_plain or not shaped else shaped[1]))

@@ -63,28 +63,23 @@ class ClassReader(PlantUmlReader):
     def _package_id(self, key: str) -> str | None:
         return self.draft.packages[key].id if key else None
 
-    def _package(self, key: str, name: str) -> str:
-        if key not in self.draft.packages:
-            id_, parent = self.draft.new_id(key), self._package_id(self._scope)
-            self.draft.packages[key] = Package(id=id_, name=name, parent=parent)
+    def _package(self, path: str, name: str = "") -> str:
+        """Its key. Without a `name`, each step of the path is a package of its own."""
+        steps = [path] if name else path.split(".", MAX_DEPTH)
+        key, packages = self._scope, self.draft.packages
+        if len(steps) > 1 and steps[0] in packages and self._qualified(steps[0]) not in packages:
+            key = ""  # It leads down from an outermost package.
+        for step in filter(None, steps):
+            parent, key = self._package_id(key), f"{key}.{step}" if key else step
+            if key not in packages:
+                shown = name or self.text(step)
+                packages[key] = Package(id=self.draft.new_id(key), name=shown, parent=parent)
         return key
-
-    def _package_at(self, path: str) -> str:
-        """A path that begins with an outermost package leads down from there."""
-        packages, steps = self.draft.packages, path.split(".")[:MAX_DEPTH]
-        prefixes = (".".join(steps[:length]) for length in range(len(steps), 0, -1))
-        key = path if path in packages else next((p for p in prefixes if p in packages), "")
-        if not key:
-            return self._package(self._qualified(path), path)
-        if rest := path.removeprefix(key).lstrip("."):
-            packages[path] = Package(id=self.draft.new_id(path), name=rest, parent=packages[key].id)
-        return path
 
     def _add(self, key: str, *, dotted: bool) -> UmlClass:
         path, _, short = key.rpartition(".") if dotted else ("", "", key)
-        package = self._scope
-        if path:
-            package = self._package_at(path)
+        is_outermost = path in self.draft.packages and "." not in path
+        package = path if is_outermost else self._package(path)
         full = f"{package}.{short}" if package else short
         added = self.draft.classes.get(full) or self.draft.add_class(
             full, self.text(short), self._package_id(package)
@@ -200,7 +195,8 @@ class ClassReader(PlantUmlReader):
         scope = self._scope
         if statement["PACKAGE_NAME"]:
             key, name = self.key_and_name(statement["PACKAGE_NAME"], statement["ALIAS"])
-            scope = self._package(self._qualified(key), name)
+            is_path = key == statement["PACKAGE_NAME"] and not statement["ALIAS"] and key.strip(".")
+            scope = self._package(key, "" if is_path else name or key)
             self._packages_by_short_key.setdefault(key, self.draft.packages[scope])
         self.decorate(statement, self._package_id(scope))
         for shape in statement.all("STEREOTYPE"):

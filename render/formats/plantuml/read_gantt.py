@@ -1,9 +1,11 @@
 """PlantUML's Gantt charts, which are written in sentences."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import date, datetime
 from functools import partial
+from graphlib import CycleError, TopologicalSorter
 
 from dateutil import parser
 
@@ -46,7 +48,8 @@ class GanttReader(PlantUmlReader):
         self.draft = GanttDraft(log)
         self._latest: Task | None = None
         # Read last, since a later line may say how long the other task is.
-        self._relative: list[tuple[Line, Callable[[], None]]] = []
+        self._relative: dict[str, list[tuple[Line, Callable[[], None]]]] = defaultdict(list)
+        self._order = TopologicalSorter[str]()
         closed = (_CLOSED.fullmatch(line.text) for line in lines)
         days = {found[1].lower().rstrip("s") for found in closed if found and "clos" in found[2]}
         self.draft.chart.working_days = days >= _WEEKEND
@@ -79,6 +82,7 @@ class GanttReader(PlantUmlReader):
         task = self._named(name, alias)
         if then and self._latest:
             self.draft.follow(task, self._latest)
+            self._order.add(task.id, self._latest.id)
         self._latest = task
         people = re.findall(r"\{([^{}:]*+)", resources)
         task.owner = self.text(", ".join(people)) or task.owner
@@ -87,6 +91,7 @@ class GanttReader(PlantUmlReader):
             self.log.simplified(resources.strip())
         if arrow := _ARROW.fullmatch(rest):
             self.draft.follow(self._named(arrow[1]), task)
+            self._order.add(self._named(arrow[1]).id, task.id)
             return
         for clause in _CLAUSE.findall(rest):
             self._clause(task, clause.strip().removeprefix("and "))
@@ -103,8 +108,8 @@ class GanttReader(PlantUmlReader):
         }
         take = partial(verbs.get(verb.lower(), lambda *_: self.log.simplified(clause)), task, rest)
         if found := _RELATIVE.fullmatch(rest):
-            self._named(found[5])
-            self._relative.append((self.log.line, take))
+            self._order.add(task.id, self._named(found[5]).id)
+            self._relative[task.id].append((self.log.line, take))
         elif clause:
             take()
 
@@ -179,7 +184,11 @@ class GanttReader(PlantUmlReader):
         return first.date()
 
     def finish(self) -> GanttDiagram:
-        for line, take in self._relative:
+        try:
+            ids = list(self._order.static_order())
+        except CycleError:
+            ids = list(self._relative)
+        for line, take in (clause for id_ in ids for clause in self._relative[id_]):
             self.log.line = line
             take()
         return self.draft.finish()

@@ -47,7 +47,9 @@ _WORD_HEADERS = (
     (re.compile("(flowchart|graph);?"), re.compile(r"-->|==>|-\.-|^subgraph |^\w++[\[({]")),
     (
         re.compile("gantt"),
-        re.compile(r"^(?:title|dateFormat|section|excludes) |: ?[\w, -]*\d{4}-\d\d-\d\d"),
+        re.compile(
+            r"^(?:title|dateFormat|section|excludes|axisFormat) |: ?[\w, -]*\d{4}-\d\d-\d\d"
+        ),
     ),
     (re.compile("journey|timeline"), re.compile("^(title|dateFormat|section) ")),
     (re.compile("pie( showData)?( title .*)?"), re.compile('^title |^".*" ?: ?[0-9]')),

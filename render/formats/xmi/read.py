@@ -1,7 +1,8 @@
 """The class model in an XMI 2 file. All else in it is counted and left out."""
 
+import re
 from collections import Counter, defaultdict
-from itertools import product
+from itertools import islice, product
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -35,8 +36,12 @@ _DIRECTED |= dict.fromkeys(("Realization", "InterfaceRealization"), "realization
 _WHOLES: dict[str | None, RelationKind] = {"shared": "aggregation", "composite": "composition"}
 # These are read as parts of others.
 _SILENT = ("PrimitiveType", "GeneralizationSet", "Constraint", "Comment", "Package", "Model")
+_IMPLIED_TYPES = {"ownedComment": "Comment", "ownedRule": "Constraint"}
+_IMPLIED_VALUES = {"LiteralInteger": "0", "LiteralBoolean": "false"}
+_ENDS = ("client", "general", "contract", "supplier")
 _DEEPEST = 10
-_MOST_ENDS = 20
+# One dependency joins each of its clients to each of its suppliers.
+_MOST_PAIRS = 400
 # Parts of a class that a class diagram does not show.
 _UNSHOWN = ("ownedBehavior", "ownedConnector", "ownedReception", "ownedTemplateSignature")
 
@@ -58,7 +63,7 @@ def _xmi(node: Element, key: str) -> str:
 
 
 def _type(node: Element) -> str:
-    return _name(_xmi(node, "type") or node.tag)
+    return _name(_xmi(node, "type") or _IMPLIED_TYPES.get(node.tag, node.tag))
 
 
 def _refs(node: Element, key: str) -> list[str]:
@@ -99,9 +104,11 @@ class _Reader:
         for rule in self._parts["Constraint"]:
             if len(ids := _refs(rule, "constrainedElement")) == 1:
                 self._rules[ids[0]].append(self._wording(rule))
-        self._stereotypes = {
-            n.get("base_Class") or n.get("base_Interface"): _name(n.tag) for n in root
-        }
+        self._stereotypes: dict[str, list[str]] = defaultdict(list)
+        for node in root:
+            for id_ in (value for key, value in node.items() if key.startswith("base_")):
+                self._stereotypes[id_].append(_name(node.tag))
+        self._joined = {id_ for n in everything for key in _ENDS for id_ in _refs(n, key)}
 
     def read(self) -> tuple[ClassDiagram, list[Notice]]:
         diagram = self._diagram
@@ -123,14 +130,15 @@ class _Reader:
         return link(diagram), [notice] * bool(parts)
 
     def _contents(self, holder: Element, package: str | None, depth: int) -> bool:
-        """Whether there are classes in it."""
-        count = len(self._classes)
+        """Whether there is anything to draw in it."""
+        count = len(self._classes) + len(self._diagram.packages)
         for node in (
             n for n in holder if n.tag in ("packagedElement", "ownedMember", "nestedClassifier")
         ):
             type_, id_ = _type(node), _xmi(node, "id")
             if type_ in ("Package", "Model") and depth < _DEEPEST:
-                if self._contents(node, id_, depth + 1):
+                self._lines += (parents := node.findall("generalization"))
+                if self._contents(node, id_, depth + 1) or parents or id_ in self._joined:
                     self._diagram.packages.append(
                         Package(id=id_, name=node.get("name") or "…", parent=package)
                     )
@@ -146,7 +154,7 @@ class _Reader:
                 self._left_out[type_] += 1
             if type_ in ("Association", "AssociationClass", *_DIRECTED):
                 self._lines.append(node)
-        return len(self._classes) > count
+        return len(self._classes) + len(self._diagram.packages) > count
 
     def _class(self, node: Element, package: str | None) -> None:
         id_, type_ = _xmi(node, "id"), _type(node)
@@ -160,10 +168,10 @@ class _Reader:
             id=id_,
             name=node.attrib["name"],
             kind="abstract"
-            if type_ == "Class" and node.get("isAbstract") == "true"
+            if type_.endswith("Class") and node.get("isAbstract") == "true"
             else _CLASSES[type_],
             stereotype=own
-            or self._stereotypes.get(id_)
+            or ", ".join(self._stereotypes[id_])
             or {"DataType": "dataType", "Signal": "signal"}.get(type_, ""),
             package=package,
             constraint=self._constraint(node),
@@ -196,7 +204,9 @@ class _Reader:
 
     def _default(self, value: Element | None) -> str:
         literal = self._nodes.get(value.get("instance", "")) if value is not None else None
-        return _text(value) if literal is None else literal.get("name", "")
+        if value is None or literal is not None:
+            return "" if literal is None else literal.get("name", "")
+        return _text(value) or _IMPLIED_VALUES.get(_type(value), "")
 
     def _method(self, node: Element) -> Method:
         method = Method(**self._member(node), abstract=node.get("isAbstract") == "true")
@@ -206,7 +216,10 @@ class _Reader:
             if given.get("direction") == "return":
                 method.return_type = type_
             elif name := given.get("name"):
-                method.parameters.append(Parameter(name=name, type=type_))
+                way = given.get("direction") if given.get("direction") in ("out", "inout") else ""
+                default = self._default(given.find("defaultValue"))
+                type_ += f" = {default}" * bool(default)
+                method.parameters.append(Parameter(name=f"{way} {name}".strip(), type=type_))
             elif type_:
                 method.parameters.append(Parameter(name=type_))
         return method
@@ -219,7 +232,8 @@ class _Reader:
         if (name := ref.rpartition("#")[2]).startswith("_"):
             self._left_out["type"] += 1
             return ""
-        return name.rpartition("_")[2].strip("/")
+        # Enterprise Architect puts the language first.
+        return re.sub(r"^EA\w*?_", "", name).strip("/")
 
     def _wording(self, rule: Element) -> str:
         return _text(rule.find("specification")) or rule.get("name", "")
@@ -230,7 +244,7 @@ class _Reader:
         flags = [
             word for word in flags if word != "nonunique" or (_multiplicity(node) or "1")[-1] != "1"
         ]
-        return ", ".join(filter(None, (*flags, *self._rules[_xmi(node, "id")])))
+        return ", ".join(filter(None, (*flags, *self._rules.pop(_xmi(node, "id"), ()))))
 
     def _line(self, node: Element, known: set[str]) -> None:
         type_, id_ = _type(node), _xmi(node, "id")
@@ -238,11 +252,11 @@ class _Reader:
             self._association(node)
             return
         owner = _xmi(self._owners[node], "id")
-        targets = [ref for key in ("general", "contract", "supplier") for ref in _refs(node, key)]
-        pairs = product(
-            _refs(node, "client")[:_MOST_ENDS] or [owner],
-            dict.fromkeys(targets[:_MOST_ENDS]) or [""],
-        )
+        targets = [ref for key in _ENDS[1:] for ref in _refs(node, key)]
+        clients, suppliers = _refs(node, "client") or [owner], dict.fromkeys(targets) or [""]
+        pairs = islice(product(clients, suppliers), _MOST_PAIRS)
+        if (count := len(clients) * len(suppliers)) > _MOST_PAIRS:
+            self._left_out[type_] += count - _MOST_PAIRS
         kind = (
             "inheritance" if node.tag == "generalization" else _DIRECTED.get(type_, "realization")
         )
@@ -330,10 +344,11 @@ class _Reader:
             ids = list(dict.fromkeys(_refs(rule, "constrainedElement")))
             if ids[1:] and lines.issuperset(ids) and self._wording(rule):
                 diagram.constraints.append(Constraint(text=self._wording(rule), targets=ids))
-            elif len(ids) != 1:
+            elif len(ids) != 1 or ids[0] in self._rules:
                 self._left_out["Constraint"] += 1
         for comment in self._parts["Comment"]:
-            about = _refs(comment, "annotatedElement")
+            owner = {_xmi(self._owners[comment], "id")} & items
+            about = _refs(comment, "annotatedElement") or [*owner]
             if _text(comment) and (items.intersection(about) or not about):
                 diagram.notes.append(
                     Note(text=_text(comment), targets=[i for i in about if i in items])
@@ -347,6 +362,6 @@ def _multiplicity(node: Element) -> str | None:
     if lower is None and upper is None:
         return None
     # A value that is left out is 0, and a bound that is left out is 1.
-    least, most = ("1" if bound is None else bound.get("value", "0") for bound in (lower, upper))
+    least, most = ("1" if bound is None else _text(bound) or "0" for bound in (lower, upper))
     least, most = "0" if least in ("-1", "*") else least, "*" if most == "-1" else most
     return most if least == most else f"{least}..{most}"

@@ -261,18 +261,15 @@ class _Writer:
         return end
 
     def _sets(self) -> None:
-        sets: dict[tuple[str, str, str], list[Relation]] = {}
-        for line in (line for line in self._diagram.relations if line.kind == "inheritance"):
-            name = line.generalisation_set
-            sets.setdefault((line.target, name, "" if name else line.constraint), []).append(line)
-        for (_, name, _), lines in sets.items():
+        for lines in self._diagram.generalisation_sets():
+            name = lines[0].generalisation_set
             words = {word.strip() for line in lines for word in line.constraint.split(",")}
             flags = {
                 flag: "true" if yes in words else "false"
                 for flag, (yes, no) in SET_FLAGS.items()
                 if words & {yes, no}
             }
-            if name or flags:
+            if (name or flags) and lines[0].kind == "inheritance":
                 members = " ".join(self._ids[line.id] for line in lines)
                 given = {"name": name, "generalization": members, **flags}
                 self._add(self._model, "packagedElement", "GeneralizationSet", "", **given)

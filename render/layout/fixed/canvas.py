@@ -1,5 +1,6 @@
 """What is already drawn, for lines and labels that must find room among fixed shapes."""
 
+import cmath
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from render.geometry import (
     runs_beside,
 )
 from render.layout.fixed.buckets import Buckets
+from render.layout.fixed.ports import Port
 from render.layout.graph import POINTED, Drawing, Edge, Node
 from render.scene import GRID, Point, Rect
 
@@ -89,6 +91,16 @@ class Canvas:
                     total += 1 if isinstance(thing.owner, Edge) else _BORDER_CROSSING
         return total
 
+    def across_port(self, edge: Edge, end: int) -> Port | None:
+        """Where a line ends whose port has only its line on the other side of the border yet."""
+        node = edge.ends[end]
+        lines = [e for e in self._ends[node] if edge.ports[end] and _at_port(e[0], edge, end)]
+        if len(lines) != 1 or _is_inside(lines[0][0], node) == _is_inside(edge, node):
+            return None
+        _, tip, way, _ = lines[0]
+        side = round(cmath.phase(-way) / (math.pi / 2)) % 4
+        return Port(Point(tip.real, tip.imag), side, 0)
+
     def has_room_for_ends(self, edge: Edge, path: Sequence[Point]) -> bool:
         return self.has_room_for_end(edge, 0, *path[:2]) and self.has_room_for_end(
             edge, 1, *path[:-3:-1]
@@ -102,6 +114,8 @@ class Canvas:
                 continue
             apart, turn = at - other_tip, direction - other_direction
             if not (apart or turn) and _same_trunk(other, edge):
+                continue
+            if not apart and turn and edge.ports[end] and _at_port(other, edge, end):
                 continue
             if not pointed and abs(apart) < GRID:
                 return False
@@ -134,6 +148,14 @@ class Canvas:
 
 def _same_trunk(other: Node | Edge, edge: Edge) -> bool:
     return isinstance(other, Edge) and edge.trunk is not None and other.trunk == edge.trunk
+
+
+def _at_port(other: Edge, edge: Edge, end: int) -> bool:
+    return (edge.ends[end], edge.ports[end]) in zip(other.ends, other.ports, strict=True)
+
+
+def _is_inside(edge: Edge, node: Node) -> bool:
+    return all(node in end.lineage() for end in edge.ends)
 
 
 def _blocks(obstacle: Obstacle, edge: Edge, segment: Segment) -> bool:

@@ -121,13 +121,16 @@ class _Connector:
     def _ports(self, edge: Edge) -> tuple[list[Port], list[Port]]:
         places = self.drawing.boxes
 
-        def best(node: Node, other: Node) -> list[Port]:
+        def best(end: int) -> list[Port]:
+            node, other = edge.ends[end], edge.ends[1 - end]
+            if across := self.canvas.across_port(edge, end):
+                return [across]
             ports, there = ports_of(node, other, places), places[other].centre
             return sorted(ports, key=lambda p: p.cost + math.dist(p.point, there))[
                 : self.most_ports
             ]
 
-        return best(*edge.ends), best(edge.target, edge.source)
+        return best(0), best(1)
 
     def _route(self, edge: Edge, labelled: bool) -> tuple[float, Path] | None:
         if self.work > self.most_work:

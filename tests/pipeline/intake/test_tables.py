@@ -481,8 +481,28 @@ def spans(table):
             "ID,Name,Start,Days\n2,A,2027-03-01,20\n2.5,B,2027-04-01,1",
             ["A 03-01 03-20", "B 04-01 04-01"],
         ),
+        (
+            "WBS,Task,Start,End,Days,After\n1,Prep,2027-03-01,,10,\n2,Build,,2027-04-30,,1\n"
+            "2.1,Code,,,3,",
+            ["Prep 03-01 03-10", "Build 03-11 04-30", "Code 03-11 03-13"],
+        ),
+        (
+            "WBS,Task,Start,Days,After\n1,Prep,2027-03-01,2,\n2,Build,2027-04-01,,\n2.1,Code,,3,1",
+            ["Prep 03-01 03-02", "Code 04-01 04-03"],
+        ),
+        (
+            "WBS,Task,Start,Days,After\n1,Prep,2027-03-01,9,\n2,Build,2027-03-01,,1\n2.1,Code,,3,",
+            ["Prep 03-01 03-09", "Code 03-10 03-12"],
+        ),
+        (
+            "WBS,Task,Start,Days\n1,Build,,\n1.3,Test,2027-03-01,2\n1.2,Code,2027-03-04,3",
+            ["Test 03-01 03-02", "Code 03-04 03-06"],
+        ),
     ],
-    ids=["undated subtask", "start of a phase", "outline as ids", "waits for its part", "id 2.5"],
+    ids=[
+        *("undated subtask", "start of a phase", "outline as ids", "waits for its part", "id 2.5"),
+        *("phase with a bar waits", "later phase", "earlier phase", "sorted by date"),
+    ],
 )
 def test_no_date_of_a_parent_row_is_lost(table, expected):
     assert spans(table) == expected

@@ -10,6 +10,7 @@ import pytest
 
 from diagram.core.notice import UserError
 from render.formats.source import read_source
+from render.graph_layout import lay_out
 from tests.diagram.helpers import lines
 from tests.render.drawing_helpers import file_of, sample
 
@@ -100,3 +101,13 @@ def test_other_tools_samples_draw(shared, folder, count):
         for imported in read_source(path.read_text("utf-8", errors="replace")):
             assert len(imported.diagram.elements()) > 1, path.name
             assert b"<text" in file_of(imported.diagram, "svg")
+
+
+def test_a_port_is_one_square_for_the_lines_inside_and_outside():
+    frame = box("f", "«component» Shop", 0).replace('"120" height="60"', '"400" height="200"')
+    port = box("p", "", 393, 90).replace('"120" height="60"', '"14" height="14"')
+    inner, outer = box("i", "Cart", 100, 70), box("o", "Bank", 600, 70)
+    (imported,) = read_source(model(frame, port, inner, outer, line("i", "p"), line("p", "o")))
+    into, out = lay_out(imported.diagram).connectors
+    assert imported.warnings == () and into.end_boxes == (None, "") == out.end_boxes[::-1]
+    assert into.points[-1] == out.points[0] and not (into.labels or out.labels)

@@ -171,3 +171,27 @@ def test_any_structure_draws_and_comes_back(diagram):
     for format_ in ("uxf", "drawio"):
         (imported,) = read_source(rendered.files[format_].decode())
         assert (changes(diagram, imported.diagram), imported.warnings) == ([], ())
+
+
+def test_a_key_that_is_typed_after_a_columns_type_is_a_key():
+    diagram = loaded("er", entities=[{"name": "A", "attributes": [{"name": "n", "type": "int"}]}])
+    (column,) = back(diagram, "drawio", retyping("n: int", "n: int UK"))[0].entities[0].attributes
+    assert (column.type, column.unique) == ("int", True)
+
+
+def test_bars_stay_where_they_are_when_an_arrow_is_deleted():
+    chart = loaded(
+        "gantt",
+        tasks=[{"name": "A", "start": "2027-03-01", "duration": 5}, {"name": "B"}],
+        dependencies=[{"source": "A", "target": "B"}],
+    )
+    thinned = back(
+        chart,
+        "drawio",
+        editing(
+            lambda up, node, _: (
+                node.get("edge") and "endArrow=none" not in node.get("style") and up.remove(node)
+            )
+        ),
+    )[0]
+    assert (thinned.dependencies, str(thinned.tasks[1].start)) == ([], "2027-03-06")

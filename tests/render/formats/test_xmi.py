@@ -68,7 +68,7 @@ def test_what_it_cannot_say_is_named_and_nothing_is_added():
     assert "“1, 3”" in str(rendered.warnings[0])
     assert [(r.constraint, r.target_multiplicity) for r in again.relations] == [
         ("disjoint", None),
-        ("", None),
+        ("disjoint", None),  # As in the picture, one constraint holds for the whole set.
         ("", None),
     ]
 
@@ -98,3 +98,42 @@ def test_another_tools_file_with_missing_and_repeated_ids():
 def test_a_refusal_names_its_cause(text, message):
     with pytest.raises(UserError, match=message):
         read_source(text)
+
+
+def test_what_eclipse_leaves_unsaid():
+    inside = (
+        '<ownedComment annotatedElement="a"><body>Keep it</body></ownedComment>'
+        '<ownedRule constrainedElement="a"><specification body="n > 0"/></ownedRule>'
+        '<ownedAttribute name="n"><type href="t.xmi#unsigned_int"/><upperValue body="k"/>'
+        '<defaultValue xmi:type="uml:LiteralInteger"/></ownedAttribute>'
+        '<ownedOperation xmi:id="f" name="f"><ownedParameter name="x" direction="out"/>'
+        '<ownedRule constrainedElement="f" name="pre"/></ownedOperation>'
+    )
+    (imported,) = read_source(xmi(element("Class", 'xmi:id="a" name="A"', inside)))
+    (only,), (note,) = imported.diagram.classes, imported.diagram.notes
+    number = only.attributes[0]
+    assert (note.text, note.targets, only.constraint) == ("Keep it", ["a"], "n > 0")
+    assert (number.type, number.default, number.multiplicity) == ("unsigned_int", "0", "1..k")
+    assert only.methods[0].parameters[0].name == "out x"
+    assert "Constraint (1)" in str(imported.warnings[0])
+
+
+def test_every_supplier_of_a_dependency_is_drawn_or_counted():
+    ids = [f"c{number}" for number in range(21)]
+    classes = [element("Class", f'xmi:id="{id_}" name="{id_}"') for id_ in ids]
+    for clients, drawn, warnings in (("c0", 21, 0), (" ".join(ids), 400, 1)):
+        line = element("Dependency", f'client="{clients}" supplier="{" ".join(ids)}"')
+        (imported,) = read_source(xmi(*classes, line))
+        assert (len(imported.diagram.relations), len(imported.warnings)) == (drawn, warnings)
+
+
+@pytest.mark.parametrize("kind", ["dependency", "inheritance"])
+def test_an_empty_package_with_a_line_comes_back(kind):
+    diagram = loaded(
+        "class",
+        packages=[{"name": "UI"}, {"name": "Core"}],
+        classes=[{"name": "A", "package": "Core"}],
+        relations=[{"source": "UI", "target": "Core", "kind": kind}],
+    )
+    (imported,) = read_source(file_of(diagram, "xmi").decode())
+    assert sorted(lines(imported.diagram)) == sorted(lines(diagram))

@@ -168,3 +168,45 @@ def test_our_plantuml_reads_back_with_the_same_boxes_and_lines(type_):
 
     diagram = sample(type_)
     assert outline(read_source(write_plantuml(diagram).text)[0].diagram) == outline(diagram)
+
+
+def test_each_step_of_a_package_path_is_a_package():
+    diagram, _ = read(
+        "package a.b {", "class A", "}", "class a.c.B", 'package "x.y" {', "class C", "}"
+    )
+    assert [(p.name, p.parent) for p in by_names(diagram).packages] == [
+        ("a", None),
+        ("b", "a"),
+        ("c", "a"),
+        ("x.y", None),
+    ]
+
+
+def test_a_new_page_is_a_further_diagram_except_in_a_sequence():
+    pages = read_source("@startuml\nUser --> (Buy)\nnewpage\nUser --> (Sell)\n@enduml")
+    assert [[case.name for case in page.diagram.use_cases] for page in pages] == [["Buy"], ["Sell"]]
+    assert len(read("A -> B : one", "newpage", "B -> A : two")[0].steps) == 3
+
+
+def test_a_line_with_a_ball_may_go_on_dotted():
+    assert len(read("node A", "node B", "A -(0~ B : boot")[0].connections) == 1
+
+
+def test_a_gantt_charts_dates_do_not_depend_on_the_order_of_its_lines():
+    tasks = "Project starts 2027-03-01", "[A] lasts 5 days", "[B] lasts 3 days", "[C] lasts 2 days"
+    links = "[C] starts 2 days after [B]'s end", "[B] starts at [A]'s end"
+    for rows in (links, links[::-1]):
+        assert days(read(*tasks, *rows, kind="gantt")[0])["C"] == (11, 12)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (("mindmap", " r((r))", "  d[1) Plan (draft)]"), "1) Plan (draft)"),
+        (("gantt", "axisFormat %d", "Paint : 2027-03-01, 3d"), "Paint"),
+        (("erDiagram", "B { decimal(10, 2) price }"), '"type":"decimal(10, 2)"'),
+        (("classDiagram", "A : +code : char(2) #123;unique#125;"), '"constraint":"unique"'),
+    ],
+)
+def test_brackets_and_settings_in_mermaid(rows, expected):
+    assert expected in read(*rows, kind="")[0].model_dump_json()
