@@ -70,6 +70,8 @@ class Attachment(Frozen):
     text: str = ""
     # Spoken into the messenger, in place of typing.
     is_voice: bool = False
+    # An address in the message, at `id`. No platform delivers these.
+    is_repository: bool = False
 
     def of_another(self) -> "Attachment":
         """Forwarded or replied to, so not what the sender says."""

@@ -12,10 +12,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from pipeline.intake.areas import areas_in
-from pipeline.intake.documents import Document, ReadingLimits, requirements_in
+from pipeline.intake.documents import Document, ReadingLimits, Received, requirements_in
 from pipeline.intake.opening import open_file
 from pipeline.intake.passages import room, split
-from pipeline.intake.reading import Received, read_files
+from pipeline.intake.reading import read_files
 from pipeline.llm.base import Abilities
 from tests.files import pdf, word
 

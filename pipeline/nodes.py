@@ -30,7 +30,18 @@ from pipeline.intake.tables.reading import read_table
 from pipeline.llm.asking import UnusableAnswerError
 from pipeline.metrics import timed_stage
 from pipeline.request import further_diagrams
-from pipeline.state import Agent, Approve, Decision, Feedback, Show, Stage, State, Step, Tools
+from pipeline.state import (
+    ALL_REVIEWS,
+    Agent,
+    Approve,
+    Decision,
+    Feedback,
+    Show,
+    Stage,
+    State,
+    Step,
+    Tools,
+)
 from pipeline.text.actions import REMARKS, Action, action_of
 from render.formats.source import Imported
 from render.options import RenderOptions
@@ -38,7 +49,6 @@ from render.types.table import attached_formats
 
 Update = dict[str, Any]
 MAX_REPAIR_ROUNDS = 3
-ALL_REVIEWS: tuple[Stage, ...] = ("elements", "relations", "final")
 
 
 @timed_stage

@@ -12,6 +12,7 @@ from diagram.core.notice import Notice, UserError
 from diagram.summary import element_names, outline
 from diagram.types import Diagram, DiagramType
 from pipeline.agents.listener import listen
+from pipeline.code.files import SourceFile
 from pipeline.drawer import Drawer
 from pipeline.intake.documents import Document, Page, requirements_in
 from pipeline.intake.origins import Origin, Requirements, joined
@@ -34,7 +35,7 @@ WORDS_UNUSED = Notice(
 @dataclass(frozen=True)
 class Request:
     # Where the diagram comes from. With None it is there already, or there is nothing to go by.
-    start: Literal["draft", "import", "render"] | None
+    start: Literal["draft", "import", "render", "code"] | None
     # What the words, and for an edit the requirements, then do with it. See `clarified`.
     then: Literal["edit", "ask", "unclear"] | None = None
     words: str = ""
@@ -44,6 +45,8 @@ class Request:
     # Names and texts of further source to render.
     files: tuple[tuple[str, str], ...] = ()
     notices: tuple[Notice, ...] = ()
+    # A code base, which the words choose from. Under a diagram it may be that diagram's new state.
+    code: tuple[SourceFile, ...] = ()
 
 
 async def read_request(
@@ -72,6 +75,11 @@ async def read_request(
         return _with_words(request, pasted.words, is_pasted=True)
     if not (type_ or pasted) and are_only_to_draw(file_names, text):
         return _with_words(Request("render", files=source_files(documents)), text)
+    if documents and all(document.sources for document in documents) and not pasted:
+        code = tuple({f.path: f for document in documents for f in document.sources}.values())
+        return Request(
+            "code", words=joined([discussion or Requirements(), Requirements(text)]).text, code=code
+        )
     source = pasted.importable[0] if pasted else ""
     source, described, notices = await _sorted_out(documents, drawer, type_, source)
     said = discussion or Requirements()
@@ -118,7 +126,7 @@ def source_files(documents: Sequence[Document]) -> tuple[tuple[str, str], ...]:
     return tuple(
         (d.name, (d.source if d.kind != "prose" or type_of_file(d.name) else "") or d.text)
         for d in documents
-        if d.kind in ("prose", "code", "diagram")
+        if d.kind in ("prose", "code", "diagram") and (d.source or d.text)
     )
 
 

@@ -19,6 +19,7 @@ from render.options import Format, Rendered
 
 # The review that the graph rests at; `new` is before the first one.
 Stage = Literal["new", "elements", "relations", "final", "saved"]
+ALL_REVIEWS: tuple[Stage, ...] = ("elements", "relations", "final")
 Agent = Literal["intent", "import", "analyst", "architect", "generator", "validator", "refiner"]
 
 

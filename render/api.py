@@ -13,6 +13,7 @@ from diagram.types.classes.model import ClassDiagram
 from render.drawing import Drawing, place
 from render.fonts.missing import no_font_for
 from render.formats.archive import write_zip
+from render.formats.markdown import in_markdown
 from render.formats.pdf import write_pdf
 from render.formats.png import fitting_scale, write_png
 from render.formats.svg import write_svg
@@ -70,6 +71,9 @@ class _Job:
             "json": self._json,
             "puml": lambda: self._source(write_plantuml(self._diagram)),
             "mmd": lambda: self._source(write_mermaid(self._diagram)),
+            "md": lambda: self._source(
+                in_markdown(write_mermaid(self._diagram), self._diagram.title)
+            ),
             "xmi": self._xmi,
             "zip": self._zip,
         }
@@ -78,7 +82,7 @@ class _Job:
         self.warnings += filter(None, (why_not(self._diagram.type, name) for name in formats))
         formats = possible_formats(self._diagram.type, formats)
         # A diagram that cannot be drawn is an error, not one format's warning.
-        if not set(formats) <= {"json", "puml", "mmd", "xmi"}:
+        if not set(formats) <= {"json", "puml", "mmd", "md", "xmi"}:
             self.is_placed = bool(self.drawing)
         for format_ in formats:
             if format_ not in self._files:

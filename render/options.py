@@ -8,7 +8,9 @@ from typing import Literal, get_args
 from diagram.core.base import Mark, Position
 from diagram.core.notice import Notice
 
-Format = Literal["png", "uxf", "json", "svg", "pdf", "puml", "mmd", "drawio", "xmi", "zip", "jpeg"]
+Format = Literal[
+    "png", "uxf", "json", "svg", "pdf", "puml", "mmd", "md", "drawio", "xmi", "zip", "jpeg"
+]
 ALL_FORMATS: tuple[Format, ...] = get_args(Format)
 # A JPEG is a worse PNG, so it is made only when it is asked for by name.
 FORMATS: tuple[Format, ...] = tuple(name for name in ALL_FORMATS if name != "jpeg")

@@ -15,20 +15,25 @@ from diagram.types import SPECS, Diagram, DiagramType, diagram_type
 from diagram.types.source import SourceDiagram
 from pipeline.agents.source_editor import edit_source
 from pipeline.agents.tutor import explain
-from pipeline.drafting.brief import Brief
+from pipeline.code.choice import Choice, Read
+from pipeline.code.files import packed
+from pipeline.drafting.brief import ALL_AREAS, Brief
 from pipeline.evidence.tracing import assumed
+from pipeline.from_code import FromCode, from_code, styled
+from pipeline.intake.documents import Progress, Received
 from pipeline.intake.origins import Requirements
-from pipeline.intake.reading import read_files
+from pipeline.intake.reading import Reading, read_files
+from pipeline.intake.repositories import fetch, without_addresses
 from pipeline.intake.seeing import Eyes
 from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
 from pipeline.llm.asking import Asker
 from pipeline.request import WORDS_UNUSED, Request, clarified, further_diagrams, read_request
-from pipeline.state import Agent, Feedback, State, Tools
+from pipeline.state import ALL_REVIEWS, Agent, Feedback, State, Tools
 from pipeline.text.secrets import mask, masked_in_message
 from render.engines.finding import Source
-from render.options import Format
-from render.types.table import why_not
+from render.options import Format, RenderOptions
+from render.types.table import possible_formats, why_not
 from umlbot.local_model import announce_local_models
 from umlbot.rendering import as_result, known_formats, open_drawer, result_of
 from umlbot.result import Result, UmlbotError
@@ -41,15 +46,11 @@ async def draw_text(
     formats: Sequence[str] | None,
     report: Callable[[str], None] = lambda _: None,
     *,
-    files: Sequence[Path] = (),
+    files: Sequence[str] = (),
     area: int | None = None,
     diagram: str = "",
 ) -> Result:
     """With the source of a `diagram`, the text says how to change it."""
-    # Here, so that `render` does not wait for LangGraph to load.
-    from pipeline.graph import advance
-    from pipeline.nodes import ALL_REVIEWS
-
     wording, preferences = Wording("en"), settings.defaults
     wanted, text = known_formats(formats), text.strip()
     state = State(
@@ -80,6 +81,18 @@ async def draw_text(
         asker = Asker(models.for_roles(), prompt, language, conventions)
         tools = Tools(asker, drawer, wanted, show, settings.templates_dir)
         request = await _read(settings, text, files, state.type, tools, diagram)
+        if request.start == "code":
+            found = await _from_code(settings, request, state, tools)
+            state.type, state.notices = found.choice.type, (*request.notices, *found.read.notices)
+            if found.read.diagram:
+                return await _code_result(
+                    state, found.read, tools, report, are_named=formats is not None
+                )
+            request = Request("draft", requirements=found.requirements)
+            state.brief = replace(state.brief, area=ALL_AREAS if found.choice.start else area)
+        # Here, so that nothing else waits for LangGraph to load.
+        from pipeline.graph import advance
+
         given = Requirements(request.source) if request.source else request.requirements
         check_length(given.text, settings.max_text_characters)
         if request.then or (request.start == "draft" and not await is_table(given, state.type)):
@@ -99,6 +112,25 @@ async def draw_text(
     _report_choices(state, wording, report)
     state.notices += (masked_in_message(secrets),) if secrets else ()
     return _result(state, wording, wanted, are_named=formats is not None)
+
+
+async def _from_code(settings: Settings, request: Request, state: State, tools: Tools) -> FromCode:
+    choice, limits = Choice(state.type, area=state.brief.area), settings.reading_limits
+    code = packed(request.code)
+    return await from_code(
+        code, request.words, choice, tools.asker, limits, settings.readable_elements
+    )
+
+
+async def _code_result(
+    state: State, read: Read, tools: Tools, report: Callable[[str], None], *, are_named: bool
+) -> Result:
+    assert read.diagram
+    state.diagram, state.areas = styled(read.diagram, state.style), read.areas
+    options = RenderOptions(formats=possible_formats(state.diagram.type, tools.formats))
+    state.rendered = await tools.drawer.draw(state.diagram, options)
+    _report_choices(state, Wording("en"), report)
+    return _result(state, Wording("en"), tools.formats, are_named=are_named)
 
 
 def _report_choices(state: State, wording: Wording, report: Callable[[str], None]) -> None:
@@ -133,7 +165,7 @@ def _result(state: State, wording: Wording, wanted: Sequence[Format], *, are_nam
 async def _read(
     settings: Settings,
     text: str,
-    files: Sequence[Path],
+    files: Sequence[str],
     type_: DiagramType | None,
     tools: Tools,
     diagram: str,
@@ -141,16 +173,34 @@ async def _read(
     if diagram:
         request = await read_request(diagram, (), tools.drawer, as_uml=True)
         return replace(request, then="edit", words=text)
-    limits = settings.reading_limits
-    reading = await read_files(files, limits, Eyes(tools.asker, limits.pictures), tools.on_progress)
+    text, addresses, remarks = without_addresses(text, settings.repositories)
+    eyes = Eyes(tools.asker, settings.max_pictures)
+    reading = await read_sources(
+        settings, [*files, *(a.written for a in addresses)], eyes, tools.on_progress
+    )
+    reading.report += remarks
     request = await read_request(
-        text, reading.documents, tools.drawer, type_=type_, has_files=bool(files)
+        text, reading.documents, tools.drawer, type_=type_, has_files=bool(files or addresses)
     )
     if not request.start:
         raise UmlbotError("\n".join(map(str, (*reading.report, *request.notices))))
     for notice in reading.report:
         tools.on_progress(notice)
     return request
+
+
+async def read_sources(
+    settings: Settings, names: Sequence[str], eyes: Eyes | None, on_progress: Progress
+) -> Reading:
+    """Each is a path, or a repository's address."""
+    hosts, limits, files = settings.repositories, settings.reading_limits, list[Received | Path]()
+    for name in names:
+        if not Path(name).exists() and (addresses := hosts.addresses_in(name)):
+            on_progress(Notice("Fetching {name}…", name=addresses[0].written))
+            files.append(await fetch(addresses[0], hosts, limits, may_be_private=True))
+        else:
+            files.append(Path(name))
+    return await read_files(files, limits, eyes, on_progress)
 
 
 async def _settled(request: Request, asker: Asker, diagram: Diagram) -> tuple[bool, list[Notice]]:

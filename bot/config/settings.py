@@ -33,6 +33,7 @@ from bot.config.setting_names import PREFIX, SERVICE_LINK, faulty_variables, nea
 from pipeline.drawer import DrawingLimits
 from pipeline.foreign.settings import EngineSettings
 from pipeline.intake.documents import ReadingLimits
+from pipeline.intake.repositories import Hosts, listed_hosts, tokens_by_host
 from pipeline.llm.asking import Role
 from pipeline.llm.base import Effort
 from render.options import Graphviz
@@ -73,6 +74,16 @@ def _as_token(token: SecretStr) -> SecretStr:
     if 0 < len(token) < 16:
         raise ValueError("it needs 16 characters or more, as `openssl rand -hex 16` gives")
     return token
+
+
+def _as_hosts(entries: list[str]) -> list[str]:
+    listed_hosts(entries)
+    return entries
+
+
+def _as_tokens(tokens: SecretStr) -> SecretStr:
+    tokens_by_host(tokens.get_secret_value())
+    return tokens
 
 
 def _as_server_url(url: str) -> str:
@@ -147,6 +158,11 @@ class Settings(BaseSettings):
     telegram_webhook_secret: SecretStr = SecretStr("")
     telegram_allow: Names = []
     admins: Names = []
+    repository_hosts: Annotated[Names, AfterValidator(_as_hosts)] = []
+    # As `host=token`, with commas between.
+    repository_tokens: Annotated[SecretStr, AfterValidator(_as_tokens)] = SecretStr("")
+    # Those that the tokens are used for.
+    repository_chats: Names = []
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("umlbot"))
     redis_url: SecretStr = SecretStr("")
@@ -186,6 +202,8 @@ class Settings(BaseSettings):
 
     max_file_mb: PositiveFloat = ReadingLimits.file_mb
     max_files: PositiveInt = ReadingLimits.files
+    max_code_files: PositiveInt = ReadingLimits.code_files
+    max_code_mb: PositiveFloat = ReadingLimits.code_mb
     max_unpacked_mb: PositiveFloat = ReadingLimits.unpacked_mb
     max_pictures: PositiveInt = ReadingLimits.pictures
     reading_timeout: PositiveFloat = ReadingLimits.seconds
@@ -261,6 +279,8 @@ class Settings(BaseSettings):
             file_mb=self.max_file_mb,
             files=self.max_files,
             unpacked_mb=self.max_unpacked_mb,
+            code_files=self.max_code_files,
+            code_mb=self.max_code_mb,
             characters=self.max_text_characters,
             pictures=self.max_pictures,
             seconds=self.reading_timeout,
@@ -268,9 +288,15 @@ class Settings(BaseSettings):
             latin_code_page=self.latin_code_page,
         )
 
+    @property
+    def repositories(self) -> Hosts:
+        tokens = tokens_by_host(self.repository_tokens.get_secret_value())
+        return Hosts(listed_hosts(self.repository_hosts), tokens)
+
     def secrets(self) -> list[str]:
         values = (getattr(self, name) for name in type(self).model_fields)
-        return [v.get_secret_value() for v in values if isinstance(v, SecretStr) and v]
+        whole = [v.get_secret_value() for v in values if isinstance(v, SecretStr) and v]
+        return [*whole, *self.repositories.tokens.values()]
 
 
 def variable_of(setting: str) -> str:

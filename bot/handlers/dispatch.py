@@ -16,11 +16,13 @@ from bot.handlers.commanding import run_command
 from bot.handlers.jobs import run_job
 from bot.handlers.pressing import on_press
 from bot.handlers.project import ids_in
+from bot.handlers.repositories import attach_repositories
 from bot.handlers.voice import with_speech_as_text
 from bot.session.model import Job
 from bot.turn.memory import may_answer_a_question
 from bot.turn.turn import Turn
 from bot.views.evidence import explain_by_evidence
+from diagram.core.base import FROM_CODE
 from diagram.summary import element_names
 from pipeline.agents.conductor import can_conduct
 from pipeline.agents.listener import listen
@@ -100,6 +102,7 @@ async def _leave_out_needless_quote(turn: Turn) -> None:
 
 async def _on_message(turn: Turn) -> None:
     await _leave_out_needless_quote(turn)
+    attach_repositories(turn)
     incoming, session = turn.incoming, turn.session
     slash = incoming.kind == "command"
     if slash or session is None:
@@ -137,7 +140,7 @@ async def _needs_context(turn: Turn, command: Call) -> bool:
         return False
     if command.name == "focus":
         diagram = await turn.diagram_of(session.current)
-        return not ids_in(diagram, command.argument)
+        return not (FROM_CODE in diagram.opaque or ids_in(diagram, command.argument))
     is_open = session.latest_of(command.type) or "diagram" in command.argument.lower()
     return command.name == "draw" and bool(is_open) and can_conduct(turn.asker())
 

@@ -18,6 +18,7 @@ from render.types.table import possible_formats
 _OTHER_NAMES = {
     "plantuml": "puml",
     "mermaid": "mmd",
+    "markdown": "md",
     "draw.io": "drawio",
     "umlet": "uxf",
     "jpg": "jpeg",

@@ -1,6 +1,7 @@
 """Work that needs a model. When it fails or is cancelled, the session stays where it was."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from bot.commands.buttons import DATES, TYPE
@@ -10,6 +11,7 @@ from bot.metrics import note_outcome
 from bot.session.model import WORDED, Job
 from bot.store.base import Queued
 from bot.store.records import Settle
+from bot.turn.code import read_code, updated_code
 from bot.turn.memory import ANSWER, QUESTION
 from bot.turn.pipeline_run import run_graph
 from bot.turn.prefetch import drop_preparation
@@ -29,16 +31,18 @@ from bot.views.listing import in_rows
 from bot.views.review_notes import open_questions
 from bot.views.reviews import FAILURE, model_credit, present
 from diagram.core.base import Style
-from diagram.core.notice import UserError
+from diagram.core.notice import Notice, UserError
 from diagram.diff import changes
 from diagram.types import DRAFTED
 from pipeline.agents.intent import TypeUnclearError
 from pipeline.agents.tutor import explain
-from pipeline.drafting.brief import Brief
+from pipeline.drafting.brief import ALL_AREAS, Brief
+from pipeline.from_code import differences, styled
 from pipeline.intake.origins import Origin, joined
 from pipeline.intake.tables.tasks import DateOrderError
 from pipeline.llm.asking import Role
-from pipeline.state import Approve, Feedback, Show, State
+from pipeline.nodes import anchored
+from pipeline.state import Agent, Approve, Feedback, Show, State, Step
 
 T = TypeVar("T")
 _MAX_ANSWER = 2500
@@ -90,12 +94,26 @@ async def present_again(turn: Turn) -> None:
 
 
 async def _start(turn: Turn, job: Job) -> None:
-    session, preferences = turn.open_session, turn.preferences
+    session, preferences, notices = turn.open_session, turn.preferences, tuple[Notice, ...]()
+    if job.code and not job.requirements:
+        found = await read_code(turn, job)
+        notices = found.read.notices
+        if found.read.diagram:
+            diagram = styled(found.read.diagram, await _look(turn))
+            state = State(Brief(""), "final", diagram.type, diagram, areas=found.read.areas)
+            offer_areas(turn, job, await _show_read(turn, job, state, "import", notices))
+            return
+        drafted = {
+            "requirements": keep_requirements(turn, found.requirements),
+            "type": found.choice.type,
+        }
+        job = job.model_copy(update=drafted | {"area": ALL_AREAS if found.choice.start else None})
     state = State(
         await starting_brief(turn, job),
         type=job.type,
         style=await _look(turn),
         skipped_reviews=("elements", "relations") if preferences.review == "final" else (),
+        notices=notices,
     )
     try:
         state = await run_graph(turn, state, None)
@@ -118,8 +136,8 @@ async def _start(turn: Turn, job: Job) -> None:
         return
     if state.diagram is None:
         session.awaiting = job
-        notices = [literal(turn.wording.notice(notice)) for notice in state.notices]
-        turn.post(lines(turn.wording.text("nothing_to_model"), *notices), asks_reply=True)
+        said = [literal(turn.wording.notice(notice)) for notice in state.notices]
+        turn.post(lines(turn.wording.text("nothing_to_model"), *said), asks_reply=True)
     else:
         # Of a long text, the area that was drawn.
         drawn = keep_requirements(turn, state.brief.sourced)
@@ -129,6 +147,32 @@ async def _start(turn: Turn, job: Job) -> None:
     if state.diagram and state.action == "analyse":
         words = state.brief.requirements[:_MAX_ANSWER]
         await run_job(turn, Job(kind="question", author=job.author, words=words))
+
+
+async def _update(turn: Turn, job: Job) -> None:
+    before = await _state(turn)
+    read = await updated_code(turn, job, before.draft)
+    state = replace(before, diagram=anchored(read.diagram or before.draft, before.positions))
+    await _show_read(
+        turn, job, state, "refiner", read.notices, differences(before.draft, state.draft)
+    )
+
+
+async def _show_read(
+    turn: Turn,
+    job: Job,
+    state: State,
+    agent: Agent,
+    notices: Sequence[Notice],
+    changed: Sequence[Notice] = (),
+) -> State:
+    """A diagram that no node of the graph has made."""
+    state = await run_graph(turn, state, Show(state.draft, state.stage))
+    state.steps = (Step(agent, state.stage, state.draft, turn.asker().take_usage()),)
+    state.notices = tuple(notices)
+    await record_steps(turn, job, state)
+    await present(turn, state, changed=changed)
+    return state
 
 
 async def _look(turn: Turn) -> Style:
@@ -231,4 +275,5 @@ _RUNNERS = {
     "finish": _approve,
     "feedback": _feedback,
     "question": _question,
+    "update": _update,
 }

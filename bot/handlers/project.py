@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from adapters.messages import File
 from bot.commands.buttons import SHOW
-from bot.handlers.jobs import present_again
+from bot.handlers.jobs import present_again, run_job
 from bot.locale.wording import clipped, lines
-from bot.session.model import Excerpt
+from bot.session.model import Excerpt, Job
 from bot.turn.turn import Turn
 from bot.views.listing import Listed, diagram_lines, in_rows
 from bot.views.reviews import about, bullets, file_stem
+from diagram.core.base import FROM_CODE
 from diagram.core.editor import name_key
 from diagram.core.naming import verbatim
 from diagram.excerpts import excerpt, neighbours
@@ -47,7 +48,17 @@ async def diagrams(turn: Turn, number: str) -> None:
 
 
 async def focus(turn: Turn, words: str) -> None:
-    diagram = await turn.diagram_of(turn.open_session.current)
+    version = turn.open_session.current
+    diagram = await turn.diagram_of(version)
+    if version.code and FROM_CODE in diagram.opaque and words:
+        # The code knows more than its diagram shows.
+        author = await turn.named(turn.incoming.author)
+        if await turn.admits("diagrams"):
+            await run_job(
+                turn,
+                Job(kind="start", author=author, type=version.type, words=words, code=version.code),
+            )
+        return
     if not (ids := ids_in(diagram, words)):
         turn.say("focus.source" if diagram.type == "source" else "focus.usage")
         return

@@ -5,6 +5,7 @@ from bot.handlers.versions import diff_picture
 from bot.locale.wording import Text, clipped, lines, paragraphs
 from bot.session.model import Job, Proposal
 from bot.store.records import Settle
+from bot.turn.code import updated_code
 from bot.turn.memory import PROPOSAL
 from bot.turn.requirements import current_brief
 from bot.turn.turn import Turn
@@ -12,6 +13,8 @@ from bot.views.listing import title_of
 from bot.views.reviews import bullets
 from diagram.diff import changes
 from pipeline.agents.refiner import refine
+from pipeline.from_code import differences
+from pipeline.nodes import anchored
 
 APPLY, DISMISS = f"{PROPOSAL}apply", f"{PROPOSAL}dismiss"
 _QUOTED = 300
@@ -20,8 +23,16 @@ _QUOTED = 300
 async def propose(turn: Turn, job: Job) -> None:
     session, wording, wish = turn.open_session, turn.wording, job.wish or job.words
     version, picture, changed = session.current, None, []
+    if job.kind == "update":
+        before = anchored(await turn.diagram_of(version), session.focused.positions)
+        read, wish = await updated_code(turn, job, before), wording.plain("code.wish")
+        if not (read.diagram and (changed := differences(before, read.diagram))):
+            turn.post(lines(wording.text("code.is_current"), bullets(wording, read.notices)))
+            return
+        changed += read.notices
+        picture = await diff_picture(turn, before, read.diagram, "proposal")
     # What a model makes of source is known only once it is drawn.
-    if version.type != "source":
+    elif version.type != "source":
         before, brief = await turn.diagram_of(version), await current_brief(turn)
         draft = await turn.stoppable(refine(turn.asker(), before, wish, brief, edits=job.edits))
         if not (changed := changes(before, draft.diagram)):

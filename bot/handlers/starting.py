@@ -7,12 +7,14 @@ from adapters.messages import Person, Post, Remark, Span
 from bot.commands.render_arguments import RenderRequest
 from bot.config.preferences import Preset
 from bot.handlers.edited import remember_remark
-from bot.handlers.jobs import run_job
+from bot.handlers.jobs import attempt, run_job
+from bot.handlers.proposals import propose
 from bot.handlers.render_job import render_job
 from bot.locale.wording import lines, literal, paragraphs
 from bot.session.model import Job, Session
 from bot.store.records import OpenThread, Settle
 from bot.turn.attachments import read_attachments
+from bot.turn.code import keep_code, updated_code
 from bot.turn.requirements import (
     carry_over,
     current_requirements,
@@ -21,10 +23,12 @@ from bot.turn.requirements import (
 )
 from bot.turn.turn import StoppedError, Turn
 from bot.views.reviews import FAILURE
+from diagram.core.base import FROM_CODE
 from diagram.core.notice import Notice
 from diagram.summary import element_names, outline
 from diagram.types import DIAGRAM_TYPES, FURTHER_TYPES, SPECS, DiagramType
 from diagram.types.classes.notation import PRESETS
+from pipeline.intake.documents import as_requirements
 from pipeline.intake.origins import Origin, Requirements, joined
 from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
@@ -34,6 +38,8 @@ from pipeline.text.source import are_only_to_draw, source_in
 
 # Of the request, in the message that opens a Slack thread.
 _QUOTED_CHARACTERS = 2000
+# More code than this is a system of its own, and no addition to a draft.
+_LONGEST_EXTENSION = 60_000
 
 
 async def start(
@@ -65,6 +71,10 @@ async def start(
         return
     session = turn.session = turn.session or Session(requester=author, preset=preset)
     _mention_caveats(turn, type_, corrected)
+    if code := await _code_for(turn, request, afresh=afresh):
+        session.awaiting, words = None, request.words or request.requirements.text
+        await run_job(turn, Job(kind="start", author=author, type=type_, words=words, code=code))
+        return
     if request.start != "draft":
         await _follow(turn, author, request)
         return
@@ -103,7 +113,9 @@ async def add_files(turn: Turn) -> bool:
     """Files under a diagram replace or extend it. False leaves the words still to be answered."""
     text, author = turn.incoming.text, await turn.named(turn.incoming.author)
     request = await _read(turn, author, text, has_diagram=True)
-    if request.start:
+    if request.start == "code":
+        await _add_code(turn, author, request)
+    elif request.start:
         if await turn.admits("diagrams"):
             await _follow(turn, author, request)
     elif not request.then:
@@ -120,6 +132,35 @@ async def add_files(turn: Turn) -> bool:
     return True
 
 
+async def _code_for(turn: Turn, request: Request, *, afresh: bool) -> str:
+    """The key of the code that came with it. Mere words go on from that of the diagram in focus."""
+    session = turn.open_session
+    if request.code:
+        return await keep_code(turn, request.code)
+    goes_on = request.start == "draft" and session.versions and not (afresh or session.awaiting)
+    return session.current.code if goes_on and not turn.incoming.attachments else ""
+
+
+async def _add_code(turn: Turn, author: Person, request: Request) -> None:
+    """The diagram's own code proposes an update. Other code extends a draft, or is drawn beside."""
+    version = turn.open_session.current
+    job = Job(kind="update", author=author, diagram=version.belongs_to)
+    job.code = await keep_code(turn, request.code, beside=version.code)
+    diagram = await turn.diagram_of(version)
+    if not await turn.admits("diagrams") or not (
+        read := await attempt(turn, job, lambda: updated_code(turn, job, diagram))
+    ):
+        return
+    texts = [as_requirements(file.path, file.text) for file in request.code if not file.is_aside]
+    if read.diagram:
+        await propose(turn, job)
+    elif FROM_CODE in diagram.opaque or sum(len(t.text) for t in texts) > _LONGEST_EXTENSION:
+        code = await keep_code(turn, request.code)
+        await run_job(turn, Job(kind="start", author=author, words=request.words, code=code))
+    else:
+        await _follow(turn, author, Request(None, "edit", request.words, joined(texts)))
+
+
 async def replaces_plan(turn: Turn, text: str) -> bool:
     """Under a plan, a table is its next version. Under a UML diagram it is more requirements."""
     return turn.open_session.current.type in FURTHER_TYPES and await is_table(
@@ -132,7 +173,7 @@ async def choose_area(turn: Turn, number: str) -> None:
     assert offer is not None
     author = await turn.named(turn.incoming.author)
     job = Job(kind="start", author=author, type=offer.type, requirements=offer.requirements)
-    job.area = int(number)
+    job.area, job.code = int(number), offer.code
     if await turn.admits("diagrams"):
         await run_job(turn, job)
 

@@ -44,6 +44,8 @@ class Version(BaseModel):
     # Blob keys.
     diagram: str
     requirements: str
+    # The code base that it was read or drafted from, if any.
+    code: str = ""
     # The version that an undo or a revert brought back.
     restores: int | None = None
     # The models behind it. An undo or a view asks none, and names those of its source.
@@ -92,7 +94,7 @@ class Excerpt(BaseModel):
 class Job(BaseModel):
     """Work that a person asked for, in a form that `retry` can run again."""
 
-    kind: Literal["start", "approve", "finish", "reply", "feedback", "question", "render"]
+    kind: Literal["start", "approve", "finish", "reply", "feedback", "question", "render", "update"]
     author: Person
     words: str = ""
     # The number of the diagram that it is about. With 0 it is the one in focus.
@@ -107,6 +109,8 @@ class Job(BaseModel):
     # For a start: the type if it was named, and the blob key of the requirements.
     type: DiagramType | None = None
     requirements: str = ""
+    # For a start or an update: the blob key of a code base. `words` then choose from it.
+    code: str = ""
     # From the thread's earlier diagram of the same system.
     known_names: list[str] = []
     # For a start: the area of the requirements that was chosen.
@@ -135,8 +139,9 @@ class AreaOffer(BaseModel):
 
     token: str
     type: DiagramType
-    # The blob key of the whole text.
+    # The blob key of the whole text, or else of the code base.
     requirements: str
+    code: str = ""
 
 
 class Session(BaseModel):

@@ -8,10 +8,11 @@ from adapters.messages import Attachment
 from bot.locale.wording import lines, literal
 from bot.metrics import note_outcome
 from bot.turn.turn import Turn
-from diagram.core.notice import Notice
+from diagram.core.notice import Notice, UserError
 from pipeline.intake import refusals
-from pipeline.intake.documents import Document
-from pipeline.intake.reading import Reading, Received, read_files
+from pipeline.intake.documents import Document, Received
+from pipeline.intake.reading import Reading, read_files
+from pipeline.intake.repositories import fetch
 from pipeline.intake.seeing import Eyes
 
 
@@ -47,6 +48,11 @@ async def _read(turn: Turn, attachments: Sequence[Attachment], sight: str) -> Re
     for attachment in attachments:
         if attachment.is_folder:
             files.append(Path(attachment.id))
+        elif attachment.is_repository:
+            try:
+                files.append(await _fetch(turn, attachment.id))
+            except UserError as error:
+                failures += error.notices
         elif attachment.text:
             files.append(Received(attachment.name, attachment.text.encode()))
         elif downloaded > limits.unpacked_mb * 1_000_000:
@@ -64,6 +70,15 @@ async def _read(turn: Turn, attachments: Sequence[Attachment], sight: str) -> Re
     eyes = Eyes(turn.asker(), limits.pictures, sight) if sight else None
     reading = await read_files(files, limits, eyes, turn.status.show)
     return Reading(reading.documents, [*reading.report, *failures])
+
+
+async def _fetch(turn: Turn, written: str) -> Received:
+    settings, place = turn.services.settings, turn.conversation.place
+    hosts = settings.repositories
+    is_trusted = place.traits.is_local or place.chat in settings.repository_chats
+    turn.status.show(Notice("Fetching {name}…", name=written))
+    address = hosts.addresses_in(written)[0]
+    return await fetch(address, hosts, settings.reading_limits, may_be_private=is_trusted)
 
 
 def explained(error: DownloadError) -> Notice:

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.session.model import Job, Version
 from bot.turn.turn import Turn
+from diagram.core.base import FROM_CODE
 from diagram.io.files import dump_diagram
 from diagram.summary import outline
 from pipeline.drafting.brief import Brief
@@ -84,12 +85,15 @@ async def carry_over(turn: Turn) -> None:
     imported = turn.open_session.current
     if (before := turn.open_session.version(imported.parent or 0)) is None:
         return
-    known = {item.id: item for item in (await turn.diagram_of(before)).items()}
+    earlier = await turn.diagram_of(before)
+    known = {item.id: item for item in earlier.items()}
     diagram = await turn.diagram_of(imported)
     returned = [item for item in diagram.items() if item.id in known]
     if len(returned) > len(diagram.items()) / 2:
         for item in returned:
             item.evidence = item.evidence or known[item.id].evidence
+        diagram.opaque |= {k: v for k, v in earlier.opaque.items() if k == FROM_CODE}
+        imported.code = before.code
         imported.diagram = turn.keep(dump_diagram(diagram))
         imported.requirements = keep_requirements(turn, await current_requirements(turn, before))
 

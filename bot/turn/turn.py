@@ -174,21 +174,22 @@ class Turn:
         label = COMMANDS[name].button or COMMANDS[name].about
         return self.button(label, name, token=token, primary=primary)
 
-    def keep(self, text: str) -> str:
-        """Stores a text with this turn's commit, and gives its key."""
-        content = text.encode()
+    def keep(self, text: str | bytes) -> str:
+        """Stores it with this turn's commit, and gives its key."""
+        content = text.encode() if isinstance(text, str) else text
         key = hashlib.sha256(content).hexdigest()
         self.changes.blobs[key] = content
         return key
 
     async def kept(self, key: str) -> str:
-        if not key:
-            return ""
+        return (await self.kept_bytes(key)).decode() if key else ""
+
+    async def kept_bytes(self, key: str) -> bytes:
         content = self.changes.blobs.get(key)
         if content is None:
             content = await self.services.store.blob(self.conversation.id, key)
         assert content is not None, f"blob {key} is missing"
-        return content.decode()
+        return content
 
     async def diagram_of(self, version: Version) -> Diagram:
         if (key := version.diagram) not in self._diagrams:

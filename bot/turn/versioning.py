@@ -50,6 +50,7 @@ async def record_steps(turn: Turn, job: Job, state: State) -> None:
             stage=step.stage,
             diagram=turn.keep(dump_diagram(step.diagram)),
             requirements=requirements,
+            code=job.code or ("" if is_first or step.agent == "import" else session.current.code),
             usage=step.usage,
             settled=state.brief.settled if is_first else "",
             has_lines=is_first and state.has_lines,
@@ -64,8 +65,10 @@ async def _diagram_for(turn: Turn, job: Job, step: Step) -> int:
     """A draft is another diagram. An import follows the one that it shares most names with."""
     session = turn.open_session
     another = len(session.diagrams) + 1
-    if step.agent != "import":
-        return another if step.agent == "analyst" and not job.replaces else session.focus
+    if step.agent != "import" or job.code:
+        return (
+            another if step.agent in ("analyst", "import") and not job.replaces else session.focus
+        )
     names, shared = set(element_names(step.diagram)), {}
     for head in (head for head in session.heads if head.type == step.diagram.type):
         # Source has no names to go by.

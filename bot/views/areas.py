@@ -23,9 +23,11 @@ def offer_areas(turn: Turn, job: Job, state: State) -> None:
         return
     assert state.type is not None
     session.areas = AreaOffer(token=turn.token, requirements=job.requirements, type=state.type)
+    session.areas.code = "" if job.requirements else job.code
     buttons = []
     for number, title in state.areas:
         button = turn.button("button.all_areas", f"{AREA}{number}")
         label = clipped(title, _LABEL_LENGTH) or button.label
         buttons.append(button.model_copy(update={"label": label}))
-    turn.post(turn.wording.text("other_areas"), in_rows(buttons, _IN_A_ROW), tag=_TAG + turn.token)
+    text = turn.wording.text("other_areas.code" if session.areas.code else "other_areas")
+    turn.post(text, in_rows(buttons, _IN_A_ROW), tag=_TAG + turn.token)

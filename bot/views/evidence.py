@@ -83,7 +83,7 @@ def _reason_text(turn: Turn, reason: Reason, source: Sentences) -> Text:
         wording.text(
             "why.quote" if one.source else "why.bare_quote",
             quote=clipped(one.quote, LONGEST_PASSAGE),
-            origin=labels.get(one.source, one.source),
+            origin=one.link or labels.get(one.source, one.source),
         )
         for one in reason.evidence[:_MOST_QUOTES]
     ]

@@ -9,6 +9,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args, g
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 REFERENCE = "reference"
+# In a diagram's `opaque`: how it was read from code.
+FROM_CODE = "code"
 _PLAIN = frozenset((str, bool, int, float, type(None)))
 
 # Names an item. In a linked diagram (see `linking`) it is the item's id; in JSON, its name
@@ -102,6 +104,13 @@ class Evidence(Part):
 
     quote: str
     source: str = ""
+    # Where it can be seen on the web.
+    link: str = ""
+
+    @property
+    def is_in_code(self) -> bool:
+        """Its source is then a path and a line."""
+        return self.source.rpartition(":")[2].isdecimal()
 
 
 class Item(Part):
@@ -197,6 +206,11 @@ class BaseDiagram(Part):
     suggestion_legend: str = "suggested"
     evidence: list[Evidence] = []
     opaque: dict[str, JsonValue] = {}
+
+    @property
+    def is_drawing(self) -> bool:
+        """Whether it keeps parts of the file that it was imported from."""
+        return bool(self.opaque.keys() - {FROM_CODE})
 
     def in_style(self, style: Style) -> Self:
         """With a chat's view and colour switch. Diagram JSON and UMLet files have their own."""

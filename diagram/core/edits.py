@@ -301,7 +301,7 @@ class Arrange(Edit):
             layout.direction = "right" if self.how == "left_to_right" else "down"
         # Holding elements in their old places would undo the wish.
         layout.previous = []
-        if editor.diagram.opaque:
+        if editor.diagram.is_drawing:
             # An imported drawing has every element pinned.
             layout.pinned = []
 

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, create_model
 from pydantic.alias_generators import to_pascal
 
+from diagram.core.base import FROM_CODE
 from diagram.core.edits import Proposal
 from diagram.types import Diagram, DiagramType, DraftedType
 from diagram.types.source import SourceDiagram
@@ -118,6 +119,7 @@ async def conduct(asker: Asker, thread: Thread, fault_of: Callable[[Action], str
     names = dict.fromkeys(origin.file or "a discussion" for origin in withheld.origins)
     is_source = isinstance(thread.diagram, SourceDiagram)
     names |= {"the diagram's source": None} if is_source else {}
+    names |= {"a code base": None} if thread.diagram and FROM_CODE in thread.diagram.opaque else {}
     texts = {"documents": ", ".join(list(names)[:_MOST_DOCUMENTS]), **thread.texts}
     material = with_background(
         asker,

@@ -68,7 +68,8 @@ def _sentences_of(item: Item, source: Sentences) -> list[Sentence]:
 
 def _member_evidence(named: Named, finder: Finder) -> list[Evidence]:
     own = [one for one in named.element.evidence if Passage(one.quote).names(named.member)]
-    return own or [s.evidence for s in finder.passage_for_member(named.element, named.member)]
+    found = own or [s.evidence for s in finder.passage_for_member(named.element, named.member)]
+    return found or [one for one in named.element.evidence if one.is_in_code]
 
 
 def _named(diagram: Diagram, words: str) -> list[Named]:

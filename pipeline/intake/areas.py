@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from pipeline.intake.origins import Requirements, joined
-from pipeline.intake.passages import split, worth
+from pipeline.intake.passages import split_prose, worth
 from pipeline.text.matching import Passage
 
 MAX_AREAS = 12
@@ -152,7 +152,7 @@ def _divided(area: Area, headings: list[_Heading], tiny: float) -> list[Area]:
 def _stretches(text: str) -> list[Area]:
     """Of a text without headings, each under its first words."""
     areas, start = [], 0
-    for part in split(text, _UNTITLED_CHARACTERS):
+    for part in split_prose(text, _UNTITLED_CHARACTERS):
         areas.append(
             Area(" ".join(part.split()[:_TITLE_WORDS])[:60] + "…", start, start + len(part))
         )

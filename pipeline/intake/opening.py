@@ -13,6 +13,7 @@ from pipeline.intake import refusals
 from pipeline.intake.bundles import Bundle, as_zip, open_archive
 from pipeline.intake.documents import Document, ReadingLimits
 from pipeline.intake.signatures import is_unreadable, signature_of
+from pipeline.intake.sources import read_source_file
 from pipeline.text.secrets import mask, masked_in_file
 
 # Colour codes, soft hyphens, zero-width spaces and controls would break up words.
@@ -31,7 +32,7 @@ def open_file(
 ) -> Document | Bundle:
     """`is_inside` a folder or an archive, where an empty file or a further archive is skipped."""
     opened = _open(content, name, limits, is_inside)
-    if isinstance(opened, Bundle):
+    if isinstance(opened, Bundle) or opened.sources:
         return opened
     if opened.kind == "diagram":
         return without_secrets(opened)
@@ -83,6 +84,8 @@ def _open(content: bytes, name: str, limits: ReadingLimits, is_inside: bool) -> 
         raise office.old_format(content, name)
     if signature == "rtf":
         return office.read_rtf(content, name)
+    if source := read_source_file(content, name, limits):
+        return source
     if mail.is_mail(content):
         return mail.read_mail(content, name, limits)
     return textual.read_textual(content, name, limits)

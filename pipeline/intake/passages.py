@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from pipeline.intake.documents import FILE_HEADING
 from pipeline.llm.base import Abilities
 from pipeline.text.matching import stem, words_of
 
@@ -19,6 +20,11 @@ _PROMPT_TOKENS = 2000
 _LEAST = 1000
 _PASSAGE_CHARACTERS = 240
 _BREAKS = (r"\n+", r"(?<=[.!?;]) +|(?<=。)", r"\s+")
+# Before a file, and then after an empty line, by how far the next one is indented.
+_CODE_BREAKS = (
+    f"(?m)^(?={FILE_HEADING})",
+    *(rf"(?<=\n\n)(?=(?: {{0,{spaces}}}|\t{{0,{spaces // 4}}})[^\s}})])" for spaces in (0, 4, 8)),
+)
 _GAP = "\n[…]\n"
 # Words with which requirements, and programs, say what there is and what it does.
 _CUES = re.compile(
@@ -46,6 +52,11 @@ def room(abilities: Abilities, beside: str = "") -> int:
 
 
 def split(text: str, most: int) -> list[str]:
+    is_code = f"\n{FILE_HEADING}" in f"\n{text}"
+    return _split_code(text, most) if is_code else split_prose(text, most)
+
+
+def split_prose(text: str, most: int) -> list[str]:
     """All of the text, in parts of similar size that end with a line or a sentence."""
     left = size(text)
     aim = left / max(1, math.ceil(left / most))
@@ -58,6 +69,27 @@ def split(text: str, most: int) -> list[str]:
             filled = 0
         filled, left = filled + length, left - length
     return [text[start:end] for start, end in pairwise([*cuts, len(text)])]
+
+
+def _split_code(text: str, most: int) -> list[str]:
+    """Between whole definitions. A part that goes on with a file names it again."""
+    parts, heading = [""], ""
+    for piece in _definitions(text, max(most - 300, most // 2)):
+        if parts[-1] and size(parts[-1]) + size(piece) > most:
+            parts.append("" if piece.startswith(FILE_HEADING) else heading)
+        parts[-1] += piece
+        heading = [heading, *re.findall(f"(?m)^{FILE_HEADING}.{{0,250}}\n", piece)][-1]
+    return parts
+
+
+def _definitions(text: str, most: int, level: int = 0) -> Iterator[str]:
+    if size(text) <= most:
+        yield text
+    elif level == len(_CODE_BREAKS):
+        yield from (text[start:end] for start, end in _passages(text))
+    else:
+        for piece in re.split(_CODE_BREAKS[level], text):
+            yield from _definitions(piece, most, level + 1)
 
 
 def relevant(text: str, about: str, abilities: Abilities) -> str:

@@ -1,35 +1,23 @@
 """Reading a request's files, each in a capped child process, and saying how that went."""
 
 import asyncio
-import logging
-import time
+import os
+import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from diagram.core.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.bundles import Bundle, printable
-from pipeline.intake.documents import Document, Progress, ReadingLimits
+from pipeline.intake.child import ReadingChild
+from pipeline.intake.documents import Document, Progress, ReadingLimits, Received
 from pipeline.intake.report import abridged, listed, what_was_read
 from pipeline.intake.seeing import Eyes
+from pipeline.intake.sources import too_much_code
 from pipeline.intake.text import read_within
 from pipeline.text.secrets import is_key_file
-from pipeline.workers.child import ChildDiedError, ChildFailedError, ChildPool, ChildTooLargeError
-from pipeline.workers.fairness import FairSlots
-
-log = logging.getLogger(__name__)
-
-# Over all conversations, so that their memory caps do not add up without end.
-_PARALLEL_FILES = 4
-
-
-@dataclass(frozen=True)
-class Received:
-    name: str
-    content: bytes
 
 
 @dataclass
@@ -47,34 +35,44 @@ async def read_files(
 ) -> Reading:
     """A bad file does not stop the others. Without `eyes`, pictures stay pictures."""
     reader = _Reader(limits, eyes, on_progress)
+    homes = [file.resolve().parent for file in files if isinstance(file, Path)]
     try:
         for file in files:
-            await reader.add(file)
+            # Code keeps as much of its path as tells the files apart.
+            path = (
+                file.resolve().relative_to(os.path.commonpath(homes))
+                if isinstance(file, Path)
+                else None
+            )
+            await reader.add(file, printable(path.as_posix()) if path else "")
     finally:
-        await reader.child.close()
+        await reader.child.aclose()
     return reader.reading
 
 
 class _Reader:
     def __init__(self, limits: ReadingLimits, eyes: Eyes | None, on_progress: Progress) -> None:
         self.reading = Reading()
-        # One of its own, so that what a file did to it ends with the request.
-        self.child = ChildPool(1, quiet=True, memory_mb=limits.memory_mb)
+        self.child = ReadingChild(limits)
         self._limits = limits
         self._eyes = eyes
         self._on_progress = on_progress
-        # Waiting for other requests, or for a model's look at a picture, does not count.
-        self._seconds_left = limits.seconds
 
-    async def add(self, file: Received | Path) -> None:
+    async def add(self, file: Received | Path, path: str = "") -> None:
         name = printable(str(file) if isinstance(file, Path) else file.name)
         attached: Sequence[tuple[str, bytes]] = ()
         try:
             self._check_room(name, [], 1)
-            opened = await self._open(file, name)
-            if isinstance(opened, Bundle):
+            opened: Document | Bundle = await self._open(file, name)
+            if isinstance(opened, Bundle) and opened.project:
+                is_folder = isinstance(file, Path) and file.is_dir()
+                read = _project(_below(opened.project, path * is_folder), opened)
+            elif isinstance(opened, Bundle):
                 read = await self._read_bundle(opened, name)
             else:
+                opened = replace(
+                    opened, sources=tuple(replace(f, path=path or f.path) for f in opened.sources)
+                )
                 read, attached = await self._seen(opened), opened.attached
                 read.report[:0] = [n for d in read.documents for n in what_was_read(d)]
             self._check_room(name, read.documents)
@@ -86,23 +84,21 @@ class _Reader:
         for inner, content in attached:
             await self.add(Received(f"{name}/{inner}", content))
 
-    async def _open(self, file: Received | Path, name: str) -> Document | Bundle:
+    async def _open(self, file: Received | Path, name: str) -> Any:
         limits = self._limits
+        if isinstance(file, Received) and file.link:
+            return await self._call(name, "bundles:open_repository", file, limits)
         if isinstance(file, Received):
             content = file.content
         elif file.is_dir():
-            bundle: Bundle = await self._call(name, "bundles:open_folder", file, name, limits)
-            return bundle
+            return await self._call(name, "bundles:open_folder", file, name, limits)
         else:
             content = await asyncio.to_thread(read_within, file, limits.file_mb)
         if is_key_file(name, content):
             raise refusals.key_file(name)
         if len(content) > limits.file_mb * 1_000_000:
             raise refusals.too_large(name, limits.file_mb)
-        opened: Document | Bundle = await self._call(
-            name, "opening:open_file", content, name, limits, False
-        )
-        return opened
+        return await self._call(name, "opening:open_file", content, name, limits, False)
 
     async def _read_bundle(self, bundle: Bundle, name: str) -> Reading:
         opened: list[Document] = []
@@ -143,7 +139,7 @@ class _Reader:
         return Reading(read.documents, summary + abridged(read.report))
 
     async def _seen(self, document: Document) -> Reading:
-        if self._eyes is None:
+        if self._eyes is None or document.sources:
             return Reading([document], list(document.notices))
         document = await self._eyes.read(document, self._on_progress)
         return Reading([document] if document.text else [], list(document.notices))
@@ -156,46 +152,36 @@ class _Reader:
             raise refusals.unpacks_too_large(name, limits.unpacked_mb)
         if sum(len(page.text) + 2 for d in documents for page in d.pages) - 2 > limits.characters:
             raise refusals.too_long(name, limits.characters)
+        if (
+            sum(len(file.text) for d in documents for file in d.sources if not file.is_aside)
+            > limits.code_mb * 1_000_000
+        ):
+            raise too_much_code(name, limits)
 
     async def _call(self, name: str, function: str, *arguments: object) -> Any:
-        limits = self._limits
         self._on_progress(Notice("Reading {name}…", name=name))
-        try:
-            return await self._in_time(f"pipeline.intake.{function}", *arguments)
-        except TimeoutError as error:
-            raise UserError(
-                Notice(
-                    "{name} was not read: the files took longer than the limit of {seconds} s. "
-                    "Send fewer or smaller ones.",
-                    name=name,
-                    seconds=f"{limits.seconds:g}",
-                )
-            ) from error
-        except ChildTooLargeError as error:
-            raise UserError(
-                Notice(
-                    "Reading {name} took more than the limit of {limit} MB of memory. Use a part "
-                    "of it.",
-                    name=name,
-                    limit=limits.memory_mb,
-                )
-            ) from error
-        except (ChildFailedError, ChildDiedError) as error:
-            # The libraries raise all sorts of things for a damaged file.
-            log.debug("A file could not be read", exc_info=True)
-            raise refusals.damaged(name) from error
-
-    async def _in_time(self, function: str, *arguments: object) -> Any:
-        if self._seconds_left <= 0:
-            raise TimeoutError
-        async with _slots(asyncio.get_running_loop()).taken():
-            started = time.monotonic()
-            try:
-                return await self.child.call(function, *arguments, timeout=self._seconds_left)
-            finally:
-                self._seconds_left -= time.monotonic() - started
+        return await self.child.call(name, f"pipeline.intake.{function}", *arguments)
 
 
-@lru_cache(maxsize=1)
-def _slots(_: asyncio.AbstractEventLoop) -> FairSlots:
-    return FairSlots(_PARALLEL_FILES - 1, spare=1)
+def _below(document: Document, folder: str) -> Document:
+    sources = (replace(file, path=posixpath.join(folder, file.path)) for file in document.sources)
+    return replace(document, sources=tuple(sources))
+
+
+def _project(project: Document, bundle: Bundle) -> Reading:
+    name, count = project.name, sum(not file.is_aside for file in project.sources)
+    report = [
+        Notice(
+            "Read in {name}: {count} files of code.", name=name, count=count or len(project.sources)
+        )
+    ]
+    if bundle.skipped:
+        skipped = listed(sorted(bundle.skipped, key=lambda path: (path.count("/", 0, -1), path)))
+        report.append(
+            Notice(
+                "Skipped in {name} as no code, or not its own: {files}.", name=name, files=skipped
+            )
+        )
+    return Reading(
+        [replace(project, is_inside=True)], [*report, *abridged(bundle.refused), *project.notices]
+    )

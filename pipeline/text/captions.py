@@ -5,11 +5,11 @@ import re
 _CAPTION_WORDS = 15
 _POINTING = (
     r"attach\w+|th(?:is|ese)|here|too|anhang|anbei|angehängt\w*|dies(?:e[nmrs]?)?|hier"
-    r"|(?:the|my|our|die|das|de[rmn]) (?:files?|pdf|doc\w*|spec\w*|picture|photo|datei\w*"
-    r"|dokument\w*|bild|foto)"
+    r"|(?:the|my|our|die|das|de[rmn]) (?:files?|pdf|doc\w*|spec\w*|picture|photo|code|repo\w*"
+    r"|folder|datei\w*|dokument\w*|bild|foto)"
 )
 _FILLING = (
-    r"is|are|s|it|see|use|draw|please|the|my|our|new|updated|latest|version|file|diagram|model"
+    r"is|are|s|it|see|use|draw|please|the|my|our|new|updated|latest|version|file|diagram|model|of|from"
     r"|ist|sind|siehe|nimm|zeichne|bitte|im|die|das|meine?|unsere?|neue|datei|diagramm|modell"
 )
 

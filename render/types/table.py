@@ -101,7 +101,7 @@ def write_mermaid(diagram: Diagram) -> Written:
 def why_not(type_: DiagramType, format_: Format) -> Notice | None:
     if (row := RENDERING.get(type_)) is None:
         return None
-    has = {"puml": row.plantuml, "mmd": row.mermaid, "xmi": type_ == "class"}
+    has = {"puml": row.plantuml, "mmd": row.mermaid, "md": row.mermaid, "xmi": type_ == "class"}
     if has.get(format_, True):
         return None
     what = DRAFTED[type_].in_a_sentence

@@ -33,7 +33,7 @@ Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for 
 Formats = Annotated[
     str,
     typer.Option(
-        "--format", metavar="F,F", help="Of png uxf json svg pdf puml mmd drawio xmi zip jpeg."
+        "--format", metavar="F,F", help="Of png uxf json svg pdf puml mmd md drawio xmi zip jpeg."
     ),
 ]
 PromptNames = Annotated[list[str] | None, typer.Argument(metavar="[NAME...]", help="Default: all.")]
@@ -127,8 +127,10 @@ def demo(out: Out = Path("out")) -> None:
 def draw(
     out: Out,
     files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[FILE...]", help="Documents, code, diagrams, folders, ZIP files."),
+        list[str] | None,
+        typer.Argument(
+            metavar="[FILE...]", help="Documents, code, diagrams, folders, ZIP files, repositories."
+        ),
     ] = None,
     text: Annotated[str | None, typer.Option(help="A description, beside or for files.")] = None,
     type_: Annotated[
@@ -137,7 +139,8 @@ def draw(
     ] = None,
     formats: Formats = _DEFAULT_FORMATS,
     area: Annotated[
-        int | None, typer.Option(min=0, help="Of a long text, as `draw` lists them; 0 is all.")
+        int | None,
+        typer.Option(min=0, help="Of a long text or code, as `draw` lists them; 0 is all."),
     ] = None,
 ) -> None:
     """Turn a description into a diagram, with every review approved."""
@@ -157,9 +160,33 @@ def draw(
     make_folder(out)
     drawing = draw_text(settings, text or "", type_, wanted, report, files=files or (), area=area)
     result = asyncio.run(drawing)
-    write_result(result, out, "diagram", spared=files or ())
+    write_result(result, out, "diagram", spared=[*map(Path, files or ())])
     if lacks_picture(result, wanted):
         raise UmlbotError(NO_PICTURE)
+
+
+@app.command()
+def update(
+    diagram: Annotated[Path, typer.Argument(metavar="DIAGRAM", help="Best its JSON file.")],
+    sources: Annotated[
+        list[str], typer.Argument(metavar="SOURCE...", help="All of its code, as for `draw`.")
+    ],
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing, and exit with 1 if anything differs.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="DIR", help="Default: rewrite DIAGRAM.")
+    ] = None,
+    formats: Annotated[
+        str | None, typer.Option("--format", metavar="F,F", help="As for `draw`.")
+    ] = None,
+) -> None:
+    """Bring a diagram up to date with its code, with no language model."""
+    from umlbot.cli.updating import update
+
+    wanted = _formats(formats) if formats else None
+    if asyncio.run(update(_settings(), diagram, sources, out, wanted, only_checks=check)) and check:
+        raise typer.Exit(1)
 
 
 @app.command()

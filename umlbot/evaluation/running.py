@@ -21,8 +21,7 @@ from pipeline.drawer import Drawer
 from pipeline.graph import advance
 from pipeline.intake.text import read_text
 from pipeline.llm.asking import Asker
-from pipeline.nodes import ALL_REVIEWS
-from pipeline.state import State, Tools
+from pipeline.state import ALL_REVIEWS, State, Tools
 from umlbot.evaluation.baseline import baseline
 from umlbot.evaluation.cases import REQUIREMENTS, Case
 from umlbot.evaluation.scoring import KINDS, ClassModel, f1_scores

@@ -19,7 +19,9 @@ from umlbot.result import UmlbotError
 
 Formats = Annotated[
     list[str] | None,
-    Field(description="Of png uxf json svg pdf puml mmd drawio xmi. Default: png, uxf and json."),
+    Field(
+        description="Of png uxf json svg pdf puml mmd md drawio xmi. Default: png, uxf and json."
+    ),
 ]
 _TYPES = ", ".join((*CORE_TYPES, *FURTHER_TYPES))
 

@@ -47,9 +47,13 @@ def is_key_file(name: str, content: bytes = b"") -> bool:
     return bool(_KEY_FILE.fullmatch(original) or _KEY_CONTENT.match(content[:200]))
 
 
-def mask(text: str, file: str = "") -> Masked:
+def mask(text: str, file: str = "", *, is_program: bool = False) -> Masked:
     """In a `file` of settings, any word can be a password. Elsewhere it may be a type."""
-    spans = [*by_shape(text), *by_name(text, are_settings=bool(_SETTINGS_FILE.search(file)))]
+    named = by_name(text, are_settings=bool(_SETTINGS_FILE.search(file)) and not is_program)
+    spans = [
+        *by_shape(text),
+        *(s for s in named if not (is_program and _is_expression(text, *s[:2]))),
+    ]
     for block in _SETTING_LINES.finditer(text):
         if _PASTED_SETTINGS.search(block[0]):
             offset, inside = block.start(), by_name(block[0], are_settings=True)
@@ -62,6 +66,13 @@ def mask(text: str, file: str = "") -> Masked:
             found.append(label)
         position = max(position, end)
     return Masked("".join(pieces) + text[position:], tuple(dict.fromkeys(found)))
+
+
+def _is_expression(text: str, start: int, end: int) -> bool:
+    """Outside of quotes and comments, brackets and dots are the program's, and no password's."""
+    before = text[max(0, start - 200) : start].rpartition("\n")[2]
+    is_spaced = before.endswith(" ") and not re.search(r"""["'`#]|//|/\*|^\s*\*""", before)
+    return is_spaced and bool(re.match(r"[(\[{]|[A-Za-z_]\w*+[.(\[<?!]", text[start:end]))
 
 
 def masked_in_file(name: str, found: Iterable[str]) -> Notice:

@@ -93,6 +93,10 @@ def _is_secret(found: _Assignment, are_settings: bool) -> bool:
         return found.is_named and _is_argument(found)
     if parts["tag"]:
         is_element = found.lead.endswith(("<", 'name="', 'key="', "<name>"))
+        # In `List<Token> tokens`, the brackets are a type's.
+        is_element &= (
+            parts["tag"][0] != ">" or not re.search(r"\w<$", found.lead) or "</" in found.rest
+        )
         return found.is_named and is_element and found.rest[:2] in ("</", "]]", "")
     if parts["below"] and not (parts["block"] or parts["quote"]):
         is_scalar = not (found.rest.strip() or value.endswith(":") or value[0] in "{[#-")

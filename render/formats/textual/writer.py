@@ -65,7 +65,7 @@ class Writer(ABC, Generic[D]):
             self.lose(Notice("Positions and the shape of the page are left out."))
         for element in self._fills:
             self.lose(Notice("Some colours are left out."), element)
-        if self.diagram.opaque or any(item.opaque for item in self.diagram.items()):
+        if self.diagram.is_drawing or any(item.opaque for item in self.diagram.items()):
             self.lose(Notice("Parts that were only kept from an imported file are left out."))
         return Written("\n".join(self.lines) + "\n", tuple(self._warnings()))
 

@@ -10,9 +10,9 @@ from types import SimpleNamespace
 import pytest
 
 from pipeline.intake import reading
-from pipeline.intake.documents import ReadingLimits, requirements_in
+from pipeline.intake.documents import ReadingLimits, Received, requirements_in
 from pipeline.intake.opening import open_file
-from pipeline.intake.reading import Received, read_files
+from pipeline.intake.reading import read_files
 from pipeline.intake.report import page_list
 from pipeline.intake.seeing import Eyes
 from pipeline.llm.base import Abilities

@@ -1,0 +1,1 @@
+"""Exact diagrams from source code and schemas, which are parsed and never run."""

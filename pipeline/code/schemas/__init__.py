@@ -1,0 +1,1 @@
+"""SQL, OpenAPI, JSON Schema, Compose and Kubernetes files as diagrams."""

@@ -1,0 +1,87 @@
+"""What Compose and Kubernetes files have in common: programs from images that name each other."""
+
+import re
+from collections.abc import Iterable
+
+from diagram.types.architecture.model import (
+    ArchitectureDiagram,
+    Connection,
+    ConnectionKind,
+    DeploymentDiagram,
+    Group,
+    Service,
+    ServiceKind,
+    StructureDiagram,
+)
+from pipeline.code.schemas.data import Data
+from pipeline.code.whole import Whole, id_of
+
+_IMAGES: dict[ServiceKind, str] = {
+    "database": "postgres(?:ql)?|postgis|mysql|mariadb|mongo(?:db)?|redis|valkey|memcached"
+    "|elasticsearch|opensearch|influxdb|clickhouse(?:-server)?|neo4j|couchdb|cockroach|etcd"
+    "|timescaledb|cassandra",
+    "queue": "rabbitmq|(?:cp-)?kafka|nats|activemq|pulsar|redpanda|(?:eclipse-)?mosquitto",
+    "gateway": "nginx|traefik|haproxy|caddy|envoy|kong",
+    "storage": "minio|seaweedfs|azurite",
+}
+# A host in an address, before a port, or as the whole value of a setting for hosts.
+_HOST = re.compile(r"(?:://(?:[^/@\s]*+@)?|(?<![\w./:-])(?=[\w.-]++:\d))([\w.-]++)")
+_NAMES_A_HOST = re.compile(r"host|server|addr|ur[li]|endpoint|service|broker|seeds|upstream", re.I)
+
+
+class System:
+    def __init__(self, *, as_deployment: bool) -> None:
+        self.as_deployment = as_deployment
+        self.services: dict[str, Service] = {}
+        self.groups: dict[str, Group] = {}
+        self._lines: dict[tuple[str, str], Connection] = {}
+
+    def group(self, name: str, stereotype: str, where: Data, parent: str | None = None) -> str:
+        id_ = id_of(stereotype, name)
+        made = Group(
+            id=id_, name=name, stereotype=stereotype, parent=parent, evidence=where.evidence
+        )
+        made.kind = "node" if self.as_deployment else "group"
+        return self.groups.setdefault(id_, made).id
+
+    def add(self, key: str, name: str, where: Data, kind: ServiceKind = "service") -> Service:
+        made = Service(id=id_of(key), name=name or "…", kind=kind, evidence=where.evidence)
+        return self.services.setdefault(key, made)
+
+    def run_from(self, service: Service, image: str) -> None:
+        # Without its registry and its tag, so that a new release is no change.
+        name = (
+            re.sub(r"\$\{[^}]*\}", "", image).partition("@")[0].rpartition("/")[2].partition(":")[0]
+        )
+        known = (kind for kind, names in _IMAGES.items() if re.fullmatch(names, name))
+        service.technology = name or service.technology
+        service.kind = next(known, "component" if self.as_deployment else "service")
+
+    def join(
+        self, source: str, target: str, kind: ConnectionKind, where: Data, label: str = ""
+    ) -> None:
+        """By their keys. The first line between two stays."""
+        if source != target and {source, target} <= self.services.keys():
+            ends = self.services[source].id, self.services[target].id
+            line = Connection(
+                id=id_of(*ends), source=ends[0], target=ends[1], kind=kind, label=label
+            )
+            line.evidence = where.evidence
+            self._lines.setdefault(ends, line)
+
+    def finish(self) -> Whole:
+        diagram: StructureDiagram = (
+            DeploymentDiagram() if self.as_deployment else ArchitectureDiagram()
+        )
+        diagram.groups, diagram.services = [*self.groups.values()], [*self.services.values()]
+        diagram.connections = [*self._lines.values()]
+        paths = {s.id: (self.groups[s.group].name,) if s.group else () for s in diagram.services}
+        return Whole(diagram, dict(paths))
+
+
+def hosts_in(settings: Iterable[tuple[str, str]]) -> list[str]:
+    return [
+        host
+        for name, value in settings
+        for host in (*_HOST.findall(value), *[value] * bool(_NAMES_A_HOST.search(name)))
+    ]
