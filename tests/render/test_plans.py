@@ -10,6 +10,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from diagram.core.notice import UserError
 from diagram.diff import overlay
@@ -77,7 +78,7 @@ def test_a_zip_holds_every_format_that_the_type_has(name):
     rendered = render(diagram, RenderOptions(formats=("zip",), scale=1))
     archive = zipfile.ZipFile(io.BytesIO(rendered.files["zip"]))
     extensions = {entry.rpartition(".")[2] for entry in archive.namelist()} - {"pdf"}
-    assert extensions - {"mmd", "puml"} == {"png", "svg", "json", "uxf", "drawio"}
+    assert extensions - {"mmd", "md", "puml"} == {"png", "svg", "json", "uxf", "drawio"}
     assert extensions & {"mmd", "puml"}
     assert load_diagram(archive.read("diagram.json").decode()).diagram == diagram
     assert rendered.uxf_faults == ()
@@ -167,3 +168,12 @@ def test_a_gantt_axis_has_room_for_its_dates(days):
     chart = GanttDiagram(tasks=[{"name": "Pack", "start": "2027-03-01", "duration": days}])
     count, unit = re.search(r"tickInterval (\d+)(\w+)", write_mermaid(chart).text).groups()
     assert days / (int(count) * {"day": 1, "week": 7, "month": 30}[unit]) <= 9
+
+
+def test_markdown_keeps_a_title_and_names_as_text():
+    diagram = sample("er").model_copy(update={"title": "<b>[a](b) @all ```"})
+    diagram.entities[0].name = "```"
+    text = render(diagram, RenderOptions(formats=("md",))).files["md"].decode()
+    heading, block = MarkdownIt().parse(text)[1::2]
+    assert [(t.type, t.content) for t in heading.children] == [("text", "<b>[a](b) @\u200ball ```")]
+    assert block.info == "mermaid" and "erDiagram" in block.content

@@ -103,7 +103,7 @@ async def team(
 
     monkeypatch.setattr(running, "open_drawer", open_drawer)
     monkeypatch.setattr(warm_drawer, "warm_up", already_warm)
-    monkeypatch.setattr("pipeline.intake.reading.ChildPool", lambda *_, **__: warm_reader)
+    monkeypatch.setattr("pipeline.intake.child.ChildPool", lambda *_, **__: warm_reader)
     monkeypatch.chdir(tmp_path)
     fake = FakeTerminal(tmp_path / "out") if mode == "terminal" else open_messenger(mode)
     async with fake as messenger:

@@ -99,7 +99,7 @@ async def test_a_diagram_file_goes_on_with_what_came_beside_it(team):
 @pytest.mark.on("terminal")
 async def test_diagrams_that_illustrate_a_document_or_a_project_are_not_imported(team):
     readme = f"{LIBRARY.requirements * 3}\n```plantuml\n{PORT.decode()}\n```"
-    project = archive({"docs/port.puml": PORT, "ship.py": "class Ship:\n    flag: str"})
+    project = archive({"docs/port.puml": PORT, "ship.md": "A ship has a flag."})
     for files in ({"README.md": readme.encode()}, {"port.zip": project}):
         talk = await team.command("class", files=files)
         assert "Book" in await talk.names()

@@ -251,3 +251,25 @@ except umlbot.UmlbotError:
     done = await python("-c", script, UMLBOT_MODEL=f"{provider}:scripted", **anthropic)
     assert (done.out, done.err) == ("['json'] ['svg', 'mmd']\nrefused\n", "")
     assert len(model.asks) == 4
+
+
+async def test_update_as_a_step_in_ci(python, model):
+    async def umlbot(line):
+        return await python("-m", "umlbot", *line.split())
+
+    Path("src").mkdir()
+    Path("src/a.py").write_text("open('ran', 'w')\nclass Ship: ...\nclass Raft(Ship): ...")
+    assert (await umlbot("draw src --out docs")).code == 0
+    assert (await umlbot("update docs/diagram.json src --check")).code == 0
+    Path("src/a.py").write_text("class Ship: ...\nclass Dock: ...")
+    before = {path.name: path.read_bytes() for path in Path("docs").iterdir()}
+    check = await umlbot("update docs/diagram.json src --check")
+    assert check.code == 1 and "+ Dock" in check.out and "− Raft" in check.out
+    assert "Not every SOURCE" in (await umlbot("update docs/diagram.json src absent")).err
+    assert (await umlbot("update docs/diagram.json src --out new")).code == 0
+    assert {path.name: path.read_bytes() for path in Path("docs").iterdir()} == before
+    assert Path("new/diagram-changes.png").exists()
+    await umlbot("update docs/diagram.json src")
+    rewritten = {n for n, content in before.items() if Path("docs", n).read_bytes() != content}
+    assert rewritten == {"diagram.json", "diagram.png"} and not (model.asks or Path("ran").exists())
+    assert (await umlbot("update docs/diagram.json src --check")).code == 0

@@ -72,7 +72,7 @@ def test_a_sentence_has_the_origin_of_its_page():
     pages = ["A book has a title and it goes on without any full stop at all", "loans are due"]
     parts = [Requirements.of(text, Origin(file="a.pdf", page=n)) for n, text in enumerate(pages, 1)]
     (sentence,) = Sentences(joined(parts, "\n")).quoted_by("Loans are due")
-    assert sentence.evidence.model_dump() == {"quote": "loans are due", "source": "a.pdf, page 2"}
+    assert (sentence.evidence.quote, sentence.evidence.source) == ("loans are due", "a.pdf, page 2")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pipeline.intake import reading
+from pipeline.intake import child
 from pipeline.intake.documents import ReadingLimits, Received, requirements_in
 from pipeline.intake.opening import open_file
 from pipeline.intake.reading import read_files
@@ -71,7 +71,7 @@ async def test_secrets_in_a_project_are_not_read():
     secrets = dict.fromkeys(names, "token: abc") | {
         "deploy": f"{marker}\n{'A' * 64}\n",
     }
-    code = {"credentials.py": f'MARKER = "{marker}"', "secretary.json": "{}"}
+    code = {"credentials.txt": f'MARKER = "{marker}"', "secretary.json": "{}"}
     found, report = await read(Received("z", archive(secrets | code)))
     assert found == [f"z/{name}" for name in code]
     assert report[1].endswith(f": {', '.join(sorted(secrets))}.")
@@ -276,8 +276,8 @@ async def test_one_time_limit_covers_all_files(monkeypatch):
         clock[0] += 20
         return open_file(content, name, *more)
 
-    monkeypatch.setattr(reading.ChildPool, "call", slow)
-    monkeypatch.setattr(reading, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(child.ChildPool, "call", slow)
+    monkeypatch.setattr(child, "time", SimpleNamespace(monotonic=lambda: clock[0]))
     names, report = await read(Received("z", archive(dict.fromkeys("abc", "Ships dock."))), GOOD)
     assert (names, limits) == (["z/a"], [30, 10])
     assert sum("took longer than the limit of 30 s" in line for line in report) == 3
