@@ -38,8 +38,9 @@ async def from_code(
     asker: Asker,
     limits: ReadingLimits,
     readable: int,
+    shown: Diagram | None = None,
 ) -> FromCode:
-    """A model is asked only if the words are more than names."""
+    """A model is asked only if the words are more than names. They may add to what is `shown`."""
     notices: list[Notice] = []
     async with aclosing(ReadingChild(limits)) as child:
         if not only_hands_over(words):
@@ -47,13 +48,20 @@ async def from_code(
             index: Index = await child.call(_NAME, f"{_MODULE}:index", code, most)
             if named := _by_names(words, choice, index):
                 choice = named
-            elif index.types and choice.type in (None, "sequence", *index.types):
-                chosen, notices = await select(asker, words, choice.type, index)
+            elif index.types and (
+                choice.type in (None, "sequence", *index.types) or index.size > most
+            ):
+                chosen, notices = await select(asker, words, choice.type, index, shown)
                 choice = replace(chosen, area=choice.area)
-        read: Read = await child.call(_NAME, f"{_MODULE}:read", code, choice, readable)
+        work = (
+            ("update", code, shown, readable, choice)
+            if choice.adds
+            else ("read", code, choice, readable)
+        )
+        read: Read = await child.call(_NAME, f"{_MODULE}:{work[0]}", *work[1:])
     said = Requirements.of(words, Origin())
     if choice.start:
-        said = Requirements.of(f"{words}\nWhat happens in a call of {choice.start}.", Origin())
+        said = Requirements.of(f"{words}\n→ {choice.start}()", Origin())
     requirements = joined([said, *(as_requirements(*text) for text in read.texts)])
     if (
         choice.type == "sequence"

@@ -49,8 +49,12 @@ async def draw_text(
     files: Sequence[str] = (),
     area: int | None = None,
     diagram: str = "",
+    is_local: bool = False,
 ) -> Result:
-    """With the source of a `diagram`, the text says how to change it."""
+    """With the source of a `diagram`, the text says how to change it.
+
+    Only a caller that `is_local`, and so could read the settings, gets private repositories.
+    """
     wording, preferences = Wording("en"), settings.defaults
     wanted, text = known_formats(formats), text.strip()
     state = State(
@@ -80,7 +84,8 @@ async def draw_text(
         language, conventions = preferences.diagram_language, preferences.conventions
         asker = Asker(models.for_roles(), prompt, language, conventions)
         tools = Tools(asker, drawer, wanted, show, settings.templates_dir)
-        request = await _read(settings, text, files, state.type, tools, diagram)
+        request = await _read(settings, text, files, state.type, tools, diagram, is_local)
+        is_whole = False
         if request.start == "code":
             found = await _from_code(settings, request, state, tools)
             state.type, state.notices = found.choice.type, (*request.notices, *found.read.notices)
@@ -89,7 +94,8 @@ async def draw_text(
                     state, found.read, tools, report, are_named=formats is not None
                 )
             request = Request("draft", requirements=found.requirements)
-            state.brief = replace(state.brief, area=ALL_AREAS if found.choice.start else area)
+            is_whole = bool(found.choice.start)
+            state.brief = replace(state.brief, area=ALL_AREAS if is_whole else area)
         # Here, so that nothing else waits for LangGraph to load.
         from pipeline.graph import advance
 
@@ -109,6 +115,7 @@ async def draw_text(
             added = state.brief.about(request.requirements) if request.requirements.text else None
             state = await advance(state, tools, Feedback(request.words, added))
         state.notices += tuple(notices)
+        state.areas = () if is_whole else state.areas
     _report_choices(state, wording, report)
     state.notices += (masked_in_message(secrets),) if secrets else ()
     return _result(state, wording, wanted, are_named=formats is not None)
@@ -169,6 +176,7 @@ async def _read(
     type_: DiagramType | None,
     tools: Tools,
     diagram: str,
+    is_local: bool,
 ) -> Request:
     if diagram:
         request = await read_request(diagram, (), tools.drawer, as_uml=True)
@@ -176,7 +184,7 @@ async def _read(
     text, addresses, remarks = without_addresses(text, settings.repositories)
     eyes = Eyes(tools.asker, settings.max_pictures)
     reading = await read_sources(
-        settings, [*files, *(a.written for a in addresses)], eyes, tools.on_progress
+        settings, [*files, *(a.written for a in addresses)], eyes, tools.on_progress, is_local
     )
     reading.report += remarks
     request = await read_request(
@@ -190,14 +198,18 @@ async def _read(
 
 
 async def read_sources(
-    settings: Settings, names: Sequence[str], eyes: Eyes | None, on_progress: Progress
+    settings: Settings,
+    names: Sequence[str],
+    eyes: Eyes | None,
+    on_progress: Progress,
+    is_local: bool,
 ) -> Reading:
     """Each is a path, or a repository's address."""
     hosts, limits, files = settings.repositories, settings.reading_limits, list[Received | Path]()
     for name in names:
         if not Path(name).exists() and (addresses := hosts.addresses_in(name)):
             on_progress(Notice("Fetching {name}…", name=addresses[0].written))
-            files.append(await fetch(addresses[0], hosts, limits, may_be_private=True))
+            files.append(await fetch(addresses[0], hosts, limits, may_be_private=is_local))
         else:
             files.append(Path(name))
     return await read_files(files, limits, eyes, on_progress)

@@ -36,6 +36,7 @@ from diagram.diff import changes
 from diagram.types import DRAFTED
 from pipeline.agents.intent import TypeUnclearError
 from pipeline.agents.tutor import explain
+from pipeline.code.choice import Read
 from pipeline.drafting.brief import ALL_AREAS, Brief
 from pipeline.from_code import differences, styled
 from pipeline.intake.origins import Origin, joined
@@ -94,20 +95,29 @@ async def present_again(turn: Turn) -> None:
 
 
 async def _start(turn: Turn, job: Job) -> None:
-    session, preferences, notices = turn.open_session, turn.preferences, tuple[Notice, ...]()
-    if job.code and not job.requirements:
-        found = await read_code(turn, job)
-        notices = found.read.notices
-        if found.read.diagram:
-            diagram = styled(found.read.diagram, await _look(turn))
-            state = State(Brief(""), "final", diagram.type, diagram, areas=found.read.areas)
-            offer_areas(turn, job, await _show_read(turn, job, state, "import", notices))
-            return
-        drafted = {
-            "requirements": keep_requirements(turn, found.requirements),
-            "type": found.choice.type,
-        }
-        job = job.model_copy(update=drafted | {"area": ALL_AREAS if found.choice.start else None})
+    if not job.code or job.requirements:
+        await _draft(turn, job)
+        return
+    found = await read_code(turn, job)
+    read, choice = found.read, found.choice
+    if choice.adds:
+        await _show_update(turn, job, read)
+    elif read.diagram:
+        diagram = styled(read.diagram, await _look(turn))
+        state = State(Brief(""), "final", diagram.type, diagram, areas=read.areas)
+        offer_areas(turn, job, await _show_read(turn, job, state, "import", read.notices))
+    else:
+        job = job.model_copy(
+            update={"type": choice.type, "area": ALL_AREAS if choice.start else None}
+        )
+        job.requirements = keep_requirements(turn, found.requirements)
+        await _draft(turn, job, read.notices, offers_areas=not choice.start)
+
+
+async def _draft(
+    turn: Turn, job: Job, notices: tuple[Notice, ...] = (), *, offers_areas: bool = True
+) -> None:
+    session, preferences = turn.open_session, turn.preferences
     state = State(
         await starting_brief(turn, job),
         type=job.type,
@@ -143,15 +153,20 @@ async def _start(turn: Turn, job: Job) -> None:
         drawn = keep_requirements(turn, state.brief.sourced)
         await record_steps(turn, job.model_copy(update={"requirements": drawn}), state)
         await present(turn, state)
-    offer_areas(turn, job, state)
+    if offers_areas:
+        offer_areas(turn, job, state)
     if state.diagram and state.action == "analyse":
         words = state.brief.requirements[:_MAX_ANSWER]
         await run_job(turn, Job(kind="question", author=job.author, words=words))
 
 
 async def _update(turn: Turn, job: Job) -> None:
+    diagram = await turn.diagram_of(turn.open_session.current)
+    await _show_update(turn, job, await updated_code(turn, job, diagram))
+
+
+async def _show_update(turn: Turn, job: Job, read: Read) -> None:
     before = await _state(turn)
-    read = await updated_code(turn, job, before.draft)
     state = replace(before, diagram=anchored(read.diagram or before.draft, before.positions))
     await _show_read(
         turn, job, state, "refiner", read.notices, differences(before.draft, state.draft)

@@ -1,18 +1,27 @@
 """A change that nobody has asked the bot for. It is shown, and waits to be applied."""
 
-from bot.handlers.jobs import run_job
+from collections.abc import Sequence
+
+from adapters.messages import File, Person
+from bot.handlers.jobs import attempt, run_job
 from bot.handlers.versions import diff_picture
 from bot.locale.wording import Text, clipped, lines, paragraphs
 from bot.session.model import Job, Proposal
 from bot.store.records import Settle
-from bot.turn.code import updated_code
+from bot.turn.code import keep_code, updated_code
 from bot.turn.memory import PROPOSAL
 from bot.turn.requirements import current_brief
 from bot.turn.turn import Turn
 from bot.views.listing import title_of
 from bot.views.reviews import bullets
+from diagram.core.base import FROM_CODE
+from diagram.core.notice import Notice
 from diagram.diff import changes
+from diagram.types import Diagram
 from pipeline.agents.refiner import refine
+from pipeline.code.choice import Read
+from pipeline.code.files import SourceFile
+from pipeline.code.whole import recipe_of
 from pipeline.from_code import differences
 from pipeline.nodes import anchored
 
@@ -21,26 +30,60 @@ _QUOTED = 300
 
 
 async def propose(turn: Turn, job: Job) -> None:
-    session, wording, wish = turn.open_session, turn.wording, job.wish or job.words
-    version, picture, changed = session.current, None, []
+    session, wish = turn.open_session, job.wish or job.words
+    before = await turn.diagram_of(session.current)
     if job.kind == "update":
-        before = anchored(await turn.diagram_of(version), session.focused.positions)
-        read, wish = await updated_code(turn, job, before), wording.plain("code.wish")
-        if not (read.diagram and (changed := differences(before, read.diagram))):
-            turn.post(lines(wording.text("code.is_current"), bullets(wording, read.notices)))
-            return
-        changed += read.notices
-        picture = await diff_picture(turn, before, read.diagram, "proposal")
-    # What a model makes of source is known only once it is drawn.
-    elif version.type != "source":
-        before, brief = await turn.diagram_of(version), await current_brief(turn)
+        await _offer_update(turn, job, before, await updated_code(turn, job, before))
+    elif before.type == "source":
+        # What a model makes of source is known only once it is drawn.
+        _offer(turn, job, wish, [], None)
+    else:
+        brief = await current_brief(turn)
         draft = await turn.stoppable(refine(turn.asker(), before, wish, brief, edits=job.edits))
-        if not (changed := changes(before, draft.diagram)):
-            if turn.incoming.speaks_to_bot:
-                turn.post(bullets(wording, draft.notices) or wording.text("nothing_changed"))
-            return
-        changed += draft.notices
-        picture = await diff_picture(turn, before, draft.diagram, "proposal")
+        if changed := changes(before, draft.diagram):
+            picture = await diff_picture(turn, before, draft.diagram, "proposal")
+            _offer(turn, job, wish, [*changed, *draft.notices], picture)
+        elif turn.incoming.speaks_to_bot:
+            turn.post(bullets(turn.wording, draft.notices) or turn.wording.text("nothing_changed"))
+
+
+async def propose_update(turn: Turn, author: Person, files: Sequence[SourceFile]) -> bool:
+    """False if these files are not the code of the diagram in focus."""
+    session = turn.open_session
+    diagram, beside = await turn.diagram_of(session.current), ""
+    if not any(document.is_inside for read in turn.documents.values() for document in read):
+        # Single files say nothing about the rest, so they need the code that they are a part of.
+        if (
+            recipe_of(diagram).kind not in {file.kind for file in files}
+            or FROM_CODE not in diagram.opaque
+        ):
+            return False
+        waiting = session.proposal.job if session.proposal else None
+        beside = (
+            waiting.code if waiting and waiting.diagram == session.focus else ""
+        ) or session.current.code
+    job = Job(kind="update", author=author, code=await keep_code(turn, files, beside))
+    read = await attempt(turn, job, lambda: updated_code(turn, job, diagram))
+    if read and read.diagram:
+        await _offer_update(turn, job, diagram, read)
+    return not read or read.diagram is not None
+
+
+async def _offer_update(turn: Turn, job: Job, before: Diagram, read: Read) -> None:
+    wording = turn.wording
+    if read.diagram and (changed := differences(before, read.diagram)):
+        after = anchored(read.diagram, turn.open_session.focused.positions)
+        picture = await diff_picture(turn, before, after, "proposal")
+        _offer(turn, job, wording.plain("code.wish"), [*changed, *read.notices], picture)
+    else:
+        turn.post(lines(wording.text("code.is_current"), bullets(wording, read.notices)))
+
+
+def _offer(
+    turn: Turn, job: Job, wish: str, changed: Sequence[Notice], picture: File | None
+) -> None:
+    session, wording = turn.open_session, turn.wording
+    version = session.current
     withdraw(turn)
     # A message can propose twice, and only the last one stands.
     turn.changes.outbox = [

@@ -7,14 +7,14 @@ from adapters.messages import Person, Post, Remark, Span
 from bot.commands.render_arguments import RenderRequest
 from bot.config.preferences import Preset
 from bot.handlers.edited import remember_remark
-from bot.handlers.jobs import attempt, run_job
-from bot.handlers.proposals import propose
+from bot.handlers.jobs import run_job
+from bot.handlers.proposals import propose_update
 from bot.handlers.render_job import render_job
 from bot.locale.wording import lines, literal, paragraphs
 from bot.session.model import Job, Session
 from bot.store.records import OpenThread, Settle
 from bot.turn.attachments import read_attachments
-from bot.turn.code import keep_code, updated_code
+from bot.turn.code import keep_code
 from bot.turn.requirements import (
     carry_over,
     current_requirements,
@@ -142,23 +142,16 @@ async def _code_for(turn: Turn, request: Request, *, afresh: bool) -> str:
 
 
 async def _add_code(turn: Turn, author: Person, request: Request) -> None:
-    """The diagram's own code proposes an update. Other code extends a draft, or is drawn beside."""
-    version = turn.open_session.current
-    job = Job(kind="update", author=author, diagram=version.belongs_to)
-    job.code = await keep_code(turn, request.code, beside=version.code)
-    diagram = await turn.diagram_of(version)
-    if not await turn.admits("diagrams") or not (
-        read := await attempt(turn, job, lambda: updated_code(turn, job, diagram))
-    ):
+    """Code that is not the diagram's own extends a draft, or is drawn beside it."""
+    if not await turn.admits("diagrams") or await propose_update(turn, author, request.code):
         return
-    texts = [as_requirements(file.path, file.text) for file in request.code if not file.is_aside]
-    if read.diagram:
-        await propose(turn, job)
-    elif FROM_CODE in diagram.opaque or sum(len(t.text) for t in texts) > _LONGEST_EXTENSION:
+    diagram = await turn.diagram_of(turn.open_session.current)
+    texts = joined(as_requirements(f.path, f.text) for f in request.code if not f.is_aside)
+    if FROM_CODE in diagram.opaque or len(texts.text) > _LONGEST_EXTENSION:
         code = await keep_code(turn, request.code)
         await run_job(turn, Job(kind="start", author=author, words=request.words, code=code))
     else:
-        await _follow(turn, author, Request(None, "edit", request.words, joined(texts)))
+        await _follow(turn, author, Request(None, "edit", request.words, texts))
 
 
 async def replaces_plan(turn: Turn, text: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.session.model import Job
 from bot.turn.turn import Turn
+from diagram.core.base import FROM_CODE
 from diagram.core.notice import Notice
 from diagram.types import Diagram
 from pipeline.code.choice import Choice, Read
@@ -17,7 +18,7 @@ _READING = Notice("Reading the code…")
 
 async def keep_code(turn: Turn, files: Sequence[SourceFile], beside: str = "") -> str:
     """Single files join the code base with the key `beside`, in place of their namesakes."""
-    if beside and not any("/" in file.path for file in files) and not _has_archive(turn):
+    if beside:
         earlier = await asyncio.to_thread(unpacked, await turn.kept_bytes(beside))
         files = _joined(earlier, files)
     return turn.keep(await asyncio.to_thread(packed, files))
@@ -27,8 +28,12 @@ async def read_code(turn: Turn, job: Job) -> FromCode:
     settings, code = turn.services.settings, await turn.kept_bytes(job.code)
     turn.status.show(_READING)
     choice, limits = Choice(job.type, area=job.area), settings.reading_limits
+    session, shown = turn.open_session, None
+    if session.versions and session.current.code == job.code:
+        diagram = await turn.diagram_of(session.current)
+        shown = diagram if FROM_CODE in diagram.opaque else None
     return await turn.stoppable(
-        from_code(code, job.words, choice, turn.asker(), limits, settings.readable_elements)
+        from_code(code, job.words, choice, turn.asker(), limits, settings.readable_elements, shown)
     )
 
 
@@ -38,10 +43,6 @@ async def updated_code(turn: Turn, job: Job, diagram: Diagram) -> Read:
     return await turn.stoppable(
         update_from_code(code, diagram, settings.reading_limits, settings.readable_elements)
     )
-
-
-def _has_archive(turn: Turn) -> bool:
-    return any(document.is_inside for read in turn.documents.values() for document in read)
 
 
 def _joined(earlier: list[SourceFile], files: Sequence[SourceFile]) -> list[SourceFile]:

@@ -6,11 +6,12 @@ from pydantic import BaseModel, Field
 
 from diagram.core.naming import one_line, verbatim
 from diagram.core.notice import Notice
-from diagram.types import DiagramType, DraftedType
+from diagram.summary import element_names
+from diagram.types import Diagram, DiagramType, DraftedType
 from pipeline.code.choice import Choice, Index
 from pipeline.llm.asking import Asker
 
-_LONGEST_REMARK = 300
+_LONGEST_REMARK = 600
 
 
 class Selection(BaseModel):
@@ -19,12 +20,13 @@ class Selection(BaseModel):
     exclude: list[str] = []
     with_neighbours: bool = False
     with_tests: bool = False
+    adds: bool = False
     start: str = Field("", description="For a sequence: `Class.method`, or a function.")
     remark: str = ""
 
 
 async def select(
-    asker: Asker, words: str, type_: DiagramType | None, index: Index
+    asker: Asker, words: str, type_: DiagramType | None, index: Index, shown: Diagram | None
 ) -> tuple[Choice, list[Notice]]:
     def unknown(answer: Selection) -> list[str]:
         return [n for n in (*answer.include, *answer.exclude) if n.lower() not in index.names]
@@ -42,6 +44,7 @@ async def select(
         "index": index.text,
         "types": ", ".join(index.types),
         "type": type_ or "",
+        "shown": f"A {shown.type} diagram of {', '.join(element_names(shown))}" if shown else "",
         "words": words,
     }
     answer = await asker.ask("selector", material, Selection, check=faults, settles=True, lasting=1)
@@ -53,4 +56,7 @@ async def select(
         )
     start = answer.start * (chosen == "sequence" and answer.start in index.functions)
     names = tuple(answer.include), tuple(answer.exclude)
-    return Choice(chosen, *names, answer.with_neighbours, answer.with_tests, start), notices
+    adds = bool(answer.adds and answer.include and shown and shown.type == chosen)
+    return Choice(
+        chosen, *names, answer.with_neighbours, answer.with_tests, start, adds=adds
+    ), notices

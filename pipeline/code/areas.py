@@ -39,7 +39,8 @@ def areas_of(whole: Whole, readable: int) -> list[Area]:
 def overview(whole: Whole, ids: list[str], parts: list[Area], readable: int) -> list[str]:
     """The most connected, one of each part, and what joins those."""
     most, ranked = min(_OVERVIEW, readable), whole.ranked(ids)
-    chosen = dict.fromkeys(ranked[: most * _BY_RANK // _OVERVIEW])
+    joined = [id_ for id_ in ranked if whole.neighbours[id_]]
+    chosen = dict.fromkeys(joined[: most * _BY_RANK // _OVERVIEW])
     for part in parts:
         if len(chosen) < most and chosen.keys().isdisjoint(part.ids):
             chosen[whole.ranked(part.ids)[0]] = None

@@ -55,6 +55,8 @@ class CallGraph:
                         meaning.members.get(name, ()) for name in (*_CONSTRUCTORS, meaning.name)
                     )
                     yield from (each for members in named for each in members if not each.is_type)
+                    # An inner class that is made here is mostly handed on to be called back.
+                    yield from meaning.methods() if meaning.outer else ()
                 elif isinstance(meaning, Definition) and "overload" not in meaning.modifiers:
                     yield from (meaning, *self._overrides(meaning))
 
@@ -72,7 +74,7 @@ class CallGraph:
             found = self._held(scope[first], caller, {k: v for k, v in scope.items() if k != first})
         else:
             # Only some languages let a method call another by its bare name.
-            is_implied = owner and caller.unit.language.namespace == "declared"
+            is_implied = owner and caller.unit.language.is_like_java
             found = (self._step(owner, first) if owner and is_implied else []) or names.meanings(
                 first, caller.unit, caller
             )

@@ -18,6 +18,8 @@ class Choice:
     start: str = ""
     # As `areas_of` numbers them.
     area: int | None = None
+    # Whether it is to join the diagram that is there.
+    adds: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Index:
     # In lower case: every name and path that can be chosen.
     names: frozenset[str]
     functions: frozenset[str]
+    # Of all the code, in characters.
+    size: int
 
 
 @dataclass(frozen=True)

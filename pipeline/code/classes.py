@@ -30,8 +30,8 @@ _VISIBILITIES: dict[str, Visibility] = {
 }
 _STATIC = {"static", "const", "staticmethod", "classmethod"}
 _ABSTRACT = {"abstract", "abstractmethod"}
-_GETTERS = {"property", "cached_property", "get"}
-_UNSHOWN = {"overload", "setter", "deleter", "set"}
+_GETTERS = {"property", "cached_property"}
+_UNSHOWN = {"overload", "setter", "deleter"}
 _LONGEST_TYPE = 80
 
 
@@ -60,7 +60,7 @@ def class_diagram(program: Program, recipe: Recipe) -> Whole:
             diagram.relations.append(line)
             whole.repeats |= {line.id: line.target_role} if says_all else {}
         whole.uses[id_] = program.popularity[type_] + len(drawn.methods) / 5
-    whole.notices = program.notices
+    whole.notices, whole.unread = program.notices, program.unread
     return whole
 
 
@@ -95,20 +95,14 @@ def _class(type_: Definition, program: Program) -> UmlClass:
     methods: dict[object, Method] = {}
     for function in sorted(type_.methods(), key=lambda m: (m.unit.path, m.mark.start)):
         if function.modifiers & _GETTERS:
-            returned = Variable(
-                function.name,
-                tidy(function.mark["returns"]),
-                "",
-                function.modifiers,
-                function.unit,
-                0,
-            )
+            result = tidy(function.mark["returns"])
+            returned = Variable(function.name, result, "", function.modifiers, function.unit, 0)
             attributes[function.name] = _attribute(returned, type_)
         elif not function.modifiers & _UNSHOWN:
             method = _method(function, type_)
             # Where a name cannot be overloaded, the last one is the real one.
-            overloads = type_.unit.language.namespace == "declared"
-            methods[method.name, str(method.parameters) * overloads] = method
+            types = tuple(p.type for p in function.parameters if type_.unit.language.is_like_java)
+            methods[method.name, types] = method
     drawn.attributes, drawn.methods = [*attributes.values()], [*methods.values()]
     is_abstract = any(method.abstract for method in drawn.methods)
     drawn.kind = "abstract" if drawn.kind == "class" and is_abstract else drawn.kind
@@ -117,13 +111,16 @@ def _class(type_: Definition, program: Program) -> UmlClass:
 
 def _own_fields(type_: Definition, program: Program) -> Iterator[Variable]:
     """Not those that it only sets again, or that a property stands for."""
-    ancestors = program.names.lineage(type_)[1:]
+    ancestors = [up for up in program.names.lineage(type_)[1:] if up.kind != "interface"]
     for name, variable in type_.fields.items():
-        inherited = [up.fields[name].type for up in ancestors if name in up.fields]
-        is_property = any(
-            m.modifiers & _GETTERS for up in (type_, *ancestors) for m in up.members.get(name, ())
+        inherited = [up.fields[name] for up in ancestors if name in up.fields]
+        members = (member for up in (type_, *ancestors) for member in up.members.get(name, ()))
+        is_property = variable.is_own and any(member.modifiers & _GETTERS for member in members)
+        is_again = any(
+            (variable.is_own or "private" not in each.modifiers)
+            and variable.type in ("", each.type)
+            for each in inherited
         )
-        is_again = inherited and (not variable.type or variable.type in inherited)
         if not (is_again or is_property or (name.startswith("__") and name.endswith("__"))):
             yield variable
 
@@ -131,22 +128,23 @@ def _own_fields(type_: Definition, program: Program) -> Iterator[Variable]:
 def _visibility(name: str, modifiers: set[str], owner: Definition) -> Visibility:
     said = next((seen for word, seen in _VISIBILITIES.items() if word in modifiers), None)
     language = owner.unit.language
-    is_open = owner.kind == "interface" and language.namespace == "declared"
+    is_open = owner.kind == "interface" and language.is_like_java
     return said or ("public" if is_open else language.visibility(name))
 
 
 def _type_text(variable: Variable) -> str:
     # A call makes an object only if it names a class, and classes have capitals.
-    made = variable.made * bool(re.fullmatch(r"(?:\w+\.)*[A-Z]\w*[a-z]\w*(?:<.*>)?", variable.made))
-    return _short(variable.type or made)
+    is_class = re.fullmatch(r"(?:\w+\.)*[A-Z]\w*[a-z]\w*(?:<.*>)?", variable.made)
+    return _short(variable.type or (variable.made if is_class else ""))
 
 
 def _short(text: str) -> str:
     return text if len(text) <= _LONGEST_TYPE else text[: _LONGEST_TYPE - 1] + "…"
 
 
-def _is_static(variable: Variable) -> bool:
-    return bool(variable.modifiers & _STATIC) or "ClassVar" in variable.type
+def _is_static(variable: Variable, owner: Definition) -> bool:
+    is_constant = owner.kind == "interface" and variable.unit.language.query == "java"
+    return bool(variable.modifiers & _STATIC) or is_constant or "ClassVar" in variable.type
 
 
 def _attribute(variable: Variable, owner: Definition) -> Attribute:
@@ -154,7 +152,7 @@ def _attribute(variable: Variable, owner: Definition) -> Attribute:
         name=variable.name.removeprefix("#") or "#",
         type=re.sub(r"^(?:\w+\.)?ClassVar\[(.*)\]$", r"\1", _type_text(variable)),
         visibility=_visibility(variable.name, variable.modifiers, owner),
-        static=_is_static(variable),
+        static=_is_static(variable, owner),
         derived=bool(variable.modifiers & _GETTERS),
         multiplicity="*" if variable.is_many else "0..1" * variable.is_optional,
     )
@@ -195,7 +193,9 @@ def _associations(
 ) -> Iterator[tuple[Relation, bool]]:
     """Each with whether it says all that its field does."""
     for variable in (
-        v for v in _own_fields(owner, program) if not (_is_static(v) or v.modifiers & _GETTERS)
+        v
+        for v in _own_fields(owner, program)
+        if not (_is_static(v, owner) or v.modifiers & _GETTERS)
     ):
         held, role = program.held(variable, owner), variable.name.removeprefix("#")
         for target, multiplicity in dict(held).items():
@@ -208,4 +208,4 @@ def _associations(
                 navigable="target",
                 evidence=evidence_at(variable.unit.file, variable.line),
             )
-            yield line, len([*held_by(program.type_of(variable, owner)[0])]) <= 1
+            yield line, len([*held_by(program.type_of(variable, owner)[0])]) <= len(held)

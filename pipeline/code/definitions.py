@@ -9,22 +9,27 @@ from typing import NamedTuple
 from pipeline.code.files import SourceFile
 from pipeline.code.languages import Language
 from pipeline.code.marks import TYPES, Mark, marks_in
-from pipeline.code.type_names import base_name, tidy
+from pipeline.code.type_names import tidy
 from pipeline.code.whole import Path
 
 ALL, DEFAULT = "*", "default"
 # With one of these, a constructor's parameter is a field too.
 _MAKES_A_FIELD = {"val", "var", "private", "protected", "public", "readonly"}
+_MOST_MADE = 5
 _INFERRED = ("", "var")
+# Captures that say what a decorator of Python's does.
+_FLAGS = {"computed": "property", "setter": "setter"}
 
 
 class Import(NamedTuple):
     module: str
     # Empty for the module itself.
     name: str
+    # Empty where it goes by the last step of its path.
     alias: str
     line: int
     is_global: bool = False
+    is_dependency: bool = True
 
 
 @dataclass(eq=False)
@@ -36,6 +41,8 @@ class Unit:
     # Its family, and then the steps of its package or its path.
     namespace: Path
     has_errors: bool
+    # As it says itself.
+    package: str
     imports: list[Import] = field(default_factory=list)
     # All, however deep.
     definitions: list["Definition"] = field(default_factory=list)
@@ -64,6 +71,9 @@ class Variable:
     line: int
     is_many: bool = False
     is_optional: bool = False
+    # Only set in a method.
+    is_own: bool = False
+    is_declared: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -111,35 +121,43 @@ def read_unit(file: SourceFile, language: Language, *, with_calls: bool) -> Unit
         "folder": folders,
         "declared": re.findall(r"\w+", root["package"]),
     }[language.namespace]
-    unit = Unit(file, language, (language.family, *steps), has_errors)
+    unit = Unit(file, language, (language.family, *steps), has_errors, root["package"])
     _gather(root, unit, unit.namespace, None, set())
     return unit
 
 
 def _variables(mark: Mark, unit: Unit, known: Mapping[str, list[Variable]]) -> Iterator[Variable]:
-    """One that is set to one of the `known` has its type."""
+    type_, made = _type_and_maker(mark, known)
+    modifiers, names = _modifiers(mark), mark.all("name")
+    for name in names or ([""] if mark.kind == "parameter" else []):
+        variable = Variable(tidy(name), type_, made, {*modifiers}, unit, mark.line)
+        variable.is_many = "many" in mark.said or name in mark.all("array") or "vararg" in modifiers
+        variable.is_optional = "optional" in mark.said or "Nullable" in modifiers
+        variable.is_own = mark.kind == "own"
+        yield variable
+
+
+def _type_and_maker(mark: Mark, known: Mapping[str, list[Variable]]) -> tuple[str, str]:
+    """One that is set to one of the `known` has its type, or that of its latest value."""
+    calls = [*mark.all("made"), *(text for inner in mark.children for text in inner.all("lazily"))]
+    made = tidy(max(calls, key=_names_a_class, default="") + mark["arguments"])
+    if (written := tidy(mark["type"] or mark["unnamed"])) not in _INFERRED:
+        return written, made
     models = [each for name in mark.all("copied") for each in known.get(name, ())[-3:]]
+    if not made and models and _names_a_class(models[-1].made):
+        return "", models[-1].made
     copied = next((each.type for each in models if each.type), "")
-    written = tidy(mark["type"])
-    made = next((m for m in mark.all("made") if m.rpartition(".")[2][:1].isupper()), mark["made"])
-    made = made or next((each.made for each in reversed(models) if each.made), "")
-    is_new = made.rpartition(".")[2].lstrip("_")[:1].isupper()
-    type_ = (
-        written
-        if written not in _INFERRED
-        else ""
-        if is_new and not (copied and mark["made"])
-        else copied
-    )
-    flags = "many" in mark.said, "optional" in mark.said or "Nullable" in _modifiers(mark)
-    for name in mark.all("name") or [""] * (mark.kind == "parameter"):
-        yield Variable(tidy(name), type_, tidy(made), _modifiers(mark), unit, mark.line, *flags)
+    return copied, made or (models[-1].made if models else "")
+
+
+def _names_a_class(called: str) -> bool:
+    return called.rpartition(".")[2].lstrip("_")[:1].isupper()
 
 
 def _modifiers(mark: Mark) -> set[str]:
     """Of `@abc.abstractmethod` and `@Column(name)`, the last word before any bracket."""
     words = {t.partition("(")[0].rpartition(".")[2].strip("@ ") for t in mark.all("modifier")}
-    return words | {"get"} if "computed" in mark.said else words
+    return words | {word for flag, word in _FLAGS.items() if flag in mark.said}
 
 
 def _gather(
@@ -149,19 +167,17 @@ def _gather(
     for mark in holder.children:
         is_member = holder.kind in (*TYPES, "statics")
         if mark.kind == "import":
-            unit.imports += _imports(mark)
-        elif mark.kind == "namespace" and unit.language.namespace == "declared":
+            counts = holder.kind != "demo" and "global" not in mark.all("modifier")
+            unit.imports += (entry._replace(is_dependency=counts) for entry in _imports(mark))
+        elif mark.kind == "namespace":
             _gather(mark, unit, (*namespace, *re.findall(r"\w+", mark["name"])), None, set())
         elif mark.kind == "constants" and not outer:
             _constants(mark, unit)
-        elif mark.kind in TYPES and mark["name"]:
+        elif mark.kind in TYPES and (mark["name"] or "default" in mark.said):
             _define(mark, unit, namespace, outer, given)
         elif mark.kind == "function" or "callable" in mark.said:
-            if (
-                mark["name"]
-                and (is_member or not (outer and outer.is_type))
-                and holder.kind != "nameless"
-            ):
+            is_stray = holder.kind == "nameless" or (outer and outer.is_type and not is_member)
+            if mark["name"] and not is_stray:
                 _define(mark, unit, namespace, outer, given)
         else:
             _variable(mark, unit, outer, given if is_member else None, holder)
@@ -172,11 +188,10 @@ def _define(
     mark: Mark, unit: Unit, namespace: Path, outer: Definition | None, given: set[str]
 ) -> None:
     kind, modifiers = mark.kind if mark.kind in TYPES else "function", _modifiers(mark) | given
-    said = [base_name(base).name.rpartition(".")[2] for base in mark.all("base")] + [*modifiers]
-    implied = {unit.language.kinds.get(word) for word in said} | modifiers
     if kind == "class":
-        kind = next((word for word in ("enum", "interface", "abstract") if word in implied), kind)
-    name = mark["name"].strip("`")
+        kind = next((word for word in ("enum", "abstract") if word in modifiers), kind)
+    # What a file exports without a name goes by the file's.
+    name = mark["name"].strip("`") or unit.namespace[-1]
     defined = Definition(kind, name, unit, namespace, outer, mark, modifiers)
     defined.parts, defined.literals = [defined], [tidy(text) for text in mark.all("literal")]
     unit.definitions.append(defined)
@@ -185,10 +200,6 @@ def _define(
     _gather(mark, unit, namespace, defined, set())
     if rest := mark["rest_name"]:
         defined.parameters.append(Variable(rest, mark["rest_type"], "", set(), unit, mark.line))
-    if kind == "enum" and unit.language.kinds:
-        # Its literals are written as fields.
-        own = [m["name"] for m in mark.children if m.kind == "variable" and m["name"][:1] != "_"]
-        defined.literals = [name for name in own if defined.fields.pop(name, None)]
 
 
 def _variable(
@@ -211,13 +222,18 @@ def _variable(
             if "record" in outer.modifiers:
                 is_field, variable.modifiers = True, {"public"}
         if is_field and owner and owner.is_type and variable.name:
-            known = owner.fields.setdefault(variable.name, variable)
-            if not (known.type or (known.made and not variable.type)):
-                known.type, known.made, known.is_many = (
-                    variable.type,
-                    variable.made,
-                    variable.is_many,
-                )
+            _add_field(owner, variable, is_declared=bool(mark["type"]))
+
+
+def _add_field(owner: Definition, new: Variable, *, is_declared: bool) -> None:
+    """A declared type counts, or else the first that can be told, or each class that is made."""
+    known = owner.fields.setdefault(new.name, new)
+    made = [*dict.fromkeys((*known.made.split(" | "), new.made))]
+    if not known.is_declared and (is_declared or not (known.type or known.made)):
+        known.type, known.made, known.is_many = new.type, new.made, new.is_many
+    elif not (known.type or new.type) and all(map(_names_a_class, made)):
+        known.made = " | ".join(made[:_MOST_MADE])
+    known.is_declared |= is_declared
 
 
 def _imports(mark: Mark) -> Iterator[Import]:
@@ -229,11 +245,10 @@ def _imports(mark: Mark) -> Iterator[Import]:
     if "all" in mark.said:
         yield Import(module, ALL, "", mark.line, is_global)
     elif not bindings:
-        # In `x/yaml.v3` and `x/redis/v9` the package's name is not the last step.
-        last = re.split(r"[/.]", re.sub(r"[/.]v\d+$", "", module))[-1]
-        path = mark.all("path")[-1] if mark["path"] else module
+        # Python binds a module under its whole path.
+        alias = mark["alias"] or mark["module"]
         yield Import(
-            path, "", mark["alias"] or (last if mark["path"] else module), mark.line, is_global
+            mark.all("path")[-1] if mark["path"] else module, "", alias, mark.line, is_global
         )
 
 

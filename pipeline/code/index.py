@@ -8,7 +8,7 @@ from pipeline.code.choice import Index
 from pipeline.code.project import Project
 from pipeline.code.whole import Recipe, Whole
 
-_MOST_FUNCTIONS = 25
+_MOST_FUNCTIONS = 80
 
 
 def index_of(project: Project, most_characters: int) -> Index:
@@ -28,12 +28,18 @@ def index_of(project: Project, most_characters: int) -> Index:
         parts.append(f"Not listed: {project.aside} files of tests, examples and generated code.")
     names = {name for whole in wholes for name in ids_by_name(whole)}
     if has_program and "package" in types:
-        names |= {*ids_by_name(project.whole("package", Recipe(depth=99, by_file=True, known="-")))}
+        names |= {*ids_by_name(project.whole("package", Recipe(depth=99, by_file=True)))}
     functions = functions_by_name(project.program) if has_program else {}
     single = (
         name for name, found in functions.items() if len({(f.unit, f.outer) for f in found}) == 1
     )
-    return Index(tuple(types), "\n\n".join(parts), frozenset(names), frozenset(single))
+    return Index(
+        tuple(types),
+        "\n\n".join(parts),
+        frozenset(names),
+        frozenset(single),
+        sum(len(file.text) for file in project.files),
+    )
 
 
 def ids_by_name(whole: Whole) -> dict[str, list[str]]:
@@ -61,7 +67,7 @@ def _listed(whole: Whole, room: int) -> str:
         id_: whole.elements[id_].name + f"({', '.join(parents[id_])})" * bool(parents[id_])
         for id_ in whole.ranked(whole.paths)
     }
-    head = f"For {whole.diagram.type} diagrams, by package, with parents in brackets:"
+    head = f"The elements of the {whole.diagram.type} diagram, by package, with their parents:"
     return _grouped(
         head, ((".".join(whole.paths[id_]), text) for id_, text in entries.items()), room
     )

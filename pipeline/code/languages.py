@@ -16,6 +16,9 @@ def _by_underscores(name: str) -> Visibility:
 
 def _for_kotlins_grammar(source: bytes) -> Iterator[bytes]:
     """It takes a body after `by x` for a lambda, and wants `;` before a brace on the same line."""
+    # At the margin it takes an annotation and the class after it for an expression.
+    annotation = rb"(?m)^(?:@[\w.:]++(?:\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))? ?)++"
+    source = re.sub(annotation, lambda found: re.sub(rb"[^\n]", b" ", found[0]), source)
     delegation = rb"(?m)((?:\b(?:class|object) |^\s?\)).{0,300}?)( by [\w.]++)(?= \{)"
     yield (source := re.sub(delegation, lambda found: found[1] + b" " * len(found[2]), source))
     yield re.sub(rb'("[^"\n]*+"|//.*)|(?<=[^\s;{,])(?<!->) (?=\})', lambda m: m[1] or b";", source)
@@ -47,6 +50,11 @@ class Language:
     spellings: Callable[[bytes], Iterable[bytes]] = lambda source: [source]
     # What a class is that has one of these bases.
     kinds: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_like_java(self) -> bool:
+        """With overloads, an implied `this`, inherited nested types and all-public interfaces."""
+        return self.namespace == "declared"
 
 
 def _script(suffixes: str, grammar: str) -> Language:

@@ -7,14 +7,19 @@ A capture in `_HOLDERS` becomes a mark. Any other gives its text to the innermos
     base, literal        of a type. `generic` is a type parameter, and `plain` marks a mere new name
     returns              of a function. `rest_name` and `rest_type` are its last parameter
     type, made, copied   of a variable: its type, what is called to make it, the name it is set to
+    unnamed              the type of a parameter that has no name
+    arguments, lazily    the type arguments of `made`; what a lambda inside the mark makes
+    setter               a method that stands for setting a property
+    array                a name that brackets follow
     many, optional       it holds several or none, though its type does not say so
     callable, computed   a field that holds a function, or that code works out
     package              of the file
     module, path, all    of an import: a module, one name with its way, or all names
-    default              a binding of what a module exports as a whole
+    default              what a module exports as a whole, or a binding of that
     call                 on the arguments, since all before them names what is called
 
 An `own` is a field that a method sets, and nothing in a `nameless` belongs to the type around it.
+What a `demo` imports is no dependency of its file.
 """
 
 import pkgutil
@@ -31,8 +36,9 @@ from pipeline.code.languages import Language
 TYPES = frozenset(("class", "interface", "enum"))
 _HOLDERS = TYPES | {
     *("function", "receiver", "parameter", "variable", "own", "constants", "constant"),
-    *("import", "binding", "namespace", "statics", "nameless"),
+    *("import", "binding", "namespace", "statics", "nameless", "demo"),
 }
+_OF_THE_OUTER = ("returns", "type", "plain", "callable", "arguments")
 _LONGEST_TEXT = 300
 
 
@@ -101,9 +107,7 @@ def marks_in(source: bytes, language: Language, *, with_calls: bool) -> tuple[Ma
 
 def _rank(capture: str) -> int:
     """On one node, a type or a result is said of the mark around it, and all else of its own."""
-    return (
-        0 if capture in ("returns", "type", "plain", "callable") else 1 + (capture not in _HOLDERS)
-    )
+    return 0 if capture in _OF_THE_OUTER else 1 + (capture not in _HOLDERS)
 
 
 @cache

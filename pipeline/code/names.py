@@ -1,33 +1,28 @@
 """What a name means where it is written, across files. What is ambiguous means nothing."""
 
-import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 
 from pipeline.code.definitions import ALL, DEFAULT, Definition, Import, Unit
-from pipeline.code.type_names import Held, base_name, held_by
-from pipeline.code.whole import Path, shared_start
+from pipeline.code.modules import Modules, nearest
+from pipeline.code.type_names import Held, base_name
+from pipeline.code.whole import Path
 
 # A definition, or a namespace.
 Meaning = Definition | Path
 # Declarations with one of these words are parts of one type, wherever they stand.
 _IN_PARTS = {"partial", "expect", "actual"}
-_SCRIPT_ENDING = re.compile(r"\.[mc]?[jt]sx?$|/index(?:\.[mc]?[jt]sx?)?$")
 
 
 class Names:
-    def __init__(self, units: Sequence[Unit], modules: Mapping[str, str]) -> None:
-        """`modules` has the folder of each Go module, by the path that imports it."""
-        self.units, self._modules = units, modules
+    def __init__(self, units: Sequence[Unit], modules: Modules) -> None:
+        self._modules = modules
         self.types: list[Definition] = []
         # The names that could mean several things.
         self.ambiguous: set[str] = set()
         self._defined: dict[tuple[Path, str], list[Definition]] = defaultdict(list)
-        self._files: dict[Path, list[Unit]] = defaultdict(list)
-        self._namespaces: set[Path] = set()
-        self._by_ending: dict[Path, list[Path]] = defaultdict(list)
+        self._stars: dict[Unit, dict[str, list[Path]]] = {}
         self._bindings: dict[Unit, dict[str, list[Import]]] = {}
         self._global = [(u, i) for u in units for i in u.imports if i.is_global]
         self._found: dict[tuple[Unit, Path, str], list[Meaning]] = {}
@@ -37,6 +32,8 @@ class Names:
             self._enter(unit)
         for unit in units:
             self._attach(unit)
+        for type_ in (each for each in self.types if each.unit.language.kinds):
+            self._settle_kind(type_)
 
     def type_named(self, held: Held, unit: Unit, where: Definition) -> Definition | None:
         found = [m for m in self.meanings(held.name, unit, where) if _is_type(m)]
@@ -55,9 +52,9 @@ class Names:
 
     def lineage(self, child: Definition) -> list[Definition]:
         """Itself, and then its ancestors."""
-        found = {child: None}
-        for each in (line := [child]):
-            line += (found.setdefault(p) or p for p in self.parents(each) if p not in found)
+        line = [child]
+        for each in line:
+            line += [parent for parent in self.parents(each) if parent not in line]
         return line
 
     def meanings(
@@ -67,6 +64,8 @@ class Names:
         first, *rest = name.split(".")
         holder = where.outer if but else where
         while holder and not self._member_types(holder, first, but):
+            if first in holder.mark.all("generic"):
+                return []
             holder = holder.outer
         if holder:
             return self._follow([*self._member_types(holder, first, but)], rest)
@@ -92,20 +91,10 @@ class Names:
     def imported(self, unit: Unit, entry: Import) -> list[Meaning]:
         return self._imported(unit, entry, set())
 
-    def files_of(self, namespace: Path) -> list[Unit]:
-        return self._files.get(namespace, [])
-
     def _enter(self, unit: Unit) -> None:
         self._bindings[unit] = defaultdict(list)
         for entry in unit.imports:
-            self._bindings[unit][ALL if entry.name == ALL else entry.alias].append(entry)
-        for namespace in dict.fromkeys((unit.namespace, *(d.namespace for d in unit.definitions))):
-            self._files[namespace].append(unit)
-            while namespace and namespace not in self._namespaces:
-                self._namespaces.add(namespace)
-                for start in range(1, len(namespace)):
-                    self._by_ending[namespace[0], *namespace[start:]].append(namespace)
-                namespace = namespace[:-1]
+            self._bindings[unit][self._bound_name(unit, entry)].append(entry)
         for defined in unit.definitions:
             outer, name = defined.outer, defined.name
             namesakes = outer.members[name] if outer else self._defined[defined.namespace, name]
@@ -118,10 +107,35 @@ class Names:
             if whole is defined and defined.is_type:
                 self.types.append(defined)
 
+    def _bound_name(self, unit: Unit, entry: Import) -> str:
+        if entry.name == ALL or entry.alias:
+            return entry.alias or ALL
+        # A folder's package says its own name.
+        modules = (
+            self._modules.named(unit, entry.module) if unit.language.namespace == "folder" else ()
+        )
+        said = (file.package for module in modules for file in self._modules.files.get(module, ()))
+        return next(said, re.split(r"[/.]", entry.module)[-1])
+
+    def _settle_kind(self, type_: Definition) -> None:
+        """By its bases from a library. Only being an enumeration is passed on."""
+        kinds = type_.unit.language.kinds
+        for each in self.lineage(type_):
+            own = {parent.name for parent in self.parents(each)}
+            bases = {base_name(base).name.rpartition(".")[2] for base in each.mark.all("base")}
+            for kind in filter(None, map(kinds.get, sorted(bases - own | each.modifiers))):
+                if type_.kind != "enum" and (each is type_ or kind == "enum"):
+                    type_.kind = kind
+        if type_.kind == "enum":
+            # Its literals are written as fields.
+            names = [m["name"] for m in type_.mark.children if m.kind == "variable"]
+            type_.literals = [name for name in names if name[:1] != "_"]
+            type_.fields = {k: v for k, v in type_.fields.items() if k not in {*type_.literals}}
+
     def _attach(self, unit: Unit) -> None:
         """Methods and constants that stand outside their type."""
         for method in unit.definitions:
-            for held in held_by(method.receiver.type) if method.receiver else ():
+            for held in [base_name(method.receiver.type)] if method.receiver else ():
                 for owner in self._defined.get((unit.namespace, held.name), ())[:1]:
                     method.outer = owner
                     owner.members.setdefault(method.name, []).append(method)
@@ -133,7 +147,7 @@ class Names:
         self, holder: Definition, name: str, but: Definition | None
     ) -> list[Definition]:
         """A method does not hide a type of its name. Java's nested types are inherited."""
-        inherits = holder.is_type and holder.unit.language.namespace == "declared"
+        inherits = holder.is_type and holder.unit.language.is_like_java
         named = (
             each.members.get(name, ()) for each in (self.lineage(holder) if inherits else [holder])
         )
@@ -181,21 +195,36 @@ class Names:
         if found := self._defined.get((namespace, name)):
             return [*found]
         passed: list[Meaning] = []
-        files = self._files.get(namespace, ())
+        files = self._modules.files.get(namespace, ())
         if (namespace, name) not in seen and files and files[0].language.namespace == "file":
             seen.add((namespace, name))
             for unit in files:
                 bound = self._bindings[unit]
                 passed += (m for e in bound.get(name, ()) for m in self._imported(unit, e, seen))
-                for entry in bound.get(ALL, ()) if name not in bound else ():
-                    for module in self._modules_named(unit, entry.module):
-                        passed += self._in_namespace(module, name, seen)
-        return _distinct(passed) or [(*namespace, name)] * ((*namespace, name) in self._namespaces)
+                for module in self._by_star(unit).get(name, ()) if name not in bound else ():
+                    passed += self._in_namespace(module, name, seen)
+        inner = (*namespace, name)
+        return _distinct(passed) or ([inner] if inner in self._modules.namespaces else [])
+
+    def _by_star(self, unit: Unit) -> dict[str, list[Path]]:
+        """For each name that its imports of everything bring, where that is defined or imported."""
+        if unit not in self._stars:
+            found = self._stars[unit] = defaultdict(list)
+            files, seen = [unit], {unit}
+            for file in files:
+                entries = self._bindings[file].get(ALL, ())
+                for module in (m for e in entries for m in self._modules.named(file, e.module)):
+                    for other in (u for u in self._modules.files.get(module, ()) if u not in seen):
+                        seen.add(other)
+                        files.append(other)
+                        for name in {*self._bindings[other], *(d.name for d in other.definitions)}:
+                            found[name].append(module)
+        return self._stars[unit]
 
     def _imported(self, unit: Unit, entry: Import, seen: set[tuple[Path, str]]) -> list[Meaning]:
         if unit.language.namespace == "declared":
             return self._follow([unit.namespace[:1]], base_name(entry.module).name.split("."))
-        modules = self._modules_named(unit, entry.module)
+        modules = self._modules.named(unit, entry.module)
         if entry.name in ("", ALL):
             return [*modules]
         if entry.name == DEFAULT:
@@ -204,49 +233,17 @@ class Names:
 
     def _default(self, module: Path, alias: str, seen: set[tuple[Path, str]]) -> list[Meaning]:
         """It is mostly imported under its own name, or is its file's only class."""
-        defined = (d for unit in self._files.get(module, ()) for d in unit.definitions)
+        defined = (d for unit in self._modules.files.get(module, ()) for d in unit.definitions)
         classes: list[Meaning] = [d for d in defined if d.kind in ("class", "abstract")]
         return self._in_namespace(module, alias, seen) or classes * (len(classes) == 1) or [module]
-
-    def _modules_named(self, unit: Unit, written: str) -> list[Path]:
-        language, folder = unit.language, "/".join(unit.path[:-1])
-        if language.separator == ".":
-            dots = len(written) - len(written.lstrip("."))
-            written = "./" * bool(dots) + "../" * (dots - 1) + written[dots:].replace(".", "/")
-        elif language.index:
-            written = _SCRIPT_ENDING.sub("", written)
-        own = max(
-            (m for m in self._modules if f"{written}/".startswith(f"{m}/")), key=len, default=""
-        )
-        if written.startswith(".") or (own and not language.index):
-            path = self._modules[own] + written[len(own) :] if own else f"{folder}/{written}"
-            steps = (s for s in posixpath.normpath(path or ".").split("/") if s not in ("", "."))
-            return [exact] if (exact := (language.family, *steps)) in self._namespaces else []
-        return _nearest([*self._ending_in(unit, written.split("/"))], (language.family, *unit.path))
-
-    def _ending_in(self, unit: Unit, steps: list[str]) -> Iterator[Path]:
-        """We do not know where the search for a module starts, so its last steps have to tell."""
-        family = unit.language.family
-        if unit.language.separator == ".":
-            # `import json` does not mean a `json.py` inside a package.
-            found = self._by_ending.get((family, *steps), ())
-            yield from (each for each in found if each[: -len(steps)] not in self._files)
-        elif steps[0] in ("@", "~", "src"):
-            yield from self._by_ending.get((family, *steps[1:]), ())
-        elif unit.language.index or not self._modules:
-            least = 2 if unit.language.index else 1
-            starts = range(2 - least, len(steps) - least + 1)
-            yield from next(
-                filter(None, (self._by_ending.get((family, *steps[s:])) for s in starts)), ()
-            )
 
     def _only(self, held: Held, found: Sequence[Meaning], unit: Unit) -> Definition | None:
         types = [each for each in found if isinstance(each, Definition)]
         if types[1:]:
             types = [t for t in types if len(t.mark.all("generic")) == held.arity] or types
         if len({each.namespace for each in types}) == 1:
-            nearest = _nearest([each.unit.path for each in types], unit.path)
-            types = [each for each in types if each.unit.path in nearest]
+            near = nearest([each.unit.path for each in types], unit.path)
+            types = [each for each in types if each.unit.path in near]
         if types[1:]:
             self.ambiguous.add(held.name)
         return types[0] if len(types) == 1 else None
@@ -260,28 +257,19 @@ def _distinct(meanings: Iterable[Meaning]) -> list[Meaning]:
     return list(dict.fromkeys(meanings))
 
 
-def _nearest(paths: list[Path], to: Path) -> list[Path]:
-    shared = [len(shared_start([path, to])) for path in paths]
-    return [path for path, count in zip(paths, shared, strict=True) if count == max(shared)]
-
-
 def _are_one(first: Definition, second: Definition) -> bool:
     """As the two branches of an `if` are, or files for two platforms."""
-    is_together = first.unit.path[:-1] == second.unit.path[:-1] or first.modifiers & _IN_PARTS
+    is_beside = first.unit.path[:-1] == second.unit.path[:-1]
+    is_together = is_beside or first.outer or first.modifiers & _IN_PARTS
     is_alike = len(first.mark.all("generic")) == len(second.mark.all("generic"))
     return first.is_type and second.is_type and is_alike and bool(is_together)
 
 
 def _merge(whole: Definition, part: Definition) -> None:
     whole.parts.append(part)
-    whole.kind = (
-        part.kind
-        if whole.kind in ("class", "interface") and part.kind != "interface"
-        else whole.kind
-    )
-    whole.fields = whole.fields | {
-        n: replace(v) for n, v in part.fields.items() if n not in whole.fields
-    }
+    if part.kind != "interface" and whole.kind in ("class", "interface"):
+        whole.kind = part.kind
+    whole.fields |= {name: each for name, each in part.fields.items() if name not in whole.fields}
     whole.literals += [name for name in part.literals if name not in whole.literals]
     for name, members in part.members.items():
         whole.members.setdefault(name, []).extend(members)

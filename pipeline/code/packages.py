@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 
 from diagram.core.base import Evidence
-from diagram.core.graphs import reachable
-from diagram.core.notice import Notice
 from diagram.types.architecture.model import (
     ComponentDiagram,
     Connection,
@@ -22,8 +20,6 @@ from pipeline.code.whole import Path, Recipe, Whole, evidence_at, id_of
 
 # With fewer folders, they say too little, and files take their place.
 _FEWEST_FOLDERS = 4
-_LINES_PER_BOX = 2
-_MOST_THINNED = 1000
 _MOST_INTERFACES = 6
 _TOP = "(top level)"
 
@@ -35,7 +31,7 @@ def set_level(recipe: Recipe, program: Program, units: Collection[Unit], most: i
         spaces = ((u, namespace) for u in units if u.definitions for namespace in u.namespaces)
         return {program.path_of(*pair, by_file=by_file) for pair in spaces}
 
-    recipe.by_file = len(paths(False)) < _FEWEST_FOLDERS and len(paths(True)) <= 2 * most
+    recipe.by_file = len(paths(False)) < _FEWEST_FOLDERS
     found, recipe.depth = paths(recipe.by_file), 0
     for depth in range(1, max(map(len, found), default=0) + 1):
         count = len({path[:depth] for path in found})
@@ -67,14 +63,9 @@ def structure(program: Program, recipe: Recipe, *, as_components: bool) -> Whole
         users &= boxes.found.keys()
         diagram.connections += (_line(id_of(p), id_, "provides", where) for p in sorted(providers))
         diagram.connections += (_line(id_of(u), id_, "requires", where) for u in sorted(users))
-    if not recipe.known:
-        recipe.is_thinned = _LINES_PER_BOX * len(boxes.found) < len(needs) <= _MOST_THINNED
-    kept = _thinned(sorted(needs)) if recipe.is_thinned else sorted(needs)
-    diagram.connections += (_line(id_of(a), id_of(b), "dependency", needs[a, b]) for a, b in kept)
-    if count := len(needs) - len(kept):
-        whole.notices.append(
-            Notice("Dependencies that follow from others are left out ({count}).", count=count)
-        )
+    diagram.connections += (
+        _line(id_of(a), id_of(b), "dependency", needs[a, b]) for a, b in sorted(needs)
+    )
     return whole
 
 
@@ -101,7 +92,7 @@ class _Boxes:
             files = (
                 [meaning.unit]
                 if isinstance(meaning, Definition)
-                else self._program.names.files_of(meaning)
+                else self._program.modules.files.get(meaning, [])
             )
             for pair in ((self.of_file(unit), self.of_file(file)) for file in files[:1]):
                 if pair[0] != pair[1] and pair not in found and {*pair} <= self.found.keys():
@@ -130,12 +121,3 @@ def _interfaces(
     counts = Counter({interface: len(boxes) for interface, boxes in users.items()})
     for interface, _ in counts.most_common(_MOST_INTERFACES):
         yield interface, providers[interface], users[interface]
-
-
-def _thinned(pairs: list[tuple[Path, Path]]) -> list[tuple[Path, Path]]:
-    """Without those for which a longer way is left. Two that need each other stay."""
-    kept = {(".".join(a), ".".join(b)): (a, b) for a, b in pairs}
-    for edge in [edge for edge in kept if edge[::-1] not in kept]:
-        if edge[1] in reachable([edge[0]], [other for other in kept if other != edge]):
-            del kept[edge]
-    return [*kept.values()]

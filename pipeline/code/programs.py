@@ -6,13 +6,16 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from diagram.core.notice import Notice
-from pipeline.code.definitions import ALL, Definition, Unit, Variable, read_unit
+from pipeline.code.definitions import Definition, Unit, Variable, read_unit
 from pipeline.code.files import SourceFile
 from pipeline.code.languages import language_of
+from pipeline.code.modules import Modules
 from pipeline.code.names import Meaning, Names
 from pipeline.code.type_names import Held, base_name, held_by, tidy
 from pipeline.code.whole import Path, left_out, shared_start
 
+# The share of all definitions that makes a family of languages the main one.
+_MAIN = 0.8
 # What uses something, what it uses, and the line that says so.
 Use = tuple[Unit, Meaning, int]
 
@@ -27,13 +30,8 @@ class Program:
                     self.units.append(read_unit(file, language, with_calls=with_calls))
             except RecursionError:
                 self._too_deep.append(file.path)
-        modules = {
-            found[1]: file.path.rpartition("/")[0]
-            for file in files
-            if file.path.endswith("go.mod")
-            and (found := re.search(r"(?m)^module (\S+)", file.text))
-        }
-        self.names = Names(self.units, modules)
+        self.modules = Modules(self.units, files)
+        self.names = Names(self.units, self.modules)
         # A mere new name for a number or a list is no class, unless it has methods.
         self.types = [
             t for t in self.names.types if "plain" not in t.mark.said or t.members or t.literals
@@ -43,10 +41,17 @@ class Program:
         for unit in self.units:
             for namespace in unit.namespaces * bool(unit.definitions):
                 packages.setdefault(namespace[0], []).append(_package(unit, namespace))
+        sizes = Counter(unit.namespace[0] for unit in self.units for _ in unit.definitions)
+        # Beside it, the others stand in a package each.
+        self._main = next((f for f, size in sizes.items() if size > _MAIN * sizes.total()), "")
         self._roots: dict[str, Path] = {
             family: shared_start([p for p in paths if p[1:]] or paths)
             for family, paths in packages.items()
         }
+
+    @property
+    def unread(self) -> list[str]:
+        return [unit.file.text for unit in self.units if unit.has_errors]
 
     @property
     def notices(self) -> list[Notice]:
@@ -66,7 +71,7 @@ class Program:
         """Below what all of its language's files share, so the name of a checkout is no part."""
         root = self._roots.get(namespace[0], namespace[:1])
         steps = (namespace if by_file else _package(unit, namespace))[len(root) :]
-        return (root[-1] if root[2:] else root[0], *steps) if len(self._roots) > 1 else steps
+        return steps if namespace[0] == self._main else (root[-1] if root[2:] else root[0], *steps)
 
     @property
     def title(self) -> str:
@@ -95,11 +100,13 @@ class Program:
         """Our types that it holds, each with its multiplicity."""
         count = "*" if variable.is_many else "0..1" if variable.is_optional else "1"
         written, where = self.type_of(variable, owner)
-        made = [base_name(variable.made)._replace(multiplicity=count)]
-        found = (
-            (self.names.type_named(held, where or variable.unit, owner), held.multiplicity)
-            for held in (held_by(written, count) if written else made)
-        )
+        # Django names a class's own type so.
+        text = owner.name if written == "self" else written or variable.made
+
+        def own(held: Held) -> Definition | None:
+            return self.names.type_named(held, where or variable.unit, owner)
+
+        found = ((own(held), held.multiplicity) for held in held_by(text, count, own))
         return [(type_, count) for type_, count in found if type_ in self._drawn]
 
     def parents(self, child: Definition) -> list[Definition]:
@@ -111,10 +118,8 @@ class Program:
         """By imports, bases, and the types of fields, parameters and results."""
         names, found = self.names, list[Use]()
         for unit in self.units:
-            # With a star, only the names that are then used tell.
-            for entry in unit.imports:
-                if entry.name != ALL or unit.language.namespace != "declared":
-                    found += ((unit, m, entry.line) for m in names.imported(unit, entry))
+            for entry in (each for each in unit.imports if each.is_dependency):
+                found += ((unit, meaning, entry.line) for meaning in names.imported(unit, entry))
             for defined in unit.definitions:
                 types = (names.type_named(held, unit, defined) for held in _mentioned(defined))
                 found += ((unit, type_, defined.mark.line) for type_ in types if type_)
@@ -164,5 +169,6 @@ def _mentioned(defined: Definition) -> Iterator[Held]:
 
 def _signature(method: Definition) -> Path:
     """Without the names of packages, which differ from file to file."""
-    types = (*(parameter.type for parameter in method.parameters), tidy(method.mark["returns"]))
-    return method.name, *(re.sub(r"\w+\.|(?<=[(,]) ?\w+ (?=\S)|[() ]", "", text) for text in types)
+    given = (parameter.type + "..." * parameter.is_many for parameter in method.parameters)
+    types = (t.replace("interface{}", "any") for t in (*given, tidy(method.mark["returns"])))
+    return method.name, *(re.sub(r"\w+\.(?!\.)|(?<=[(,]) ?\w+ (?=\S)|[() ]", "", t) for t in types)

@@ -3,24 +3,22 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from pydantic import ValidationError
-
-from diagram.core.base import FROM_CODE, View
+from diagram.core.base import View
 from diagram.core.notice import Notice, UserError
 from diagram.types import Diagram, DiagramType
 from diagram.types.classes.model import ClassDiagram
 from pipeline.code.areas import Area, areas_of, overview
 from pipeline.code.calls import CallGraph, body_of, functions_by_name
 from pipeline.code.choice import Choice, Index, Read
-from pipeline.code.files import unpacked
+from pipeline.code.files import SourceFile, unpacked
 from pipeline.code.index import ids_by_name, index_of
 from pipeline.code.packages import set_level
 from pipeline.code.programs import Program
 from pipeline.code.project import Project
 from pipeline.code.updating import is_of, sealed, updated
-from pipeline.code.whole import Recipe, Whole, left_out
+from pipeline.code.whole import Recipe, Whole, left_out, recipe_of
 
-_MOST_BOXES = {"class": 8, "package": 24, "component": 12}
+_MOST_BOXES = {"class": 12, "package": 24, "component": 12}
 # With more members in all, the picture hides parameters, and then methods.
 _MANY_MEMBERS, _TOO_MANY_MEMBERS = 80, 400
 _AS_MANY_CLASSES = 6
@@ -42,7 +40,7 @@ def read(code: bytes, choice: Choice, readable: int) -> Read:
         return _bodies(project, choice.start)
     type_ = choice.type or next(iter(project.types() * (not project.is_foreign)), None)
     if not (type_ and (kind := project.kind_for(type_))):
-        return Read(texts=tuple((file.path, file.text) for file in project.files))
+        return Read(texts=tuple((file.path, file.text) for file in _files_for(project, choice)))
     found = _diagram(
         project, type_, Recipe(kind=kind, with_tests=choice.with_tests), choice, readable
     )
@@ -60,12 +58,9 @@ def read(code: bytes, choice: Choice, readable: int) -> Read:
     )
 
 
-def update(code: bytes, diagram: Diagram, readable: int) -> Read:
+def update(code: bytes, diagram: Diagram, readable: int, further: Choice | None = None) -> Read:
     """With no diagram if this is not its code."""
-    try:
-        recipe = Recipe.model_validate(diagram.opaque.get(FROM_CODE, {}))
-    except ValidationError:
-        recipe = Recipe()
+    recipe = recipe_of(diagram)
     project = _project(code, recipe.with_tests)
     if (kind := project.kind_for(diagram.type)) is None:
         return Read()
@@ -80,9 +75,21 @@ def update(code: bytes, diagram: Diagram, readable: int) -> Read:
         recipe.follows = [()]
     if not is_of(diagram, whole):
         return Read()
-    new, outside = updated(diagram, whole, recipe)
+    new, outside = updated(
+        diagram, whole, recipe, {*_chosen(whole, further).ids} if further else ()
+    )
     unshown = left_out(Notice("New in the code, and outside of this selection"), outside)
     return Read(new, notices=(*unshown, *whole.notices))
+
+
+def _files_for(project: Project, choice: Choice) -> list[SourceFile]:
+    """Those that define what was chosen, or else all."""
+    if not (choice.include and project.kind_for("class") == "program"):
+        return project.files
+    whole = project.whole("class", Recipe())
+    sources = (e.source for id_ in _chosen(whole, choice).ids for e in whole.elements[id_].evidence)
+    paths = {source.rpartition(":")[0] for source in sources}
+    return [file for file in project.files if file.path in paths]
 
 
 def _set_level(project: Project, type_: DiagramType, recipe: Recipe, readable: int) -> None:
@@ -141,7 +148,8 @@ def _diagram(
     )
 
 
-def _chosen(whole: Whole, choice: Choice, area: Area) -> Area:
+def _chosen(whole: Whole, choice: Choice, area: Area | None = None) -> Area:
+    area = area or Area("", [*whole.paths], [()])
     if not (choice.include or choice.exclude):
         return area
     known = ids_by_name(whole)
@@ -185,12 +193,18 @@ def _boxed(
 
 def _with_fitting_view(diagram: ClassDiagram) -> list[Notice]:
     counts = [len(each.attributes) + len(each.methods) for each in diagram.classes]
+    parameters = sum(len(method.parameters) for each in diagram.classes for method in each.methods)
     # One tall class makes a picture as large as many small ones do.
     count = max(sum(counts), _AS_MANY_CLASSES * max(counts) * (max(counts) > _MANY_MEMBERS / 2))
-    if count <= _MANY_MEMBERS or not any(each.methods for each in diagram.classes):
+    if count + parameters / 2 <= _MANY_MEMBERS or not any(each.methods for each in diagram.classes):
         return []
     diagram.style.view = View(parameter_details=False, methods=count <= _TOO_MANY_MEMBERS)
-    return [Notice("There are many members, so the picture hides details. `view all` shows them.")]
+    return [
+        Notice(
+            "There are many members, so the picture hides details. In a chat, `view all` shows "
+            "them."
+        )
+    ]
 
 
 def _bodies(project: Project, start: str) -> Read:

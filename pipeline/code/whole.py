@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import takewhile
 from urllib.parse import quote
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
-from diagram.core.base import Element, Evidence, Item, Link
+from diagram.core.base import FROM_CODE, Element, Evidence, Item, Link
 from diagram.core.linking import references
 from diagram.core.notice import Notice
 from diagram.types import Diagram
@@ -29,8 +29,6 @@ class Recipe(BaseModel):
     # How many steps of a package's path make a box, and whether a file is such a step.
     depth: int = 0
     by_file: bool = False
-    # Whether dependencies that follow from others are left out.
-    is_thinned: bool = False
     with_members: bool = True
     # What is new under one of these paths joins the diagram. The empty one is everything.
     follows: list[Path] = []
@@ -48,6 +46,8 @@ class Whole:
     uses: dict[str, float] = field(default_factory=dict)
     # By a line's id: the attribute of its source that says the same.
     repeats: dict[str, str] = field(default_factory=dict)
+    # Text that could not be parsed. What it names may well be there still.
+    unread: list[str] = field(default_factory=list)
 
     @cached_property
     def elements(self) -> dict[str, Element]:
@@ -104,6 +104,14 @@ class Whole:
                 elif home == "attributes":
                     members[:] = [m for m in members if (element.id, m.name) not in drawn]
         return part
+
+
+def recipe_of(diagram: Diagram) -> Recipe:
+    """A blank one if it was not made here."""
+    try:
+        return Recipe.model_validate(diagram.opaque.get(FROM_CODE, {}))
+    except ValidationError:
+        return Recipe()
 
 
 def shared_start(paths: Sequence[Path]) -> Path:

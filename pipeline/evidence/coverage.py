@@ -86,6 +86,12 @@ def _lines(diagram: Diagram, words: str) -> list[Item]:
     lines = [item for item in diagram.items() if ends_of(item) or not isinstance(item, Element)]
     if labelled := [line for line in lines if name_key(words_on(line)) == name_key(words) != ""]:
         return labelled
+    owner, _, role = words.rpartition(".")
+    owners = {named.element.id for named in _named(diagram, owner)} if owner else ()
+    if fields := [
+        k for k in lines if getattr(k, "target_role", None) == role and ends_of(k)[0] in owners
+    ]:
+        return fields
     for joint in islice(_BETWEEN_ENDS.finditer(words), _LONGEST_NAME):
         first, second = (
             {named.element.id for named in _named(diagram, end) if not named.member}

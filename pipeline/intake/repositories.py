@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote, urlsplit
 from diagram.core.notice import Notice, UserError
 from pipeline.intake import refusals
 from pipeline.intake.documents import ReadingLimits, Received
+from pipeline.text.captions import is_caption
 from pipeline.text.source import source_in
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ _MOST_REDIRECTS = 3
 _SECONDS = 120
 _MOST_ADDRESSES = 3
 # With more words, they describe a system of their own.
-_MOST_WORDS, _MOST_WORDS_UNLISTED = 60, 15
+_MOST_WORDS = 60
 
 
 @dataclass(frozen=True)
@@ -104,10 +105,10 @@ def without_addresses(text: str, hosts: Hosts) -> tuple[str, list[Address], list
     if not addresses or "```" in text or source_in(text):
         return text, [], []
     words = text
-    for address in addresses:
+    for address in sorted(addresses, key=lambda address: -len(address.written)):
         words = words.replace(address.written, " ")
     unlisted = [address for address in addresses if address.origin not in hosts.listed]
-    if unlisted and len(words.split()) > _MOST_WORDS_UNLISTED:
+    if unlisted and not is_caption(words):
         return text, [], [not_listed(unlisted[0])]
     return " ".join(words.split()), addresses[:_MOST_ADDRESSES], []
 

@@ -4,9 +4,12 @@ from textwrap import dedent
 
 import pytest
 
+from bot.config.settings import load_settings
+from diagram.core.notice import UserError
 from tests.fakes.repositories import COMMIT, TOKEN, FakeRepositories
 from tests.pipeline.code.helpers import SHOP, zipped
 from tests.pipeline.code.test_selecting import LARGE
+from umlbot.drafting import draw_text
 
 ALL = ["Card", "Item", "Order", "RushOrder", "StockError"]
 FILES = {f"src/{path}": dedent(text) for path, text in SHOP.items()}
@@ -33,7 +36,7 @@ async def test_code_is_drawn_explained_and_exported_with_no_model(team):
 
 async def test_areas_and_focus_go_on_from_the_threads_code(team):
     talk = await team.command("class", files={"app.zip": zipped(LARGE)})
-    assert "overview" in talk.answer and "Qz6" not in await talk.names()
+    assert "overview" in talk.answer and len(await talk.names()) == 20
     await talk.press("q")
     assert {name[0] for name in await talk.names()} == {"Q"}
     await talk.say("focus Px6")
@@ -119,3 +122,40 @@ async def test_a_redirect_to_another_host_and_too_large_an_archive_are_refused(t
         host.downloads_at = other.url
         assert "leads to another host" in (await team.command(f"{host.url}/open/shop")).answer
         assert not other.calls
+
+
+@pytest.mark.on("terminal")
+async def test_words_add_to_the_diagram_that_is_there(team):
+    talk = await team.command("class Card", files={"shop.zip": zipped(SHOP)})
+    await talk.say("rename Card to Wallet")
+    team.decides({"do": "draw", "type": "class", "about": "add the orders"})
+    team.model.next("Selection", {"type": "class", "include": ["Order", "Item"], "adds": True})
+    assert "+ Order" in await talk.say("can we see the orders too?")
+    assert await talk.names() == ["Wallet", "Order", "Item"]
+    assert "(shop/orders.py:3)" in await talk.say("why Order.items")
+
+
+@pytest.mark.on("terminal")
+async def test_another_type_is_drafted_from_the_files_that_the_model_picks(team):
+    team.model.next("Selection", {"type": "state", "include": ["Item"]})
+    team.decides({"do": "draw"})
+    await team.command("how an item's life goes", files={"shop.zip": zipped(SHOP)})
+    read = team.model.asked("analyst")[0].part("requirements")
+    assert "class Item" in read and "class Order" not in read
+
+
+@pytest.mark.on("terminal")
+async def test_files_that_come_one_by_one_make_one_proposal(team):
+    talk = await team.command("class", files={"shop.zip": zipped(SHOP)})
+    await talk.say("", files={"tax.py": b"class Tax: ..."})
+    await talk.say("", files={"fee.py": b"class Fee: ..."})
+    await talk.press("Apply")
+    assert {"Tax", "Fee", *ALL} == {*await talk.names()}
+
+
+async def test_an_assistant_gets_no_private_repository(host, model, monkeypatch):
+    monkeypatch.setenv("UMLBOT_REPOSITORY_HOSTS", f"github={host.url}")
+    monkeypatch.setenv("UMLBOT_REPOSITORY_TOKENS", f"{host.url.removeprefix('http://')}={TOKEN}")
+    with pytest.raises(UserError, match="was not found"):
+        await draw_text(load_settings(), f"{host.url}/secret/shop", None, ["json"])
+    assert not host.tokens_seen()

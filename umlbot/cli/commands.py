@@ -158,7 +158,9 @@ def draw(
         raise typer.BadParameter(str(error), param_hint="--type") from None
     wanted, settings = _formats(formats), _settings()
     make_folder(out)
-    drawing = draw_text(settings, text or "", type_, wanted, report, files=files or (), area=area)
+    drawing = draw_text(
+        settings, text or "", type_, wanted, report, files=files or (), area=area, is_local=True
+    )
     result = asyncio.run(drawing)
     write_result(result, out, "diagram", spared=[*map(Path, files or ())])
     if lacks_picture(result, wanted):

@@ -37,10 +37,16 @@ async def update(
         changed = differences(old, new)
         for line in changed:
             print(printable(str(line)), flush=True)
-        report(f"{file} differs from the code." if changed else f"{file} agrees with the code.")
+        if only_checks or not changed:
+            report(f"{file} {'differs from' if changed else 'agrees with'} the code.")
         if not only_checks:
-            # Pictures beside it would be out of date. A UMLet file may hold somebody's work.
+            # Pictures beside it would be out of date. Other files may hold somebody's work.
             beside = [name for name in PICTURE_FORMATS if file.with_suffix(f".{name}").exists()]
+            for name in (
+                () if out or formats or not changed else ("uxf", "md", "mmd", "puml", "drawio")
+            ):
+                if (other := file.with_suffix(f".{name}")).exists():
+                    report(f"{other} stays as it is. To rewrite it too, name it with --format.")
             wanted = formats or (DEFAULT_FORMATS if out else beside)
             await _write(drawer, old, new, [*wanted, "json"], out or file.parent, file.stem)
         if out and changed and not only_checks:
@@ -51,7 +57,7 @@ async def update(
 
 
 async def _updated(settings: Settings, old: Diagram, file: Path, sources: Sequence[str]) -> Diagram:
-    reading = await read_sources(settings, sources, None, lambda _: None)
+    reading = await read_sources(settings, sources, None, lambda _: None, is_local=True)
     for notice in reading.report:
         report(str(notice))
     if len(reading.documents) < len(sources) or not all(d.sources for d in reading.documents):

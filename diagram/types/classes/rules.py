@@ -83,7 +83,9 @@ def _no_inherited_attributes(editor: ClassEditor, names: Names) -> Iterator[Faul
         if child.id in ancestors:
             continue
         inherited = [a for id_ in ancestors & classes.keys() for a in classes[id_].attributes]
-        for attribute in [a for a in child.attributes if a in inherited]:
+        for attribute in [
+            a for a in child.attributes if a in inherited and a.visibility != "private"
+        ]:
             yield Fault(
                 Notice(
                     "{name} repeats the inherited {what}.", name=child.name, what=attribute.name

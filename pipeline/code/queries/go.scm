@@ -1,3 +1,4 @@
+(package_clause (_) @package)
 (import_spec path: (_ (_) @path)) @import
 (import_spec name: (package_identifier) @alias)
 (import_spec name: (dot) @all)
@@ -6,9 +7,11 @@
 (type_spec name: (_) @name type: (interface_type)) @interface
 (type_spec
   name: (_) @name
-  type: [(type_identifier) (qualified_type) (slice_type) (map_type) (array_type) (function_type) (generic_type)] @plain) @class
+  type: [(type_identifier) (qualified_type) (slice_type) (map_type) (array_type) (channel_type)
+    (pointer_type) (function_type) (generic_type)] @plain) @class
 (field_declaration !name type: (_) @base)
 (interface_type (type_elem . [(type_identifier) (qualified_type) (generic_type)] @base .))
+(type_parameter_declaration name: (_) @generic)
 (const_declaration) @constants
 (const_spec name: (_) @name) @constant
 (const_spec type: (_) @type)
@@ -24,8 +27,8 @@
 (function_declaration result: (_) @returns)
 (method_declaration result: (_) @returns)
 (method_elem result: (_) @returns)
-(parameter_declaration type: (_) @type) @parameter
-(parameter_declaration name: (_) @name)
+(parameter_declaration name: (_) @name type: (_) @type) @parameter
+(parameter_declaration !name type: (_) @unnamed) @parameter
 (variadic_parameter_declaration "..." @many type: (_) @type) @parameter
 (variadic_parameter_declaration name: (_) @name)
 

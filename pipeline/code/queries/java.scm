@@ -8,6 +8,7 @@
 (annotation_type_declaration name: (_) @name) @interface
 (enum_declaration name: (_) @name) @enum
 (enum_constant name: (_) @literal)
+(type_parameter (type_identifier) @generic)
 (superclass (_) @base)
 (super_interfaces (type_list (_) @base))
 (extends_interfaces (type_list (_) @base))
@@ -29,7 +30,7 @@
 (enhanced_for_statement type: (_) @type name: (_) @name) @variable
 (resource type: (_) @type name: (_) @name) @variable
 (variable_declarator name: (_) @name)
-(variable_declarator dimensions: (_) @many)
+(variable_declarator name: (_) @array dimensions: (_))
 (variable_declarator value: (object_creation_expression type: (_) @made))
 
 (method_invocation arguments: (_) @call)

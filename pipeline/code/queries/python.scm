@@ -31,9 +31,16 @@
 
 ; Django says a field's type in a call.
 (assignment
-  right: (call function: (_) @_field arguments: (argument_list . [(identifier) (attribute) (string)] @type))
+  right: (call
+    function: (_) @_field
+    arguments: [
+      (argument_list . [(identifier) (attribute) (string)] @type)
+      (argument_list . (keyword_argument name: (_) value: [(identifier) (attribute) (string)] @type))])
   (#match? @_field "(ForeignKey|OneToOneField|ManyToManyField)$"))
 (assignment right: (call function: (_) @many) (#match? @many "ManyToManyField$"))
+(assignment
+  right: (call arguments: (argument_list (keyword_argument name: (_) @optional value: (true))))
+  (#eq? @optional "null"))
 
 (import_statement name: (dotted_name) @import @module)
 (import_statement name: (aliased_import name: (_) @module alias: (_) @alias) @import)
@@ -41,5 +48,6 @@
 (import_from_statement name: (dotted_name) @binding @name)
 (import_from_statement name: (aliased_import name: (_) @name alias: (_) @alias) @binding)
 (wildcard_import) @all
+(if_statement condition: (_) @_test (#match? @_test "^__name__ ==")) @demo
 
 (call arguments: (_) @call)

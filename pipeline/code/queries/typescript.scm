@@ -14,7 +14,8 @@
 (variable_declarator
   name: [
     (identifier) @binding @alias @default
-    (object_pattern (shorthand_property_identifier_pattern) @binding @name)]
+    (object_pattern (shorthand_property_identifier_pattern) @binding @name)
+    (object_pattern (pair_pattern key: (_) @name value: (identifier) @alias) @binding)]
   value: (call_expression function: (identifier) @_call)
   (#eq? @_call "require"))
 
@@ -23,18 +24,26 @@
 (class name: (_) @name) @class
 (variable_declarator name: (_) @name value: (class !name)) @class
 (interface_declaration name: (_) @name) @interface
-(type_alias_declaration name: (_) @name value: (object_type)) @interface
+(type_alias_declaration name: (_) @name value: [
+  (object_type [(property_signature) (method_signature)])
+  (intersection_type (object_type))]) @interface
+(type_alias_declaration
+  value: (intersection_type [(type_identifier) (generic_type)] @base (object_type)))
+(export_statement value: (class "class" @default !name) @class)
+(assignment_expression right: (class "class" @default !name) @class)
+(type_parameter name: (_) @generic)
 (enum_declaration name: (_) @name) @enum
 (enum_body name: (_) @literal)
 (enum_assignment name: (_) @literal)
 (extends_clause value: (_) @base)
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
-(internal_module name: (_) @name) @namespace
+; Like a function, it holds names and is no class.
+(internal_module name: (_) @name) @function
 [(object) (function_type) (constructor_type) (call_signature) (construct_signature) (class_static_block)] @nameless
 (arguments [(arrow_function) (function_expression) (class !name)] @nameless)
 (return_statement (class !name) @nameless)
-(export_statement value: (class !name) @nameless)
+[(type_arguments) (constraint) (default_type)] @nameless
 
 (function_declaration name: (_) @name) @function
 (generator_function_declaration name: (_) @name) @function
@@ -44,7 +53,7 @@
 (method_signature name: (_) @name) @function
 (_ return_type: (type_annotation (_) @returns))
 (required_parameter pattern: (_) @name) @parameter
-(optional_parameter pattern: (_) @name) @parameter
+(optional_parameter pattern: (_) @name "?" @optional) @parameter
 (required_parameter type: (_ (_) @type))
 (optional_parameter type: (_ (_) @type))
 
@@ -54,6 +63,10 @@
 (public_field_definition value: [
   (new_expression constructor: (_) @made)
   [(arrow_function) (function_expression)] @callable])
+(public_field_definition value: (new_expression type_arguments: (_) @arguments))
+(public_field_definition
+  value: (call_expression function: (_) @_call arguments: (arguments . (identifier) @made))
+  (#eq? @_call "inject"))
 (property_signature name: (_) @name) @variable
 (property_signature type: (_ (_) @type))
 (property_signature "?" @optional)
@@ -64,7 +77,9 @@
   left: (member_expression object: (this))
   right: [(identifier) @copied (new_expression constructor: (_) @made)])
 
-[(accessibility_modifier) "static" "readonly" "get" "set"] @modifier
+[(accessibility_modifier) "static" "readonly"] @modifier
+(method_definition "get" @computed)
+(method_definition "set" @setter)
 (abstract_method_signature "abstract" @modifier)
 
 (call_expression arguments: (_) @call)

@@ -1,6 +1,7 @@
 """Compose files as an architecture or a deployment diagram."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from pipeline.code.files import SourceFile
@@ -10,23 +11,46 @@ from pipeline.code.whole import Whole
 
 
 def compose_diagram(files: Sequence[SourceFile], *, as_deployment: bool) -> Whole:
-    """Services of one name in several files are one, as with an override file."""
-    documents, notices = documents_in(sorted(files, key=lambda file: len(file.path)))
+    """The files of one folder are one system, as with an override file."""
+    documents, notices, unread = documents_in(sorted(files, key=lambda file: len(file.path)))
+    folders: dict[str, list[tuple[str, Data]]] = defaultdict(list)
+    for root in documents:
+        folders[root.file.path.rpartition("/")[0]] += root["services"].entries.items()
     system = System(as_deployment=as_deployment)
-    entries = [entry for root in documents for entry in root["services"].entries.items()]
+    for folder, entries in folders.items():
+        system.scope = folder.rpartition("/")[2] if len(folders) > 1 else ""
+        _connect(system, entries, _declare(system, entries))
+    whole = system.finish()
+    whole.diagram.title = next((root["name"].text for root in documents if root["name"]), "")
+    whole.notices, whole.unread = notices, unread
+    return whole
+
+
+def _declare(system: System, entries: list[tuple[str, Data]]) -> dict[str, str]:
+    """Gives the service behind each host name."""
     hosts = {name: name for name, _ in entries}
     for name, data in entries:
         service = system.add(name, name, data)
         system.run_from(service, data["image"].text or service.technology)
         hosts |= {data[key].text: name for key in ("container_name", "hostname") if data[key]}
-        if ports := [*filter(None, map(_port, data["ports"].items))]:
-            service.description = ", ".join(ports)
-        networks = data["networks"].texts
-        if as_deployment:
-            service.group = system.group("Docker", "executionEnvironment", data)
-        # A box cannot stand in two networks, so it then stands between them.
+        networks, replicas = data["networks"].texts, data["deploy"]["replicas"].text
+        details = [
+            *map(_port, data["ports"].items),
+            f"× {replicas}" if replicas not in ("", "1") else "",
+        ]
+        details += networks if networks[1:] else ()
+        service.description = ", ".join(filter(None, details)) or service.description
+        if system.as_deployment:
+            service.group = system.group(system.scope or "Docker", "executionEnvironment", data)
+        elif system.scope:
+            service.group = system.group(system.scope, "project", data)
+        # A box cannot stand in two networks, so it then names them.
         elif len(networks) == 1:
             service.group = system.group(networks[0], "network", data["networks"])
+    return hosts
+
+
+def _connect(system: System, entries: list[tuple[str, Data]], hosts: dict[str, str]) -> None:
     for name, data in entries:
         for key in ("depends_on", "links"):
             for other in data[key].texts:
@@ -42,12 +66,9 @@ def compose_diagram(files: Sequence[SourceFile], *, as_deployment: bool) -> Whol
             if re.fullmatch(r"\w[\w.-]+", source):
                 volume = system.add(f"volume/{source}", source, mount, "storage")
                 volume.stereotype = "volume"
-                volume.group = system.services[name].group if as_deployment else None
+                is_placed = system.as_deployment or system.scope
+                volume.group = system.add(name, name, data).group if is_placed else None
                 system.join(name, f"volume/{source}", "link", mount)
-    whole = system.finish()
-    whole.diagram.title = next((root["name"].text for root in documents if root["name"]), "")
-    whole.notices = notices
-    return whole
 
 
 def _port(entry: Data) -> str:

@@ -65,17 +65,21 @@ class Data:
         return evidence_at(self.file, self.line)
 
 
-def documents_in(files: Sequence[SourceFile]) -> tuple[list[Data], list[Notice]]:
-    """Of a broken file, those before the fault."""
-    found, broken = [], []
+def documents_in(files: Sequence[SourceFile]) -> tuple[list[Data], list[Notice], list[str]]:
+    """Of a broken file, those before the fault. Such files' texts come last."""
+    found, broken = [], {}
     for file in files:
         try:
             for node in _nodes(file):
                 found.append(Data(node, file, node.start_mark.line + 1))
         except (yaml.YAMLError, RecursionError) as error:
             mark = getattr(error, "problem_mark", None)
-            broken.append(file.path + (f":{mark.line + 1}" if mark else ""))
-    return found, left_out(Notice("Files that are no valid YAML or JSON"), broken)
+            broken[file.path + (f":{mark.line + 1}" if mark else "")] = file.text
+    return (
+        found,
+        left_out(Notice("Files that are no valid YAML or JSON"), [*broken]),
+        [*broken.values()],
+    )
 
 
 def _nodes(file: SourceFile) -> Iterator[yaml.Node]:

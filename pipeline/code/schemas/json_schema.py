@@ -15,11 +15,11 @@ _DEEPEST = 12
 
 
 def schema_diagram(files: Sequence[SourceFile]) -> Whole:
-    documents, notices = documents_in(files)
+    documents, notices, unread = documents_in(files)
     reader = _Reader(documents)
     whole = reader.read()
     unknown = left_out(Notice("References that lead to none of the files"), [*reader.unknown])
-    whole.notices = [*notices, *unknown]
+    whole.notices, whole.unread = [*notices, *unknown], unread
     return whole
 
 
@@ -67,9 +67,11 @@ class _Reader:
     def _declare(self, name: str, schema: Data) -> UmlClass | None:
         if id(schema.node) not in self._classes and _is_class(schema):
             id_ = id_of(name)
-            if id_ in self._whole.paths:
-                name = f"{name} ({posixpath.basename(schema.file.path)}:{schema.line})"
-                id_ = id_of(name, schema.file.path, len(self._classes))
+            steps = schema.file.path.split("/")
+            for detail in (steps[-1], "/".join(steps[-2:]), schema.file.path, len(self._classes)):
+                if id_ in self._whole.paths:
+                    name = f"{name.partition(' (')[0]} ({detail})"
+                    id_ = id_of(name)
             made = self._classes[id(schema.node)] = UmlClass(
                 id=id_, name=name or "…", evidence=schema.evidence
             )
@@ -161,9 +163,16 @@ class _Reader:
         """What it may hold, inside any lists and maps, and how many."""
         for _ in range(_DEEPEST):
             meant = self._followed(value)
-            options, parts = _alternatives(meant), meant["allOf"].items
+            options, parts = (
+                _alternatives(meant),
+                [p for p in meant["allOf"].items if p["$ref"] or p["properties"] or p["type"]],
+            )
             is_null = len(options) < len(meant["oneOf"].items + meant["anyOf"].items)
-            if is_null or meant["nullable"].text == "true" or "null" in meant["type"].texts:
+            if (
+                is_null
+                or "true" in (meant["nullable"].text, value["nullable"].text)
+                or "null" in meant["type"].texts
+            ):
                 least = "0"
             if value["$ref"] and _is_class(meant):
                 break

@@ -5,6 +5,7 @@ A Service is no box of its own: lines go straight to the workloads that it selec
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from diagram.core.notice import Notice
 from diagram.types.architecture.model import ServiceKind
@@ -20,11 +21,12 @@ _READ = (*_WORKLOADS, *_ENTRANCES, _CLAIM, "Service", "ConfigMap", "Namespace", 
 
 
 def kubernetes_diagram(files: Sequence[SourceFile], *, as_deployment: bool) -> Whole:
-    documents, notices = documents_in(files)
+    documents, notices, unread = documents_in(files)
     objects = [each for root in documents for each in root["items"].items or [root]]
     whole = _Cluster(objects, System(as_deployment=as_deployment)).read()
     others = sorted({each["kind"].text for each in objects} - {*_READ})
     whole.notices = notices + left_out(Notice("Kinds of object that are not drawn"), others)
+    whole.unread = unread
     return whole
 
 
@@ -82,10 +84,12 @@ class _Cluster:
         box = self._system.services[self._add(data, "service")]
         images = [each["image"].text for each in _pod(data)["spec"]["containers"].items]
         self._system.run_from(box, next(filter(None, images), box.technology))
+        if data["kind"].text.endswith("Job"):
+            # It only uses the tools in a database's image.
+            box.kind = "component" if self._system.as_deployment else "service"
         replicas = data["spec"]["replicas"].text
-        box.description = (
-            f"× {replicas}" if replicas not in ("", "1") else data["spec"]["schedule"].text
-        )
+        count = f"× {replicas}" if replicas not in ("", "1") else ""
+        box.description = count or data["spec"]["schedule"].text or box.description
 
     def _service(self, data: Data, selected: list[str]) -> None:
         spec, behind = data["spec"], self._behind[_key(data)]
@@ -115,12 +119,17 @@ class _Cluster:
         spec, key = _pod(data)["spec"], _key(data)
         for container in (*spec["containers"].items, *spec["initContainers"].items):
             for host in hosts_in(self._environment(data, container)):
-                name, space, *_ = [*host.split("."), _space(data)]
-                for target in self._behind[f"{space}/Service/{name}"]:
+                # A pod of a StatefulSet has its own name before the Service's.
+                steps = [*host.split(".")[:3], _space(data)]
+                known = (self._behind[f"{space}/Service/{name}"] for name, space in pairwise(steps))
+                for target in (
+                    next(filter(None, known), ()) if "svc" in steps or len(steps) < 4 else ()
+                ):
                     self._system.join(key, target, "call", container["env"] or container)
         claims = [(v, v["persistentVolumeClaim"]["claimName"].text) for v in spec["volumes"].items]
         claims += [
-            (t, t["metadata"]["name"].text) for t in data["spec"]["volumeClaimTemplates"].items
+            (t, f"{t['metadata']['name'].text}-{data['metadata']['name'].text}")
+            for t in data["spec"]["volumeClaimTemplates"].items
         ]
         for where, name in (claim for claim in claims if claim[1]):
             self._system.join(key, self._add(data, "storage", "volume", name), "link", where)

@@ -34,7 +34,8 @@ _PLACES = {
         r"""(?P<value>[^\s"']{1,200}+)"""
     ),
     "IDENTIFIED BY": re.compile(
-        r"(?i)\b(?:(?:create|alter) user|grant)\b[^;]{1,300}?\bidentified by '(?P<value>[^'\n]+)'"
+        r"(?i)\b(?:(?:create|alter) user|grant)\b[^;]{1,300}?\bidentified by "
+        r"""(?!password\b|values\b)['"]?(?P<value>(?<=')[^'\n]+|[^\s;'"]+)"""
     ),
 }
 _KUBERNETES_DATA = re.compile(r"^(?:data|stringData):[ \t]*+\n(?:[ \t#].*\n?|\n)++", re.MULTILINE)

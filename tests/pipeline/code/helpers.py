@@ -33,7 +33,7 @@ def zipped(files):
     return archive({path: dedent(text).lstrip("\n") for path, text in files.items()})
 
 
-def code(files, **limits):
+def code(files, /, **limits):
     bundle = open_archive(as_zip(zipped(files), "z"), "z", ReadingLimits(**limits))
     return packed(bundle.project.sources)
 

@@ -152,7 +152,7 @@ def test_the_same_system_gives_the_same_diagram(language):
     for item in diagram.items():
         path, _, line = item.evidence[0].source.rpartition(":")
         written = FLEETS[language][path].lstrip("\n").split("\n")[int(line) - 1]
-        assert item.evidence[0].quote == written.strip()
+        assert item.evidence[0].quote == " ".join(written.split())
 
 
 @pytest.mark.parametrize("language", FLEETS)
@@ -213,7 +213,8 @@ def test_a_librarys_namesake_is_not_ours():
     files = {
         "p/__init__.py": "",
         "p/json.py": "class Decoder: ...",
-        "p/a.py": "import json\nfrom lib import Base\nclass Base(Base): ...\nclass B(json.Decoder): ...",
+        "p/a.py": "import json\nfrom lib import Base\nclass Base(Base): ...",
+        "p/b.py": "import json\nclass B(json.Decoder): ...",
     }
     assert joints(read(files).diagram) == set()
 

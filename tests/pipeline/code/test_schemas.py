@@ -29,7 +29,8 @@ DIALECTS = {
         \\.
         ALTER TABLE ONLY public.ship ADD CONSTRAINT ship_pkey PRIMARY KEY (id);
         ALTER TABLE ONLY public.trip ADD CONSTRAINT trip_pkey PRIMARY KEY (id);
-        ALTER TABLE ONLY public.trip ADD CONSTRAINT f FOREIGN KEY (ship_id) REFERENCES public.ship(id);
+        ALTER TABLE ONLY public.trip
+          ADD CONSTRAINT f FOREIGN KEY (ship_id) REFERENCES public.ship(id);
         """,
     "mysqldump": """
         /*!40101 SET NAMES utf8 */;
@@ -42,11 +43,13 @@ DIALECTS = {
         """,
     "SQL Server": """
         CREATE TABLE [dbo].[ship]([id] [int] IDENTITY(1,1) NOT NULL,
-          CONSTRAINT [a] PRIMARY KEY CLUSTERED ([id] ASC) WITH (PAD_INDEX = OFF) ON [PRIMARY]) ON [PRIMARY]
+          CONSTRAINT [a] PRIMARY KEY CLUSTERED ([id] ASC)
+          WITH (PAD_INDEX = OFF) ON [PRIMARY]) ON [PRIMARY]
         GO
         CREATE TABLE [dbo].[trip]([id] [int] PRIMARY KEY, [ship_id] [int] NOT NULL)
         GO
-        ALTER TABLE [dbo].[trip] WITH CHECK ADD CONSTRAINT [f] FOREIGN KEY([ship_id]) REFERENCES [dbo].[ship] ([id])
+        ALTER TABLE [dbo].[trip] WITH CHECK ADD CONSTRAINT [f] FOREIGN KEY([ship_id])
+          REFERENCES [dbo].[ship] ([id])
         GO
         ALTER TABLE [dbo].[trip] CHECK CONSTRAINT [f]
         GO
@@ -93,7 +96,7 @@ def test_migrations_apply_in_order():
                 """,
         }
     )
-    assert columns(found.diagram, "users") == ["id: INT PK", "email: TEXT", "age: INT NOT NULL"]
+    assert columns(found.diagram, "users") == ["id: int PK", "email: text", "age: int NOT NULL"]
     assert joints(found.diagram) == {"users 1 posts 0..1"}
     assert said(found).endswith("(1): V10__last.sql:4")
 
@@ -218,12 +221,12 @@ def test_kubernetes():
     chart = "apiVersion: v1\nkind: Pod\n{{- if .x }}\na: b\n{{- end }}"
     found = read({"all.yaml": yaml.dump_all(objects), "chart.yaml": chart})
     assert found.diagram.type == "deployment" and names(found.diagram) == [
-        "data",
+        "data-db",
         "db",
         "door",
         "web",
     ]
-    assert joints(found.diagram) == {"door call web", "web call db", "db link data"}
+    assert joints(found.diagram) == {"door call web", "web call db", "db link data-db"}
     assert "not drawn (1): Role" in said(found) and "no valid YAML or JSON (1): chart.yaml" in said(
         found
     )

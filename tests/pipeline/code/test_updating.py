@@ -1,5 +1,7 @@
 """A diagram follows its code, and keeps what the team made of it."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,7 +63,7 @@ def test_the_teams_work_stays():
     diagram = edited(
         read(SHOP).diagram,
         op("remove", target="StockError"),
-        op("rename", target="Card", new_name="Credit card"),
+        op("rename", target="Card", name="Credit card"),
         op("remove_member", owner="Order", member="unrelated"),
         op("add_class", name="Voucher"),
     )
@@ -97,9 +99,11 @@ def test_a_selection_takes_only_what_joins_it():
 def test_a_diagram_from_elsewhere_is_matched_by_names():
     classes = [{"name": "Order", "attributes": ["gone"]}, {"name": "Item"}, {"name": "Old"}]
     found, lines = update(loaded("class", classes=classes), SHOP)
-    assert names(found.diagram) == names(read(SHOP).diagram) and {"− Old", "− Order.gone"} <= {
-        *lines
-    }
+    assert (
+        names(found.diagram) == names(read(SHOP).diagram)
+        and "− Old" in lines
+        and "Order.gone" in str(lines)
+    )
 
 
 def test_other_code_is_no_update():
@@ -129,3 +133,27 @@ def test_an_untouched_diagram_ends_as_a_new_reading_would(first, second, third):
         for name in names(fresh):
             assert sorted(members(diagram, name)) == sorted(members(fresh, name))
             assert element(diagram, name).kind == element(fresh, name).kind
+
+
+def test_a_diagram_that_an_earlier_release_stored_still_knows_its_code():
+    stored = load_diagram(Path(__file__).with_name("from-code.json").read_text("utf-8")).diagram
+    assert update(edited(stored, op("remove_member", owner="Order", member="note")), SHOP)[1] == []
+
+
+def test_a_rename_on_either_side_keeps_the_element():
+    diagram = edited(read(SHOP).diagram, op("rename", target="Item", name="Article"))
+    moved = {
+        p.replace("items.py", "goods.py"): t for p, t in changed(SHOP, ".items", ".goods").items()
+    }
+    assert update(diagram, moved)[1] == []
+    assert update(
+        diagram, changed(changed(SHOP, "class Order", "class Sale"), "(Order)", "(Sale)")
+    )[1] == ["Order → Sale"]
+
+
+def test_what_a_broken_file_still_names_is_not_removed():
+    found, lines = update(read(SHOP).diagram, changed(SHOP, "class Card:", "clas Card:"))
+    assert "Card" in names(found.diagram) and "− Card" not in str(lines)
+    assert (
+        "− Card (charge())" in update(found.diagram, changed(SHOP, "class Card:", "def card():"))[1]
+    )
