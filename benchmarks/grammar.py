@@ -20,7 +20,9 @@ from pipeline.drafting.applying import Task
 from pipeline.offline.english import classes, concepts, domain, properties, relations, tagging
 from pipeline.text.matching import Passage
 from umlbot.evaluation.cases import pick_cases
-from umlbot.evaluation.scoring import KINDS, ClassModel, f1_scores
+from umlbot.evaluation.scoring import ClassModel
+
+KINDS = ("classes", "attributes", "relations")
 
 LEFT_OUT = {
     "Nothing": [],
@@ -51,7 +53,7 @@ def scores(case):
         edits = read(Task(diagram, text_of(case))).edits
         diagram = apply_edits(diagram, edits).diagram
     drafted = ClassModel.model_validate_json(dump_diagram(mend(diagram)[0]))
-    return f1_scores(drafted, case.reference)
+    return case.scores(drafted)
 
 
 def cell(rows):

@@ -40,6 +40,7 @@ _ARRANGEMENTS = {
 _DETAILS = {
     "methods": Notice("methods"),
     "visibility": Notice("visibility"),
+    "attribute_types": Notice("attribute types"),
     "return_types": Notice("return types"),
     "parameter_details": Notice("parameters"),
     "abstract_markers": Notice("abstract markers"),
@@ -66,6 +67,10 @@ def changes(old: Diagram, new: Diagram) -> list[Notice]:
             lines += _item_changes(new, before[key], item, names)
     lines += [_removed(describe(old, i, names)) for key, i in before.items() if key not in after]
     lines += [Notice("Moved: {what}", what=describe(new, i, names)) for i in _moved(old, new)]
+    settled = (
+        each.question or each.text for each in old.assumptions if each not in new.assumptions
+    )
+    lines += [Notice("Settled: {what}", what=what) for what in settled]
     shown = names | {note.id: describe(new, note, names) for note in new.notes}
     lines += [*_style_changes(old, new, shown), *_layout_changes(old, new, shown)]
     return lines or [Notice("Details changed that the picture does not show.")]
@@ -93,7 +98,7 @@ def _comparable(diagram: Diagram) -> dict[str, Any]:
     bare = diagram.model_copy(deep=True)
     for item in bare.items():
         item.evidence = []
-    return bare.model_dump(exclude={"layout": {"previous"}})
+    return bare.model_dump(exclude={"layout": {"previous"}, "requirements": True, "area": True})
 
 
 def _by_id(diagram: Diagram) -> dict[tuple[type, str], Item]:
@@ -143,7 +148,11 @@ def _item_changes(diagram: Diagram, old: Item, new: Item, names: Names) -> Itera
     if before != after:
         was, now = describe(diagram, old, names), describe(diagram, new, names)
         if was == now:
-            values = (f"{k} = {v}" for k, v in after.items() if v != before.get(k))
+            values = (
+                f"{key.replace('_', ' ')}: {'; '.join(map(str, v)) if isinstance(v, list) else v}"
+                for key, v in after.items()
+                if v != before.get(key)
+            )
             yield Notice("Changed: {what}", what=detailed(now, *values))
         else:
             yield Notice("{now}, instead of {was}", now=now, was=was)
@@ -175,7 +184,10 @@ def _member_text(member: Attribute | Method | Column | str) -> str:
         return f"{column_text(member)} {member.comment}".strip()
     view = View(visibility=False)
     text = method_text(member, view) if isinstance(member, Method) else attribute_text(member, view)
-    flags = [member.visibility, *(f for f in ("static", "abstract") if getattr(member, f, False))]
+    flags = [
+        member.visibility,
+        *(f for f in ("static", "abstract", "assumed") if getattr(member, f, False)),
+    ]
     return text + "".join(f" {{{flag}}}" for flag in flags if flag)
 
 

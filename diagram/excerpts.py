@@ -36,6 +36,7 @@ def excerpt(diagram: Diagram, ids: Collection[str], title: str) -> Diagram:
             editor.remove(element)
     # Without its positions, also those of an imported drawing, the part closes up.
     fresh = {"title": title, "layout": Layout(direction=diagram.layout.direction), "opaque": {}}
+    fresh |= {"assumptions": [], "requirements": []}
     return editor.diagram.model_copy(update=fresh)
 
 

@@ -16,7 +16,7 @@ from diagram.types.source import SourceDiagram
 # Kinds whose elements only route the flow; they show in the lines that join them.
 _ROUTING = {"initial", "final", "flow_final", "merge", "fork", "join", "choice"}
 _NOT_OUTLINED = {"id", "name", "evidence", "opaque", "previous", "pinned", "version", "step"}
-_NOT_OUTLINED |= {"suggestion_legend"}
+_NOT_OUTLINED |= {"suggestion_legend", "requirements", "area"}
 
 
 def describe(diagram: Diagram, item: Item, names: Names) -> Notice:
@@ -57,6 +57,11 @@ def suggestions_in(diagram: Diagram) -> list[Notice]:
 
 def element_names(diagram: Diagram) -> list[str]:
     return list(dict.fromkeys(element.name for element in _subjects(diagram) if element.name))
+
+
+def assumed_members(diagram: Diagram) -> list[str]:
+    owned = ((e, a) for e in diagram.elements() for a in getattr(e, "attributes", ()))
+    return [f"{owner.name}.{each.name}" for owner, each in owned if getattr(each, "assumed", False)]
 
 
 def outline(diagram: Diagram) -> str:
@@ -129,7 +134,11 @@ def _entry(part: Part, number: int, ambiguous: set[str], indent: str) -> Iterato
             if isinstance(part, Attribute)
             else method_text(part, View())
         )
-        flags = [f" {{{flag}}}" for flag in ("static", "abstract") if getattr(part, flag, False)]
+        flags = [
+            f" {{{flag}}}"
+            for flag in ("static", "abstract", "assumed")
+            if getattr(part, flag, False)
+        ]
         yield f"{indent}• {_text(text)}{''.join(flags)}"
         return
     name = getattr(part, "name", "")

@@ -24,6 +24,8 @@ from pipeline.agents.refiner import refine
 from pipeline.agents.source_editor import edit_source
 from pipeline.agents.validator import repair
 from pipeline.drafting.brief import Brief, Draft
+from pipeline.drafting.questions import with_assumptions
+from pipeline.evidence.coverage import with_requirements
 from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import credited, traced
 from pipeline.intake.tables.reading import read_table
@@ -146,7 +148,10 @@ async def generator(state: State, runtime: Runtime[Tools]) -> Update:
     is_draft = state.stage in ("elements", "relations")
     # The validator checks the UXF whether or not it was asked for.
     formats = ("png",) if is_draft else attached_formats(state.draft.type, (*tools.formats, "uxf"))
-    rendered = await tools.drawer.draw(state.draft, RenderOptions(formats=formats))
+    diagram = state.draft
+    if "docx" in formats or ({"json", "zip"} & {*formats} and state.brief.has_files):
+        diagram = await asyncio.to_thread(with_requirements, diagram, state.brief.sourced)
+    rendered = await tools.drawer.draw(diagram, RenderOptions(formats=formats))
     return {"rendered": rendered, "positions": rendered.positions, "changed": False}
 
 
@@ -227,7 +232,7 @@ async def _step(
 ) -> Update:
     if agent != "import":
         source = await asyncio.to_thread(Sentences, state.brief.sourced)
-        diagram = await asyncio.to_thread(traced, diagram, source)
+        diagram = await asyncio.to_thread(traced, with_assumptions(diagram, notices), source)
     return {
         "diagram": diagram,
         "stage": stage,

@@ -1,7 +1,8 @@
 """From a diagram to files."""
 
 from collections.abc import Callable
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import get_args
 
 from diagram.core.base import Mark
@@ -10,6 +11,7 @@ from diagram.io.files import dump_diagram
 from diagram.summary import suggestions_in
 from diagram.types import Diagram
 from diagram.types.classes.model import ClassDiagram
+from diagram.types.er import ErDiagram
 from render.drawing import Drawing, place
 from render.fonts.missing import no_font_for
 from render.formats.archive import write_zip
@@ -20,7 +22,7 @@ from render.formats.svg import write_svg
 from render.formats.textual.writer import Written
 from render.formats.uxf.kept import without_kept_code
 from render.installation import check_installation
-from render.options import FORMATS, Format, Rendered, RenderOptions
+from render.options import FORMATS, SKELETONS, Chapter, Format, Rendered, RenderOptions
 from render.picture.icons import with_icons
 from render.picture.looks import darkened, squared
 from render.picture.marks import with_legend
@@ -76,13 +78,15 @@ class _Job:
             ),
             "xmi": self._xmi,
             "zip": self._zip,
+            "docx": self._report,
         }
+        self._writers |= {name: partial(self._skeleton, name) for name in SKELETONS}
 
     def write_all(self, formats: tuple[Format, ...]) -> dict[Format, bytes]:
         self.warnings += filter(None, (why_not(self._diagram.type, name) for name in formats))
         formats = possible_formats(self._diagram.type, formats)
         # A diagram that cannot be drawn is an error, not one format's warning.
-        if not set(formats) <= {"json", "puml", "mmd", "md", "xmi"}:
+        if not set(formats) <= {"json", "puml", "mmd", "md", "xmi", *SKELETONS}:
             self.is_placed = bool(self.drawing)
         for format_ in formats:
             if format_ not in self._files:
@@ -147,6 +151,25 @@ class _Job:
         content, warnings = write_xmi(self._diagram)
         self.warnings += warnings
         return content
+
+    def _report(self) -> bytes:
+        from render.formats.report import write_report
+
+        def png_of(diagram: Diagram) -> bytes:
+            # Paper is white.
+            light = diagram.model_copy(
+                update={"style": diagram.style.model_copy(update={"dark": False})}
+            )
+            return render(light, replace(self._options, formats=("png",), scale=2)).files["png"]
+
+        chapters = self._options.chapters or (Chapter(self._diagram),)
+        return write_report(chapters, png_of, self._options.words)
+
+    def _skeleton(self, format_: Format) -> bytes:
+        from render.formats.skeletons.write import write_skeleton
+
+        assert isinstance(self._diagram, ClassDiagram | ErDiagram)
+        return self._source(write_skeleton(self._diagram, format_))
 
     def _source(self, written: Written) -> bytes:
         self.warnings += written.warnings

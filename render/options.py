@@ -3,22 +3,73 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from diagram.core.base import Mark, Position
 from diagram.core.notice import Notice
 
+if TYPE_CHECKING:
+    from diagram.types import Diagram
+
+Skeleton = Literal["java", "python", "typescript", "sql"]
 Format = Literal[
-    "png", "uxf", "json", "svg", "pdf", "puml", "mmd", "md", "drawio", "xmi", "zip", "jpeg"
-]
+    "png", "uxf", "json", "svg", "pdf", "puml", "mmd", "md", "drawio", "xmi", "zip", "jpeg", "docx",
+    Skeleton,
+]  # fmt: skip
 ALL_FORMATS: tuple[Format, ...] = get_args(Format)
-# A JPEG is a worse PNG, so it is made only when it is asked for by name.
-FORMATS: tuple[Format, ...] = tuple(name for name in ALL_FORMATS if name != "jpeg")
+SKELETONS: tuple[Format, ...] = get_args(Skeleton)
+# Those in a ZIP file. The others are made only when they are asked for by name.
+FORMATS: tuple[Format, ...] = tuple(f for f in ALL_FORMATS if f not in ("jpeg", "docx", *SKELETONS))
 PICTURE_FORMATS: tuple[Format, ...] = ("png", "svg", "pdf", "jpeg")
 DEFAULT_FORMATS: tuple[Format, ...] = ("png", "uxf", "json")
 
 # `auto` is the system's Graphviz if there is one, else the bundled WebAssembly build.
 Graphviz = Literal["auto", "system", "wasi"]
+
+
+REPORT_WORDS = {
+    "report": Notice("Report"),
+    "glossary": Notice("Glossary"),
+    "term": Notice("Term"),
+    "meaning": Notice("Meaning"),
+    "use_cases": Notice("Use cases"),
+    "actors": Notice("Actors"),
+    "precondition": Notice("Precondition"),
+    "main_flow": Notice("Main flow"),
+    "alternative_flows": Notice("Alternative flows"),
+    "requirements": Notice("Requirements and elements"),
+    "id": Notice("Id"),
+    "requirement": Notice("Requirement"),
+    "reflected_by": Notice("Reflected by"),
+    "assumptions": Notice("Assumptions"),
+    "diagram": Notice("Diagram"),
+    "assumption": Notice("Not stated in the requirements"),
+    "questions": Notice("Open questions"),
+    "question": Notice("Question"),
+    "for_now": Notice("Assumed for now"),
+    "approvals": Notice("Approvals"),
+    "version": Notice("Version"),
+    "step": Notice("Step"),
+    "by": Notice("By"),
+    "when": Notice("When"),
+    "none": Notice("None."),
+}
+
+
+def ending(format_: str) -> str:
+    """Of a file in it."""
+    return {"python": "py", "typescript": "ts"}.get(format_, format_)
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One diagram of a report."""
+
+    diagram: "Diagram"
+    # Its version, and how far it is approved.
+    caption: str = ""
+    # The version, the step, who and when.
+    approvals: tuple[tuple[str, str, str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -36,6 +87,9 @@ class RenderOptions:
     # The files' name inside a ZIP, and further files to put there.
     stem: str = "diagram"
     zip_extras: Mapping[str, bytes] = field(default_factory=dict)
+    # For a report of more than the one diagram, and its words by their English ones.
+    chapters: tuple[Chapter, ...] = ()
+    words: Mapping[str, str] = field(default_factory=dict)
     # Whether a format that the diagram's type lacks is left out with no warning.
     as_far_as_possible: bool = False
 

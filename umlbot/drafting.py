@@ -27,7 +27,7 @@ from pipeline.intake.repositories import fetch, without_addresses
 from pipeline.intake.seeing import Eyes
 from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
-from pipeline.llm.asking import Asker
+from pipeline.llm.asking import AnswerCache, Asker
 from pipeline.request import WORDS_UNUSED, Request, clarified, further_diagrams, read_request
 from pipeline.state import ALL_REVIEWS, Agent, Feedback, State, Tools
 from pipeline.text.secrets import mask, masked_in_message
@@ -80,9 +80,7 @@ async def draw_text(
         )
 
     async with aclosing(Models(settings)) as models, open_drawer(settings) as drawer:
-        prompt = ChatSettings(settings, {}).prompt
-        language, conventions = preferences.diagram_language, preferences.conventions
-        asker = Asker(models.for_roles(), prompt, language, conventions)
+        asker = asker_for(settings, models)
         tools = Tools(asker, drawer, wanted, show, settings.templates_dir)
         request = await _read(settings, text, files, state.type, tools, diagram, is_local)
         is_whole = False
@@ -119,6 +117,11 @@ async def draw_text(
     _report_choices(state, wording, report)
     state.notices += (masked_in_message(secrets),) if secrets else ()
     return _result(state, wording, wanted, are_named=formats is not None)
+
+
+def asker_for(settings: Settings, models: Models, cache: AnswerCache | None = None) -> Asker:
+    prompt, chosen = ChatSettings(settings, {}).prompt, settings.defaults
+    return Asker(models.for_roles(), prompt, chosen.diagram_language, chosen.conventions, cache)
 
 
 async def _from_code(settings: Settings, request: Request, state: State, tools: Tools) -> FromCode:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from adapters.terminal.channel import printable
+from render.options import ending
 from umlbot.result import Result, UmlbotError
 
 
@@ -31,7 +32,7 @@ def write_result(
     make_folder(folder)
     written = []
     for extension, content in result.files.items():
-        candidates = (folder / f"{name}.{extension}" for name in numbered(stem))
+        candidates = (folder / f"{name}.{ending(extension)}" for name in numbered(stem))
         path = next(path for path in candidates if not _is_among(path, spared))
         try:
             path.write_bytes(content)

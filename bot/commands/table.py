@@ -41,7 +41,20 @@ class Command:
 
 
 _ANYTHING, _ONE_WORD, _FEW_WORDS = ".*", r"\S+", r"\S+(?:\s+\S+){0,2}"
-_EXPORTABLE = "|".join((*ALL_FORMATS, "source", "protocol", "plantuml", "mermaid"))
+OTHER_FORMAT_NAMES = {
+    "plantuml": "puml",
+    "mermaid": "mmd",
+    "markdown": "md",
+    "report": "docx",
+    "bericht": "docx",
+    "py": "python",
+    "ts": "typescript",
+    "draw.io": "drawio",
+    "umlet": "uxf",
+    "jpg": "jpeg",
+}
+_EXPORTABLE = (*ALL_FORMATS, "source", "protocol")
+_FORMAT = "|".join((*_EXPORTABLE, *OTHER_FORMAT_NAMES))
 _SETTING = "|".join(name.replace("_", "[ _-]") for name in Preferences.model_fields)
 
 _ROWS = (
@@ -187,9 +200,9 @@ _ROWS = (
         "exporting:export",
         Notice("Get another format"),
         needs="draft",
-        takes=rf"(?:as\s+|to\s+)?(?:[\w.]*|(?:(?:{_EXPORTABLE})[, ]*)+)",
+        takes=rf"(?:as\s+|to\s+)?(?:[\w.]*|(?:(?:{_FORMAT})\b[, ]*)+)",
         takes_after_slash=_FEW_WORDS,
-        usage=f"one or more of: {_EXPORTABLE.replace('|', ' ')}",
+        usage=f"one or more of: {' '.join(_EXPORTABLE)}. docx is the report",
         example="svg",
     ),
     Command(

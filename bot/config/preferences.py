@@ -26,6 +26,7 @@ class Preferences(BaseModel):
     # None follows the preset.
     methods: bool | None = None
     visibility: bool | None = None
+    attribute_types: bool | None = None
     return_types: bool | None = None
     parameter_details: bool | None = None
     abstract_markers: bool | None = None

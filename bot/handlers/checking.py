@@ -17,6 +17,7 @@ from diagram.rules import check
 from diagram.types import SPECS, Diagram
 from pipeline.checking.comparing import Comparison, Finding, compare
 from pipeline.checking.consistency import contradictions
+from pipeline.evidence.requirements import statements
 from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import short_names
 from pipeline.intake.documents import Page, requirements_in
@@ -88,7 +89,7 @@ async def _material(turn: Turn, text: str) -> tuple[list[Subject], Sentences]:
     if turn.session and turn.session.versions:
         if not (subjects or is_unread):
             subjects = [Subject(await turn.diagram_of(turn.session.current))]
-        if not given.requirements():
+        if not statements(given):
             given = await asyncio.to_thread(Sentences, await current_requirements(turn))
     return subjects, given
 
@@ -106,7 +107,7 @@ async def _report(
         titled(turn, "check.clashes", contradictions(diagram, others), _MOST_FINDINGS),
     ]
     method = wording.text("check.no_requirements")
-    if source.requirements():
+    if statements(source):
         if turn.session:
             turn.status.show(Notice("Checking the requirements one by one…"))
         comparison = await turn.stoppable(compare(turn.asker(), diagram, source))
@@ -123,7 +124,7 @@ async def _report(
 def _compared(
     turn: Turn, diagram: Diagram, source: Sentences, comparison: Comparison, *, hints: bool
 ) -> list[Text]:
-    numbers = {sentence: number for number, sentence in enumerate(source.requirements(), 1)}
+    numbers = {sentence: number for number, sentence in enumerate(statements(source), 1)}
     gaps = [
         _hint(turn, finding, numbers[finding.sentence])
         if hints

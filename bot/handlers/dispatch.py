@@ -9,6 +9,7 @@ from bot.handlers import (
     edited,
     general,
     rendering,
+    revising,
     starting,
 )
 from bot.handlers.answering import take_answer
@@ -226,6 +227,8 @@ async def _on_reply(turn: Turn) -> None:
 async def _on_words(turn: Turn) -> None:
     """Under a diagram, perhaps with documents."""
     incoming, session = turn.incoming, turn.open_session
+    if incoming.attachments and await revising.takes_files(turn):
+        return
     diagram = await turn.diagram_of(session.current)
     meaning = meaning_by_rule(incoming.text, element_names(diagram))
     job = Job(kind="reply", author=await turn.named(incoming.author), words=incoming.text)

@@ -2,32 +2,32 @@
 
 import re
 
+from bot.commands.table import OTHER_FORMAT_NAMES
 from bot.locale.wording import lines
+from bot.session.model import Version
 from bot.turn.picture_cache import drawer_of
+from bot.turn.requirements import current_requirements
+from bot.turn.revisions import traced_diagram
 from bot.turn.turn import Turn
 from bot.views.exported_protocol import write_protocol
+from bot.views.report import chapters_of, report_words
 from bot.views.reviews import bullets, file_stem
 from diagram.core.notice import Notice
 from diagram.io.files import dump_diagram
+from diagram.types import Diagram
 from diagram.types.source import SourceDiagram
 from render.engines.catalogue import file_ending
 from render.formats.archive import write_zip
-from render.options import ALL_FORMATS, RenderOptions
+from render.options import ALL_FORMATS, FORMATS, RenderOptions, ending
 from render.types.table import possible_formats
 
-_OTHER_NAMES = {
-    "plantuml": "puml",
-    "mermaid": "mmd",
-    "markdown": "md",
-    "draw.io": "drawio",
-    "umlet": "uxf",
-    "jpg": "jpeg",
-}
+# Files by their format, and what they leave out.
+Made = tuple[dict[str, bytes], tuple[Notice, ...]]
 
 
 async def export(turn: Turn, argument: str) -> None:
     words = [word.strip(".") for word in re.findall(r"[\w.]+", argument.lower())]
-    wanted = {_OTHER_NAMES.get(word, word) for word in words} - {"as", "to"}
+    wanted = {OTHER_FORMAT_NAMES.get(word, word) for word in words} - {"as", "to"}
     version = turn.open_session.current
     diagram = await turn.diagram_of(version)
     is_source = isinstance(diagram, SourceDiagram)
@@ -38,21 +38,12 @@ async def export(turn: Turn, argument: str) -> None:
         lacking = {*ALL_FORMATS} - {*possible_formats(diagram.type, ALL_FORMATS)}
         turn.say("export_usage", formats=", ".join(name for name in known if name not in lacking))
         return
-    stem = file_stem(version)
-    protocol = {}
+    stem, protocol = file_stem(version), {}
     if turn.preferences.protocol != "off" and wanted & {"protocol", "zip"}:
         protocol[f"{stem}-protocol.md"] = await write_protocol(turn)
-    formats = tuple(name for name in ALL_FORMATS if name in wanted)
-    options = RenderOptions(formats=formats, stem=stem, zip_extras=protocol)
-    files: dict[str, bytes] = {}
-    warnings: tuple[Notice, ...] = ()
-    if isinstance(diagram, SourceDiagram):
-        files, warnings = await _source_files(turn, diagram, options, "source" in wanted)
-    elif formats:
-        rendered = await turn.stoppable(turn.services.drawer.draw(diagram, options))
-        files, warnings = {str(k): v for k, v in rendered.files.items()}, rendered.warnings
+    files, warnings = await _made(turn, version, wanted, protocol)
     for extension, content in files.items():
-        turn.upload(f"{stem}.{extension}", content)
+        turn.upload(f"{stem}.{ending(extension)}", content)
     if warnings:
         notes = bullets(turn.wording, warnings)
         turn.post(lines(turn.wording.text("review.notices"), notes))
@@ -63,10 +54,59 @@ async def export(turn: Turn, argument: str) -> None:
             turn.say("protocol_is_off")
 
 
+async def _made(turn: Turn, version: Version, wanted: set[str], protocol: dict[str, bytes]) -> Made:
+    options = RenderOptions(
+        formats=tuple(name for name in ALL_FORMATS if name in wanted),
+        stem=file_stem(version),
+        zip_extras=protocol | (await _other_diagrams(turn) if "zip" in wanted else {}),
+        chapters=await chapters_of(turn) if "docx" in wanted else (),
+        words=report_words(turn.wording),
+    )
+    is_whole = wanted & {"json", "zip"}
+    diagram = await (_to_hand_over(turn, version) if is_whole else turn.diagram_of(version))
+    return await _files(turn, diagram, options, with_text="source" in wanted)
+
+
+async def _files(turn: Turn, diagram: Diagram, options: RenderOptions, *, with_text: bool) -> Made:
+    if isinstance(diagram, SourceDiagram):
+        return await _source_files(turn, diagram, options, with_text)
+    if not options.formats:
+        return {}, ()
+    drawn = await turn.stoppable(turn.services.drawer.draw(diagram, options))
+    return {str(name): content for name, content in drawn.files.items()}, drawn.warnings
+
+
+async def _to_hand_over(turn: Turn, version: Version) -> Diagram:
+    """With the requirements of its documents, so that `umlbot update` can tell what changes."""
+    has_files = any(origin.file for origin in (await current_requirements(turn, version)).origins)
+    return await (
+        traced_diagram(turn, version)
+        if has_files and not version.code
+        else turn.diagram_of(version)
+    )
+
+
+async def _other_diagrams(turn: Turn) -> dict[str, bytes]:
+    """Each in a folder of its own."""
+    session = turn.open_session
+    files: dict[str, bytes] = {}
+    options = RenderOptions(
+        formats=tuple(f for f in FORMATS if f != "zip"), as_far_as_possible=True
+    )
+    for head in (head for head in session.heads if head.belongs_to != session.focus):
+        diagram, stem = await _to_hand_over(turn, head), file_stem(head)
+        own = RenderOptions(("png", "svg")) if head.type == "source" else options
+        made, _ = await _files(turn, diagram, own, with_text=True)
+        files |= {
+            f"{head.belongs_to}-{head.type}/{stem}.{name}": data for name, data in made.items()
+        }
+    return files
+
+
 async def _source_files(
     turn: Turn, diagram: SourceDiagram, options: RenderOptions, with_text: bool
-) -> tuple[dict[str, bytes], tuple[Notice, ...]]:
-    """By ending. A ZIP holds the pictures and the source."""
+) -> Made:
+    """A ZIP holds the pictures and the source."""
     text = {file_ending(diagram.language): diagram.text.encode()}
     files = dict(text) if with_text else {}
     warnings: tuple[Notice, ...] = ()

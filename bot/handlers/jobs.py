@@ -23,6 +23,7 @@ from bot.turn.requirements import (
     starting_brief,
     with_added,
 )
+from bot.turn.revisions import revised_diagrams
 from bot.turn.turn import StoppedError, Turn
 from bot.turn.versioning import record_approval, record_steps, resting_state
 from bot.views.areas import offer_areas
@@ -173,6 +174,16 @@ async def _show_update(turn: Turn, job: Job, read: Read) -> None:
     )
 
 
+async def _revise(turn: Turn, job: Job) -> None:
+    """Each diagram that rests on the document gets a version, with the new text."""
+    for result in await revised_diagrams(turn, await kept_requirements(turn, job.added)):
+        turn.open_session.focus = result.head.belongs_to
+        before = await resting_state(turn, Brief(""))
+        state = replace(before, diagram=anchored(result.draft.diagram, before.positions))
+        own = job.model_copy(update={"requirements": keep_requirements(turn, result.requirements)})
+        await _show_read(turn, own, state, "refiner", (), changes(before.draft, state.draft))
+
+
 async def _show_read(
     turn: Turn,
     job: Job,
@@ -291,4 +302,5 @@ _RUNNERS = {
     "feedback": _feedback,
     "question": _question,
     "update": _update,
+    "revise": _revise,
 }

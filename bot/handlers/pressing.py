@@ -3,7 +3,16 @@
 from adapters.messages import Incoming
 from bot.commands.buttons import APPLY_EDIT, CARRY_ON, DATES, FORGET, SHOW, STOP, TYPE, Press
 from bot.commands.table import COMMANDS
-from bot.handlers import edited, finding, forgetting, project, proposals, rendering, starting
+from bot.handlers import (
+    edited,
+    finding,
+    forgetting,
+    project,
+    proposals,
+    rendering,
+    revising,
+    starting,
+)
 from bot.handlers.commanding import handler
 from bot.handlers.render_job import ACTION
 from bot.handlers.retrying import retry
@@ -53,6 +62,8 @@ async def _on_session_button(turn: Turn, press: Press) -> None:
         await starting.start(turn, None, f"{argument} first")
     elif press.action.startswith(TYPE) and session.awaits(press.token):
         await starting.start(turn, diagram_type(argument), "")
+    elif verb == revising.REVISES and session.unsorted and press.token == session.unsorted.token:
+        await revising.on_answer(turn, argument)
     elif verb.startswith(PROPOSAL) and session.proposal and press.token == session.proposal.token:
         await proposals.decide(turn, applies=verb == proposals.APPLY)
     elif number := session.reviewed_under(press.token):

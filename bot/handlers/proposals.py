@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from adapters.messages import File, Person
 from bot.handlers.jobs import attempt, run_job
 from bot.handlers.versions import diff_picture
-from bot.locale.wording import Text, clipped, lines, paragraphs
+from bot.locale.wording import Text, clipped, lines, literal, paragraphs
 from bot.session.model import Job, Proposal
 from bot.store.records import Settle
 from bot.turn.code import keep_code, updated_code
 from bot.turn.memory import PROPOSAL
-from bot.turn.requirements import current_brief
+from bot.turn.requirements import current_brief, kept_requirements
+from bot.turn.revisions import revised_diagrams, revisions_for
 from bot.turn.turn import Turn
 from bot.views.listing import title_of
 from bot.views.reviews import bullets
@@ -27,6 +28,7 @@ from pipeline.nodes import anchored
 
 APPLY, DISMISS = f"{PROPOSAL}apply", f"{PROPOSAL}dismiss"
 _QUOTED = 300
+_MOST_LINES = 40
 
 
 async def propose(turn: Turn, job: Job) -> None:
@@ -34,6 +36,8 @@ async def propose(turn: Turn, job: Job) -> None:
     before = await turn.diagram_of(session.current)
     if job.kind == "update":
         await _offer_update(turn, job, before, await updated_code(turn, job, before))
+    elif job.kind == "revise":
+        await _offer_revision(turn, job)
     elif before.type == "source":
         # What a model makes of source is known only once it is drawn.
         _offer(turn, job, wish, [], None)
@@ -77,6 +81,43 @@ async def _offer_update(turn: Turn, job: Job, before: Diagram, read: Read) -> No
         _offer(turn, job, wording.plain("code.wish"), [*changed, *read.notices], picture)
     else:
         turn.post(lines(wording.text("code.is_current"), bullets(wording, read.notices)))
+
+
+async def _offer_revision(turn: Turn, job: Job) -> None:
+    """Nothing changes until somebody applies it, the text included."""
+    if not await turn.admits("diagrams"):
+        return
+    wording, new = turn.wording, await kept_requirements(turn, job.added)
+    found = await revisions_for(turn, new)
+    differences = max((revision.lines() for revision in found.values()), key=len, default=[])
+    names = {"new": new.origins[0].file, "old": next((r.old[0].file for r in found.values()), "")}
+    if not differences:
+        turn.say("revision.same", **names)
+        return
+    turn.post(
+        lines(wording.text("revision.title", **names), bullets(wording, differences, _MOST_LINES))
+    )
+    if not (results := await attempt(turn, job, lambda: revised_diagrams(turn, new))):
+        return
+    changed, picture = [], None
+    for result in results:
+        title, edits = title_of(wording, result.head), changes(result.before, result.draft.diagram)
+        said = [
+            *filter(None, [result.revision.touched()]),
+            *(edits or [Notice("No change is needed.")]),
+            *result.draft.notices,
+        ]
+        own = (
+            await diff_picture(turn, result.before, result.draft.diagram, "proposal")
+            if edits
+            else None
+        )
+        if result is results[-1]:
+            changed, picture, turn.open_session.focus = said, own, result.head.belongs_to
+        else:
+            turn.post(lines(literal(title), bullets(wording, said)), picture=own)
+    job.diagram = turn.open_session.focus
+    _offer(turn, job, wording.plain("revision.wish", **names), changed, picture)
 
 
 def _offer(

@@ -94,7 +94,9 @@ class Excerpt(BaseModel):
 class Job(BaseModel):
     """Work that a person asked for, in a form that `retry` can run again."""
 
-    kind: Literal["start", "approve", "finish", "reply", "feedback", "question", "render", "update"]
+    kind: Literal[
+        "start", "approve", "finish", "reply", "feedback", "question", "render", "update", "revise"
+    ]
     author: Person
     words: str = ""
     # The number of the diagram that it is about. With 0 it is the one in focus.
@@ -157,6 +159,8 @@ class Session(BaseModel):
     proposal: Proposal | None = None
     # A start that waits for a description, or for more of one.
     awaiting: Job | None = None
+    # A document that waits for somebody to say whether it is a revision.
+    unsorted: Job | None = None
     # What failed or was stopped, oldest first.
     unfinished: list[Job] = []
     # Of the post that offers to retry it.

@@ -31,13 +31,25 @@ async def read_attachments(
         if incoming.has_attachments:
             turn.say("attachments_lost")
         return []
-    reading = await turn.stoppable(_read(turn, attachments, sight))
+    reading = turn.peeked
+    if (
+        further
+        or not reading
+        or any(p.picture is not None for d in reading.documents for p in d.pages)
+    ):
+        reading = await turn.stoppable(_read(turn, attachments, sight))
     turn.documents[sight] = reading.documents
     if reading.report:
         turn.post(lines(*(literal(turn.wording.notice(notice)) for notice in reading.report)))
     if not reading.documents:
         note_outcome("unread", "None of its files could be read.")
     return reading.documents
+
+
+async def peek_at_attachments(turn: Turn) -> list[Document]:
+    """With no model and no report, since they may be none of the bot's business."""
+    turn.peeked = turn.peeked or await turn.stoppable(_read(turn, turn.incoming.attachments, ""))
+    return turn.peeked.documents
 
 
 async def _read(turn: Turn, attachments: Sequence[Attachment], sight: str) -> Reading:

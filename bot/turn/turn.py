@@ -31,6 +31,7 @@ from diagram.io.files import load_diagram
 from diagram.types import Diagram
 from pipeline.drawer import Drawer
 from pipeline.intake.documents import Document
+from pipeline.intake.reading import Reading
 from pipeline.llm.asking import Asker, Usage
 
 T = TypeVar("T")
@@ -88,6 +89,7 @@ class Turn:
         self.shown: dict[int, tuple[list[Notice], list[Notice]]] = {}
         # The message's files, once they are read.
         self.documents: dict[str, list[Document]] = {}
+        self.peeked: Reading | None = None
         left_over = next((p.message_id for p in receipts if p.tag == STATUS_TAG), "")
         self.status = Status(
             services.store,

@@ -4,15 +4,16 @@ import asyncio
 import re
 from collections.abc import Sequence
 
-from bot.locale.wording import Text, clipped, lines, paragraphs
+from bot.locale.wording import Text, clipped, lines, literal, paragraphs
 from bot.turn.turn import Turn
-from bot.views.review_notes import current_tracing, is_drafted
+from bot.views.review_notes import all_assumed, current_tracing, is_drafted
 from bot.views.reviews import bullets
-from diagram.core.naming import verbatim
+from diagram.core.base import Evidence
+from diagram.core.naming import listed, verbatim
 from diagram.core.notice import Notice
-from pipeline.evidence.coverage import Reason, reasons, reflections
+from pipeline.evidence.coverage import Reason, coverage, reasons
+from pipeline.evidence.requirements import Requirement, requirements_of
 from pipeline.evidence.sentences import LONGEST_PASSAGE, Sentence, Sentences
-from pipeline.evidence.tracing import assumptions, short_names
 
 _WHY = re.compile(
     r"(?:why|warum|wieso|weshalb)\s+"
@@ -24,6 +25,7 @@ _MOST_REASONS = 5
 _MOST_QUOTES = 4
 _MOST_LISTED = 15
 _LISTED_LENGTH = 200
+_IDS_LENGTH = 1200
 
 
 async def explain_by_evidence(turn: Turn, question: str) -> bool:
@@ -43,19 +45,20 @@ async def explain_by_evidence(turn: Turn, question: str) -> bool:
 async def show_coverage(turn: Turn) -> None:
     wording = turn.wording
     diagram, source = await current_tracing(turn)
-    requirements = source.requirements()
+    requirements = await asyncio.to_thread(coverage, diagram, source)
     if not (requirements and diagram.items()):
         turn.say("coverage.nothing_to_compare")
         return
-    reflected = await asyncio.to_thread(reflections, diagram, source)
-    gaps = [sentence for sentence in requirements if not reflected[sentence]]
-    assumed = assumptions(diagram) if is_drafted(turn.open_session) else []
-    covered = len(requirements) - len(gaps)
+    gaps = [requirement for requirement, names in requirements.items() if not names]
+    covered, further = len(requirements) - len(gaps), [gap.id for gap in gaps[_MOST_LISTED:]]
+    listing = titled(turn, "coverage.gaps", [*map(cited, gaps)])
+    if further and all(further):
+        listing = lines(listing, literal(clipped(", ".join(further), _IDS_LENGTH)))
     turn.post(
         paragraphs(
             wording.text("coverage.title", covered=covered, count=len(requirements)),
-            titled(turn, "coverage.gaps", [cited(sentence) for sentence in gaps]),
-            titled(turn, "coverage.assumptions", short_names(diagram, assumed))
+            listing,
+            titled(turn, "coverage.assumptions", all_assumed(turn.open_session, diagram))
             or wording.text("coverage.no_assumptions"),
             wording.text("coverage.table"),
         )
@@ -70,20 +73,28 @@ def titled(
     return lines(turn.wording.text(title), listing) if entries else ()
 
 
-def cited(sentence: Sentence) -> Notice:
-    quote = clipped(sentence.text, _LISTED_LENGTH)
-    return Notice("“{quote}” ({origin})", quote=quote, origin=sentence.origin.label)
+def cited(passage: Sentence | Requirement) -> Notice:
+    quote, origin = clipped(passage.text, _LISTED_LENGTH), passage.origin.label
+    if isinstance(passage, Requirement) and passage.id:
+        return Notice("{id}: “{quote}”", id=passage.id, quote=quote)
+    return Notice("“{quote}” ({origin})", quote=quote, origin=origin)
 
 
 def _reason_text(turn: Turn, reason: Reason, source: Sentences) -> Text:
     wording = turn.wording
     # Evidence holds its origin in English.
     labels = {str(o.label): o.label for o in {sentence.origin for sentence in source.sentences}}
+    ids = {s.text: each.id for each in requirements_of(source) for s in each.sentences if each.id}
+
+    def origin(one: Evidence) -> str | Notice:
+        label = one.link or labels.get(one.source, one.source)
+        return listed([ids[one.quote], label]) if one.quote in ids else label
+
     quotes = [
         wording.text(
             "why.quote" if one.source else "why.bare_quote",
             quote=clipped(one.quote, LONGEST_PASSAGE),
-            origin=one.link or labels.get(one.source, one.source),
+            origin=origin(one),
         )
         for one in reason.evidence[:_MOST_QUOTES]
     ]

@@ -6,13 +6,12 @@ import re
 from bot.session.model import Version
 from bot.turn.turn import Turn
 from bot.views.listing import moment, title_of
-from bot.views.review_notes import current_tracing, is_drafted
+from bot.views.review_notes import all_assumed, current_tracing
 from diagram.core.naming import listed, verbatim
 from diagram.core.notice import Notice
 from diagram.diff import changes
 from diagram.summary import summarise_elements, summarise_relations
-from pipeline.evidence.coverage import reflections
-from pipeline.evidence.tracing import assumptions, short_names
+from pipeline.evidence.coverage import coverage
 
 
 async def write_protocol(turn: Turn) -> bytes:
@@ -83,14 +82,13 @@ async def _traceability(turn: Turn) -> list[str]:
     def cell(*texts: str | Notice) -> str:
         return _inline(wording.notice(verbatim(listed(texts)))) or "—"
 
-    reflected = await asyncio.to_thread(reflections, diagram, source)
     rows = [
-        f"| {cell(sentence.text)} | {cell(sentence.origin.label)} | {cell(*reflecting)} |"
-        for sentence, reflecting in reflected.items()
+        f"| {cell(each.with_id)} | {cell(each.origin.label)} | {cell(*reflecting)} |"
+        for each, reflecting in (await asyncio.to_thread(coverage, diagram, source)).items()
     ]
     table = "\n".join([wording.plain("protocol.columns"), "|---|---|---|", *rows])
     blocks = [f"## {wording.plain('protocol.table')}", table]
-    if is_drafted(turn.open_session) and (names := short_names(diagram, assumptions(diagram))):
+    if names := all_assumed(turn.open_session, diagram):
         listing = "\n".join(f"- {cell(name)}" for name in names)
         blocks += [f"## {wording.plain('protocol.assumptions')}", listing]
     return blocks

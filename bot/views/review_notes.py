@@ -12,7 +12,7 @@ from diagram.types import Diagram
 from pipeline.checking.consistency import contradictions
 from pipeline.drafting.questions import Question, assumption, is_question, questions_in
 from pipeline.evidence.sentences import Sentences
-from pipeline.evidence.tracing import assumed, traced
+from pipeline.evidence.tracing import assumed, traced, unfounded
 from pipeline.state import State
 
 _QUESTION_LENGTH = 200
@@ -29,6 +29,12 @@ async def current_tracing(turn: Turn) -> tuple[Diagram, Sentences]:
     source = await asyncio.to_thread(Sentences, await current_requirements(turn))
     diagram = await turn.diagram_of(turn.open_session.current)
     return await asyncio.to_thread(traced, diagram, source), source
+
+
+def all_assumed(session: Session, diagram: Diagram) -> list[str | Notice]:
+    """What the drafts said that they assume, and what has no passage in the text."""
+    said = (" ".join(filter(None, (each.question, each.text))) for each in diagram.assumptions)
+    return [*said, *(unfounded(diagram) if is_drafted(session) else ())]
 
 
 def open_questions(session: Session) -> list[Question]:

@@ -75,7 +75,7 @@ def _may_hold(wanted: type[Part], annotation: Any) -> bool:
         return False
     if get_origin(annotation):
         return any(_may_hold(wanted, inner) for inner in get_args(annotation))
-    if annotation in (Evidence, Layout, Style):
+    if annotation in (Evidence, Assumption, Stated, Layout, Style):
         return not issubclass(wanted, Item)
     return not (isinstance(annotation, type) and annotation in _PLAIN)
 
@@ -111,6 +111,24 @@ class Evidence(Part):
     def is_in_code(self) -> bool:
         """Its source is then a path and a line."""
         return self.source.rpartition(":")[2].isdecimal()
+
+
+class Assumption(Part):
+    """What the draft takes for granted, where the text does not say."""
+
+    text: str
+    # If it was put to the team. `text` is then the answer that the diagram follows.
+    question: str = ""
+
+
+class Stated(Part):
+    """A requirement, as it was when the diagram was written out."""
+
+    text: str
+    # The document's own.
+    id: str = ""
+    file: str = ""
+    reflected_by: list[str] = []
 
 
 class Item(Part):
@@ -180,6 +198,7 @@ class View(Part):
 
     methods: bool = True
     visibility: bool = True
+    attribute_types: bool = True
     return_types: bool = True
     parameter_details: bool = True
     abstract_markers: bool = True
@@ -204,6 +223,10 @@ class BaseDiagram(Part):
     style: Style = Style()
     # How the picture explains its mark on suggested items, in the language of their template.
     suggestion_legend: str = "suggested"
+    assumptions: list[Assumption] = []
+    requirements: list[Stated] = []
+    # Of a long text, the part that it shows.
+    area: str = ""
     evidence: list[Evidence] = []
     opaque: dict[str, JsonValue] = {}
 

@@ -19,6 +19,8 @@ D = TypeVar("D", bound=BaseDiagram)
 _TEXT_FIELDS = ("name", "text", "label", "trigger", "guard")
 LIST_FIELDS = ("targets", "participants", "activities", "slots", "extension_points")
 _END_FIELDS = ("", "_multiplicity", "_role", "_constraint", "_qualifier", "_port")
+# A list of `field: value`, in place of fields that are seldom needed.
+MORE = "more"
 
 
 class Proposal(BaseModel):
@@ -30,8 +32,20 @@ class Proposal(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_nulls(cls, data: Any) -> Any:
-        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
+    def _as_fields(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        fields = {key: value for key, value in data.items() if value is not None}
+        for entry in fields.pop(MORE) if isinstance(fields.get(MORE), list) else ():
+            key, _, value = (part.strip(" `") for part in str(entry).partition(":"))
+            known = cls.model_fields.get(key)
+            if known and isinstance(known.default, list):
+                fields[key] = [*fields.get(key, ()), *(word.strip() for word in value.split(","))]
+            elif key in fields and known and known.annotation is str:
+                fields[key] += f", {value}"
+            elif key:
+                fields[key] = value or "true"
+        return fields
 
 
 class Edit(Proposal):
@@ -323,4 +337,20 @@ class Confirm(Edit):
             item.suggested = False
 
 
-COMMON_EDITS: tuple[type[Edit], ...] = (Reverse, SetTitle, Paint, BlackAndWhite, UseLook)
+class Settle(Edit):
+    """Strike out one of the `assumptions` that the feedback answers, confirms or undoes."""
+
+    op: Literal["settle"] = "settle"
+    assumption: str = Field(description="The first words of its question, or else of its text.")
+
+    def apply(self, editor: Editor[Any]) -> None:
+        words, listed = name_key(self.assumption), editor.diagram.assumptions
+        meant = [
+            a for a in listed if any(name_key(t).startswith(words) for t in (a.question, a.text))
+        ]
+        if len(meant) != 1:
+            raise EditError(f"{self.assumption!r} begins {len(meant)} of the assumptions")
+        listed.remove(meant[0])
+
+
+COMMON_EDITS: tuple[type[Edit], ...] = (Reverse, SetTitle, Paint, BlackAndWhite, UseLook, Settle)

@@ -33,7 +33,18 @@ _ALWAYS: dict[type[Part], set[str]] = {
     Relationship: {"source_multiplicity", "target_multiplicity"},
     Relation: {"source_multiplicity", "target_multiplicity", "label"},
 }
-_LAST = ("notes", "layout", "style", "suggested", "id", "evidence", "opaque")
+_LAST = (
+    "notes",
+    "layout",
+    "style",
+    "assumptions",
+    "area",
+    "requirements",
+    "suggested",
+    "id",
+    "evidence",
+    "opaque",
+)
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,10 @@ class UseCase(Element):
     system: Annotated[OptionalRef, To(System)] = None
     stereotype: str = ""
     extension_points: list[str] = []
+    # Its description, for the report.
+    precondition: str = ""
+    main_flow: list[str] = []
+    alternative_flows: list[str] = []
 
 
 class Relation(Link):
@@ -83,6 +87,19 @@ class AddSystem(Edit):
         if len(diagram.systems) == 1:
             for use_case in diagram.use_cases:
                 use_case.system = system.id
+
+
+class Describe(Edit):
+    """Write a use case's description anew, all of it. The picture does not show it."""
+
+    op: Literal["describe"] = "describe"
+    target: str
+    precondition: str = ""
+    main_flow: list[str] = Field([], description="Short steps, without numbers.")
+    alternative_flows: list[str] = Field([], description="Each as `When …: what happens`.")
+
+    def apply(self, editor: UseCaseEditor) -> None:
+        vars(editor.find(self.target, UseCase)).update(self.model_dump(exclude={"op", "target"}))
 
 
 class AddUseCase(Edit):
@@ -209,6 +226,7 @@ SPEC = DraftedSpec(
         AddUseCase,
         AddSystem,
         AddRelation,
+        Describe,
         edits.AddNote,
         edits.Remove,
         edits.Rename,
@@ -230,5 +248,8 @@ SPEC = DraftedSpec(
         Listing("actors", AddActor),
         Listing("use_cases", AddUseCase),
     ),
-    relations=(Listing("relations", AddRelation),),
+    relations=(
+        Listing("relations", AddRelation),
+        Listing("descriptions", Describe, required=False, quoted=False),
+    ),
 )

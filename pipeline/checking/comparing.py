@@ -17,6 +17,7 @@ from diagram.types import Diagram
 from pipeline.drafting.applying import plain_schema
 from pipeline.evidence.coverage import reflections
 from pipeline.evidence.finding import ends_of, words_on
+from pipeline.evidence.requirements import statements
 from pipeline.evidence.sentences import Sentence, Sentences
 from pipeline.evidence.tracing import assumptions, traced
 from pipeline.llm.asking import Asker
@@ -72,7 +73,7 @@ class Comparison:
 async def compare(asker: Asker, diagram: Diagram, source: Sentences) -> Comparison:
     """A small model is not asked, since its verdicts would be guesses."""
     diagram = await asyncio.to_thread(_traced_anew, diagram, source)
-    requirements = source.requirements()
+    requirements = statements(source)
     asked = requirements[:MOST_ASKED] if asker.abilities("validation").judges else []
     verdicts = await _verdicts(asker, diagram, source, asked)
     names = element_names(diagram)

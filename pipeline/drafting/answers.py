@@ -8,6 +8,7 @@ from diagram.core.base import Colour
 from diagram.core.edits import Edit, Paint, Proposal, SetTitle
 from diagram.core.naming import verbatim
 from pipeline.drafting.applying import Answer, Proposed, Task, plain_schema, schema_of
+from pipeline.drafting.compact import compact
 from pipeline.drafting.questions import MOST_QUESTIONS, assumption
 from pipeline.llm.base import JsonSchema
 
@@ -19,6 +20,10 @@ class ColourGroup(Proposal):
 
 class Drafted(Answer):
     """Its lists of edits apply in the order of its fields."""
+
+    @classmethod
+    def schema_to_ask(cls, task: Task) -> JsonSchema:
+        return compact(cls.schema_for(task))
 
     def proposed(self, task: Task) -> Proposed:
         fields: dict[str, Any] = dict(self)

@@ -52,6 +52,11 @@ class Answer(Proposal):
                 fields[last] = fields.pop(last)
         return plain_schema(schema)
 
+    @classmethod
+    def schema_to_ask(cls, task: Task) -> JsonSchema:
+        """For a model that follows instructions."""
+        return cls.schema_for(task)
+
     def proposed(self, task: Task) -> Proposed:
         raise NotImplementedError
 
@@ -116,7 +121,7 @@ async def consult(
         shape,
         role=role,
         check=faults,
-        schema=shape.schema_for(task),
+        schema=shape.schema_to_ask(task),
         lasting=lasting,
         settles=not all_or_nothing,
         can_divide=can_divide,

@@ -5,15 +5,17 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import islice
 
-from diagram.core.base import Element, Evidence, Item
+from diagram.core.base import Element, Evidence, Item, Stated
 from diagram.core.editor import name_key
 from diagram.core.naming import Text, names_in, verbatim
 from diagram.core.notice import Notice
 from diagram.summary import describe
 from diagram.types import Diagram
 from pipeline.evidence.finding import Finder, ends_of, words_on
+from pipeline.evidence.requirements import Requirement, requirements_of, statements
 from pipeline.evidence.sentences import Sentence, Sentences
-from pipeline.evidence.tracing import short_names
+from pipeline.evidence.tracing import short_names, traced
+from pipeline.intake.origins import Requirements
 from pipeline.text.matching import Passage, same_name
 from pipeline.text.plain_edits import Named, called, everything_named
 
@@ -37,7 +39,7 @@ class Reason:
 
 def reflections(diagram: Diagram, source: Sentences) -> dict[Sentence, list[Text]]:
     """For each requirement, and each other sentence that is evidence: what rests on it."""
-    found: dict[Sentence, list[Text]] = defaultdict(list, {s: [] for s in source.requirements()})
+    found: dict[Sentence, list[Text]] = defaultdict(list, {s: [] for s in statements(source)})
     items, finder = diagram.items(), Finder(diagram, source)
     for item, name in zip(items, short_names(diagram, items), strict=True):
         for sentence in dict.fromkeys((*_sentences_of(item, source), *finder.counting(item))):
@@ -47,6 +49,31 @@ def reflections(diagram: Diagram, source: Sentences) -> dict[Sentence, list[Text
             for sentence in finder.passage_for_member(named.element, named.member):
                 found[sentence].append(_dotted(named))
     return dict(sorted(found.items(), key=lambda entry: entry[0].index))
+
+
+def coverage(diagram: Diagram, source: Sentences) -> dict[Requirement, list[Text]]:
+    """For each requirement, what rests on any of its sentences."""
+    reflected = reflections(diagram, source)
+    return {
+        each: [*dict.fromkeys(name for s in each.sentences for name in reflected.get(s, ()))]
+        for each in requirements_of(source)
+    }
+
+
+def stated_in(requirements: Requirements) -> list[Stated]:
+    return [_stated(each, []) for each in requirements_of(Sentences(requirements))]
+
+
+def with_requirements(diagram: Diagram, requirements: Requirements) -> Diagram:
+    """A copy that lists them. With none, it keeps those that it was imported with."""
+    source = Sentences(requirements)
+    found = [_stated(*entry) for entry in coverage(traced(diagram, source), source).items()]
+    return diagram.model_copy(update={"requirements": found or diagram.requirements})
+
+
+def _stated(requirement: Requirement, names: list[Text]) -> Stated:
+    text, file = " ".join(requirement.text.split()), requirement.origin.file.rpartition("/")[2]
+    return Stated(text=text, id=requirement.id, file=file, reflected_by=[*map(str, names)])
 
 
 def reasons(diagram: Diagram, source: Sentences, words: str) -> list[Reason]:

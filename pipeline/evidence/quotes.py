@@ -20,8 +20,8 @@ class Quoting(Proposal):
     quotes: list[str] = Field(
         [],
         exclude=True,
-        description="For each sentence of the requirements that this rests on, about five to ten "
-        "of its words, copied exactly. None if it is your own assumption.",
+        description="For each sentence of the requirements that this rests on, three to five "
+        "words in a row that only it has, copied exactly. None if it is your own assumption.",
     )
 
     @classmethod

@@ -17,11 +17,20 @@ from pipeline.text.matching import Passage, content_words, stem, words_of
 LONGEST_PASSAGE = 400
 # Less would be found anywhere, even inside other words.
 _SHORTEST_QUOTE = 8
-_ABBREVIATIONS = ("e.g", "i.e", "vs", "dr", "mr", "mrs", "nr", "z", "z.b", "d.h", "bzw", "ca")
+_ABBREVIATIONS = (
+    *("e.g", "i.e", "vs", "dr", "mr", "mrs", "incl", "excl", "max", "approx", "resp", "cf", "fig"),
+    *("nr", "z", "z.b", "d.h", "bzw", "ca", "inkl", "exkl", "zzgl", "ggf", "evtl", "vgl", "sog"),
+)
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS)
-_BREAK = re.compile(rf"(?<=[.!?])(?i:{_NOT_ABBREVIATED})(?<!z\. B\.)\s+|(?<=[。！？])|\n")
+# These also end sentences, and then a capital follows.
+_GOES_ON = r"(?:(?<=\b(?i:etc|usw|min|sec|std)\.)|(?<=\b(?i:no)\.)|(?<=\bmind\.))\s+[a-zäöü\d(]"
+_BREAK = re.compile(
+    rf"(?<=[.!?])(?i:{_NOT_ABBREVIATED})(?<!z\. B\.)(?!{_GOES_ON})\s+|(?<=[。！？])|\n"
+)
 # A long line that breaks off was wrapped; a short one is a statement of its own.
-_WRAPPED = re.compile(r"(?m)(^.{50,}[\w,] ?\r?|\w[-\xad]\r?)\n(?=[^\W\d_])")
+_WRAPPED = re.compile(
+    r"(?m)(^.{50,}[\w,] ?\r?|\w[-\xad]\r?)\n(?=[^\W\d_])(?!(?=[A-Z])(?:[A-Z\d][\w.-]*+ ?){1,3}+:)"
+)
 _HYPHENATED = re.compile(r"(?<=\w)[-\xad]\r?\n(?=[a-zäöüß])|\xad")
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_PASSAGE - 1}}}(?!\S)|\S{{{LONGEST_PASSAGE}}}", re.S)
 _GERMAN_ORDER = r"(?:um|be)*nenne?n?|entfernen?|löschen?|streichen?|färben?|verschieben?|^mache?"
@@ -44,6 +53,7 @@ class Sentence:
     index: int
     text: str
     origin: Origin
+    begins_line: bool = True
 
     @property
     def evidence(self) -> Evidence:
@@ -64,23 +74,12 @@ class Sentences:
             Sentence(index, *piece) for index, piece in enumerate(_pieces(requirements))
         ]
 
-    def requirements(self) -> list[Sentence]:
-        """Those that state something: no headings, lead-ins, single words or feedback."""
-        return [
-            sentence
-            for sentence in self.sentences
-            if not (
-                sentence.is_feedback or sentence.text.startswith("#") or sentence.text.endswith(":")
-            )
-            and (len(sentence.text.split()) > 2 or sentence.text.endswith("。"))
-        ]
-
     def quoted_by(self, quote: str) -> list[Sentence]:
         """Empty unless the quote is in the text. Only its letters and digits are compared."""
         whole, starts = self._letters
         parts = [part for part in map(_letters, re.split(r"\.{3}|…", quote)) if part]
         if len("".join(parts).encode()) < _SHORTEST_QUOTE:
-            return []
+            return self._with_words(re.findall(r"\w+", quote))
         if len(parts) > 1:
             for sentence, (start, end) in zip(self.sentences, pairwise(starts), strict=True):
                 if _holds_in_order(whole[start:end], parts):
@@ -97,6 +96,12 @@ class Sentences:
             for index in range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)):
                 found[index] = self.sentences[index]
         return list(found.values())
+
+    def _with_words(self, words: list[str]) -> list[Sentence]:
+        """A short quote counts if it is two whole words or more, which only one sentence has."""
+        pattern = re.compile(r"\b" + r"\W+".join(words) + r"\b", re.I)
+        found = [each for each in self.sentences if words[1:] and pattern.search(each.text)]
+        return found if len(found) == 1 else []
 
     def holding(self, evidence: Sequence[Evidence]) -> list[Sentence]:
         """The sentences that are this evidence."""
@@ -154,7 +159,7 @@ def _holds_in_order(letters: str, parts: Sequence[str]) -> bool:
     return True
 
 
-def _pieces(requirements: Requirements) -> Iterator[tuple[str, Origin]]:
+def _pieces(requirements: Requirements) -> Iterator[tuple[str, Origin, bool]]:
     """No sentence runs from one page or message into the next."""
     text, origins = requirements.text, requirements.origins
     starting = {origin.start: origin for origin in origins}
@@ -164,9 +169,14 @@ def _pieces(requirements: Requirements) -> Iterator[tuple[str, Origin]]:
         unwrapped = _WRAPPED.sub(r"\1 ", stretch)
         edges = [0, *(found.end() for found in _BREAK.finditer(unwrapped)), len(stretch)]
         for first, last in pairwise(edges):
-            for piece in _PIECE.findall(stretch[first:last].strip().lstrip("-*• ")):
+            begins_line = (
+                not first or "\n" in stretch[max(0, first - 10) : first].rpartition(".")[2]
+            )
+            for number, piece in enumerate(
+                _PIECE.findall(stretch[first:last].strip().lstrip("-*• "))
+            ):
                 if any(map(str.isalpha, piece)):
-                    yield piece.strip(), starting.get(start, Origin())
+                    yield piece.strip(), starting.get(start, Origin()), begins_line and not number
 
 
 def _plain(text: str) -> str:

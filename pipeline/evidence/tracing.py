@@ -6,7 +6,7 @@ from typing import Any
 from diagram.core.base import Element, Evidence, Item
 from diagram.core.naming import listed, shown_names
 from diagram.core.notice import Notice
-from diagram.summary import describe
+from diagram.summary import assumed_members, describe
 from diagram.types import Diagram
 from diagram.types.classes.model import Constraint
 from pipeline.evidence.finding import Finder, ends_of
@@ -78,9 +78,14 @@ def short_names(diagram: Diagram, items: Sequence[Item]) -> list[str | Notice]:
     ]
 
 
+def unfounded(diagram: Diagram) -> list[str | Notice]:
+    """The items and the attributes that the text does not state."""
+    return [*short_names(diagram, assumptions(diagram)), *assumed_members(diagram)]
+
+
 def assumed(diagram: Diagram) -> list[Notice]:
     """One sentence that names the assumptions, if there are any."""
-    names = short_names(diagram, assumptions(diagram))
+    names = unfounded(diagram)
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED:] = [Notice("and {count} more", count=len(names) - _MOST_NAMED)]
     notice = Notice("Assumed, with no passage in the text: {what}.", what=listed(names))

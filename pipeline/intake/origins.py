@@ -68,6 +68,9 @@ class Requirements:
         remarks, body = self.parted(is_remark)
         return (remarks, body) if len(remarks.text) <= most else (Requirements(), self)
 
+    def replacing(self, file: str, new: "Requirements") -> "Requirements":
+        return joined([self.parted(lambda o: o.file.rpartition("/")[2] == file)[1], new])
+
     def parted(self, test: Callable[[Origin], bool]) -> tuple["Requirements", "Requirements"]:
         """The stretches whose origin passes the test, and all the rest."""
         passing = [origin for origin in self.origins if test(origin)]

@@ -27,7 +27,7 @@ from render.layout.grid.search import draw_on_table
 from render.layout.tree import draw_tree
 from render.layout.usecase.search import draw_star
 from render.marking import with_suggestions_marked
-from render.options import Format, Graphviz
+from render.options import SKELETONS, Format, Graphviz
 from render.scene import Point, Scene
 from render.types.classes import class_graph
 from render.types.er import er_graph
@@ -102,6 +102,7 @@ def why_not(type_: DiagramType, format_: Format) -> Notice | None:
     if (row := RENDERING.get(type_)) is None:
         return None
     has = {"puml": row.plantuml, "mmd": row.mermaid, "md": row.mermaid, "xmi": type_ == "class"}
+    has |= dict.fromkeys(SKELETONS, type_ in ("class", "er"))
     if has.get(format_, True):
         return None
     what = DRAFTED[type_].in_a_sentence

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from diagram.core.base import Assumption
 from diagram.core.edits import Remove, Rename, apply_edits
 from diagram.core.linking import references
 from diagram.diff import changes
@@ -90,6 +91,7 @@ CASES = {
         (
             op("preset", name="business"),
             "Hidden: visibility",
+            "Hidden: attribute types",
             "Hidden: return types",
             "Hidden: parameters",
         ),
@@ -97,6 +99,10 @@ CASES = {
     "usecase": [
         (op("add_actor", name="Clock", primary=False), "+ Clock (secondary actor)"),
         (op("add_use_case", name="Report damage"), "+ Report damage (in Rental app)"),
+        (
+            op("describe", target="Pay", main_flow=["Give the card"]),
+            "Changed: Pay (in Rental app) (main flow: Give the card)",
+        ),
         (op("add_system", name="Depot"), "+ system Depot"),
         (op("add_relation", source="Rider", target="Pay"), "+ Rider — Pay"),
         (change("Rider", "primary", "false"), "Rider (secondary actor), instead of Rider (actor)"),
@@ -207,9 +213,17 @@ def test_an_edit_changes_this_and_nothing_else(type_, edit, expected):
     assert old == sample(type_)
 
 
+def test_an_assumption_is_settled_by_its_first_words():
+    old = sample("class")
+    old.assumptions = [Assumption(text="A dock holds one bike."), Assumption(text="A dock is lit.")]
+    new = edited(old, op("settle", assumption="a dock holds"))
+    assert texts(changes(old, new)) == ["Settled: A dock holds one bike."]
+    assert "begins 2 of" in str(attempt(old, op("settle", assumption="A dock")))
+
+
 def test_every_uml_edit_has_a_case():
     offered = {e.model_fields["op"].default for type_ in CORE_TYPES for e in SPECS[type_].edits}
-    assert offered == {edit["op"] for cases in CASES.values() for edit, *_ in cases}
+    assert offered - {"settle"} == {edit["op"] for cases in CASES.values() for edit, *_ in cases}
 
 
 @pytest.mark.parametrize(

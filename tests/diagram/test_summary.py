@@ -73,7 +73,7 @@ def test_any_diagram_is_summarised_in_single_lines_and_outlined_in_full(diagram)
     [
         (PRESETS["all"], "-serial: String", "+price(hours: int): Money"),
         (PRESETS["technical"], "-serial: String", "+price(hours: int): Money"),
-        (PRESETS["business"], "serial: String", "price()"),
+        (PRESETS["business"], "serial", "price()"),
         (View(return_types=False), "-serial: String", "+price(hours: int)"),
     ],
 )

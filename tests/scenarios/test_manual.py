@@ -37,7 +37,7 @@ ANSWERS = [
     ["Step 1 of 3", "Saved as v2", "Step 1 of 3", "2. ", "Saved as v2", "loan-excerpt.png"],
     [
         *("Step 1 of 3", "Saved as v2", "− Student", "History", "From v1 to v2", "went back to v2"),
-        *("v5", "library.svg library.puml", "A loan has a due date", "Sentences that the diagram"),
+        *("v5", "library.svg library.puml", "A loan has a due date", "Requirements that the"),
     ],
     ["Rows read: 2"],
     ["Step 3 of 3", "Book → Title"],

@@ -72,7 +72,7 @@ async def test_export_gives_each_format_and_a_zip_with_the_protocol(team):
     await talk.say("export svg, plantuml")
     assert talk.files.keys() == {"library.svg", "library.puml"}
     assert b"@startuml" in talk.files["library.puml"]
-    assert "png, uxf" in await talk.say("export docx")
+    assert "png, uxf" in await talk.say("export pptx")
     await talk.say("export zip")
     names = zipfile.ZipFile(io.BytesIO(talk.files["library.zip"])).namelist()
     assert {"library.png", "library.drawio", "library.mmd", "library-protocol.md"} <= set(names)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.answers import SCRIPTS
+from tests.answers import SCRIPTS, add_class
 from tests.fakes.model import API_KEY
 from tests.fakes.modes import open_messenger
 
@@ -273,3 +273,23 @@ async def test_update_as_a_step_in_ci(python, model):
     rewritten = {n for n, content in before.items() if Path("docs", n).read_bytes() != content}
     assert rewritten == {"diagram.json", "diagram.png"} and not (model.asks or Path("ran").exists())
     assert (await umlbot("update docs/diagram.json src --check")).code == 0
+
+
+@pytest.mark.slow
+async def test_update_follows_a_documents_revision(python, model):
+    async def umlbot(line):
+        return await python("-m", "umlbot", *line.split())
+
+    text = SCRIPTS["class"].requirements
+    Path("spec.txt").write_text(f"{text} It opens at nine.")
+    assert (await umlbot("draw spec.txt --type class --out docs")).code == 0
+    assert (await umlbot("update docs/diagram.json spec.txt --check")).code == 0
+    Path("spec.txt").write_text(f"{text} Every book stands on a shelf.")
+    model.asks.clear()
+    check = await umlbot("update docs/diagram.json spec.txt --check")
+    assert check.code == 1 and "Removed: “It opens at nine.”" in check.out and not model.asks
+    model.next("refiner", add_class("Shelf"))
+    assert "+ Shelf" in (await umlbot("update docs/diagram.json spec.txt")).out
+    assert (await umlbot("update docs/diagram.json spec.txt --check")).code == 0
+    Path("other.txt").write_text("A ship lies in a dock. A dock has a crane.")
+    assert "is no revision" in (await umlbot("update docs/diagram.json other.txt")).err

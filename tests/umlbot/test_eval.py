@@ -3,6 +3,7 @@ import importlib.util
 import json
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -11,11 +12,13 @@ from hypothesis import strategies as st
 from bot.config.settings import load_settings
 from tests.answers import SCRIPTS
 from tests.fakes.model import Failure
+from umlbot.evaluation.behaviour import ActivityModel, SequenceModel
 from umlbot.evaluation.cases import pick_cases
 from umlbot.evaluation.running import evaluate
-from umlbot.evaluation.scoring import KINDS, ClassModel, f1_scores
+from umlbot.evaluation.scoring import ClassModel
 from umlbot.result import UmlbotError
 
+KINDS = ("classes", "attributes", "relations")
 REFERENCE = {
     "classes": [
         {"name": "Books", "attributes": ["Title", "isbn"]},
@@ -27,7 +30,13 @@ REFERENCE = {
         {"kind": "association", "source": "Books", "target": "Member"},
     ],
 }
-LINE = {"source": "Member", "kind": "association", "target": "Book"}
+LINE = {
+    "source": "Member",
+    "kind": "association",
+    "target": "Book",
+    "source_multiplicity": "1",
+    "target_multiplicity": "*",
+}
 
 
 @pytest.fixture
@@ -39,9 +48,8 @@ def cases(tmp_path, model, monkeypatch):
         (folder := tmp_path / "cases" / name).mkdir(parents=True)
         (folder / "reference.json").write_text(json.dumps(REFERENCE))
         (folder / "requirements.txt").write_text(f"{SCRIPTS['class'].requirements} Case {name}.")
-    classes = [{"name": "Book", "attributes": ["title", "title"]}, {"name": "Member"}]
-    model.on("BaselineClasses", "", {"classes": classes})
-    model.on("BaselineRelations", "", {"relations": [LINE, LINE, LINE | {"target": "Shelf"}]})
+    classes = [{"name": "Book", "attributes": ["title"]}, {"name": "Member", "attributes": []}]
+    model.on("BaselineClasses", "", {"classes": classes, "relations": [LINE]})
     return tmp_path / "cases"
 
 
@@ -53,7 +61,8 @@ def other_scorer(shared):
 
 
 def scores(answer, reference):
-    return f1_scores(ClassModel.model_validate(answer), ClassModel.model_validate(reference))
+    found = ClassModel.model_validate(answer).scores(ClassModel.model_validate(reference))
+    return {kind: found[kind] for kind in KINDS if kind in found}
 
 
 def mean_scores(out, system):
@@ -68,7 +77,7 @@ async def test_the_command_scores_pipeline_and_baseline(cases, tmp_path):
     assert done.returncode == 0, done.stderr
     assert [line.split()[:7] for line in done.stdout.splitlines()[2:]] == [
         ["pipeline", "0.750", "0.667", "0.333", "2.0", "240.0", "60.0"],
-        ["baseline", "0.800", "0.500", "0.667", "2.0", "240.0", "60.0"],
+        ["baseline", "0.800", "0.500", "0.667", "1.0", "120.0", "30.0"],
     ]
     assert sorted(path.parent.name for path in tmp_path.glob("out/*/diagram.json")) == ["a", "c"]
 
@@ -137,7 +146,50 @@ def test_picking_cases(cases):
         ((cases / "a", [], 1, 1), "holds no cases"),
         ((cases, ["d"], 1, 1), "No such case: d. There are: a, b, c."),
         ((cases, [], 1, 4), "leave none of the 3 cases"),
-        ((cases, [], 1, 1), r"reference.json is no class model \(classes.0.name"),
+        ((cases, [], 1, 1), r"reference.json is no reference model \(classes.0.name"),
     ]:
         with pytest.raises(UmlbotError, match=message):
             pick_cases(*arguments)
+
+
+def test_a_multiplicity_counts_at_its_own_end_however_it_is_spelt():
+    def model(**line):
+        classes = [{"name": "Member"}, {"name": "Book"}]
+        return ClassModel(classes=classes, relations=[LINE | line])
+
+    turned = model(
+        source="Book", target="Member", source_multiplicity="0..n", target_multiplicity="1..1"
+    )
+    assert turned.scores(model())["multiplicities"] == 1
+    assert model(source="Book", target="Member").scores(model())["multiplicities"] == 0
+    assert model(source_multiplicity="0..1").scores(model())["multiplicities"] == 0.5
+
+
+def test_a_message_needs_its_ends_and_half_its_words():
+    def model(*messages):
+        return SequenceModel(
+            participants=[{"name": "Guest"}, {"name": "Desk"}],
+            messages=[dict(zip(("source", "target", "label"), m, strict=True)) for m in messages],
+        )
+
+    due = model(("Guest", "Desk", "Ask for a room"), ("Desk", "Guest", "Hand over the key"))
+    given = model(("Guest", "Desk", "asks for room"), ("Guest", "Desk", "Hand over the key"))
+    assert given.scores(due) == {"participants": 1, "messages": 0.5}
+
+
+def test_a_flow_counts_through_decisions():
+    def model(*path):
+        nodes = [{"id": n, "name": n, "kind": "decision" if "?" in n else "action"} for n in path]
+        return ActivityModel(
+            nodes=nodes, flows=[{"source": a, "target": b} for a, b in pairwise(path)]
+        )
+
+    given = model("Pack parcel", "Heavy?", "Send parcel", "Sing")
+    assert given.scores(model("Pack parcel", "Send parcel")) == {"actions": 0.8, "flows": 2 / 3}
+
+
+@pytest.mark.parametrize("type_", ["class", "sequence", "activity"])
+def test_each_reference_is_read_as_its_type_and_agrees_with_itself(shared, type_):
+    cases = pick_cases(shared / "data" / type_, [], 1, 1)
+    assert {case.type for case in cases} == {type_}
+    assert {score for case in cases for score in case.scores(case.reference).values()} == {1}

@@ -33,7 +33,10 @@ Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for 
 Formats = Annotated[
     str,
     typer.Option(
-        "--format", metavar="F,F", help="Of png uxf json svg pdf puml mmd md drawio xmi zip jpeg."
+        "--format",
+        metavar="F,F",
+        help="Of png uxf json svg pdf puml mmd md drawio xmi zip jpeg docx "
+        "java python typescript sql.",
     ),
 ]
 PromptNames = Annotated[list[str] | None, typer.Argument(metavar="[NAME...]", help="Default: all.")]
@@ -171,7 +174,7 @@ def draw(
 def update(
     diagram: Annotated[Path, typer.Argument(metavar="DIAGRAM", help="Best its JSON file.")],
     sources: Annotated[
-        list[str], typer.Argument(metavar="SOURCE...", help="All of its code, as for `draw`.")
+        list[str], typer.Argument(metavar="SOURCE...", help="All of its code, or the document.")
     ],
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing, and exit with 1 if anything differs.")
@@ -183,7 +186,7 @@ def update(
         str | None, typer.Option("--format", metavar="F,F", help="As for `draw`.")
     ] = None,
 ) -> None:
-    """Bring a diagram up to date with its code, with no language model."""
+    """Bring a diagram up to date with its code, or with a new revision of its document."""
     from umlbot.cli.updating import update
 
     wanted = _formats(formats) if formats else None
@@ -261,9 +264,9 @@ def evaluate(
     case: Annotated[list[str] | None, typer.Option(help="Only this one. Repeatable.")] = None,
     every: Annotated[int, typer.Option(min=1, help="Take every Nth case, in name order.")] = 1,
     first: Annotated[int, typer.Option(min=1, help="Begin at the Nth case.")] = 1,
-    baseline: Annotated[bool, typer.Option(help="Also run the simple baseline.")] = True,
+    baseline: Annotated[bool, typer.Option(help="Also ask the model once, plainly.")] = True,
 ) -> None:
-    """Score the model's class diagrams against reference models. Run it again to resume."""
+    """Score the model's diagrams against reference models. Run it again to resume."""
     from umlbot.evaluation import running
     from umlbot.evaluation.cases import pick_cases
 

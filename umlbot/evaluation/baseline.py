@@ -1,90 +1,59 @@
-"""The simple baseline: two bare calls, with none of the pipeline's prompts, rules or retries."""
+"""The same model asked once, with none of the pipeline's prompts, rules or retries."""
 
-import json
-from typing import TypeVar
+from typing import get_args
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
+from diagram.types.activity.model import NodeKind
+from diagram.types.sequence.model import Operator
 from pipeline.llm.asking import Asker, unwrap_json
-from pipeline.llm.base import ChatMessage, JsonSchema
+from pipeline.llm.base import ChatMessage
 from pipeline.llm.prompting import quoted
 from pipeline.llm.schemas import one_of, record, titled, up_to
-from umlbot.evaluation.scoring import ClassModel, Entry, Line
+from umlbot.evaluation.cases import Case, Model
 from umlbot.result import UmlbotError
 
-T = TypeVar("T", bound=BaseModel)
-
-_MOST_CLASSES, _MOST_ATTRIBUTES, _MOST_RELATIONS = 16, 6, 24
-_NAME = {"type": "string", "maxLength": 40}
-_EXAMPLE_TEXT = (
-    "An orchard has a name and many trees. Each tree has a height and an age. Apple trees are "
-    "trees with a variety. A gardener has a name and carries out prunings. Each pruning has a "
-    "date and is for one tree."
-)
-_EXAMPLE_CLASSES = {
-    "Orchard": ["name"],
-    "Tree": ["height", "age"],
-    "AppleTree": ["variety"],
-    "Gardener": ["name"],
-    "Pruning": ["date"],
+# A small model would never end a list by itself.
+_MANY, _FEW = 60, 12
+_TEXT = {"type": "string", "maxLength": 120}
+_KINDS = ["association", "aggregation", "composition", "inheritance"]
+_SCHEMAS = {
+    "class": titled(
+        "BaselineClasses",
+        classes=up_to(_MANY, record(name=_TEXT, attributes=up_to(_FEW, _TEXT))),
+        relations=up_to(
+            _MANY,
+            record(
+                source=_TEXT,
+                kind=one_of(_KINDS),
+                target=_TEXT,
+                source_multiplicity=_TEXT,
+                target_multiplicity=_TEXT,
+            )
+            | {"description": "The source of an inheritance is the child."},
+        ),
+    ),
+    "sequence": titled(
+        "BaselineSequence",
+        participants=up_to(_FEW, record(name=_TEXT)),
+        messages=up_to(_MANY, record(source=_TEXT, target=_TEXT, label=_TEXT)),
+        fragments=up_to(_FEW, record(kind=one_of(get_args(Operator)), label=_TEXT)),
+    ),
+    "activity": titled(
+        "BaselineActivity",
+        nodes=up_to(_MANY, record(id=_TEXT, kind=one_of(get_args(NodeKind)), name=_TEXT)),
+        flows=up_to(2 * _MANY, record(source=_TEXT, target=_TEXT, guard=_TEXT)),
+    ),
 }
-_EXAMPLE_RELATIONS = [
-    ("Orchard", "association", "Tree"),
-    ("AppleTree", "inheritance", "Tree"),
-    ("Gardener", "association", "Pruning"),
-    ("Pruning", "association", "Tree"),
-]
 
 
-class _Lines(BaseModel):
-    relations: list[Line]
-
-
-async def baseline(asker: Asker, requirements: str) -> ClassModel:
-    classes = await _classes(asker, requirements)
-    names = [entry.name for entry in classes]
-    relations = await _relations(asker, requirements, names) if names else []
-    return ClassModel(classes=classes, relations=relations)
-
-
-async def _classes(asker: Asker, requirements: str) -> list[Entry]:
-    example = [{"name": name, "attributes": own} for name, own in _EXAMPLE_CLASSES.items()]
+async def baseline(asker: Asker, case: Case, requirements: str) -> Model:
     messages = [
-        ChatMessage("system", "List the text's domain classes with their attributes, as JSON."),
-        ChatMessage("user", quoted({"requirements": _EXAMPLE_TEXT})),
-        ChatMessage("assistant", json.dumps({"classes": example})),
+        ChatMessage("system", f"Make a UML {case.type} diagram of the requirements, as JSON."),
         ChatMessage("user", quoted({"requirements": requirements})),
     ]
-    entry = record(name=_NAME, attributes=up_to(_MOST_ATTRIBUTES, _NAME))
-    schema = titled("BaselineClasses", classes=up_to(_MOST_CLASSES, entry))
-    listed = await _ask(asker, messages, schema, ClassModel)
-    # Hosted models are not held to a schema's bounds.
-    return [
-        Entry(name=name, attributes=[*dict.fromkeys(own)][:_MOST_ATTRIBUTES])
-        for name, own in listed.attributes_by_class().items()
-    ][:_MOST_CLASSES]
-
-
-async def _relations(asker: Asker, requirements: str, names: list[str]) -> list[Line]:
-    example = [{"source": s, "kind": kind, "target": t} for s, kind, t in _EXAMPLE_RELATIONS]
-    shown = {"requirements": _EXAMPLE_TEXT, "classes": ", ".join(_EXAMPLE_CLASSES)}
-    messages = [
-        ChatMessage("system", "List the relations between the classes, as JSON."),
-        ChatMessage("user", quoted(shown)),
-        ChatMessage("assistant", json.dumps({"relations": example})),
-        ChatMessage("user", quoted({"requirements": requirements, "classes": ", ".join(names)})),
-    ]
-    kind = one_of(["association", "inheritance"])
-    entry = record(source=one_of(names), kind=kind, target=one_of(names))
-    schema = titled("BaselineRelations", relations=up_to(_MOST_RELATIONS, entry))
-    listed = await _ask(asker, messages, schema, _Lines)
-    distinct = {(line.kind, line.source, line.target): line for line in listed.relations}
-    return [line for line in distinct.values() if {line.source, line.target} <= set(names)]
-
-
-async def _ask(asker: Asker, messages: list[ChatMessage], schema: JsonSchema, answer: type[T]) -> T:
-    completion = await asker.complete(asker.models["diagram"], messages, schema)
+    completion = await asker.complete(asker.models["diagram"], messages, _SCHEMAS[case.type])
     try:
-        return answer.model_validate_json(unwrap_json(completion.text))
+        return type(case.reference).model_validate_json(unwrap_json(completion.text))
     except ValidationError:
         raise UmlbotError("The answer was cut off, or is not in the form asked for.") from None

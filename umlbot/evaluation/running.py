@@ -13,7 +13,6 @@ from statistics import fmean
 
 from bot.config.models import Models
 from bot.config.settings import Settings
-from bot.session.chat_settings import ChatSettings
 from diagram.core.notice import UserError
 from diagram.io.files import dump_diagram
 from pipeline.drafting.brief import Brief
@@ -22,9 +21,9 @@ from pipeline.graph import advance
 from pipeline.intake.text import read_text
 from pipeline.llm.asking import Asker
 from pipeline.state import ALL_REVIEWS, State, Tools
+from umlbot.drafting import asker_for
 from umlbot.evaluation.baseline import baseline
-from umlbot.evaluation.cases import REQUIREMENTS, Case
-from umlbot.evaluation.scoring import KINDS, ClassModel, f1_scores
+from umlbot.evaluation.cases import REQUIREMENTS, Case, Model, model_of
 from umlbot.local_model import announce_local_models
 from umlbot.output import make_folder, report
 from umlbot.rendering import open_drawer
@@ -38,8 +37,8 @@ _COSTS = ("calls", "input_tokens", "output_tokens", "seconds")
 @dataclass(frozen=True)
 class System:
     name: str
-    # From requirements to JSON.
-    answer: Callable[[Asker, str], Awaitable[str]]
+    # From requirements to what is scored, and the JSON to keep.
+    answer: Callable[[Asker, Case, str], Awaitable[tuple[Model, str]]]
     # Where a case's answer goes, below the folder of results.
     path: str
 
@@ -101,16 +100,14 @@ async def _run(
 ) -> Outcome:
     # The same request with another temperature or limit has another answer.
     parameters = hashlib.sha256(repr(sorted(settings.roles.items())).encode()).hexdigest()[:8]
-    cache, preferences = DiskCache(out / "cache" / parameters), settings.defaults
-    prompt = ChatSettings(settings, {}).prompt
-    language, conventions = preferences.diagram_language, preferences.conventions
-    asker = Asker(models.for_roles(), prompt, language, conventions, cache)
+    cache = DiskCache(out / "cache" / parameters)
+    asker = asker_for(settings, models, cache)
     file = out / system.path.format(case.name)
     file.unlink(missing_ok=True)
-    answer, failure, started = ClassModel(classes=[]), "", time.monotonic()
+    answer, failure, started = None, "", time.monotonic()
     try:
         requirements = read_text(case.folder / REQUIREMENTS, settings.reading_limits).text
-        written = await system.answer(asker, requirements)
+        answer, written = await system.answer(asker, case, requirements)
     except (UserError, UmlbotError) as error:
         failure = str(error)
     except Exception as error:
@@ -118,24 +115,25 @@ async def _run(
         failure = f"{type(error).__name__}; UMLBOT_LOG_LEVEL=debug shows where."
     else:
         _write(file, written)
-        answer = ClassModel.model_validate_json(written)
     seconds = time.monotonic() - started + cache.seconds_spared
     costs = asker.total.model_dump(exclude={"models"}) | {"seconds": seconds}
-    scores = {str(kind): score for kind, score in f1_scores(answer, case.reference).items()}
-    return Outcome(case.name, scores | costs, failure)
+    return Outcome(case.name, case.scores(answer) | costs, failure)
 
 
-async def _pipeline(settings: Settings, drawer: Drawer, asker: Asker, requirements: str) -> str:
+async def _pipeline(
+    settings: Settings, drawer: Drawer, asker: Asker, case: Case, requirements: str
+) -> tuple[Model, str]:
     brief = Brief(requirements, technical=settings.defaults.preset == "technical")
-    state = State(brief, type="class", skipped_reviews=ALL_REVIEWS)
+    state = State(brief, type=case.type, skipped_reviews=ALL_REVIEWS)
     state = await advance(state, Tools(asker, drawer, ("uxf",)))
-    if state.diagram is None or state.diagram.type != "class":
-        raise UmlbotError("No classes were found.")
-    return dump_diagram(state.diagram)
+    if state.diagram is None or state.diagram.type != case.type:
+        raise UmlbotError("Nothing was found to draw.")
+    return model_of(state.diagram), dump_diagram(state.diagram)
 
 
-async def _baseline(asker: Asker, requirements: str) -> str:
-    return (await baseline(asker, requirements)).model_dump_json(indent=2)
+async def _baseline(asker: Asker, case: Case, requirements: str) -> tuple[Model, str]:
+    answer = await baseline(asker, case, requirements)
+    return answer, answer.model_dump_json(indent=2)
 
 
 def _publish(model: str, outcomes: dict[str, list[Outcome]], out: Path) -> None:
@@ -146,11 +144,12 @@ def _publish(model: str, outcomes: dict[str, list[Outcome]], out: Path) -> None:
     }
     _write(out / "report.json", json.dumps({"model": model, **details}, indent=2))
     print(f"{model}, means over {len(outcomes['pipeline'])} cases")
-    print(f"{'':<9}", *(f"{column:>13}" for column in (*KINDS, *_COSTS)))
+    kinds = [kind for kind in means["pipeline"] if kind not in _COSTS]
+    print(f"{'':<9}", *(f"{column:>14}" for column in (*kinds, *_COSTS)))
     for name, mean in means.items():
-        scores = (f"{mean[kind]:.3f}" if kind in mean else "-" for kind in KINDS)
+        scores = (f"{mean[kind]:.3f}" for kind in kinds)
         costs = (f"{mean[cost]:.1f}" for cost in _COSTS)
-        print(f"{name:<9}", *(f"{cell:>13}" for cell in (*scores, *costs)))
+        print(f"{name:<9}", *(f"{cell:>14}" for cell in (*scores, *costs)))
     failed = [f"{o.case} ({name})" for name, own in outcomes.items() for o in own if o.failure]
     if failed:
         raise UmlbotError(
@@ -160,15 +159,12 @@ def _publish(model: str, outcomes: dict[str, list[Outcome]], out: Path) -> None:
 
 
 def _means(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    columns = {
-        name: [outcome.figures[name] for outcome in outcomes if name in outcome.figures]
-        for name in (*KINDS, *_COSTS)
-    }
-    return {name: fmean(values) for name, values in columns.items() if values}
+    names = dict.fromkeys(name for outcome in outcomes for name in outcome.figures)
+    return {name: fmean(o.figures[name] for o in outcomes if name in o.figures) for name in names}
 
 
 def _in_words(figures: dict[str, float]) -> str:
-    scores = [f"{kind} {figures[kind]:.2f}" for kind in KINDS if kind in figures]
+    scores = [f"{kind} {score:.2f}" for kind, score in figures.items() if kind not in _COSTS]
     return ", ".join([*scores, f"{figures['seconds']:.0f} s"])
 
 

@@ -5,12 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 from itertools import product
-from typing import Literal, get_args
 
 from pydantic import BaseModel
-
-Kind = Literal["classes", "attributes", "relations"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _ALIKE = 0.75
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
@@ -29,6 +25,8 @@ class Line(BaseModel):
     kind: str = "association"
     source: str
     target: str
+    source_multiplicity: str | None = None
+    target_multiplicity: str | None = None
 
     @property
     def is_subtyping(self) -> bool:
@@ -47,34 +45,26 @@ class ClassModel(BaseModel):
             for entry in self.classes
         }
 
+    def scores(self, reference: "ClassModel") -> dict[str, float]:
+        given, due = self.attributes_by_class(), reference.attributes_by_class()
+        partners, same = matched(given, due), {name: name for name in due}
+        attributes = sum(len(matched(given[name], due[other])) for name, other in partners.items())
+        lines = _lines(self, partners) & _lines(reference, same)
+        ends, wanted = _counted_ends(self, partners), _counted_ends(reference, same)
+        return (
+            f1("classes", len(partners), len(given), len(due))
+            | f1("attributes", attributes, *(sum(map(len, each.values())) for each in (given, due)))
+            | f1("relations", lines.total(), len(self.relations), len(reference.relations))
+            | f1("multiplicities", (ends & wanted).total(), ends.total(), wanted.total())
+        )
 
-def f1_scores(answer: ClassModel, reference: ClassModel) -> dict[Kind, float]:
+
+def f1(kind: str, right: int, given: int, due: int) -> dict[str, float]:
     """A kind of which the reference has none gets no score."""
-    given, due = answer.attributes_by_class(), reference.attributes_by_class()
-    partners = _matched(given, due)
-    lines_given = _lines(answer, partners)
-    lines_due = _lines(reference, {name: name for name in due})
-    scores: dict[Kind, float | None] = {
-        "classes": _f1(len(partners), len(given), len(due)),
-        "attributes": _f1(
-            sum(len(_matched(given[name], due[partner])) for name, partner in partners.items()),
-            sum(len(names) for names in given.values()),
-            sum(len(names) for names in due.values()),
-        ),
-        "relations": _f1(
-            sum(min(count, lines_due[line]) for line, count in lines_given.items()),
-            len(answer.relations),
-            len(reference.relations),
-        ),
-    }
-    return {kind: score for kind, score in scores.items() if score is not None}
+    return {kind: 2 * right / (given + due)} if due else {}
 
 
-def _f1(right: int, given: int, due: int) -> float | None:
-    return 2 * right / (given + due) if due else None
-
-
-def _matched(given: Iterable[str], due: Iterable[str]) -> dict[str, str]:
+def matched(given: Iterable[str], due: Iterable[str]) -> dict[str, str]:
     """One to one and greedily: the most alike first, and among equals the later in the alphabet."""
     candidates = {names: _likeness(*names) for names in product(given, due)}
     candidates = {names: likeness for names, likeness in candidates.items() if likeness >= _ALIKE}
@@ -112,3 +102,21 @@ def _lines(model: ClassModel, partners: Mapping[str, str]) -> Counter[object]:
         ends = [(end in partners, partners.get(end, end)) for end in (line.source, line.target)]
         lines[tuple(ends) if line.is_subtyping else frozenset(ends)] += 1
     return lines
+
+
+def _counted_ends(model: ClassModel, partners: Mapping[str, str]) -> Counter[object]:
+    """Each end that has a multiplicity, with the classes at it and across from it."""
+    return Counter(
+        (partners.get(at), partners.get(across), _usual(count))
+        for line in model.relations
+        for at, across, count in (
+            (line.source, line.target, line.source_multiplicity),
+            (line.target, line.source, line.target_multiplicity),
+        )
+        if count
+    )
+
+
+def _usual(multiplicity: str) -> str:
+    bare = re.sub(r"[nm]$", "*", multiplicity.replace(" ", "").lower())
+    return {"0..*": "*", "1..1": "1"}.get(bare, bare)

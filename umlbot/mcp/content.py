@@ -16,13 +16,18 @@ from mcp.types import (
     TextResourceContents,
 )
 
+from render.options import ending
 from umlbot.result import UmlbotError, one_kind_of_error
 
 P = ParamSpec("P")
 Tool = Callable[P, Awaitable[CallToolResult]]
 
 _PICTURES = {"png": "image/png", "jpeg": "image/jpeg"}
-_BINARY = {"pdf": "application/pdf", "zip": "application/zip"}
+_BINARY = {
+    "pdf": "application/pdf",
+    "zip": "application/zip",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+}
 _TEXTS = {
     "svg": "image/svg+xml",
     "uxf": "application/xml",
@@ -37,7 +42,9 @@ def said(*sentences: str) -> TextContent:
 
 
 def inline(files: Mapping[str, bytes], stem: str = "diagram") -> list[ContentBlock]:
-    return [_block(f"uml://result/{stem}.{name}", name, data) for name, data in files.items()]
+    return [
+        _block(f"uml://result/{stem}.{ending(name)}", name, data) for name, data in files.items()
+    ]
 
 
 def result(

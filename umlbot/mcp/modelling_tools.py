@@ -20,7 +20,8 @@ from umlbot.result import UmlbotError
 Formats = Annotated[
     list[str] | None,
     Field(
-        description="Of png uxf json svg pdf puml mmd md drawio xmi. Default: png, uxf and json."
+        description="Of png uxf json svg pdf puml mmd md drawio xmi docx, and for classes or ER "
+        "java python typescript sql. Default: png, uxf and json."
     ),
 ]
 _TYPES = ", ".join((*CORE_TYPES, *FURTHER_TYPES))

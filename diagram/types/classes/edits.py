@@ -1,6 +1,7 @@
 """Typed edits of class diagrams."""
 
 import re
+from collections.abc import Callable
 from typing import Any, Literal
 
 from pydantic import Field
@@ -35,6 +36,7 @@ from diagram.types.classes.notation import (
 )
 
 ClassEditor = Editor[ClassDiagram]
+_ASSUMED = "assumed"
 STRUCTURAL = ("association", "aggregation", "composition")
 
 
@@ -54,7 +56,11 @@ class NewAttribute(NewMember):
     static: bool = False
 
     def built(self) -> Attribute:
-        return Attribute.model_validate(_specified(self, attribute_fields(self.name)))
+        attribute = Attribute.model_validate(_specified(self, attribute_fields))
+        rules = attribute.constraint.split(", ")
+        attribute.assumed = _ASSUMED in rules
+        attribute.constraint = ", ".join(rule for rule in rules if rule != _ASSUMED)
+        return attribute
 
 
 class NewMethod(NewMember):
@@ -65,11 +71,14 @@ class NewMethod(NewMember):
     abstract: bool = False
 
     def built(self) -> Method:
-        return Method.model_validate(_specified(self, method_fields(self.name)))
+        return Method.model_validate(_specified(self, method_fields))
 
 
-def _specified(member: NewMember, in_name: dict[str, Any]) -> dict[str, Any]:
+def _specified(member: NewMember, read: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
     """A model may write a whole signature as the name. What it gives in own fields wins."""
+    flag, _, rest = member.name.partition(" ")
+    is_flag = rest and flag in ("static", "abstract") and flag in type(member).model_fields
+    in_name = read(rest) | {flag: True} if is_flag else read(member.name)
     return in_name | member.model_dump(exclude_defaults=True, exclude={"name"})
 
 
@@ -91,6 +100,7 @@ class AddClass(Edit):
     attributes: list[NewAttribute] = []
     methods: list[NewMethod] = []
     literals: list[str] = Field([], description="The values of an enum.")
+    constraint: str = Field("", description="A stated rule that each of its objects obeys.")
 
     def apply(self, editor: ClassEditor) -> None:
         new = UmlClass(
@@ -171,7 +181,7 @@ class ChangeMember(MemberEdit):
     op: Literal["change_member"] = "change_member"
     field: Literal[
         "name", "type", "return_type", "visibility", "static", "abstract", "default", "owner",
-        "multiplicity", "derived", "constraint",
+        "multiplicity", "derived", "constraint", "assumed",
     ]  # fmt: skip
     value: str = Field("", description="Empty clears it. A flag is true or false.")
 
@@ -333,7 +343,12 @@ class Show(Edit):
 
     op: Literal["show"] = "show"
     detail: Literal[
-        "methods", "visibility", "return_types", "parameter_details", "abstract_markers"
+        "methods",
+        "visibility",
+        "attribute_types",
+        "return_types",
+        "parameter_details",
+        "abstract_markers",
     ]
     on: bool
 
@@ -342,7 +357,7 @@ class Show(Edit):
 
 
 class UsePreset(Edit):
-    """Switch to a view. `business` hides visibility, return types and parameters."""
+    """Switch to a view. `business` hides visibility, types and parameters."""
 
     op: Literal["preset"] = "preset"
     name: Literal["all", "business", "technical"]

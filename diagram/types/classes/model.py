@@ -38,6 +38,8 @@ class Attribute(Named):
     derived: bool = False
     # Like every constraint, without its braces: "id", "ordered, unique" or free text.
     constraint: str = ""
+    # The text does not state it.
+    assumed: bool = False
 
 
 class Parameter(Named):

@@ -8,7 +8,9 @@ from diagram.types.classes.model import Attribute, Method, Visibility
 
 PRESETS: dict[str, View] = {
     "all": View(),
-    "business": View(visibility=False, return_types=False, parameter_details=False),
+    "business": View(
+        visibility=False, attribute_types=False, return_types=False, parameter_details=False
+    ),
     # Draws what `all` draws. The difference is that the analyst is asked for types.
     "technical": View(),
 }
@@ -22,7 +24,8 @@ _RANGE = re.compile(r"\s*(?:([0-9]{1,18}|[a-zA-Z])\s*\.\.\s*)?([0-9]{1,18}|[a-zA
 
 
 def attribute_text(attribute: Attribute, view: View) -> str:
-    text = _sign(attribute, view) + "/" * attribute.derived + _typed(attribute.name, attribute.type)
+    typed = _typed(attribute.name, attribute.type if view.attribute_types else "")
+    text = _sign(attribute, view) + "/" * attribute.derived + typed
     text += f" [{attribute.multiplicity}]" * bool(attribute.multiplicity)
     text += f" = {attribute.default}" * bool(attribute.default)
     return constrained(text, attribute.constraint)

@@ -80,12 +80,11 @@ def _no_inherited_attributes(editor: ClassEditor, names: Names) -> Iterator[Faul
     classes = {c.id: c for c in editor.diagram.classes}
     for child in editor.diagram.classes:
         ancestors = reachable((parent for id_, parent in edges if id_ == child.id), edges)
-        if child.id in ancestors:
+        # Code means what it says.
+        if child.id in ancestors or any(one.is_in_code for one in child.evidence):
             continue
         inherited = [a for id_ in ancestors & classes.keys() for a in classes[id_].attributes]
-        for attribute in [
-            a for a in child.attributes if a in inherited and a.visibility != "private"
-        ]:
+        for attribute in [a for a in child.attributes if a in inherited]:
             yield Fault(
                 Notice(
                     "{name} repeats the inherited {what}.", name=child.name, what=attribute.name

@@ -122,6 +122,7 @@ def _completed(member: Member, unused: list[Member], view: View) -> Member:
     shown = {
         "visibility": view.visibility and not is_hidden(member, view),
         "parameters": view.parameter_details,
+        "type": view.attribute_types,
         "return_type": view.return_types,
         "abstract": view.abstract_markers,
     }

@@ -2,6 +2,8 @@
 
 import json
 
+import jsonschema
+
 from diagram.summary import summarise_elements, summarise_relations
 from pipeline.llm.asking import Asker
 from pipeline.llm.base import SMALL, Abilities, Completion
@@ -33,6 +35,33 @@ class ScriptedModel:
     @property
     def last_schema(self):
         return self.calls[-1][1]
+
+
+class StrictModel(ScriptedModel):
+    """Puts a prepared answer into the short form that the schema asks for, and keeps to that."""
+
+    async def complete(self, messages, schema):
+        self.answers[0] = _shortened(self.answers[0], schema, schema.get("$defs", {}))
+        jsonschema.validate(self.answers[0], schema)
+        return await super().complete(messages, schema)
+
+
+def _shortened(value, schema, named):
+    schema = named.get(schema.get("$ref", "").rpartition("/")[2], schema)
+    if isinstance(value, list):
+        return [_shortened(each, schema.get("items", {}), named) for each in value]
+    if not isinstance(value, dict) or "anyOf" in schema:
+        return value
+    if schema["type"] == "string":
+        return ": ".join(filter(None, (value["name"], value.get("type"))))
+    fields = schema["properties"]
+    short = {key: _shortened(value[key], fields[key], named) for key in value if key in fields}
+    more = [
+        f"{key}: {', '.join(rest) if isinstance(rest, list) else rest}"
+        for key, rest in value.items()
+        if f"`{key}:" in fields.get("more", {}).get("description", "")
+    ]
+    return short | ({"more": more} if more else {})
 
 
 def texts(notices):

@@ -2,7 +2,6 @@
 
 from datetime import date
 
-import jsonschema
 import pytest
 
 from diagram.diff import changes
@@ -16,17 +15,14 @@ from pipeline.drafting.brief import Brief
 from pipeline.offline.timing import dates_in, durations_in
 from pipeline.templates.library import load_library
 from tests.diagram.helpers import loaded, sample
-from tests.pipeline.agents.scripted import ScriptedModel, elements, relations
+from tests.pipeline.agents.scripted import ScriptedModel, StrictModel, elements, relations
 from tests.plan_answers import PLANS
 
 
 async def drafted(type_, text, *answers, small=True):
-    model, brief = ScriptedModel(*answers, small=small), Brief(text)
+    model, brief = StrictModel(*answers, small=small), Brief(text)
     first = await analyse(model.asker(), type_, brief)
-    second = await relate(model.asker(), first.diagram, brief)
-    for answer, (_, schema) in zip(answers, model.calls, strict=True):
-        jsonschema.validate(answer, schema)
-    return second
+    return await relate(model.asker(), first.diagram, brief)
 
 
 @pytest.mark.parametrize("type_", FURTHER_TYPES)

@@ -1,6 +1,5 @@
 import json
 
-import jsonschema
 import pytest
 
 from diagram.diff import changes
@@ -19,7 +18,7 @@ from pipeline.llm.asking import UnusableAnswerError
 from pipeline.llm.schemas import strict
 from tests import answers
 from tests.answers import SCRIPTS, TITLES
-from tests.pipeline.agents.scripted import ScriptedModel, elements, relations, texts
+from tests.pipeline.agents.scripted import ScriptedModel, StrictModel, elements, relations, texts
 
 BRIEF = Brief("The requirements.")
 
@@ -40,7 +39,7 @@ async def refined(diagram, answer):
 @pytest.mark.parametrize("type_", CORE_TYPES)
 async def test_each_step_takes_one_call_and_gives_a_sound_diagram(type_):
     script = SCRIPTS[type_]
-    model = ScriptedModel(script.analyst, script.architect, script.refiner)
+    model = StrictModel(script.analyst, script.architect, script.refiner)
     asker, brief = model.asker(), Brief(script.requirements)
 
     first = (await analyse(asker, type_, brief)).diagram
@@ -59,10 +58,6 @@ async def test_each_step_takes_one_call_and_gives_a_sound_diagram(type_):
     assert check(second) == check(third) == []
     assert set(element_names(third)) - set(element_names(second)) == {script.added}
     assert load_diagram(dump_diagram(third)).diagram == third
-    for answer, (_, schema) in zip(
-        (script.analyst, script.architect, script.refiner), model.calls, strict=True
-    ):
-        jsonschema.validate(answer, schema)
 
 
 @pytest.mark.parametrize("type_", CORE_TYPES)
