@@ -141,11 +141,13 @@ class Incoming(Frozen):
 class Span(Frozen):
     """Literal text. No character in it is ever markup, and it can notify nobody.
 
-    A link is the address of a thread, and never something that a person wrote.
+    A link is an address that we have built, and never something that a person wrote.
     """
 
     text: str
     style: Literal["plain", "bold", "code", "block", "link"] = "plain"
+    # Where plain text leads, if that is too long to show.
+    url: str = ""
 
 
 class Button(Frozen):

@@ -86,7 +86,7 @@ def _natural_break(text: str, start: int, end: int) -> int:
 def _between(spans: Sequence[Span], starts: list[int], start: int, end: int) -> tuple[Span, ...]:
     touched = range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1))
     return tuple(
-        Span(text=text, style=spans[i].style)
+        spans[i].model_copy(update={"text": text})
         for i in touched
         if (text := spans[i].text[max(0, start - starts[i]) : end - starts[i]])
     )

@@ -21,6 +21,8 @@ from render.formats.png import fitting_scale, write_png
 from render.formats.svg import write_svg
 from render.formats.textual.writer import Written
 from render.formats.uxf.kept import without_kept_code
+from render.formats.viewer.page import write_page
+from render.formats.viewer.tab import tab_of
 from render.installation import check_installation
 from render.options import FORMATS, SKELETONS, Chapter, Format, Rendered, RenderOptions
 from render.picture.icons import with_icons
@@ -79,6 +81,8 @@ class _Job:
             "xmi": self._xmi,
             "zip": self._zip,
             "docx": self._report,
+            "html": partial(self._viewer, with_quotes=False),
+            "quotes.html": partial(self._viewer, with_quotes=True),
         }
         self._writers |= {name: partial(self._skeleton, name) for name in SKELETONS}
 
@@ -164,6 +168,10 @@ class _Job:
 
         chapters = self._options.chapters or (Chapter(self._diagram),)
         return write_report(chapters, png_of, self._options.words)
+
+    def _viewer(self, *, with_quotes: bool) -> bytes:
+        tab = tab_of(self._diagram, self.drawing.scene, self.picture, with_quotes=with_quotes)
+        return write_page([tab], self._options.words)
 
     def _skeleton(self, format_: Format) -> bytes:
         from render.formats.skeletons.write import write_skeleton

@@ -49,7 +49,7 @@ def place(diagram: Diagram, graphviz: Graphviz) -> Drawing:
     def drawio() -> bytes:
         return write_with_diagram(drawio_of(scene), diagram, list(positions))
 
-    return Drawing(partial(draw_scene, scene), uxf, drawio, scene.warnings, positions)
+    return Drawing(scene, partial(draw_scene, scene), uxf, drawio, scene.warnings, positions)
 
 
 def _sequence(diagram: SequenceDiagram) -> Drawing:
@@ -66,4 +66,4 @@ def _sequence(diagram: SequenceDiagram) -> Drawing:
     def drawio() -> bytes:
         return write_with_diagram(sequence_drawio_of(scene), diagram, [])
 
-    return Drawing(partial(draw_sequence, scene), uxf, drawio)
+    return Drawing(scene, partial(draw_sequence, scene), uxf, drawio)

@@ -14,13 +14,15 @@ if TYPE_CHECKING:
 Skeleton = Literal["java", "python", "typescript", "sql"]
 Format = Literal[
     "png", "uxf", "json", "svg", "pdf", "puml", "mmd", "md", "drawio", "xmi", "zip", "jpeg", "docx",
-    Skeleton,
+    "html", "quotes.html", Skeleton,
 ]  # fmt: skip
 ALL_FORMATS: tuple[Format, ...] = get_args(Format)
 SKELETONS: tuple[Format, ...] = get_args(Skeleton)
 # Those in a ZIP file. The others are made only when they are asked for by name.
-FORMATS: tuple[Format, ...] = tuple(f for f in ALL_FORMATS if f not in ("jpeg", "docx", *SKELETONS))
-PICTURE_FORMATS: tuple[Format, ...] = ("png", "svg", "pdf", "jpeg")
+FORMATS: tuple[Format, ...] = tuple(
+    f for f in ALL_FORMATS if f not in ("jpeg", "docx", "quotes.html", *SKELETONS)
+)
+PICTURE_FORMATS: tuple[Format, ...] = ("png", "svg", "pdf", "jpeg", "html")
 DEFAULT_FORMATS: tuple[Format, ...] = ("png", "uxf", "json")
 
 # `auto` is the system's Graphviz if there is one, else the bundled WebAssembly build.
@@ -87,8 +89,9 @@ class RenderOptions:
     # The files' name inside a ZIP, and further files to put there.
     stem: str = "diagram"
     zip_extras: Mapping[str, bytes] = field(default_factory=dict)
-    # For a report of more than the one diagram, and its words by their English ones.
+    # For a report of more than the one diagram.
     chapters: tuple[Chapter, ...] = ()
+    # Of the report and the viewer, by their English ones.
     words: Mapping[str, str] = field(default_factory=dict)
     # Whether a format that the diagram's type lacks is left out with no warning.
     as_far_as_possible: bool = False

@@ -1,14 +1,12 @@
 """Drawing with nobody to ask: what `draw` does."""
 
 from collections.abc import Callable, Sequence
-from contextlib import aclosing
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from bot.config.models import Models
 from bot.config.settings import Settings
 from bot.locale.wording import Wording
-from bot.session.chat_settings import ChatSettings
 from diagram.core.naming import verbatim
 from diagram.core.notice import Notice
 from diagram.types import SPECS, Diagram, DiagramType, diagram_type
@@ -27,16 +25,16 @@ from pipeline.intake.repositories import fetch, without_addresses
 from pipeline.intake.seeing import Eyes
 from pipeline.intake.tables.reading import is_table
 from pipeline.intake.text import check_length
-from pipeline.llm.asking import AnswerCache, Asker
+from pipeline.llm.asking import Asker
 from pipeline.request import WORDS_UNUSED, Request, clarified, further_diagrams, read_request
 from pipeline.state import ALL_REVIEWS, Agent, Feedback, State, Tools
 from pipeline.text.secrets import mask, masked_in_message
 from render.engines.finding import Source
 from render.options import Format, RenderOptions
 from render.types.table import possible_formats, why_not
-from umlbot.local_model import announce_local_models
-from umlbot.rendering import as_result, known_formats, open_drawer, result_of
+from umlbot.rendering import as_result, known_formats, result_of
 from umlbot.result import Result, UmlbotError
+from umlbot.workshop import Workshop, open_workshop
 
 
 async def draw_text(
@@ -46,10 +44,11 @@ async def draw_text(
     formats: Sequence[str] | None,
     report: Callable[[str], None] = lambda _: None,
     *,
-    files: Sequence[str] = (),
+    files: Sequence[str | Received] = (),
     area: int | None = None,
     diagram: str = "",
     is_local: bool = False,
+    opened: Workshop | None = None,
 ) -> Result:
     """With the source of a `diagram`, the text says how to change it.
 
@@ -79,10 +78,10 @@ async def draw_text(
             str(activity) if isinstance(activity, Notice) else wording.plain(f"status.{activity}")
         )
 
-    async with aclosing(Models(settings)) as models, open_drawer(settings) as drawer:
-        asker = asker_for(settings, models)
-        tools = Tools(asker, drawer, wanted, show, settings.templates_dir)
-        request = await _read(settings, text, files, state.type, tools, diagram, is_local)
+    async with nullcontext(opened) if opened else open_workshop(settings) as workshop:
+        asker = workshop.asker()
+        tools = Tools(asker, workshop.drawer, wanted, show, settings.templates_dir)
+        request = await _read(workshop, text, files, state.type, tools, diagram, is_local)
         is_whole = False
         if request.start == "code":
             found = await _from_code(settings, request, state, tools)
@@ -100,7 +99,7 @@ async def draw_text(
         given = Requirements(request.source) if request.source else request.requirements
         check_length(given.text, settings.max_text_characters)
         if request.then or (request.start == "draft" and not await is_table(given, state.type)):
-            await announce_local_models(settings, models, report)
+            await workshop.announce_models(report)
         if request.start == "render":
             return await _rendered(request, tools, secrets)
         state = await advance(replace(state, brief=state.brief.about(given)), tools)
@@ -117,11 +116,6 @@ async def draw_text(
     _report_choices(state, wording, report)
     state.notices += (masked_in_message(secrets),) if secrets else ()
     return _result(state, wording, wanted, are_named=formats is not None)
-
-
-def asker_for(settings: Settings, models: Models, cache: AnswerCache | None = None) -> Asker:
-    prompt, chosen = ChatSettings(settings, {}).prompt, settings.defaults
-    return Asker(models.for_roles(), prompt, chosen.diagram_language, chosen.conventions, cache)
 
 
 async def _from_code(settings: Settings, request: Request, state: State, tools: Tools) -> FromCode:
@@ -173,9 +167,9 @@ def _result(state: State, wording: Wording, wanted: Sequence[Format], *, are_nam
 
 
 async def _read(
-    settings: Settings,
+    workshop: Workshop,
     text: str,
-    files: Sequence[str],
+    files: Sequence[str | Received],
     type_: DiagramType | None,
     tools: Tools,
     diagram: str,
@@ -184,7 +178,12 @@ async def _read(
     if diagram:
         request = await read_request(diagram, (), tools.drawer, as_uml=True)
         return replace(request, then="edit", words=text)
-    text, addresses, remarks = without_addresses(text, settings.repositories)
+    settings = workshop.settings
+    text, addresses, remarks = (
+        (text, [], [])
+        if workshop.is_for_assistant
+        else without_addresses(text, settings.repositories)
+    )
     eyes = Eyes(tools.asker, settings.max_pictures)
     reading = await read_sources(
         settings, [*files, *(a.written for a in addresses)], eyes, tools.on_progress, is_local
@@ -202,15 +201,17 @@ async def _read(
 
 async def read_sources(
     settings: Settings,
-    names: Sequence[str],
+    names: Sequence[str | Received],
     eyes: Eyes | None,
     on_progress: Progress,
     is_local: bool,
 ) -> Reading:
-    """Each is a path, or a repository's address."""
+    """A name is a path, or a repository's address."""
     hosts, limits, files = settings.repositories, settings.reading_limits, list[Received | Path]()
     for name in names:
-        if not Path(name).exists() and (addresses := hosts.addresses_in(name)):
+        if isinstance(name, Received):
+            files.append(name)
+        elif not Path(name).exists() and (addresses := hosts.addresses_in(name)):
             on_progress(Notice("Fetching {name}…", name=addresses[0].written))
             files.append(await fetch(addresses[0], hosts, limits, may_be_private=is_local))
         else:

@@ -105,6 +105,8 @@ def _blocks(post: Post) -> list[Json]:
 def _text(span: Span) -> Json:
     if span.style == "link":
         return {"type": "link", "url": span.text, "text": "↗"}
+    if span.url:
+        return {"type": "link", "url": span.url, "text": span.text}
     style = {"style": {span.style: True}} if span.style in ("bold", "code") else {}
     return {"type": "text", "text": encodable(span.text), **style}
 

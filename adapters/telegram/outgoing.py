@@ -45,6 +45,8 @@ def content(post: Post) -> dict[str, Any]:
         length = utf16_length(span.text)
         if span.style in ENTITY_TYPES:
             entities.append(MessageEntity(ENTITY_TYPES[span.style], offset, length))
+        elif span.url:
+            entities.append(MessageEntity(MessageEntity.TEXT_LINK, offset, length, url=span.url))
         offset += length
     return {
         # Telegram has no message of buttons alone.
@@ -106,7 +108,8 @@ def _inert(post: Post) -> tuple[Span, ...]:
     for match in _AUTO_LINKED.finditer(text):
         for i in range(*match.span()):
             styles[i] = "block" if styles[i] == "block" else "code"
+    urls = (span.url for span in post.spans for _ in span.text)
     return tuple(
-        Span(text="".join(character for _, character in run), style=style)
-        for style, run in groupby(zip(styles, text, strict=True), lambda pair: pair[0])
+        Span(text="".join(character for *_, character in run), style=style, url=url)
+        for (style, url), run in groupby(zip(styles, urls, text, strict=True), lambda c: c[:2])
     )

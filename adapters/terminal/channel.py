@@ -83,7 +83,8 @@ class TerminalChannel:
         if post.transient:
             self._show_progress(post)
             return receipt
-        text = Text.assemble(*((printable(s.text), _STYLES[s.style]) for s in post.spans))
+        shown = ((f"{s.text}: {s.url}" if s.url else s.text, s.style) for s in post.spans)
+        text = Text.assemble(*((printable(said), _STYLES[style]) for said, style in shown))
         for row in post.buttons:
             text.append("\n" + " ".join(f"[{button.label}]" for button in row), "green")
         self._out.print(text, end="\n\n", soft_wrap=True)

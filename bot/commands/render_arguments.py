@@ -81,7 +81,7 @@ def _set(request: RenderRequest, option: re.Match[str]) -> None:
         check_scale(request.scale)
     elif name == "format":
         request.format = value.replace("jpg", "jpeg")
-        if request.format not in PICTURE_FORMATS:
+        if request.format not in {*PICTURE_FORMATS} - {"html"}:
             raise UserError(Notice("The format must be png, svg, pdf or jpeg."))
     elif name:
         setattr(request, name, value)

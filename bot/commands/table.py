@@ -52,9 +52,11 @@ OTHER_FORMAT_NAMES = {
     "draw.io": "drawio",
     "umlet": "uxf",
     "jpg": "jpeg",
+    "viewer": "html",
+    "quotes": "quotes.html",
 }
 _EXPORTABLE = (*ALL_FORMATS, "source", "protocol")
-_FORMAT = "|".join((*_EXPORTABLE, *OTHER_FORMAT_NAMES))
+_FORMAT = "|".join((*_EXPORTABLE, *OTHER_FORMAT_NAMES, "with", "and"))
 _SETTING = "|".join(name.replace("_", "[ _-]") for name in Preferences.model_fields)
 
 _ROWS = (
@@ -202,8 +204,16 @@ _ROWS = (
         needs="draft",
         takes=rf"(?:as\s+|to\s+)?(?:[\w.]*|(?:(?:{_FORMAT})\b[, ]*)+)",
         takes_after_slash=_FEW_WORDS,
-        usage=f"one or more of: {' '.join(_EXPORTABLE)}. docx is the report",
+        usage=f"one or more of: {' '.join(_EXPORTABLE)}. "
+        "docx is the report, and html a viewer to zoom and search in",
         example="svg",
+    ),
+    Command(
+        "link",
+        "exporting:link",
+        Notice("Open it in draw.io or Mermaid's editor"),
+        ("links",),
+        needs="draft",
     ),
     Command(
         "why",

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 import yaml
@@ -18,6 +18,7 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     ValidationError,
+    model_validator,
 )
 from pydantic_core import ErrorDetails
 from pydantic_settings import (
@@ -74,6 +75,21 @@ def _as_token(token: SecretStr) -> SecretStr:
     if 0 < len(token) < 16:
         raise ValueError("it needs 16 characters or more, as `openssl rand -hex 16` gives")
     return token
+
+
+def _as_secret(secret: SecretStr) -> SecretStr:
+    # The console's cookies are signed with it.
+    if 0 < len(secret) < 16:
+        raise ValueError("it needs 16 characters or more")
+    return secret
+
+
+def _as_issuer(url: str) -> str:
+    if url and not re.fullmatch(
+        r"https://[^\s@]+|http://(?:127\.0\.0\.1|localhost)(?::\d+)?(?:/\S*)?", url
+    ):
+        raise ValueError("write it like https://login.microsoftonline.com/TENANT-ID/v2.0")
+    return url.removesuffix("/.well-known/openid-configuration").rstrip("/")
 
 
 def _as_hosts(entries: list[str]) -> list[str]:
@@ -181,6 +197,12 @@ class Settings(BaseSettings):
     admin_token: Annotated[SecretStr, AfterValidator(_as_token)] = SecretStr("")
     mcp_token: Annotated[SecretStr, AfterValidator(_as_token)] = SecretStr("")
     admin_write: bool = False
+    oidc_issuer: Annotated[str, AfterValidator(_as_issuer)] = ""
+    oidc_client_id: str = ""
+    oidc_client_secret: Annotated[SecretStr, AfterValidator(_as_secret)] = SecretStr("")
+    oidc_role: str = ""
+    oidc_claim: str = "roles"
+    oidc_scope: str = ""
     log_format: Literal["plain", "json"] = "plain"
     log_text: bool = False
     log_level: Annotated[
@@ -249,6 +271,16 @@ class Settings(BaseSettings):
                 f"Did you mean {', '.join(meant)}?"
             )
         return init_settings, env_settings, dotenv_settings, file
+
+    @model_validator(mode="after")
+    def _whole_sign_on(self) -> Self:
+        parts = {
+            n: getattr(self, f"oidc_{n}") for n in ("issuer", "client_id", "client_secret", "role")
+        }
+        if any(parts.values()) and (missing := [name for name in parts if not parts[name]]):
+            names = ", ".join(f"UMLBOT_OIDC_{name.upper()}" for name in missing)
+            raise SettingsError(f"Signing in with OpenID Connect also needs {names}.")
+        return self
 
     @property
     def drawing_limits(self) -> DrawingLimits:

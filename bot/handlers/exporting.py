@@ -1,24 +1,28 @@
-"""`export`: the current version in other formats, and its protocol."""
+"""`export` and `link`: the current version in other formats and in editors, and its protocol."""
 
 import re
 
+from adapters.messages import Span
 from bot.commands.table import OTHER_FORMAT_NAMES
-from bot.locale.wording import lines
+from bot.locale.wording import Text, lines
 from bot.session.model import Version
 from bot.turn.picture_cache import drawer_of
 from bot.turn.requirements import current_requirements
 from bot.turn.revisions import traced_diagram
 from bot.turn.turn import Turn
 from bot.views.exported_protocol import write_protocol
-from bot.views.report import chapters_of, report_words
+from bot.views.listing import title_of
+from bot.views.report import chapters_of, words_of_files
 from bot.views.reviews import bullets, file_stem
 from diagram.core.notice import Notice
 from diagram.io.files import dump_diagram
 from diagram.types import Diagram
 from diagram.types.source import SourceDiagram
+from pipeline.links import links_to
 from render.engines.catalogue import file_ending
 from render.formats.archive import write_zip
-from render.options import ALL_FORMATS, FORMATS, RenderOptions, ending
+from render.formats.viewer.page import Tab, tabs_in, write_page
+from render.options import ALL_FORMATS, FORMATS, Format, RenderOptions, ending
 from render.types.table import possible_formats
 
 # Files by their format, and what they leave out.
@@ -27,7 +31,8 @@ Made = tuple[dict[str, bytes], tuple[Notice, ...]]
 
 async def export(turn: Turn, argument: str) -> None:
     words = [word.strip(".") for word in re.findall(r"[\w.]+", argument.lower())]
-    wanted = {OTHER_FORMAT_NAMES.get(word, word) for word in words} - {"as", "to"}
+    wanted = {OTHER_FORMAT_NAMES.get(word, word) for word in words} - {"as", "to", "with", "and"}
+    wanted -= {"html"} if "quotes.html" in wanted else set()
     version = turn.open_session.current
     diagram = await turn.diagram_of(version)
     is_source = isinstance(diagram, SourceDiagram)
@@ -39,6 +44,9 @@ async def export(turn: Turn, argument: str) -> None:
         turn.say("export_usage", formats=", ".join(name for name in known if name not in lacking))
         return
     stem, protocol = file_stem(version), {}
+    typed = next((head for head in turn.open_session.heads if head.type != "source"), None)
+    if is_source and typed and wanted == {"docx"}:
+        stem, version = file_stem(typed), typed
     if turn.preferences.protocol != "off" and wanted & {"protocol", "zip"}:
         protocol[f"{stem}-protocol.md"] = await write_protocol(turn)
     files, warnings = await _made(turn, version, wanted, protocol)
@@ -60,11 +68,49 @@ async def _made(turn: Turn, version: Version, wanted: set[str], protocol: dict[s
         stem=file_stem(version),
         zip_extras=protocol | (await _other_diagrams(turn) if "zip" in wanted else {}),
         chapters=await chapters_of(turn) if "docx" in wanted else (),
-        words=report_words(turn.wording),
+        words=words_of_files(turn.wording),
     )
     is_whole = wanted & {"json", "zip"}
     diagram = await (_to_hand_over(turn, version) if is_whole else turn.diagram_of(version))
-    return await _files(turn, diagram, options, with_text="source" in wanted)
+    files, warnings = await _files(turn, diagram, options, with_text="source" in wanted)
+    for format_ in (name for name in options.formats if name.endswith("html") and name in files):
+        others = [head for head in turn.open_session.heads if head.belongs_to != version.belongs_to]
+        tabs = tabs_in(files[format_])
+        tabs[0]["title"] = title_of(turn.wording, version)
+        tabs += [await _tab(turn, head, format_) for head in others]
+        files[format_] = write_page(tabs, options.words)
+    return files, warnings
+
+
+async def _tab(turn: Turn, version: Version, format_: Format) -> Tab:
+    own: Format = "html" if version.type == "source" else format_
+    files, _ = await _files(
+        turn, await turn.diagram_of(version), RenderOptions((own,)), with_text=False
+    )
+    return tabs_in(files[own])[0] | {"title": title_of(turn.wording, version)}
+
+
+async def link(turn: Turn, _: str) -> None:
+    """A link that is too long for the messenger comes as its file."""
+    version = turn.open_session.current
+    links, losses = await turn.stoppable(
+        links_to(turn.services.drawer, await turn.diagram_of(version))
+    )
+    if not links:
+        turn.say("link.none")
+        return
+    said: list[Text] = []
+    files = {}
+    for each in links:
+        if len(each.url) <= turn.incoming.place.traits.longest_link:
+            said.append((Span(text=turn.wording.plain("link.open", name=each.name), url=each.url),))
+        else:
+            name = f"{file_stem(version)}.{file_ending(each.source.language)}"
+            files[name] = each.source.text.encode()
+            said.append(turn.wording.text("link.too_long", name=each.name, file=name))
+    turn.post(lines(*said, bullets(turn.wording, losses)))
+    for name, content in files.items():
+        turn.upload(name, content)
 
 
 async def _files(turn: Turn, diagram: Diagram, options: RenderOptions, *, with_text: bool) -> Made:

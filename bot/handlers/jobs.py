@@ -176,7 +176,7 @@ async def _show_update(turn: Turn, job: Job, read: Read) -> None:
 
 async def _revise(turn: Turn, job: Job) -> None:
     """Each diagram that rests on the document gets a version, with the new text."""
-    for result in await revised_diagrams(turn, await kept_requirements(turn, job.added)):
+    for result in await revised_diagrams(turn, job):
         turn.open_session.focus = result.head.belongs_to
         before = await resting_state(turn, Brief(""))
         state = replace(before, diagram=anchored(result.draft.diagram, before.positions))

@@ -6,7 +6,7 @@ from adapters.messages import File, Person
 from bot.handlers.jobs import attempt, run_job
 from bot.handlers.versions import diff_picture
 from bot.locale.wording import Text, clipped, lines, literal, paragraphs
-from bot.session.model import Job, Proposal
+from bot.session.model import Job, Proposal, Session
 from bot.store.records import Settle
 from bot.turn.code import keep_code, updated_code
 from bot.turn.memory import PROPOSAL
@@ -91,13 +91,9 @@ async def _offer_revision(turn: Turn, job: Job) -> None:
     found = await revisions_for(turn, new)
     differences = max((revision.lines() for revision in found.values()), key=len, default=[])
     names = {"new": new.origins[0].file, "old": next((r.old[0].file for r in found.values()), "")}
-    if not differences:
-        turn.say("revision.same", **names)
-        return
-    turn.post(
-        lines(wording.text("revision.title", **names), bullets(wording, differences, _MOST_LINES))
-    )
-    if not (results := await attempt(turn, job, lambda: revised_diagrams(turn, new))):
+    listed = bullets(wording, differences, _MOST_LINES) or wording.text("revision.elsewhere")
+    turn.post(lines(wording.text("revision.title", **names), listed))
+    if not (results := await attempt(turn, job, lambda: revised_diagrams(turn, job))):
         return
     changed, picture = [], None
     for result in results:
@@ -133,7 +129,7 @@ def _offer(
         if isinstance(out, Settle) or not getattr(out, "tag", "").startswith(PROPOSAL)
     ]
     session.proposal = Proposal(
-        token=f"{turn.token}.{session.focus}", job=job, version=version.number
+        token=f"{turn.token}.{session.focus}", job=job, version=_basis(session, job)
     )
     title, token = title_of(wording, version), session.proposal.token
     text = paragraphs(
@@ -150,12 +146,17 @@ def _offer(
     turn.post(text, [buttons], tag=PROPOSAL + token, picture=picture)
 
 
+def _basis(session: Session, job: Job) -> int:
+    """A revision concerns all diagrams, so a new version of any outdates it."""
+    return len(session.versions) if job.kind == "revise" else session.current.number
+
+
 async def decide(turn: Turn, *, applies: bool) -> None:
     session, author = turn.open_session, await turn.named(turn.incoming.author)
     if (proposal := session.proposal) is None:
         return
     session.focus = proposal.job.diagram
-    if applies and proposal.version != session.current.number:
+    if applies and proposal.version != _basis(session, proposal.job):
         withdraw(turn)
         turn.say("proposal.outdated")
         await propose(turn, proposal.job)

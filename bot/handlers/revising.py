@@ -6,10 +6,11 @@ from bot.session.model import Job
 from bot.store.records import Settle
 from bot.turn.attachments import peek_at_attachments, read_attachments
 from bot.turn.requirements import keep_requirements, kept_requirements
-from bot.turn.revisions import revisions_for
+from bot.turn.revisions import is_known, revisions_for
 from bot.turn.turn import Turn
 from bot.views.reviews import FAILURE
 from pipeline.intake.documents import requirements_in
+from pipeline.text.captions import only_hands_over
 
 REVISES = "revises"
 
@@ -26,10 +27,19 @@ async def takes_files(turn: Turn) -> bool:
     found = [*(await revisions_for(turn, new)).values()]
     if not found or len(documents) > 1:
         return False
+    words = "" if only_hands_over(turn.incoming.text) else turn.incoming.text
+    if await is_known(turn, new, found):
+        if not words:
+            turn.say("revision.same", new=documents[0].name, old=found[0].old[0].file)
+        return not words
     await read_attachments(turn)
     session, author = turn.open_session, await turn.named(turn.incoming.author)
     job = Job(
-        kind="revise", author=author, added=keep_requirements(turn, new), diagram=session.focus
+        kind="revise",
+        author=author,
+        wish=words,
+        added=keep_requirements(turn, new),
+        diagram=session.focus,
     )
     if any(revision.verdict == "revision" for revision in found):
         await proposals.propose(turn, job)
@@ -50,4 +60,4 @@ async def on_answer(turn: Turn, answer: str) -> None:
     if answer == "replaces":
         await proposals.propose(turn, job.model_copy(update={"words": ""}))
     else:
-        await run_job(turn, job.model_copy(update={"kind": "feedback"}))
+        await run_job(turn, job.model_copy(update={"kind": "feedback", "wish": ""}))

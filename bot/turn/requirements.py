@@ -93,6 +93,9 @@ async def carry_over(turn: Turn) -> None:
         for item in returned:
             item.evidence = item.evidence or known[item.id].evidence
         diagram.opaque |= {k: v for k, v in earlier.opaque.items() if k == FROM_CODE}
+        diagram.assumptions = diagram.assumptions or earlier.assumptions
+        diagram.requirements = diagram.requirements or earlier.requirements
+        diagram.area = diagram.area or earlier.area
         imported.code = before.code
         imported.diagram = turn.keep(dump_diagram(diagram))
         imported.requirements = keep_requirements(turn, await current_requirements(turn, before))

@@ -8,6 +8,7 @@ from diagram.core.base import Assumption
 from diagram.core.naming import verbatim
 from diagram.types import DRAFTED
 from pipeline.evidence.tracing import assumptions, short_names
+from render.formats.viewer.page import VIEWER_WORDS
 from render.options import REPORT_WORDS, Chapter
 
 
@@ -33,6 +34,10 @@ async def chapters_of(turn: Turn) -> tuple[Chapter, ...]:
     return tuple(chapters)
 
 
-def report_words(wording: Wording) -> dict[str, str]:
-    notices = (*REPORT_WORDS.values(), *(spec.title for spec in DRAFTED.values()))
+def words_of_files(wording: Wording) -> dict[str, str]:
+    notices = (
+        *REPORT_WORDS.values(),
+        *VIEWER_WORDS.values(),
+        *(spec.title for spec in DRAFTED.values()),
+    )
     return {notice.template: wording.notice(notice) for notice in notices}

@@ -128,6 +128,8 @@ class Stated(Part):
     # The document's own.
     id: str = ""
     file: str = ""
+    # The fields of its form, such as "Priority: 3".
+    details: str = ""
     reflected_by: list[str] = []
 
 

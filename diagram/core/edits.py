@@ -3,6 +3,7 @@
 A model writes these, so their docstrings and descriptions are addressed to it.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -21,6 +22,7 @@ LIST_FIELDS = ("targets", "participants", "activities", "slots", "extension_poin
 _END_FIELDS = ("", "_multiplicity", "_role", "_constraint", "_qualifier", "_port")
 # A list of `field: value`, in place of fields that are seldom needed.
 MORE = "more"
+_COUNTED = re.compile(r"(.+?) ?\[([\d*nm., ]+)\]")
 
 
 class Proposal(BaseModel):
@@ -40,11 +42,17 @@ class Proposal(BaseModel):
             key, _, value = (part.strip(" `") for part in str(entry).partition(":"))
             known = cls.model_fields.get(key)
             if known and isinstance(known.default, list):
-                fields[key] = [*fields.get(key, ()), *(word.strip() for word in value.split(","))]
+                words = (word.strip(' "') for word in value.strip("[]").split(","))
+                fields[key] = [*fields.get(key, ()), *filter(None, words)]
             elif key in fields and known and known.annotation is str:
                 fields[key] += f", {value}"
-            elif key:
+            elif key and (value or not known or known.annotation is bool):
                 fields[key] = value or "true"
+        for end in (
+            end for end in ("source", "target") if f"{end}_multiplicity" in cls.model_fields
+        ):
+            if counted := _COUNTED.fullmatch(str(fields.get(end))):
+                fields[end], fields[f"{end}_multiplicity"] = counted.groups()
         return fields
 
 

@@ -1,7 +1,8 @@
 """A draft's schema in fewer words, since people wait for every token of the answer.
 
 A strict server makes a model write every field of every entry. So the fields that are mostly empty
-share one list, which `Proposal` takes apart again, and a member is one line of UML.
+share one list, which `Proposal` takes apart again. A member is one line of UML, and an end has its
+multiplicity with it.
 """
 
 from diagram.core.edits import MORE
@@ -37,6 +38,10 @@ def _fold(fields: JsonSchema) -> None:
     kind = fields.get("kind", {})
     if "const" in kind:
         del fields["kind"]
+    for end in ("source", "target"):
+        if (count := fields.get(f"{end}_multiplicity")) and "enum" not in count:
+            del fields[f"{end}_multiplicity"]
+            fields[end]["description"] = "With any multiplicity at this end, as `Bee [0..*]`."
     is_usual = kind.get("default") in _USUAL_KINDS
     seldom = [name for name in fields if name in _SELDOM or (name == "kind" and is_usual)]
     if len(seldom) > 1:

@@ -65,15 +65,23 @@ def stated_in(requirements: Requirements) -> list[Stated]:
 
 
 def with_requirements(diagram: Diagram, requirements: Requirements) -> Diagram:
-    """A copy that lists them. With none, it keeps those that it was imported with."""
+    """A copy that lists them. It keeps those of other files, which it was imported with."""
     source = Sentences(requirements)
     found = [_stated(*entry) for entry in coverage(traced(diagram, source), source).items()]
-    return diagram.model_copy(update={"requirements": found or diagram.requirements})
+    files = {each.file for each in found}
+    others = [each for each in diagram.requirements if each.file not in files]
+    return diagram.model_copy(update={"requirements": [*others, *found]})
 
 
 def _stated(requirement: Requirement, names: list[Text]) -> Stated:
     text, file = " ".join(requirement.text.split()), requirement.origin.file.rpartition("/")[2]
-    return Stated(text=text, id=requirement.id, file=file, reflected_by=[*map(str, names)])
+    return Stated(
+        text=text,
+        id=requirement.id,
+        file=file,
+        details=requirement.details,
+        reflected_by=[*map(str, names)],
+    )
 
 
 def reasons(diagram: Diagram, source: Sentences, words: str) -> list[Reason]:

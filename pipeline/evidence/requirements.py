@@ -32,6 +32,7 @@ class Requirement:
     id: str
     text: str
     sentences: tuple[Sentence, ...]
+    details: str = ""
 
     @property
     def origin(self) -> Origin:
@@ -51,7 +52,7 @@ def requirements_of(source: Sentences) -> list[Requirement]:
     found: list[Requirement] = []
     for _, group in groupby(sentences, lambda sentence: sentence.origin.file):
         body = _without_margins([*group])
-        found += _by_ids(body) or [Requirement("", s.text, (s,)) for s in body if _states(s.text)]
+        found += _by_ids(body) or _by_sentences(body)
     return found
 
 
@@ -91,6 +92,24 @@ def _without_margins(sentences: list[Sentence]) -> list[Sentence]:
     return [sentence for sentence in sentences if not is_margin(sentence.text)]
 
 
+def _by_sentences(sentences: list[Sentence]) -> list[Requirement]:
+    """What says nothing alone, such as a list of single words, counts with what leads into it."""
+    groups: list[list[Sentence]] = []
+    is_in_list = False
+    for sentence in sentences:
+        is_lead_in = sentence.text.endswith(":")
+        if is_lead_in or _states(sentence.text) or sentence.text.startswith("#"):
+            groups.append([sentence])
+            is_in_list = is_lead_in
+        elif is_in_list or (groups and _FIELD.match(sentence.text)):
+            groups[-1].append(sentence)
+    return [
+        Requirement("", f"{first.text} {', '.join(s.text for s in rest)}".strip(), (first, *rest))
+        for first, *rest in groups
+        if rest or _states(first.text)
+    ]
+
+
 def _by_ids(sentences: list[Sentence]) -> list[Requirement]:
     blocks = _blocks(sentences)
     covered = sum(len(sentence.text) for _, own in blocks for sentence in own)
@@ -101,12 +120,14 @@ def _by_ids(sentences: list[Sentence]) -> list[Requirement]:
     fields = {label for label, count in labels.items() if count >= _FEWEST_IDS}
     found = []
     for (id_, own), (following, _) in zip(blocks, [*blocks[1:], ("", [])], strict=True):
-        text = " ".join(filter(None, (_bare(s.text, fields, is_first=s is own[0]) for s in own)))
+        bare = [_bare(s.text, fields, is_first=s is own[0]) for s in own]
+        text = " ".join(filter(None, bare))
+        details = "; ".join(s.text for s, kept in zip(own[1:], bare[1:], strict=True) if not kept)
         # "F 1.2: Interfaces" only stands above "F 1.2.1".
         if text and not (
             following.startswith(f"{id_}.") and len(own) == 1 and text[-1] not in ".!"
         ):
-            found.append(Requirement(id_, text, tuple(own)))
+            found.append(Requirement(id_, text, tuple(own), details))
     return found
 
 
@@ -118,7 +139,9 @@ def _blocks(sentences: Sequence[Sentence]) -> list[tuple[str, list[Sentence]]]:
         if sentence.begins_line and (opening := _ID.match(sentence.text)):
             found.append((opening["named"] or opening["code"], own := [sentence]))
         elif sentence.text.startswith("#") or (
-            sentence.text.endswith(":") and sentence.begins_line and not _FIELD.match(sentence.text)
+            sentence.text.endswith(":")
+            and sentence.begins_line
+            and not (_FIELD.match(sentence.text) or _is_prose(sentence.text))
         ):
             own = []
         else:

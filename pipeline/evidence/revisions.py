@@ -10,6 +10,10 @@ from typing import Literal
 from diagram.core.base import Stated
 from diagram.core.naming import listed
 from diagram.core.notice import Notice
+from diagram.types import Diagram
+from pipeline.evidence.coverage import stated_in
+from pipeline.intake.areas import areas_in
+from pipeline.intake.origins import Requirements
 
 # Shares of the earlier requirements that are still there, changed or not.
 _SURELY, _PERHAPS = 0.5, 0.15
@@ -17,6 +21,7 @@ _SURELY, _PERHAPS = 0.5, 0.15
 _REWORDED = 0.5
 # How far from its old place a reworded one is looked for.
 _NEAR = 30
+_WORD = re.compile(r"(?:(?<!\w)[-−])?\d+(?:[.,]\d+)*|[^\W\d_]+|!=|[<>=≠≤≥±+%€$£]")
 
 
 @dataclass(frozen=True)
@@ -50,17 +55,11 @@ class Revision:
             return "revision"
         return "unsure" if share >= _PERHAPS or is_namesake else "other"
 
-    def within_old(self) -> "Revision":
-        """For a diagram of one area: without the new ones that lie around that area."""
-        first, last = min(self.kept.values(), default=0), max(self.kept.values(), default=0)
-        kept = {was: now - first for was, now in self.kept.items()}
-        return Revision(self.old, self.new[first : last + 1], kept)
-
     def lines(self) -> list[Notice]:
         return [
             *(Notice("Added: {now}", now=_shown(now)) for now in self.added),
             *(
-                Notice("Changed: {was} Now: {now}", was=_shown(a), now=_shown(b))
+                Notice("Changed: {was} Now: {now}", was=_shown(a, b), now=_shown(b, a))
                 for a, b in self.changed
             ),
             *(Notice("Removed: {was}", was=_shown(was)) for was in self.removed),
@@ -74,30 +73,47 @@ class Revision:
 
 
 def compare(old: Sequence[Stated], new: Sequence[Stated]) -> Revision:
-    """By their words, since ids get renumbered; then by their ids; then by likeness."""
+    """By their words, since ids get renumbered; then by likeness; and only then by their ids."""
     kept: dict[int, int] = {}
-    keys: list[Callable[[Stated], object]] = [lambda s: (s.id, _words(s)), _words, lambda s: s.id]
-    for key in keys:
+
+    def pair_by(key: Callable[[Stated], object]) -> None:
         taken, places = {*kept.values()}, defaultdict(list)
         for place, stated in reversed([*enumerate(new)]):
             if place not in taken:
                 places[key(stated)].append(place)
         for place, stated in enumerate(old):
-            own = key(stated)
-            if place not in kept and own and places[own]:
+            if place not in kept and (own := key(stated)) and places[own]:
                 kept[place] = places[own].pop()
+
+    pair_by(lambda stated: (stated.id, _words(stated)))
+    pair_by(_words)
     taken, at = {*kept.values()}, 0
     for place, stated in enumerate(old):
         if place not in kept:
             near = (
                 n for n in range(max(0, at - _NEAR), min(len(new), at + _NEAR)) if n not in taken
             )
-            share, best = max(((_likeness(stated, new[n]), n) for n in near), default=(0, 0))
+            alike = ((_likeness(stated, new[n]), stated.id == new[n].id, n) for n in near)
+            share, _, best = max(alike, default=(0, False, 0))
             if share >= _REWORDED:
                 kept[place] = best
                 taken.add(best)
         at = kept.get(place, at)
+    pair_by(lambda stated: stated.id)
     return Revision(old, new, kept)
+
+
+def part_for(diagram: Diagram, new: Requirements) -> Requirements:
+    """For a diagram of one area: that area, or else the one that has most of its requirements."""
+    if not (diagram.area and (areas := areas_in(new))):
+        return new
+    texts = {_words(each) for each in diagram.requirements}
+
+    def fit(number: int) -> tuple[bool, int]:
+        shared = sum(_words(each) in texts for each in stated_in(areas.requirements(number)))
+        return areas.title(number) == diagram.area and shared > 0, shared
+
+    return areas.requirements(max(range(1, len(areas.areas) + 1), key=fit))
 
 
 def revision_of(old: Sequence[Stated], new: Sequence[Stated]) -> Revision | None:
@@ -115,7 +131,7 @@ def revision_of(old: Sequence[Stated], new: Sequence[Stated]) -> Revision | None
 
 def _words(stated: Stated) -> tuple[str, ...]:
     """Signs that change a meaning count, and a line break or another hyphen does not."""
-    return tuple(re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[<>=≤≥%€$]", stated.text.casefold()))
+    return tuple(_WORD.findall(f"{stated.text} {stated.details}".casefold()))
 
 
 def _likeness(old: Stated, new: Stated) -> float:
@@ -128,5 +144,6 @@ def _stem(file: str) -> str:
     return re.sub(r"(?:[ _.-](?:v|rev|revision|version|final|new|neu|draft))?[\W\d_]*$", "", name)
 
 
-def _shown(stated: Stated) -> str:
-    return f"{stated.id} “{stated.text}”".strip()
+def _shown(stated: Stated, other: Stated | None = None) -> str:
+    details = f"({stated.details})" if other and stated.details != other.details else ""
+    return f"{stated.id} “{stated.text}” {details}".strip()

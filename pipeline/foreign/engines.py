@@ -145,6 +145,19 @@ class Engines:
 
         return (await self._attempt(info, source, work))[0]
 
+    async def pages_for(self, text: str, type_: str) -> dict[str, str]:
+        """By server, an address that sends it the source. None gives away a server's password."""
+        named = {
+            i.name: self._servers[i.name]
+            for i in await self.for_type(type_)
+            if i.remote and i.available
+        }
+        return {
+            name: server.url + path
+            for name, server in named.items()
+            if "@" not in server.url and (path := server.page_for(text, type_))
+        }
+
     def version(self, info: EngineInfo) -> str:
         """For the cache's key, so it asks no server."""
         if not info.remote:

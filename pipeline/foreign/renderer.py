@@ -58,7 +58,7 @@ class Renderer:
         """Mends by rule, and asks no model. Raises `UserError`, often a `NotDrawnError`."""
         started = time.perf_counter()
         check_scale(scale)
-        source, notes = await self._settled(source)
+        source, notes = await self.settled(source)
         engines = await self.engines.for_type(str(source.type), source.engine)
         options = replace(self.defaults, formats=formats, scale=float(scale))
         key = await self._key(source, engines, options)
@@ -76,7 +76,7 @@ class Renderer:
 
     async def validate(self, source: Source) -> Validation:
         """Makes no picture. Raises `UserError` if no engine could say."""
-        source, _ = await self._settled(source)
+        source, _ = await self.settled(source)
         engines = await self.engines.for_type(str(source.type), source.engine)
         return await (await self._run(source, engines, self.defaults)).validation()
 
@@ -110,7 +110,7 @@ class Renderer:
             return type_
         raise UnknownNameError("type", word, [*source_types(), *added])
 
-    async def _settled(self, source: Source) -> tuple[Source, list[Notice]]:
+    async def settled(self, source: Source) -> tuple[Source, list[Notice]]:
         """With a type and a theme that exist, and without a fence."""
         check_source_length(source.text, self.most_characters)
         if not source.text.strip():

@@ -197,7 +197,7 @@ class Run:
             return files, []
         return files, [
             Notice(
-                "This source cannot be written as {formats}, only as png, svg, pdf or jpeg.",
+                "This source cannot be written as {formats}, only as png, svg, pdf, jpeg or html.",
                 formats=", ".join(rest),
             )
         ]

@@ -80,7 +80,8 @@ def check(name: str, text: str, type_: str, build: Build) -> None:
 
 def finish(svg: str, source: str, theme: str | None, options: RenderOptions) -> Rendered:
     """From any engine's or server's SVG to the files."""
-    return write_files(clean(svg, dark=needs_dark_page(source, theme)), options)
+    is_dark = needs_dark_page(source, theme)
+    return write_files(clean(svg, dark=is_dark), options, is_dark=is_dark)
 
 
 def import_one(text: str, type_: str) -> tuple[Diagram, tuple[Notice, ...]]:

@@ -1,11 +1,9 @@
 """Servers that draw: Kroki, a PlantUML server and mermaid.ink. Each is asked for SVG only."""
 
 import asyncio
-import base64
 import json
 import re
 import time
-import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -14,6 +12,7 @@ from diagram.core.notice import Notice
 from render.engines.base import EngineError, SourceError, UnfitError
 from render.engines.catalogue import D2_THEMES, language_of, source_types
 from render.engines.plantuml import complete
+from render.formats.links import for_kroki, for_mermaid, for_plantuml
 
 if TYPE_CHECKING:
     import httpx
@@ -24,10 +23,6 @@ _ONLY_OURS = ("drawio", "xmi")
 # Earlier versions run code from TikZ source, and read files through BPMN, Mermaid and Vega.
 _OLDEST_KROKI = (0, 32, 1)
 _HEALTH_SECONDS = 300
-_PLANTUML_ALPHABET = bytes.maketrans(
-    b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=",
-    b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_0",
-)
 
 
 class UnreachableError(EngineError):
@@ -61,6 +56,10 @@ class Server(ABC):
 
     async def version(self) -> str:
         """Empty if the server does not tell. Raises `EngineError` if it cannot be used."""
+        return ""
+
+    def page_for(self, source: str, type_: str) -> str:
+        """The path at which a browser gets it drawn. Empty if there is none."""
         return ""
 
     async def close(self) -> None:
@@ -124,15 +123,22 @@ class Kroki(Server):
             source += f'\n%%{{init: {{"theme": "{theme}"}}}}%%'
         elif language == "d2" and theme:
             request["diagram_options"] = {"theme": D2_THEMES[theme]}
-        route = type_ if type_ == "c4plantuml" else language
         # With an image type in Accept, an error would come as a picture.
         answer = await self._ask(
             "POST",
-            f"/{route}/svg",
+            f"/{_route(type_)}/svg",
             json={"diagram_source": source, **request},
             headers={"Accept": "application/json"},
         )
         return _svg_of(answer, _field(answer.text, "error", "message") or answer.text, moved)
+
+    def page_for(self, source: str, type_: str) -> str:
+        whole = complete(source, None)[0] if language_of(type_) == "plantuml" else source
+        return f"/{_route(type_)}/svg/{for_kroki(whole)}"
+
+
+def _route(type_: str) -> str:
+    return type_ if type_ == "c4plantuml" else language_of(type_)
 
 
 class PlantUmlServer(Server):
@@ -141,13 +147,15 @@ class PlantUmlServer(Server):
 
     async def svg(self, source: str, type_: str, theme: str | None) -> str:
         source, moved = complete(source, theme)
-        packed = base64.b64encode(zlib.compress(source.encode(), 9, wbits=-15))
-        answer = await self._ask("GET", f"/svg/{packed.translate(_PLANTUML_ALPHABET).decode()}")
+        answer = await self._ask("GET", f"/svg/{for_plantuml(source)}")
         reason = answer.headers.get("X-PlantUML-Diagram-Error", "")
         line = answer.headers.get("X-PlantUML-Diagram-Error-Line", "")
         if reason:
             raise SourceError(reason, max(int(line) - moved, 1) if line.isdecimal() else None)
         return _svg_of(answer, "")
+
+    def page_for(self, source: str, type_: str) -> str:
+        return f"/uml/{for_plantuml(complete(source, None)[0])}"
 
 
 class MermaidInk(Server):
@@ -155,9 +163,8 @@ class MermaidInk(Server):
     language = "mermaid"
 
     async def svg(self, source: str, type_: str, theme: str | None) -> str:
-        state = json.dumps({"code": source, "mermaid": {"theme": theme or "default"}})
-        packed = base64.urlsafe_b64encode(zlib.compress(state.encode(), 9)).decode()
-        answer = await self._ask("GET", f"/svg/pako:{packed}")
+        packed = for_mermaid(source, {"theme": theme or "default"})
+        answer = await self._ask("GET", f"/svg/{packed}")
         return _svg_of(answer, answer.text)
 
 

@@ -54,7 +54,7 @@ def embedded(diagram: Diagram, drawn: dict[str, Drawn], places: list[Position]) 
     # Quotes from the requirements stay out of the file.
     for part in (bare, *bare.items()):
         part.evidence, part.opaque = [], {}
-    bare.layout.previous, bare.requirements, bare.assumptions = places, [], []
+    bare.layout.previous, bare.requirements, bare.assumptions, bare.area = places, [], [], ""
     return Embedded(diagram=json.loads(dump_diagram(bare)), drawn=drawn)
 
 

@@ -69,6 +69,7 @@ def _of_elements(diagram: CoreDiagram, kept: Kept, revision: Revision) -> Drawin
         if element.id in items and not element.points and diagram.type != "sequence"
     )
     return Drawing(
+        scene,
         partial(draw_scene, scene),
         lambda: (write_elements(diagram, written, kept.help), []),
         lambda: drawio_of(scene).to_bytes(),
@@ -94,6 +95,7 @@ def _of_script(
         return Picture.of(parts[-1].width, max(part.height for part in parts), primitives)
 
     return Drawing(
+        scene,
         picture,
         lambda: (write_script(diagram, timeline, script, others, kept.help), []),
         lambda: sequence_drawio_of(scene).to_bytes(),

@@ -6,6 +6,7 @@ from tests.fakes.server import ApiError
 
 MAX_MESSAGE_BLOCKS = 50
 MAX_VIEW_BLOCKS = 100
+EDITOR = r"https://(?:app\.diagrams\.net|mermaid\.live|[\w-]+\.example)/"
 _THREAD = r"https://slack\.com/archives/[CGD]\w+/p\d{16}"
 
 
@@ -72,7 +73,8 @@ def _rich_text(block):
         require(paragraph["type"] in kinds and paragraph["elements"], "an odd or empty paragraph")
         for element in paragraph["elements"]:
             if element["type"] == "link":
-                require(re.fullmatch(_THREAD, element["url"]), "a link must lead to a thread")
+                is_ours = re.fullmatch(_THREAD, element["url"]) or re.match(EDITOR, element["url"])
+                require(is_ours and len(element["url"]) <= 3000, "a link must be one of ours")
                 text += element["url"]
                 continue
             require(element["type"] == "text", f"a {element['type']} element could ping or unfurl")

@@ -6,6 +6,7 @@ import re
 from PIL import Image
 
 from tests.fakes.server import ApiError
+from tests.fakes.slack_blocks import EDITOR
 
 MENTION = re.compile(r"(?<!\w)@[A-Za-z0-9_]{2,32}(?!\w)")
 COMMAND = re.compile(r"(?<![\w/<>])/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32})?(?![\w/<>])")
@@ -82,7 +83,10 @@ def read_text(args):
     for entity in entities:
         start, end = entity["offset"], entity["offset"] + entity["length"]
         require(start < end and {start, end} <= edges, "an entity does not lie on characters")
-        require(entity["type"] in ("bold", "code", "pre"), "an entity could ping or link")
+        is_ours = entity["type"] == "text_link" and re.match(EDITOR, entity["url"])
+        require(
+            is_ours or entity["type"] in ("bold", "code", "pre"), "an entity could ping or link"
+        )
     require(not auto_links(text, entities), f"the text would ping or offer a command: {text!r}")
     require(args.get("link_preview_options", {}).get("is_disabled"), "a link would be previewed")
     return text

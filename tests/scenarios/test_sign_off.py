@@ -112,3 +112,36 @@ async def test_skeletons_need_no_model_and_name_what_they_lose(team):
     assert "does not keep" in await talk.say("export java py ts sql")
     assert talk.files.keys() == {f"library.{ending}" for ending in ("java", "py", "ts", "sql")}
     assert b"class Book" in talk.files["library.java"] and len(team.model.asks) == calls
+
+
+@pytest.mark.on("terminal")
+async def test_a_new_heading_is_taken_over_with_no_model(team):
+    talk = await drafted(team)
+    calls = len(team.model.asks)
+    assert "Only ids, headings" in await talk.say("", files={"v2.md": f"# New\n{FIRST}".encode()})
+    await talk.press("Apply")
+    assert "v2.md" in await talk.say("why Book") and len(team.model.asks) == calls
+
+
+@pytest.mark.on("terminal")
+async def test_words_beside_a_revision_count_and_a_change_to_any_diagram_outdates_it(team):
+    talk = await drafted(team)
+    team.model.next("analyst", SCRIPTS["usecase"].analyst)
+    await talk.say("usecase")
+    nothing = answers.add_class("X") | {"edits": []}
+    team.model.next("refiner", answers.add_class("Visit"), nothing)
+    await talk.say("New version. Also make Book red", files={"v2.txt": SECOND.encode()})
+    assert "make Book red" in team.model.asked("refiner")[-1].part("feedback")
+    await talk.say("diagrams 1")
+    await talk.say("rename Book to Volume")
+    team.model.next("refiner", answers.add_class("Dock"), nothing)
+    assert "Nothing has changed yet" in await talk.press("Apply")
+
+
+@pytest.mark.on("terminal")
+async def test_assumptions_survive_a_trip_through_umlet(team):
+    talk = await drafted(team, assumptions=["Fines are not kept."])
+    drawing = talk.files["library.uxf"]
+    assert b"Fines" not in drawing
+    await talk.say("", files={"library.uxf": drawing.replace(b"Shelf", b"Rack")})
+    assert "Fines are not kept." in await talk.say("coverage")

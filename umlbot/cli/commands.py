@@ -9,7 +9,7 @@ import sys
 from collections.abc import Awaitable, Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -243,12 +243,27 @@ def mcp(
     print_config: Annotated[
         bool, typer.Option("--print-config", help="Print a client's configuration, and end.")
     ] = False,
+    print_skill: Annotated[
+        bool, typer.Option("--print-skill", help="Print SKILL.md for an assistant, and end.")
+    ] = False,
+    setup: Annotated[
+        Literal["claude-desktop", "cursor", "vscode", "codex", "open-webui"] | None,
+        typer.Option(help="Write the entry into this assistant's configuration, and end."),
+    ] = None,
+    file: Annotated[Path | None, typer.Option(help="With --setup: another file.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="With --setup: only say.")] = False,
 ) -> None:
     """Serve assistants over the Model Context Protocol."""
-    from umlbot.mcp import server
+    from umlbot.mcp import clients, server
+    from umlbot.operations.listener import url_of
 
-    if print_config:
-        print(server.client_configuration((host, port) if http else None))
+    url = url_of(host, port) + clients.PATH if http or setup == "open-webui" else ""
+    if setup:
+        print(clients.set_up(setup, url, file, is_dry=dry_run).rstrip())
+    elif file or dry_run:
+        raise typer.BadParameter("--file and --dry-run need --setup.")
+    elif print_config or print_skill:
+        print(clients.usual_configuration(url) if print_config else clients.skill_text().rstrip())
     elif http:
         _until_signal(lambda stop: server.serve_http(_settings(), host, port, stop))
     else:

@@ -5,13 +5,11 @@ import json
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import aclosing
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from bot.config.models import Models
 from bot.config.settings import Settings
 from diagram.core.notice import UserError
 from diagram.io.files import dump_diagram
@@ -21,13 +19,11 @@ from pipeline.graph import advance
 from pipeline.intake.text import read_text
 from pipeline.llm.asking import Asker
 from pipeline.state import ALL_REVIEWS, State, Tools
-from umlbot.drafting import asker_for
 from umlbot.evaluation.baseline import baseline
 from umlbot.evaluation.cases import REQUIREMENTS, Case, Model, model_of
-from umlbot.local_model import announce_local_models
 from umlbot.output import make_folder, report
-from umlbot.rendering import open_drawer
 from umlbot.result import UmlbotError
+from umlbot.workshop import Workshop, open_workshop
 
 log = logging.getLogger(__name__)
 
@@ -78,8 +74,9 @@ async def evaluate(
 ) -> None:
     """A case that fails scores 0, and does not stop the others."""
     make_folder(out)
-    async with aclosing(Models(settings)) as models, open_drawer(settings) as drawer:
-        await announce_local_models(settings, models, report)
+    async with open_workshop(settings) as workshop:
+        await workshop.announce_models(report)
+        drawer = workshop.drawer
         await drawer.warm_up()
         systems = [System("pipeline", partial(_pipeline, settings, drawer), "{}/diagram.json")]
         if with_baseline:
@@ -87,21 +84,20 @@ async def evaluate(
         outcomes: dict[str, list[Outcome]] = {system.name: [] for system in systems}
         for number, case in enumerate(cases, 1):
             for system in systems:
-                outcome = await _run(settings, models, system, case, out)
+                outcome = await _run(workshop, system, case, out)
                 outcomes[system.name].append(outcome)
                 progress = outcome.failure or _in_words(outcome.figures)
                 report(f"{number}/{len(cases)} {case.name}, {system.name}: {progress}")
-        model = models.for_roles()["diagram"].name
+        model = workshop.models.for_roles()["diagram"].name
     _publish(model, outcomes, out)
 
 
-async def _run(
-    settings: Settings, models: Models, system: System, case: Case, out: Path
-) -> Outcome:
+async def _run(workshop: Workshop, system: System, case: Case, out: Path) -> Outcome:
+    settings = workshop.settings
     # The same request with another temperature or limit has another answer.
     parameters = hashlib.sha256(repr(sorted(settings.roles.items())).encode()).hexdigest()[:8]
     cache = DiskCache(out / "cache" / parameters)
-    asker = asker_for(settings, models, cache)
+    asker = workshop.asker(cache)
     file = out / system.path.format(case.name)
     file.unlink(missing_ok=True)
     answer, failure, started = None, "", time.monotonic()

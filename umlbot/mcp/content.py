@@ -3,7 +3,7 @@
 import base64
 import functools
 import json
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, ParamSpec
 
 from mcp.types import (
@@ -16,6 +16,7 @@ from mcp.types import (
     TextResourceContents,
 )
 
+from render.formats.viewer.page import Tab
 from render.options import ending
 from umlbot.result import UmlbotError, one_kind_of_error
 
@@ -34,6 +35,8 @@ _TEXTS = {
     "drawio": "application/xml",
     "xmi": "application/xml",
     "json": "application/json",
+    "html": "text/html",
+    "quotes.html": "text/html",
 }
 
 
@@ -48,12 +51,18 @@ def inline(files: Mapping[str, bytes], stem: str = "diagram") -> list[ContentBlo
 
 
 def result(
-    content: list[ContentBlock], facts: dict[str, Any], *, failed: bool = False
+    content: list[ContentBlock],
+    facts: dict[str, Any],
+    tabs: Sequence[Tab] = (),
+    *,
+    failed: bool = False,
 ) -> CallToolResult:
+    """`tabs` are for our app, and a host shows them to no model."""
+    outcome: dict[str, Any] = {"is_error": failed, "_meta": {"umlbot/tabs": tabs} if tabs else None}
     if not all(isinstance(block, TextContent) for block in content):
         # Some clients pass on nothing but the structured content, which would lose the files.
-        return CallToolResult(content=[*content, said(json.dumps(facts))], is_error=failed)
-    return CallToolResult(content=content, structured_content=facts, is_error=failed)
+        return CallToolResult(content=[*content, said(json.dumps(facts))], **outcome)
+    return CallToolResult(content=content, structured_content=facts, **outcome)
 
 
 def telling_failures(tool: Tool[P]) -> Tool[P]:

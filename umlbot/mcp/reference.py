@@ -9,6 +9,7 @@ from bot.config.settings import Settings
 from diagram.io.files import dump_diagram
 from pipeline.foreign.renderer import Renderer
 from pipeline.templates.library import load_library
+from umlbot.mcp.clients import skill_text
 from umlbot.mcp.source_tools import catalogue
 
 _JSON = "application/json"
@@ -59,6 +60,11 @@ def add_reference(server: MCPServer, settings: Settings, renderer: Renderer) -> 
     async def examples() -> str:
         """Working source for each diagram type."""
         return _as_json(await examples_by_type())
+
+    @server.resource("uml://skill", mime_type="text/markdown")
+    def skill() -> str:
+        """How to write diagram JSON, and which tool to call when."""
+        return skill_text()
 
     @server.resource("uml://templates", mime_type=_JSON)
     async def templates() -> str:

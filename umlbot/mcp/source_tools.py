@@ -4,14 +4,19 @@ import asyncio
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
+from mcp.server.apps import client_supports_apps
 from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult, ContentBlock
 from pydantic import BaseModel, Field
 
 from diagram.core.notice import UserError
+from pipeline.drawer import Drawer
 from pipeline.foreign.renderer import MOST_SOURCES, Renderer
 from render.engines.finding import Source
+from render.formats.viewer.page import Tab, picture_tab
+from umlbot.mcp.asking_back import SourceTheme, SourceType, chosen, source_of
 from umlbot.mcp.content import inline, result, said, telling_failures
+from umlbot.mcp.showing import shown
 from umlbot.rendering import known_formats, result_of
 from umlbot.result import UmlbotError
 
@@ -20,12 +25,14 @@ Type = Annotated[
 ]
 Code = Annotated[str, Field(description="The source of one diagram.")]
 Output = Annotated[
-    str, Field(description="png, svg, pdf, jpeg. For UML also uxf, drawio, json, puml, mmd, xmi.")
+    str, Field(description="png svg pdf jpeg html. For UML also uxf drawio json puml mmd xmi.")
 ]
 Theme = Annotated[str | None, Field(description="One of the type's themes.")]
 Scale = Annotated[float, Field(description="Of a PNG or JPEG, from 0.1 to 10.")]
 
 _AT_ONCE = 4
+# Its content, its facts and its tab.
+_Drawn = tuple[list[ContentBlock], dict[str, Any], list[Tab]]
 
 
 class Request(BaseModel):
@@ -37,8 +44,8 @@ class Request(BaseModel):
 
 
 class SourceTools:
-    def __init__(self, renderer: Renderer) -> None:
-        self._renderer = renderer
+    def __init__(self, drawer: Drawer) -> None:
+        self._drawer, self._renderer = drawer, drawer.sources
 
     @telling_failures
     async def generate_uml(
@@ -48,12 +55,17 @@ class SourceTools:
         output_format: Output = "png",
         theme: Theme = None,
         scale: Scale = 2,
+        *,
+        context: Context,
+        meant_type: SourceType,
+        meant_theme: SourceTheme,
     ) -> CallToolResult:
         """Draw diagram source (PlantUML, Mermaid, Graphviz, D2 and more) and return the file.
 
         Known slips in the source are mended and reported. An error names its line.
         """
-        return result(*await self._draw(diagram_type, code, output_format, theme, scale))
+        diagram_type, theme = chosen(meant_type, diagram_type), chosen(meant_theme, theme)
+        return result(*await self._draw(context, diagram_type, code, output_format, theme, scale))
 
     async def generate_uml_image(
         self,
@@ -62,9 +74,22 @@ class SourceTools:
         output_format: Literal["png", "jpeg"] = "png",
         theme: Theme = None,
         scale: Scale = 2,
+        *,
+        context: Context,
+        meant_type: SourceType,
+        meant_theme: SourceTheme,
     ) -> CallToolResult:
         """Draw diagram source as a picture that you can look at and show."""
-        return await self.generate_uml(diagram_type, code, output_format, theme, scale)
+        return await self.generate_uml(
+            diagram_type,
+            code,
+            output_format,
+            theme,
+            scale,
+            context=context,
+            meant_type=meant_type,
+            meant_theme=meant_theme,
+        )
 
     async def generate_uml_batch(
         self,
@@ -74,28 +99,38 @@ class SourceTools:
         """Draw several diagrams, in their order. One that fails does not stop the others."""
         places, finished = asyncio.Semaphore(_AT_ONCE), 0
 
-        async def draw(number: int, item: Request) -> tuple[list[ContentBlock], dict[str, Any]]:
+        async def draw(number: int, item: Request) -> _Drawn:
             nonlocal finished
             try:
                 async with places:
-                    content, facts = await self._draw(**dict(item), stem=f"diagram-{number}")
+                    content, facts, tabs = await self._draw(
+                        context, **dict(item), stem=f"diagram-{number}"
+                    )
             except (UserError, UmlbotError) as error:
                 content, facts = [said(str(error))], {"error": str(error)}
+                tabs = [picture_tab("", 1, 1, is_dark=False) | facts] * client_supports_apps(
+                    context
+                )
             finished += 1
             await context.report_progress(finished, len(items), f"Diagram {number} is done.")
-            return [said(f"Diagram {number}:"), *content], facts
+            return [said(f"Diagram {number}:"), *content], facts, tabs
 
         drawn = await asyncio.gather(*(draw(*numbered) for numbered in enumerate(items, 1)))
         return result(
-            [block for content, _ in drawn for block in content],
-            {"results": [facts for _, facts in drawn]},
-            failed=all("error" in facts for _, facts in drawn),
+            [block for content, _, _ in drawn for block in content],
+            {"results": [facts for _, facts, _ in drawn]},
+            [tab for _, _, tabs in drawn for tab in tabs],
+            failed=all("error" in facts for _, facts, _ in drawn),
         )
 
     @telling_failures
-    async def validate_uml(self, diagram_type: Type, code: Code) -> CallToolResult:
+    async def validate_uml(
+        self, diagram_type: Type, code: Code, meant_type: SourceType
+    ) -> CallToolResult:
         """Check diagram source without drawing it. Gives the faulty line, and a mend if known."""
-        checked = await self._renderer.validate(await self._source(diagram_type, code))
+        checked = await self._renderer.validate(
+            await self._source(chosen(meant_type, diagram_type), code)
+        )
         errors = [str(error) for error in checked.errors]
         sentences = [f"The {checked.type} source is valid."] if checked.valid else errors
         if checked.mended:
@@ -112,26 +147,30 @@ class SourceTools:
         return result([said(*lines)], {"types": types})
 
     async def _source(self, diagram_type: str, code: str, theme: str | None = None) -> Source:
-        type_ = None if diagram_type.strip().lower() in ("", "auto") else diagram_type
-        if len(await self._renderer.find(code, type_)) > 1:
+        source = source_of(diagram_type, code, theme)
+        if len(await self._renderer.find(code, source.type)) > 1:
             raise UmlbotError("The code holds several diagrams. Use generate_uml_batch for them.")
-        return Source(code, type_, theme or None)
+        return source
 
     async def _draw(
         self,
+        context: Context,
         diagram_type: str,
         code: str,
         output_format: str,
         theme: str | None,
         scale: float,
         stem: str = "diagram",
-    ) -> tuple[list[ContentBlock], dict[str, Any]]:
+    ) -> _Drawn:
         source = await self._source(diagram_type, code, theme)
         drawn = await self._renderer.render(source, known_formats([output_format]), scale)
         facts = asdict(result_of(drawn))
         files = facts.pop("files")
         summary = said(str(drawn.credit), *facts["warnings"])
-        return [summary, *inline(files, stem)], facts | {"diagram_type": drawn.type}
+        as_drawn = Source(drawn.text, drawn.type, drawn.theme)
+        more = await shown(self._drawer, context, as_drawn, drawn.imported)
+        content = [summary, *inline(files, stem), *more.content]
+        return content, facts | {"diagram_type": drawn.type}, more.tabs
 
 
 async def catalogue(renderer: Renderer) -> list[dict[str, Any]]:

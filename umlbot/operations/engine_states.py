@@ -1,6 +1,7 @@
 """Which engines work, for `doctor` and the console. A server is asked to draw an example."""
 
 import asyncio
+from base64 import b64encode
 from dataclasses import dataclass
 from typing import Literal
 
@@ -42,3 +43,26 @@ async def _state(drawer: Drawer, set_up: EngineInfo, probed: EngineInfo) -> Engi
         if faults:
             return EngineState(probed, "failed", faults)
     return EngineState(probed, "ok", probed.version or "answers")
+
+
+@dataclass(frozen=True)
+class Example:
+    engine: str
+    type: str
+    # A PNG in base64, or else why there is none.
+    picture: str = ""
+    fault: str = ""
+
+
+async def drawn_examples(drawer: Drawer) -> list[Example]:
+    """One by each engine that is there, and of a plug-in one for each of its types."""
+    found = []
+    for info in (info for info in await drawer.sources.engines.all() if info.available):
+        examples = info.examples or {info.types[0]: source_types()[info.types[0]].example}
+        for type_, text in examples.items():
+            try:
+                drawn = await drawer.sources.render(Source(text, type_, engine=info.name), scale=1)
+                found.append(Example(info.name, type_, b64encode(drawn.files["png"]).decode()))
+            except UserError as error:
+                found.append(Example(info.name, type_, fault=str(error)))
+    return found

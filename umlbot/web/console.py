@@ -19,19 +19,22 @@ from umlbot.operations.masking import Mask
 from umlbot.web.checkup import Checkup
 from umlbot.web.html import render
 from umlbot.web.pages import PAGES, Page, Visit
-from umlbot.web.signing_in import SIGNED_IN_SECONDS, Door
+from umlbot.web.signing_in import ATTEMPT_SECONDS, SIGNED_IN_SECONDS, Door
+from umlbot.web.single_sign_on import Provider, SignOnError
 
 log = logging.getLogger(__name__)
 
 Form = Mapping[str, str]
 Handler = Callable[[Request], Awaitable[Response]]
 Action = Callable[[Request, Form], Awaitable[Response]]
+SignOnStep = Callable[[Request, Provider], Awaitable[Response]]
 
 _MAX_FORM_BYTES = 4096
+_ATTEMPT = "_attempt"
 _STATIC = {"console.css": "text/css", "console.js": "text/javascript", "icon.svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
-    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'",
     "Cache-Control": "no-store",
     "Referrer-Policy": "same-origin",
@@ -55,6 +58,7 @@ class Console:
         """
         self._door = Door(settings, store, f"{address}/admin/")
         self._door.announce()
+        self._address = f"{address}/admin/"
         self._is_serving = serving is not None
         self._settings = settings
         self._store = store
@@ -65,6 +69,8 @@ class Console:
         gets: dict[str, Handler] = {
             "": _to_console,
             **{f"/{page.path}": partial(self._show, page) for page in PAGES},
+            "/sign-on": partial(self._with_provider, self._begin_sign_on),
+            "/signed-on": partial(self._with_provider, self._finish_sign_on),
             **{f"/{name}": partial(_static, name) for name in _STATIC},
         }
         posts: dict[str, Handler] = {
@@ -107,17 +113,51 @@ class Console:
         if cookie is None:
             count_failure("sign_in")
             log.warning("Refused a wrong token at the console.")
-            return self._sign_in_page(wanted, refused=True)
+            used = ", or was used already" * self._door.one_time
+            return self._sign_in_page(wanted, refusal=f"That token is wrong{used}.")
         log.info("Someone signed in to the console.")
-        response = RedirectResponse(f"./{wanted}", 303)
-        # Behind a proxy, only the browser knows the scheme. With no path it takes the console's.
-        secure = request.headers.get("Origin", str(request.url)).startswith("https:")
+        return self._sent_to(f"./{wanted}", request, "", cookie, SIGNED_IN_SECONDS)
+
+    async def _with_provider(self, step: SignOnStep, request: Request) -> Response:
+        if not self._door.has_provider:
+            return RedirectResponse("./")
+        try:
+            return await step(request, Provider(self._settings(), f"{self._address}signed-on"))
+        except SettingsError:
+            return self._sign_in_page("", refusal="The settings are broken. The log says how.")
+        except SignOnError as error:
+            count_failure("sign_in")
+            log.warning("Refused a sign-in at the console: %s", error)
+            return self._sign_in_page("", refusal=Mask(self._settings())(str(error)))
+
+    async def _begin_sign_on(self, request: Request, provider: Provider) -> Response:
+        url, attempt = await provider.begin()
+        return self._sent_to(url, request, _ATTEMPT, self._door.sealed(attempt), ATTEMPT_SECONDS)
+
+    async def _finish_sign_on(self, request: Request, provider: Provider) -> Response:
+        name = self._door.cookie_name + _ATTEMPT
+        attempt = self._door.unsealed(request.cookies.get(name, ""))
+        subject = await provider.finish(request.query_params, attempt)
+        log.info("Someone signed in to the console.", extra={"fields": {"subject": subject}})
+        response = self._sent_to("./", request, "", await self._door.let_in(), SIGNED_IN_SECONDS)
+        response.set_cookie(name, "", 0, path=None)
+        return response
+
+    def _sent_to(
+        self, url: str, request: Request, sort: str, cookie: str, seconds: int
+    ) -> Response:
+        response = RedirectResponse(url, 303)
+        # Behind a proxy, only the browser knows the scheme, and it tells only with a form.
+        seen_at = request.headers.get("Origin") or (
+            self._address if request.method == "GET" else str(request.url)
+        )
         response.set_cookie(
-            self._door.cookie_name,
+            self._door.cookie_name + sort,
             cookie,
-            SIGNED_IN_SECONDS,
+            seconds,
+            # With no path it takes the console's.
             path=None,
-            secure=secure,
+            secure=seen_at.startswith("https:"),
             httponly=True,
             samesite="lax",
         )
@@ -196,8 +236,8 @@ class Console:
         modes = {"writable": self._writable, "is_serving": self._is_serving}
         return {"pages": PAGES, "page": page, "form_key": form_key, **modes}
 
-    def _sign_in_page(self, wanted: str, *, refused: bool = False, problem: str = "") -> Response:
-        values = {"wanted": wanted, "refused": refused, "one_time": self._door.one_time}
+    def _sign_in_page(self, wanted: str, *, refusal: str = "", problem: str = "") -> Response:
+        values = {"wanted": wanted, "refusal": refusal, "door": self._door}
         return HTMLResponse(
             render("sign-in", None, **values, problem=problem), 503 if problem else 401
         )

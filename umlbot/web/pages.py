@@ -19,7 +19,7 @@ from bot.store.opening import answered_within
 from umlbot.operations import journal
 from umlbot.operations.doctor import SERVICE, state_of_service
 from umlbot.operations.effective_settings import effective_settings
-from umlbot.operations.engine_states import engine_states
+from umlbot.operations.engine_states import drawn_examples, engine_states
 from umlbot.operations.logs import Entry, details
 from umlbot.operations.messengers import slack_oauth
 from umlbot.rendering import open_drawer
@@ -159,12 +159,24 @@ async def _usage(visit: Visit) -> Values:
 async def _engines(visit: Visit) -> Values:
     async with open_drawer(visit.settings) as drawer:
         states, types = await engine_states(drawer), await drawer.sources.engines.types()
+        examples = await drawn_examples(drawer) if "draw" in visit.query else []
     working = {engine.info.name for engine in states if engine.state == "ok"}
     by_engines: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for type_ in types:
         by_engines[tuple(name for name in type_.engines if name in working)].append(type_.name)
     rows = sorted(by_engines.items(), key=lambda row: not row[0])
-    return {"engines": states, "types_by_engines": rows}
+    return {"engines": states, "types_by_engines": rows, "examples": examples}
+
+
+async def _assistants(visit: Visit) -> Values:
+    # Only this page needs the protocol's library.
+    from umlbot.mcp import clients, server
+
+    async with server.open_server(visit.settings) as assistant:
+        tools = await assistant.list_tools()
+    entries = {name: clients.configuration(name, "") for name in clients.ASSISTANTS}
+    entries["open-webui"] = clients.configuration("open-webui", f"http://HOST:3002{clients.PATH}")
+    return {"tools": tools, "entries": entries}
 
 
 PAGES = (
@@ -174,5 +186,6 @@ PAGES = (
     Page("logs", "Logs", _logs),
     Page("usage", "Usage", _usage),
     Page("engines", "Engines", _engines),
+    Page("assistants", "Assistants", _assistants),
     Page("settings", "Settings", _settings),
 )

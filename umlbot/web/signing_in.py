@@ -1,4 +1,4 @@
-"""Who may see the console: a token buys a signed cookie, which counts while the store lists it."""
+"""Who may see the console: a sign-in buys a signed cookie, which counts while the store lists it."""
 
 import contextlib
 import hashlib
@@ -8,13 +8,14 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager
 
-from itsdangerous import Signer
+from itsdangerous import BadData, Signer, URLSafeSerializer
 
 from bot.config.settings import Settings, SettingsError
 from bot.store.base import Shared, Store, StoreError
 from bot.store.opening import answered_within
 
 SIGNED_IN_SECONDS = 12 * 3600
+ATTEMPT_SECONDS = 600
 _SPACE = "console/sign-ins"
 _PATIENCE = 5
 
@@ -26,11 +27,11 @@ class Door:
         store: Callable[[Settings], AbstractAsyncContextManager[Store]],
         address: str,
     ) -> None:
-        """Without a token in the settings, it prints one that works once, and then the next."""
+        """With no way in in the settings, it prints a token that works once, and then the next."""
         self._settings = settings
         self._store = store
         self._address = address
-        self._lasting = settings().admin_token.get_secret_value().strip()
+        self._take(settings())
         self._one_time_token = ""
         self._own_key = secrets.token_hex()
         # Sign-ins that only this process knows: by a one-time token, or while the store was down.
@@ -50,21 +51,41 @@ class Door:
         token = f"One-time token: {self._one_time_token}"
         # Not logged: the log is stored, shown and shipped.
         with contextlib.suppress(OSError):
-            named = token if self.one_time else "Token: UMLBOT_ADMIN_TOKEN"
+            lasting = "Token: UMLBOT_ADMIN_TOKEN" if self._token else "Sign in with OpenID Connect."
+            named = token if self.one_time else lasting
             print(f"Console: {self._address}\n{named}", flush=True)
 
     def follow_settings(self) -> None:
-        """A new token ends every sign-in. While the settings are broken, the last one holds."""
+        """A new token or role ends every sign-in. While the settings are broken, the last hold."""
         with contextlib.suppress(SettingsError):
-            token = self._settings().admin_token.get_secret_value().strip()
-            if token != self._lasting:
-                self._lasting, self._unstored = token, set()
+            before = self._lasting
+            self._take(self._settings())
+            if self._lasting != before:
+                self._unstored = set()
                 self.announce()
+
+    def _take(self, settings: Settings) -> None:
+        self._token = self._lasting = settings.admin_token.get_secret_value().strip()
+        self.has_provider = bool(settings.oidc_issuer)
+        if self.has_provider:
+            who = (
+                settings.oidc_issuer,
+                settings.oidc_client_id,
+                settings.oidc_claim,
+                settings.oidc_role,
+            )
+            self._lasting += repr((settings.oidc_client_secret.get_secret_value(), *who))
+
+    @property
+    def takes_token(self) -> bool:
+        return bool(self._token or self.one_time)
 
     async def sign_in(self, token: str) -> str | None:
         """The cookie's value, if the token is right."""
-        if not _same(token.strip(), self._lasting or self._one_time_token):
-            return None
+        expected = self._token or self._one_time_token
+        return await self.let_in() if expected and _same(token.strip(), expected) else None
+
+    async def let_in(self) -> str:
         claim = f"{int(time.time()) + SIGNED_IN_SECONDS}.{secrets.token_hex(16)}"
         if self.one_time:
             self.announce()
@@ -90,6 +111,20 @@ class Door:
             return
         async with self._shared() as shared:
             await shared.delete(_SPACE, claim)
+
+    def sealed(self, attempt: dict[str, str]) -> str:
+        """A sign-in that is under way, for the browser to keep, so that any gateway can end it."""
+        return self._attempts.dumps([time.time() + ATTEMPT_SECONDS, attempt])
+
+    def unsealed(self, cookie: str) -> dict[str, str]:
+        with contextlib.suppress(BadData):
+            until, attempt = self._attempts.loads(cookie.encode(errors="replace"))
+            return dict(attempt) if until > time.time() else {}
+        return {}
+
+    @property
+    def _attempts(self) -> URLSafeSerializer:
+        return URLSafeSerializer(self._lasting or self._own_key, "attempt")
 
     def form_key(self, cookie: str) -> str:
         """Proves that a form came from one of our pages."""

@@ -57,7 +57,7 @@ class NewAttribute(NewMember):
 
     def built(self) -> Attribute:
         attribute = Attribute.model_validate(_specified(self, attribute_fields))
-        rules = attribute.constraint.split(", ")
+        rules = re.split(r", ?(?!\d)", attribute.constraint)
         attribute.assumed = _ASSUMED in rules
         attribute.constraint = ", ".join(rule for rule in rules if rule != _ASSUMED)
         return attribute
@@ -76,7 +76,7 @@ class NewMethod(NewMember):
 
 def _specified(member: NewMember, read: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
     """A model may write a whole signature as the name. What it gives in own fields wins."""
-    flag, _, rest = member.name.partition(" ")
+    flag, _, rest = re.sub(r"^([-+#~]) ?(static |abstract )", r"\2\1", member.name).partition(" ")
     is_flag = rest and flag in ("static", "abstract") and flag in type(member).model_fields
     in_name = read(rest) | {flag: True} if is_flag else read(member.name)
     return in_name | member.model_dump(exclude_defaults=True, exclude={"name"})

@@ -15,6 +15,7 @@ from render.engines.svg.cleaning import CleanSvg
 from render.engines.svg.styles import length
 from render.fonts.missing import no_font_for
 from render.formats.pdf import load_cairo
+from render.formats.viewer.page import picture_tab, write_page
 from render.options import Format, Rendered, RenderOptions
 
 _MASK = re.compile(r"<mask\b[^>]*(?<!/)>.*?</mask>", re.DOTALL)
@@ -26,7 +27,7 @@ _LONGEST_PAGE = 200 * 96
 _SMALLEST_READABLE_SCALE = 0.7
 
 
-def write_files(svg: CleanSvg, options: RenderOptions) -> Rendered:
+def write_files(svg: CleanSvg, options: RenderOptions, *, is_dark: bool = False) -> Rendered:
     """Those of the formats that are pictures. One that fails is left out, with a warning."""
     by_area = math.sqrt(options.max_megapixels * 1e6 / (svg.width * svg.height))
     scale = min(options.scale, by_area, _LONGEST_SIDE / max(svg.width, svg.height))
@@ -35,6 +36,9 @@ def write_files(svg: CleanSvg, options: RenderOptions) -> Rendered:
         "png": lambda: _png(svg, scale),
         "jpeg": lambda: as_jpeg(files.get("png") or _png(svg, scale)),
         "pdf": lambda: _pdf(svg),
+        "html": lambda: write_page(
+            [picture_tab(svg.text, svg.width, svg.height, is_dark=is_dark)], options.words
+        ),
     }
     files: dict[Format, bytes] = {}
     warnings: list[Notice] = []

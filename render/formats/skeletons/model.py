@@ -162,6 +162,7 @@ def _add_line(skeleton: Skeleton, line: Relation, types: dict[str, Type]) -> Non
 def _add_association(line: Relation, source: Type, target: Type) -> None:
     """One field, at the end that can hold it."""
     near, far, role = line.source_multiplicity, line.target_multiplicity, line.target_role
+    near = near or ("1" if line.kind == "composition" else None)
     if (line.navigable == "source" and target.kind != "enum") or source.kind == "enum":
         source, target, near, far, role = target, source, far, near, line.source_role
     many, optional = is_many(far), (far or "").startswith(("0", "*"))

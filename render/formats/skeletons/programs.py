@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from diagram.core.notice import Notice
 from render.formats.skeletons.model import Operation, Skeleton, Type, Value
@@ -82,15 +83,27 @@ def _fit_parents(skeleton: Skeleton, type_: Type, language: Language) -> None:
     kept: list[Type] = []
     for parent in type_.parents:
         is_second = parent.kind != "interface" and any(p.kind != "interface" for p in kept)
-        # Python could find no order among parents that share an ancestor in two ways.
-        is_implied = any(parent in other.ancestors() for other in type_.parents)
-        if (is_second if language.has_one_parent else is_implied) or _clashes(parent, kept):
+        is_refused = is_second if language.has_one_parent else not _has_order([*kept, parent])
+        if is_refused or _clashes(parent, kept):
             skeleton.lose(
                 Notice("inheritance that the language does not allow"), type_.name, parent.name
             )
         else:
             kept.append(parent)
     type_.parents = kept
+
+
+def _has_order(parents: list[Type]) -> bool:
+    """Python's own verdict on whether a class can have them, in this order."""
+
+    @cache
+    def made(type_: Type) -> type:
+        return type("", tuple(map(made, type_.parents)), {})
+
+    try:
+        return len(parents) < 2 or bool(type("", tuple(map(made, parents)), {}))
+    except TypeError:
+        return False
 
 
 def _clashes(parent: Type, others: list[Type]) -> bool:
@@ -121,6 +134,14 @@ def _fit_members(skeleton: Skeleton, type_: Type, language: Language, words: set
         each.name = _renamed(skeleton, each.name, taken)
         each.is_static &= type_.kind != "interface"
     for operation in type_.operations:
+        above = inherited.get(operation.name)
+        if (
+            isinstance(above, Operation)
+            and not operation.parameters
+            and operation.result.type == "nothing"
+        ):
+            # An override is mostly drawn by its name alone.
+            operation.parameters, operation.result = above.parameters, above.result
         names = set(words)
         for parameter in operation.parameters:
             parameter.name = _renamed(skeleton, parameter.name, names)

@@ -1,6 +1,7 @@
 """A class or an ER diagram as SQL's tables."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from diagram.core.notice import Notice
@@ -10,8 +11,11 @@ from render.formats.skeletons.model import Skeleton, Type, Value, is_many, plain
 _TYPES = {"whole": "INTEGER", "decimal": "NUMERIC", "real": "DOUBLE PRECISION", "flag": "BOOLEAN"}
 _TYPES |= {"date": "DATE", "time": "TIME", "moment": "TIMESTAMP"}
 # Only such a type is written as it is.
-_NOT_SQL = ("string", "str", "bool", "long", "datetime", "url", "email", "mail", "natural")
-_SQL_TYPE = re.compile(r"[A-Za-z]\w*(?: (?:varying|precision))?(?: ?\(\d+(?:, ?\d+)?\))?", re.I)
+_SQL_TYPE = re.compile(
+    r"(?i)(?:n?(?:var)?char|character(?: varying)?|text|uuid|(?:big|small)?(?:int|serial)|integer"
+    r"|decimal|numeric|float|real|double precision|boolean|date|time(?:stamp)?|blob|bytea|jsonb?)"
+    r"(?: ?\(\d+(?:, ?\d+)?\))?(?: with(?:out)? time zone)?"
+)
 
 
 @dataclass(eq=False)
@@ -91,7 +95,7 @@ def tables_of_classes(skeleton: Skeleton) -> list[Table]:
             table.rows = [*dict.fromkeys(type_.literals)]
         for value in (each for each in type_.fields if isinstance(each.type, str)):
             if not value.is_many:
-                is_needed = not value.is_optional
+                is_needed = not (value.is_optional or table.rows)
                 table.add(
                     Column(
                         name=value.name,
@@ -119,7 +123,7 @@ def _add_held(schema: _Schema, table: Table, value: Value, tables: dict[Type, Ta
         table.refer(
             tables[value.type],
             value.name,
-            not_null=not value.is_optional,
+            not_null=not (value.is_optional or table.rows),
             unique=not is_many(value.holders),
         )
     elif is_many(value.holders) or value.type.kind == "enum":
@@ -134,10 +138,9 @@ def tables_of_entities(diagram: ErDiagram, skeleton: Skeleton) -> list[Table]:
     for entity in diagram.entities:
         for column in entity.attributes:
             plain = plain_type(column.type)
-            is_sql = plain not in ("unknown", "nothing") and column.type.lower() not in _NOT_SQL
-            is_kept = is_sql and _SQL_TYPE.fullmatch(column.type)
+            is_kept = _SQL_TYPE.fullmatch(column.type)
             type_ = column.type if is_kept else _TYPES.get(plain, "TEXT")
-            if column.type and plain == "unknown":
+            if column.type and plain == "unknown" and not is_kept:
                 skeleton.lose(Notice("types that I do not know"), column.type)
             tables[entity.id].add(column.model_copy(update={"type": type_}))
     for line in diagram.relationships:
@@ -148,22 +151,31 @@ def tables_of_entities(diagram: ErDiagram, skeleton: Skeleton) -> list[Table]:
             continue
         if is_many(count):
             parent, child, count, is_single = child, parent, line.target_multiplicity, False
-        if own := _own_key(child, parent.with_key(), line.label):
+        if own := _own_key(child, parent.with_key(), line.label, tables.values()):
             child.references.append((own, parent))
         else:
             child.refer(parent, parent.name, not_null=count == "1", unique=is_single)
     return schema.in_order()
 
 
-def _own_key(child: Table, parent: Table, label: str) -> list[Column]:
+def _own_key(child: Table, parent: Table, label: str, tables: Iterable[Table]) -> list[Column]:
     """The foreign key that the diagram already has for this line, by its name."""
     used = {id(column) for columns, _ in child.references for column in columns}
     free = [column for column in child.columns if column.foreign_key and id(column) not in used]
-    stem, keys = re.sub(r"\W|_|e?s$", "", parent.name.lower()), [c.name for c in parent.key]
+    keys = [column.name for column in parent.key]
     named = [column for column in free if column.name in label.split(", ")]
-    alike = [c for c in free if stem in c.name.lower().replace("_", "") or c.name in keys]
-    found = (named or alike or (free if len(free) == 1 else []))[: len(keys)]
+    alike = [column for column in free if _names(column, parent) or column.name in keys]
+    unclaimed = [
+        c
+        for c in free
+        if len(free) == 1 and not any(_names(c, t) for t in tables if t is not child)
+    ]
+    found = (named or alike or unclaimed)[: len(keys)]
     return found if len(found) == len(keys) else []
+
+
+def _names(column: Column, table: Table) -> bool:
+    return re.sub(r"\W|_|e?s$", "", table.name.lower()) in column.name.lower().replace("_", "")
 
 
 def _type(value: Value) -> str:

@@ -56,6 +56,9 @@ def _shortened(value, schema, named):
         return ": ".join(filter(None, (value["name"], value.get("type"))))
     fields = schema["properties"]
     short = {key: _shortened(value[key], fields[key], named) for key in value if key in fields}
+    for end in ("source", "target"):
+        if (key := f"{end}_multiplicity") not in fields and value.get(key):
+            short[end] += f" [{value[key]}]"
     more = [
         f"{key}: {', '.join(rest) if isinstance(rest, list) else rest}"
         for key, rest in value.items()

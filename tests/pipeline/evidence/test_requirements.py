@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from diagram.core.base import Stated
+from diagram.types.classes.model import ClassDiagram
 from pipeline.evidence.coverage import stated_in
-from pipeline.evidence.revisions import compare, revision_of
+from pipeline.evidence.revisions import compare, part_for, revision_of
 from pipeline.evidence.sentences import Sentences
 from pipeline.intake.documents import ReadingLimits, requirements_in
 from pipeline.intake.opening import open_file
@@ -86,3 +87,46 @@ def test_the_differences_lead_from_the_old_text_to_the_new(old, new):
     gone = [each.text for each in (*found.removed, *(was for was, _ in found.changed))]
     come = [each.text for each in (*found.added, *(now for _, now in found.changed))]
     assert sorted(old + come) == sorted(new + gone) and not {*gone} & {*come}
+
+
+FORM = "FR-1: A fee is due.\nMaximum: 5\nFR-2: A shelf holds ten books.\nFR-3: Keep at -5 degrees."
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "said"),
+    [
+        (FORM, "Maximum: 5", "Maximum: 10", "(Maximum: 10)"),
+        (FORM, "-5", "5", "at 5 degrees"),
+        (
+            "A member has:\n- name\n- address\nA loan ends.",
+            "address",
+            "address\n- phone",
+            "address, phone",
+        ),
+        ("A sum is != 0 here. A loan ends.", "!=", "=", "is = 0"),
+    ],
+)
+def test_a_small_change_is_one(text, old, new, said):
+    (line,) = compare(of_text(text), of_text(text.replace(old, new))).lines()
+    assert str(line).startswith("Changed") and said in str(line)
+
+
+def test_a_reworded_requirement_is_followed_to_its_new_id():
+    new = FORM.replace(
+        "FR-2: A shelf holds ten", "FR-2: Visits go into a log.\nFR-9: A shelf holds nine"
+    )
+    found = compare(of_text(FORM), of_text(new))
+    assert [(a.id, b.id) for a, b in found.changed] == [("FR-2", "FR-9")]
+
+
+def test_a_diagram_of_one_area_gets_all_of_that_area_and_no_other():
+    def section(title):
+        return f"# {title}\n" + "".join(
+            f"{title} rule {n} holds at all times here.\n" for n in range(60)
+        )
+
+    diagram = ClassDiagram(area="Loans", requirements=of_text(section("Loans")))
+    text = f"{section('Fees')}\n{section('Loans')}A loan can be renewed.\n\n{section('Shelves')}"
+    part = part_for(diagram, Requirements.of(text, Origin(file="spec.md")))
+    lines = compare(diagram.requirements, stated_in(part)).lines()
+    assert [*map(str, lines)] == ["Added: “A loan can be renewed.”"]

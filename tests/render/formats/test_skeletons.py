@@ -164,3 +164,31 @@ def test_an_er_diagram_keeps_its_own_keys():
     second = read({"a.sql": written(first, "sql")[0]}).diagram
     assert joints(first) == joints(second)
     assert [e.attributes for e in first.entities] == [e.attributes for e in second.entities]
+
+
+def test_a_foreign_key_goes_to_the_table_that_it_names():
+    loan = {"name": "Loan", "attributes": [{"name": "book_id", "foreign_key": True}]}
+    lines = [{"source": source, "target": "Loan"} for source in ("Member", "Book")]
+    diagram = loaded("er", entities=["Member", "Book", loan], relationships=lines)
+    keys = load_sql(written(diagram, "sql")[0]).execute("PRAGMA foreign_key_list(Loan)")
+    assert {(row[3], row[2]) for row in keys} == {("book_id", "Book"), ("Member_id", "Member")}
+
+
+def test_an_enumeration_with_an_attribute_keeps_its_rows():
+    status = {"name": "Status", "kind": "enum", "literals": ["it's"], "attributes": ["rank"]}
+    database = load_sql(written(loaded("class", classes=[status]), "sql")[0])
+    assert database.execute("SELECT name FROM Status").fetchall() == [("it's",)]
+
+
+def test_python_gets_overrides_and_only_parents_that_it_can_order():
+    top = {"name": "X", "methods": [{"name": "area", "return_type": "double"}]}
+    lines = [
+        {"kind": "inheritance", "source": a, "target": b}
+        for a, b in ("AX", "AY", "BY", "BX", "CA", "CB")
+    ]
+    diagram = loaded(
+        "class", classes=[top, *"YAB", {"name": "C", "methods": ["area"]}], relations=lines
+    )
+    text, losses = written(diagram, "python")
+    subprocess.run([sys.executable, "-c", text], check=True)
+    assert text.count("def area(self) -> float") == 2 and "does not allow: C – B" in losses

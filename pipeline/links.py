@@ -1,0 +1,64 @@
+"""Addresses that open a diagram in an editor, or at a server that the operator has named."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from diagram.core.notice import Notice, UserError
+from diagram.types import Diagram
+from diagram.types.source import SourceDiagram
+from pipeline.drawer import Drawer
+from pipeline.text.secrets import mask
+from render.engines.catalogue import language_of
+from render.formats.links import drawio_link, mermaid_link
+from render.options import RenderOptions
+
+_FORMATS = {"drawio": "drawio", "mermaid": "mmd", "plantuml": "puml"}
+_EDITORS = {"drawio": ("draw.io", drawio_link), "mermaid": ("Mermaid Live", mermaid_link)}
+_SERVERS = {"kroki": "Kroki", "plantuml-server": "PlantUML"}
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    url: str
+    # What is packed into it.
+    source: SourceDiagram
+
+
+async def links_to(drawer: Drawer, *forms: Diagram) -> tuple[list[Link], list[Notice]]:
+    """With what they lose. Of several forms of one diagram, a later one wins in its language."""
+    sources: dict[str, SourceDiagram] = {}
+    losses: list[Notice] = []
+    for form in forms:
+        if isinstance(form, SourceDiagram):
+            sources[language_of(form.language)] = form
+        else:
+            sources |= await _written(drawer, form, losses)
+    links = [
+        Link(name, packed(sources[language].text), sources[language])
+        for language, (name, packed) in _EDITORS.items()
+        if language in sources
+    ]
+    served: dict[str, Link] = {}
+    for source in sources.values():
+        # No secret goes to a server.
+        pages = await drawer.sources.engines.pages_for(mask(source.text).text, source.language)
+        served |= {name: Link(_SERVERS[name], url, source) for name, url in pages.items()}
+    return [*links, *served.values()], losses
+
+
+async def _written(
+    drawer: Drawer, diagram: Diagram, losses: list[Notice]
+) -> Mapping[str, SourceDiagram]:
+    options = RenderOptions(("drawio", "mmd"), as_far_as_possible=True)
+    drawn = await drawer.draw(diagram, options)
+    losses += drawn.warnings
+    files = {str(name): content for name, content in drawn.files.items()}
+    with suppress(UserError):
+        files["puml"] = (await drawer.draw(diagram, RenderOptions(("puml",)))).files["puml"]
+    return {
+        language: SourceDiagram(language=language, text=files[format_].decode())
+        for language, format_ in _FORMATS.items()
+        if format_ in files
+    }

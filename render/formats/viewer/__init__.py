@@ -1,0 +1,1 @@
+"""One HTML page to look at diagrams closely: the format `html`, and our MCP App."""
