@@ -51,3 +51,5 @@ gallery: install
 	$(BIN)/umlbot render $(GALLERY) --format png --out docs/gallery
 	$(BIN)/umlbot render $(GALLERY) --format png --scale 1 --theme dark --out docs/gallery/dark
 	$(BIN)/umlbot render docs/gallery/notation.puml --format png --theme strict --out docs/gallery/strict
+	$(BIN)/umlbot render docs/gallery/*.json docs/gallery/*.network --format png --scale 1 --out docs/gallery
+	$(BIN)/umlbot render docs/gallery/*.layers --format png --scale 1 --theme isometric --out docs/gallery

@@ -148,14 +148,15 @@ def _item_changes(diagram: Diagram, old: Item, new: Item, names: Names) -> Itera
     if before != after:
         was, now = describe(diagram, old, names), describe(diagram, new, names)
         if was == now:
-            values = (
-                f"{key.replace('_', ' ')}: {'; '.join(map(str, v)) if isinstance(v, list) else v}"
-                for key, v in after.items()
-                if v != before.get(key)
-            )
+            values = (_value(key, v) for key, v in after.items() if v != before.get(key))
             yield Notice("Changed: {what}", what=detailed(now, *values))
         else:
             yield Notice("{now}, instead of {was}", now=now, was=was)
+
+
+def _value(key: str, value: Any) -> str:
+    shown = "; ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return f"{key.replace('_', ' ')}: {shown or '—'}"
 
 
 def _member_changes(owner: str, old: list[Any], new: list[Any]) -> Iterator[Notice]:

@@ -1,5 +1,6 @@
 """Addresses that open a diagram in an editor, or at a server that the operator has named."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from render.options import RenderOptions
 
 _FORMATS = {"drawio": "drawio", "mermaid": "mmd", "plantuml": "puml"}
 _EDITORS = {"drawio": ("draw.io", drawio_link), "mermaid": ("Mermaid Live", mermaid_link)}
+_EMBEDDED = re.compile(r'<object id="0" umlbot=.*?</object>', re.S)
 _SERVERS = {"kroki": "Kroki", "plantuml-server": "PlantUML"}
 
 
@@ -24,6 +26,16 @@ class Link:
     url: str
     # What is packed into it.
     source: SourceDiagram
+
+    def within(self, length: int) -> str:
+        """Empty if it cannot be that short. One to draw.io can do with the drawing alone."""
+        is_long = len(self.url) > length and self.source.language == "drawio"
+        url = (
+            drawio_link(_EMBEDDED.sub('<mxCell id="0"/>', self.source.text, 1))
+            if is_long
+            else self.url
+        )
+        return url if len(url) <= length else ""
 
 
 async def links_to(drawer: Drawer, *forms: Diagram) -> tuple[list[Link], list[Notice]]:

@@ -31,6 +31,7 @@ Graphviz = Literal["auto", "system", "wasi"]
 
 REPORT_WORDS = {
     "report": Notice("Report"),
+    "sources": Notice("Based on"),
     "glossary": Notice("Glossary"),
     "term": Notice("Term"),
     "meaning": Notice("Meaning"),
@@ -46,6 +47,7 @@ REPORT_WORDS = {
     "assumptions": Notice("Assumptions"),
     "diagram": Notice("Diagram"),
     "assumption": Notice("Not stated in the requirements"),
+    "members": Notice("These attributes"),
     "questions": Notice("Open questions"),
     "question": Notice("Question"),
     "for_now": Notice("Assumed for now"),

@@ -4,12 +4,14 @@ import asyncio
 import contextlib
 import html
 import io
+import json
 import logging
 import os
 import re
 import shutil
 import socket
 import subprocess
+from pathlib import Path
 
 import httpx
 import pytest
@@ -32,6 +34,13 @@ _QUIET_CHROMIUM = (
 def program(name, install):
     path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
     return path or pytest.skip(f"needs: {install}")
+
+
+def peers():
+    """The folder in which Node.js finds other people's programs that we are tested against."""
+    folder = Path(__file__).parents[1] / ".tools/peers"
+    is_there = shutil.which("node") and (folder / "node_modules").is_dir()
+    return folder if is_there else pytest.skip("needs Node.js and .tools/peers; see .ci/run")
 
 
 def printed_token(output):
@@ -102,7 +111,7 @@ def chromium(folder):
     for flag in (*_QUIET_CHROMIUM.split(), *as_root, f"--user-data-dir={folder}/chromium"):
         options.add_argument(flag)
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     service = webdriver.ChromeService(program("chromedriver", install))
     with webdriver.Chrome(options, service) as driver:
         yield Browser(driver)
@@ -134,6 +143,16 @@ class Browser:
         page = self.driver.find_element(By.TAG_NAME, "html")
         self.press(label)
         self.until(staleness_of(page))
+
+    def requests(self):
+        """The addresses asked for since the last call."""
+        events = (json.loads(e["message"])["message"] for e in self.driver.get_log("performance"))
+        sent = (e["params"] for e in events if e["method"] == "Network.requestWillBeSent")
+        return [
+            url
+            for each in sent
+            if not (url := each["request"]["url"]).startswith(("data:", "chrome"))
+        ]
 
     def complaints(self):
         """Script errors, files that are missing, and whatever the CSP blocked."""

@@ -4,6 +4,7 @@ from bot.handlers.jobs import run_job
 from bot.session.model import Job
 from bot.store.records import Settle
 from bot.turn.turn import Turn
+from bot.turn.versioning import record_approval
 from bot.views.reviews import FAILURE, PICTURE, REVIEW, post_about
 
 
@@ -96,12 +97,17 @@ async def approve(turn: Turn, *, finish: bool) -> None:
     session, author = turn.open_session, turn.incoming.author
     assert session.review is not None
     requester = session.requester
-    if session.stage == "saved":
+    if session.stage == "saved" and session.current.is_approved:
         turn.whisper("already_saved", version=session.current.number)
     elif session.review.cancelled:
         turn.whisper("review_is_cancelled")
     elif turn.chat.preferences.approval == "requester" and requester.id not in ("", author.id):
         turn.whisper("requester_approves", name=turn.wording.name(requester))
+    elif session.stage == "saved":
+        # A change to a saved diagram has no review, and still wants signing off.
+        named = await turn.named(author)
+        record_approval(turn, Job(kind="approve", author=named), "final")
+        turn.say("signed_off", version=session.current.number, name=turn.wording.name(named))
     else:
         job = Job(kind="finish" if finish else "approve", author=await turn.named(author))
         await run_job(turn, job)

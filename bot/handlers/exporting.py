@@ -22,7 +22,7 @@ from pipeline.links import links_to
 from render.engines.catalogue import file_ending
 from render.formats.archive import write_zip
 from render.formats.viewer.page import Tab, tabs_in, write_page
-from render.options import ALL_FORMATS, FORMATS, Format, RenderOptions, ending
+from render.options import ALL_FORMATS, FORMATS, SKELETONS, Format, RenderOptions, ending
 from render.types.table import possible_formats
 
 # Files by their format, and what they leave out.
@@ -33,7 +33,7 @@ async def export(turn: Turn, argument: str) -> None:
     words = [word.strip(".") for word in re.findall(r"[\w.]+", argument.lower())]
     wanted = {OTHER_FORMAT_NAMES.get(word, word) for word in words} - {"as", "to", "with", "and"}
     wanted -= {"html"} if "quotes.html" in wanted else set()
-    version = turn.open_session.current
+    version = _meant(turn, wanted)
     diagram = await turn.diagram_of(version)
     is_source = isinstance(diagram, SourceDiagram)
     if "source" in wanted and not is_source:
@@ -44,9 +44,6 @@ async def export(turn: Turn, argument: str) -> None:
         turn.say("export_usage", formats=", ".join(name for name in known if name not in lacking))
         return
     stem, protocol = file_stem(version), {}
-    typed = next((head for head in turn.open_session.heads if head.type != "source"), None)
-    if is_source and typed and wanted == {"docx"}:
-        stem, version = file_stem(typed), typed
     if turn.preferences.protocol != "off" and wanted & {"protocol", "zip"}:
         protocol[f"{stem}-protocol.md"] = await write_protocol(turn)
     files, warnings = await _made(turn, version, wanted, protocol)
@@ -60,6 +57,19 @@ async def export(turn: Turn, argument: str) -> None:
             turn.upload(name, content)
         if not protocol:
             turn.say("protocol_is_off")
+
+
+def _meant(turn: Turn, wanted: set[str]) -> Version:
+    """The one in focus, unless only another can be a report or code."""
+    session = turn.open_session
+    special: tuple[Format, ...] = ("docx", *SKELETONS)
+    formats = [name for name in special if name in wanted]
+    fitting = (
+        head
+        for head in (session.current, *reversed(session.heads))
+        if head.type != "source" and len(possible_formats(head.type, formats)) == len(wanted)
+    )
+    return next(fitting, session.current)
 
 
 async def _made(turn: Turn, version: Version, wanted: set[str], protocol: dict[str, bytes]) -> Made:
@@ -102,8 +112,8 @@ async def link(turn: Turn, _: str) -> None:
     said: list[Text] = []
     files = {}
     for each in links:
-        if len(each.url) <= turn.incoming.place.traits.longest_link:
-            said.append((Span(text=turn.wording.plain("link.open", name=each.name), url=each.url),))
+        if url := each.within(turn.incoming.place.traits.longest_link):
+            said.append((Span(text=turn.wording.plain("link.open", name=each.name), url=url),))
         else:
             name = f"{file_stem(version)}.{file_ending(each.source.language)}"
             files[name] = each.source.text.encode()

@@ -104,14 +104,16 @@ async def _offer_revision(turn: Turn, job: Job) -> None:
             *result.draft.notices,
         ]
         own = (
-            await diff_picture(turn, result.before, result.draft.diagram, "proposal")
+            await diff_picture(
+                turn, result.before, result.draft.diagram, f"proposal-{result.head.belongs_to}"
+            )
             if edits
             else None
         )
         if result is results[-1]:
             changed, picture, turn.open_session.focus = said, own, result.head.belongs_to
         else:
-            turn.post(lines(literal(title), bullets(wording, said)), picture=own)
+            turn.post(lines(literal(title), bullets(wording, said, _MOST_LINES)), picture=own)
     job.diagram = turn.open_session.focus
     _offer(turn, job, wording.plain("revision.wish", **names), changed, picture)
 
@@ -135,7 +137,7 @@ def _offer(
     text = paragraphs(
         lines(
             wording.text("proposal.heading", title=title, wish=clipped(wish, _QUOTED)),
-            bullets(wording, changed),
+            bullets(wording, changed, _MOST_LINES),
         ),
         wording.text("proposal.question"),
     )

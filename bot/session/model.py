@@ -65,6 +65,10 @@ class Version(BaseModel):
     def is_copy(self) -> bool:
         return self.made_by in ("view", "undo", "revert")
 
+    @property
+    def is_approved(self) -> bool:
+        return any(approval.stage == "final" for approval in self.approvals)
+
 
 class Review(BaseModel):
     # Binds buttons and receipts to this one review.

@@ -26,9 +26,8 @@ async def chapters_of(turn: Turn) -> tuple[Chapter, ...]:
             if v.belongs_to == head.belongs_to
             for a in v.approvals
         )
-        is_approved = any(approval.stage == "final" for approval in head.approvals)
         caption = wording.plain(
-            f"report.{'approved' if is_approved else 'unapproved'}", version=head.number
+            f"report.{'approved' if head.is_approved else 'unapproved'}", version=head.number
         )
         chapters.append(Chapter(diagram, caption, approvals))
     return tuple(chapters)

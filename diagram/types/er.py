@@ -57,6 +57,7 @@ class NewColumn(NewMember):
     foreign_key: bool = False
     unique: bool = False
     not_null: bool = False
+    comment: str = ""
 
     def built(self) -> Column:
         return Column(**self.model_dump())

@@ -13,7 +13,7 @@ _SELDOM = {
     *("source_role", "target_role", "association_class", "source_port", "target_port"),
     *("two_way", "asynchronous", "external", "primary", "anonymous", "activities", "parent"),
     *("calendar_days", "milestone", "owner", "progress", "extension_point"),
-    *("primary_key", "foreign_key", "unique", "not_null"),
+    *("primary_key", "foreign_key", "unique", "not_null", "comment"),
 }
 # Where the kind has one of these by default, it seldom has another.
 _USUAL_KINDS = ("class", "association")
@@ -52,7 +52,7 @@ def _fold(fields: JsonSchema) -> None:
 
 def _described(name: str, field: JsonSchema) -> str:
     choices = [choice for choice in field.get("enum", ()) if choice != field.get("default")]
-    form = {"boolean": "true", "array": "A, B"}.get(
+    form = {"boolean": "false" if field.get("default") else "true", "array": "A, B"}.get(
         field.get("type", ""), " | ".join(choices) or "…"
     )
     return f"`{name}: {form}` {field.get('description', '')}".strip()

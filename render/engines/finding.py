@@ -174,7 +174,10 @@ def _within(source: Source, named: str | None, by_name: str | None) -> list[Sour
             if not _BLANK.search(page)
         ]
     if not is_open:
-        return [replace(source, type=named or detected or by_name)]
+        # JSON with no mark of its own may be a plug-in's.
+        return [
+            replace(source, type=named or (by_name if detected == JSON else detected) or by_name)
+        ]
     if detected in (None, "mermaid", "plantuml") and (marked := _marked(source)):
         is_one = len(marked) == 1 and detected == marked[0].type == "mermaid"
         found = [replace(source, type=detected)] if is_one else marked

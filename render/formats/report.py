@@ -14,7 +14,7 @@ from diagram.core.base import Element
 from diagram.core.editor import name_key
 from diagram.summary import assumed_members
 from diagram.types import SPECS, Diagram
-from diagram.types.usecase import Actor, UseCase, UseCaseDiagram
+from diagram.types.usecase import UseCase, UseCaseDiagram
 from render.formats.uxf.document import xml_text
 from render.options import REPORT_WORDS, Chapter
 
@@ -40,18 +40,23 @@ def write_report(
 ) -> bytes:
     """`words` translates those of `REPORT_WORDS`, and the names of the types."""
     report = _Report(words)
-    report.begin(chapters[0].diagram.title)
+    files = dict.fromkeys(
+        each.file for c in chapters for each in c.diagram.requirements if each.file
+    )
+    report.begin(chapters[0].diagram.title, ", ".join(files))
     for number, chapter in enumerate(chapters, 1):
         report.diagram(number, chapter, png_of(chapter.diagram))
     diagrams = [chapter.diagram for chapter in chapters]
     report.section("glossary", ("term", "meaning"), (4, 13), _glossary(diagrams))
     report.use_cases([diagram for diagram in diagrams if isinstance(diagram, UseCaseDiagram)])
     report.section(
-        "requirements", ("id", "requirement", "reflected_by"), (2, 9, 6), _traced(diagrams)
+        "requirements",
+        ("id", "requirement", "reflected_by"),
+        (2, 9, 6),
+        _traced(diagrams, report.say("diagram")),
     )
     numbered = list(enumerate(diagrams, 1))
-    assumed = [(str(n), a.text) for n, d in numbered for a in d.assumptions if not a.question]
-    assumed += [(str(n), ", ".join(names)) for n, d in numbered if (names := assumed_members(d))]
+    assumed = [(str(n), text) for n, diagram in numbered for text in _assumed(diagram, report)]
     report.section("assumptions", ("diagram", "assumption"), (2.5, 14.5), assumed)
     asked = [(str(n), a.question, a.text) for n, d in numbered for a in d.assumptions if a.question]
     report.section("questions", ("diagram", "question", "for_now"), (2.5, 8.5, 6), asked)
@@ -72,7 +77,7 @@ class _Report:
         english = REPORT_WORDS[key].template
         return self._words.get(english, english)
 
-    def begin(self, title: str) -> None:
+    def begin(self, title: str, files: str) -> None:
         document, page = self._document, self._document.sections[0]
         page.page_width, page.page_height = map(Cm, _PAGE)
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(_MARGIN)
@@ -84,6 +89,8 @@ class _Report:
         footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
         footer._p.append(number)
         document.add_heading(xml_text(title) or self.say("report"), 0)
+        if files:
+            document.add_paragraph(xml_text(f"{self.say('sources')}: {files}"))
 
     def diagram(self, number: int, chapter: Chapter, png: bytes) -> None:
         diagram, document = chapter.diagram, self._document
@@ -152,56 +159,61 @@ class _Report:
                 )
 
 
+def _assumed(diagram: Diagram, report: _Report) -> Iterator[str]:
+    yield from (each.text for each in diagram.assumptions if not each.question)
+    if names := assumed_members(diagram):
+        yield f"{report.say('members')}: {', '.join(names)}"
+
+
 def _glossary(diagrams: Sequence[Diagram]) -> list[tuple[str, str]]:
     """In the words of the requirements, so that nothing is defined that they do not say."""
     terms: dict[str, tuple[str, str]] = {}
-    for element in (e for d in diagrams if d.type in _WITH_TERMS for e in d.elements()):
-        is_term = element.name and not (element.is_container or isinstance(element, UseCase))
-        if is_term and not terms.get(name_key(element.name), ("", ""))[1]:
-            terms[name_key(element.name)] = (
-                element.name,
-                "\n".join(filter(None, _meanings(element))),
-            )
+    for diagram in (diagram for diagram in diagrams if diagram.type in _WITH_TERMS):
+        # What the team said in the thread is evidence too, but defines nothing.
+        stated = " ".join(each.text for each in diagram.requirements)
+        for element in diagram.elements():
+            is_term = element.name and not (element.is_container or isinstance(element, UseCase))
+            if is_term and not terms.get(key := name_key(element.name), ("", ""))[1]:
+                terms[key] = element.name, "\n".join(filter(None, _meanings(element, stated)))
     return [(name, meaning or "—") for _, (name, meaning) in sorted(terms.items())]
 
 
-def _meanings(element: Element) -> Iterator[str]:
-    quoted = (f"“{' '.join(one.quote.split())}”" for one in element.evidence if not one.is_in_code)
-    yield getattr(element, "description", "") or next(quoted, "")
-    members = (
-        *getattr(element, "literals", ()),
-        *(a.name for a in getattr(element, "attributes", ())),
+def _meanings(element: Element, stated: str) -> Iterator[str]:
+    def place(quote: str) -> int:
+        """A sentence that begins with a thing is most likely about it."""
+        found = name_key(quote).find(name_key(element.name))
+        return found if found >= 0 else len(stated)
+
+    quotes = (" ".join(one.quote.split()) for one in element.evidence if not one.is_in_code)
+    best = min(
+        (quote for quote in quotes if not stated or quote[-40:] in stated), key=place, default=""
     )
+    yield getattr(element, "description", "") or (f"“{best}”" if best else "")
+    attributes = (each.name for each in getattr(element, "attributes", ()))
+    members = [*getattr(element, "literals", ()), *attributes]
     yield f"({', '.join(members)})" if members else ""
 
 
-def _traced(diagrams: Sequence[Diagram]) -> list[tuple[str, str, str]]:
+def _traced(diagrams: Sequence[Diagram], word: str) -> list[tuple[str, str, str]]:
     """One row for each requirement, over all diagrams."""
     rows: dict[tuple[str, str], list[str]] = {}
     for number, diagram in enumerate(diagrams, 1):
         for stated in diagram.requirements:
-            names, found = (
-                ", ".join(stated.reflected_by),
-                rows.setdefault((stated.id, stated.text), []),
-            )
-            found += [f"{number}: {names}" if diagrams[1:] else names] if names else []
+            found = rows.setdefault((stated.id, stated.text), [])
+            if names := "; ".join(stated.reflected_by):
+                found.append(f"{word} {number}: {names}" if diagrams[1:] else names)
     return [(*key, "\n".join(names) or "—") for key, names in rows.items()]
 
 
 def _actors_of(diagram: UseCaseDiagram, case: UseCase) -> list[str]:
-    """Also those of the use cases that it is a part of."""
+    """With none of its own, those of the use cases that it is a part of."""
     ids = [case.id]
     for id_ in ids:
-        wholes = (
-            line.source if line.kind == "include" else line.target
-            for line in diagram.relations
-            if (line.kind, id_) in (("include", line.target), ("extend", line.source))
-        )
+        own = [line for line in diagram.relations if id_ in (line.source, line.target)]
+        ends = {end for line in own for end in (line.source, line.target)}
+        if names := [actor.name for actor in diagram.actors if actor.id in ends]:
+            return names
+        wholes = [line.source for line in own if line.kind == "include"]
+        wholes += [line.target for line in own if line.kind == "extend"]
         ids += [whole for whole in wholes if whole not in ids]
-    ends = {
-        end
-        for k in diagram.relations
-        if {k.source, k.target} & {*ids}
-        for end in (k.source, k.target)
-    }
-    return [e.name for e in diagram.elements() if isinstance(e, Actor) and e.id in ends]
+    return []

@@ -89,7 +89,7 @@ def read_text(args):
         )
     require(not auto_links(text, entities), f"the text would ping or offer a command: {text!r}")
     require(args.get("link_preview_options", {}).get("is_disabled"), "a link would be previewed")
-    return text
+    return text + "".join(f"\n{entity['url']}" for entity in entities if "url" in entity)
 
 
 def read_buttons(markup):

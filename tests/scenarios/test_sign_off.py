@@ -47,6 +47,7 @@ async def test_a_revision_is_reported_proposed_and_then_replaces_the_old_text(te
     said = await talk.say("coverage")
     assert "opens at ten" in said and "nine" not in said and "shelf" not in said
     assert "v2.txt" in await talk.say("why Book")
+    assert "approved by" in await talk.say("finish") and "already" in await talk.say("finish")
     await talk.say("undo")
     assert "opens at nine" in await talk.say("coverage")
 
@@ -99,10 +100,12 @@ async def test_the_report_and_the_zip_hold_every_diagram_of_the_thread(team):
     document, rows = rows_of(files["docx"])
     assert len(document.inline_shapes) == 2
     assert ["Precondition", "Awake"] in rows and ["Main flow", "1. Ask\n2. Go"] in rows
-    assert ["A book stands on a shelf.", "1: Shelf"] in [[r[0], r[-1][:8]] for r in rows]
+    assert ["A book stands on a shelf.", "Diagram 1: Shelf"] in [[r[0], r[-1][:16]] for r in rows]
     assert any("Fines are <b>not</b> kept &" in row[-1] for row in rows)
     assert any(row[0] == "1" and "ana" in row for row in rows)
     assert "1-class/library.uxf" in zipfile.ZipFile(io.BytesIO(files["zip"])).namelist()
+    await talk.say("export sql")
+    assert b'CREATE TABLE "Book"' in talk.files["library.sql"]
 
 
 @pytest.mark.on("platforms")

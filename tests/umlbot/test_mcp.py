@@ -14,11 +14,13 @@ import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
+from mcp.types import ElicitResult
 
-from bot.config.settings import Settings
 from tests.answers import SCRIPTS
 from tests.fakes.model import FakeModel
+from tests.fakes.repositories import FakeRepositories
 from umlbot.mcp.modelling_tools import ModellingTools
+from umlbot.mcp.showing import APP
 
 TOKEN = "a-token-for-these-tests"
 ROOT = Path(__file__).parents[2]
@@ -38,11 +40,13 @@ def umlbot(*arguments, folder):
     return subprocess.run(command, env=environment(), cwd=folder, capture_output=True, text=True)
 
 
-def over_stdio(folder, variables):
+def over_stdio(folder, variables, **abilities):
     """Started as `--print-config` tells a client to."""
     printed = json.loads(umlbot("mcp", "--print-config", folder=folder).stdout)
     entry = printed["mcpServers"]["umlbot"]
-    return Client(StdioServerParameters(**entry, env=environment(**variables), cwd=folder))
+    return Client(
+        StdioServerParameters(**entry, env=environment(**variables), cwd=folder), **abilities
+    )
 
 
 @contextlib.asynccontextmanager
@@ -141,9 +145,25 @@ async def models_and_refines(call, progress):
         assert after == before | {LIBRARY.added}
 
 
+async def reads_code(call):
+    sources = [{"name": "sea/ship.py", "content": "class Ship: ...\nclass Raft(Ship): ..."}]
+    drawn = await call("draw_code", files=sources)
+    assert "Open in draw.io: https://app.diagrams.net/#create=" in text_of(drawn)
+    assert (
+        pictures(drawn)
+        and "sea/ship.py:2" in files(drawn)["json"]
+        and not drawn.meta.get("umlbot/tabs")
+    )
+    sources[0]["content"] = "class Ship: ...\nclass Dock: ..."
+    new = await call("update_diagram", diagram=files(drawn)["json"], files=sources, formats=["mmd"])
+    assert files(new).keys() == {"mmd"} and {"+ Dock", "− Raft"} <= {*facts_of(new)["changes"]}
+
+
 async def offers_reference(client, call):
     uris = [resource.uri for resource in (await client.list_resources()).resources]
-    read = {uri: json.loads((await client.read_resource(uri)).contents[0].text) for uri in uris}
+    texts = {uri: (await client.read_resource(uri)).contents[0].text for uri in uris}
+    assert texts.pop("uml://skill").startswith("---\nname: umlbot") and texts.pop(APP)
+    read = {uri: json.loads(text) for uri, text in texts.items()}
     assert [entry["name"] for entry in read["uml://types"]] == list(read["uml://examples"])
     template = json.dumps(read["uml://templates"][0]["diagram"])
     assert pictures(await call("generate_uml_image", diagram_type="auto", code=template))
@@ -173,6 +193,7 @@ async def test_every_tool_resource_and_prompt(connect, tmp_path):
         await checks_source(call)
         await draws_a_batch(call, progress)
         await models_and_refines(call, progress)
+        await reads_code(call)
         await offers_reference(client, call)
         assert {tool.name for tool in (await client.list_tools()).tools} == called
 
@@ -181,6 +202,7 @@ async def test_every_tool_resource_and_prompt(connect, tmp_path):
 async def test_no_model_is_downloaded_unless_one_was_chosen(tmp_path):
     async with over_stdio(tmp_path, {}) as client:
         result = await client.call_tool("draw_requirements", {"requirements": "A shop has bikes."})
+        await reads_code(lambda name, **arguments: client.call_tool(name, arguments))
     assert result.is_error
     assert "UMLBOT_MODEL=local" in text_of(result)
 
@@ -194,7 +216,7 @@ async def test_no_model_is_downloaded_unless_one_was_chosen(tmp_path):
     ],
 )
 async def test_refining_never_draws_something_else_instead(diagram, feedback, message):
-    result = await ModellingTools(Settings()).refine_diagram(diagram, feedback, None)
+    result = await ModellingTools(None).refine_diagram(diagram, feedback, None)
     assert result.is_error
     assert message in text_of(result)
 
@@ -208,3 +230,48 @@ def test_http_needs_a_token_which_the_configuration_only_names(tmp_path):
     printed = umlbot("mcp", "--http", "--port", "8080", "--print-config", folder=tmp_path).stdout
     assert json.loads(printed)["mcpServers"]["umlbot"]["url"] == "http://127.0.0.1:8080/mcp"
     assert TOKEN not in printed
+
+
+@pytest.mark.slow
+async def test_no_tool_takes_a_path_or_fetches_an_address(tmp_path):
+    (tmp_path / "local.py").write_text("class Hidden: ...")
+    async with FakeRepositories() as host:
+        host.branches = {("open/shop", "main"): {"a.py": "class Fetched: ..."}}
+        async with over_stdio(
+            tmp_path, {"UMLBOT_REPOSITORY_HOSTS": f"github={host.url}"}
+        ) as client:
+            results = [
+                await client.call_tool(
+                    "draw_requirements", {"requirements": f"{host.url}/open/shop"}
+                ),
+                await client.call_tool(
+                    "draw_code", {"files": [{"name": "local.py", "content": ""}]}
+                ),
+            ]
+    assert all(result.is_error for result in results)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_an_unknown_type_or_theme_is_asked_back(mode, tmp_path):
+    answers, offered = ["mermaid", "forest", "er", None], []
+
+    async def answer(_, asked):
+        offered.append(json.dumps(asked.requested_schema))
+        name = answers[len(offered) - 1]
+        return (
+            ElicitResult(action="accept", content={"name": name})
+            if name
+            else ElicitResult(action="decline")
+        )
+
+    async with over_stdio(tmp_path, {}, elicitation_callback=answer, mode=mode) as client:
+        request = {"diagram_type": "mermiad", "code": FLOW, "theme": "forrest"}
+        assert pictures(await client.call_tool("generate_uml_image", request))
+        table = [{"name": "a.sql", "content": "CREATE TABLE ship (id INT PRIMARY KEY);"}]
+        drawn = await client.call_tool("draw_code", {"files": table, "diagram_type": "tabels"})
+        assert json.loads(files(drawn)["json"])["type"] == "er"
+        assert "Nearest: mermaid" in text_of(await client.call_tool("generate_uml", request))
+    assert len(offered) == 4 and all(
+        f'"{name}"' in schema for name, schema in zip(answers[:3], offered, strict=False)
+    )

@@ -53,7 +53,9 @@ SourceTheme = Annotated[ElicitationResult[Choice], Resolve(_theme)]
 DraftedType = Annotated[ElicitationResult[Choice], Resolve(_drafted_type)]
 
 
-async def _if_unknown(context: Context, source: Source, what: str) -> Choice | Elicit[Choice]:
+async def _if_unknown(
+    context: Context[Any, Any], source: Source, what: str
+) -> Choice | Elicit[Choice]:
     workshop: Workshop = context.request_context.lifespan_context
     try:
         if source.type if what == "type" else source.theme:
@@ -68,8 +70,9 @@ async def _if_unknown(context: Context, source: Source, what: str) -> Choice | E
 
 
 def _question(context: Context, fault: str, names: Sequence[str]) -> Choice | Elicit[Choice]:
-    asking = context.client_capabilities and context.client_capabilities.elicitation
+    asking = context.client_capabilities.elicitation if context.client_capabilities else None
     if asking is None or (asking.url is not None and asking.form is None):
         return Choice(name=None)
-    schema = create_model("Choice", __base__=Choice, name=(Literal[tuple(names)], ...))
+    one_of: Any = Literal[tuple(names)]
+    schema = create_model("Choice", __base__=Choice, name=(one_of, ...))
     return Elicit(f"{fault} Which one do you mean?", schema)

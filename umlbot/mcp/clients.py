@@ -78,7 +78,8 @@ def configuration(client: Client, url: str, existing: str = "") -> str:
         return (
             "In Open WebUI, add a tool server under Admin Settings, External Tools:\n"
             f"Type: MCP (Streamable HTTP)\nURL: {url}\nAuth: Bearer, with the value of {_TOKEN}\n"
-            "It needs `umlbot mcp --http` running. From a container, the host is host.docker.internal.\n"
+            "It needs `umlbot mcp --http` running. If Open WebUI is in a container, add\n"
+            "`--host 0.0.0.0` to that, and write host.docker.internal in the URL.\n"
         )
     assistant, entry = ASSISTANTS[client], _over_stdio()
     if url:

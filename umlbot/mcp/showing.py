@@ -36,10 +36,9 @@ async def shown(drawer: Drawer, context: Context, source: Source, imported: str)
     own = [load_diagram(imported).diagram] if imported else []
     with suppress(UserError):
         links, _ = await links_to(drawer, *own, SourceDiagram(language=type_, text=source.text))
-        short = {link.name: link.url for link in links if len(link.url) <= _LONGEST_LINK}
         lines = [
-            f"Open in {link.name}: {link.url}"
-            if link.name in short
+            f"Open in {link.name}: {url}"
+            if (url := link.within(_LONGEST_LINK))
             else f"For {link.name} it is too large for a link. "
             f"Ask for the format {file_ending(link.source.language)}."
             for link in links

@@ -123,10 +123,9 @@ class Layers(Engine):
             parts.append(_arrow((x1, y1 + 3), (x, y1 + 3), (x, y2 - 3), (x2, y2 - 3)))
         longest = max(_width(text) for layer in layers for text in (layer.caption, layer.detail))
         width = max(words + longest, 1.25 * _width(network.title) + _MARGIN) + _MARGIN
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{y + _MARGIN + 8:.0f}" '
-            f'font-family="sans-serif" font-size="14" fill="{_INK}">{"".join(parts)}</svg>'
-        )
+        size = f'width="{width:.0f}" height="{y + _MARGIN + 8:.0f}"'
+        paint = f'font-family="sans-serif" font-size="14" fill="{_INK}"'
+        return f'<svg xmlns="http://www.w3.org/2000/svg" {size} {paint}>{"".join(parts)}</svg>'
 
 
 def _lanes(spans: list[tuple[int, int]]) -> list[int]:
@@ -151,14 +150,16 @@ def _slab(
         side = _points((right, y), back, (back[0], back[1] + height), (right, y + height))
         yield f"<polygon {_points((x, y), (x + depth, y - depth), back, (right, y))} {paint}/>"
         yield f'<polygon {side} {paint}/><polygon {side} fill="#000" fill-opacity="0.12"/>'
-    yield f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" rx="{0 if depth else 4}" {paint}/>'
+    place = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
+    yield f'<rect {place} rx="{0 if depth else 4}" {paint}/>'
 
 
 def _arrow(*corners: tuple[float, float]) -> str:
     """It ends downward or to the right."""
     (before, _), (x, y) = corners[-2:]
     head = ((x - 4, y - 8), (x + 4, y - 8)) if before == x else ((x - 8, y - 4), (x - 8, y + 4))
-    return f'<polyline {_points(*corners)} fill="none" stroke="{_INK}"/><polygon {_points((x, y), *head)}/>'
+    line = f'<polyline {_points(*corners)} fill="none" stroke="{_INK}"/>'
+    return f"{line}<polygon {_points((x, y), *head)}/>"
 
 
 def _points(*corners: tuple[float, float]) -> str:

@@ -10,8 +10,11 @@ from umlbot import Engine, SourceError
 from umlbot.plugins.reading import printable, read
 
 _COLOURS = ("#cfe0fa", "#fde0c2", "#cdebd3", "#e6d7f5", "#fad2d2", "#c9ecec", "#f7edb9", "#e2e5ea")
-_EXAMPLE = """{"nodes": [{"id": "Shop", "group": "ours"}, {"id": "Stock", "group": "ours"}, "Bank", "Carrier"],
- "links": [{"source": "Shop", "target": "Stock", "value": 3}, {"source": "Shop", "target": "Bank", "label": "pays"},
+_EXAMPLE = """{"nodes": [
+  {"id": "Shop", "group": "ours"}, {"id": "Stock", "group": "ours"}, "Bank", "Carrier"],
+ "links": [
+  {"source": "Shop", "target": "Stock", "value": 3},
+  {"source": "Shop", "target": "Bank", "label": "pays"},
   {"source": "Stock", "target": "Carrier"}]}"""
 
 

@@ -1,4 +1,4 @@
-"""Who may see the console: a sign-in buys a signed cookie, which counts while the store lists it."""
+"""Who may see the console: a sign-in gives a cookie, which counts while the store lists it."""
 
 import contextlib
 import hashlib

@@ -33,7 +33,7 @@ class Provider:
         )
 
     async def begin(self) -> tuple[str, dict[str, str]]:
-        """Where to send the visitor, and the secrets of this attempt, which they must bring back."""
+        """Where to send the visitor, and this attempt's secrets, which they must bring back."""
         with _as_sign_on_errors():
             attempt = await self._client.create_authorization_url(self._return_address)
         return attempt.pop("url"), attempt
@@ -50,7 +50,9 @@ class Provider:
             )
             issuer = (await self._client.load_server_metadata())["issuer"]
             due = {"iss": issuer, "aud": self._settings.oidc_client_id}
-            options = {name: {"essential": True, "value": value} for name, value in due.items()}
+            options: Any = {
+                name: {"essential": True, "value": value} for name, value in due.items()
+            }
             claims = await self._client.parse_id_token(token, attempt["nonce"], options) or {}
         role, claim = self._settings.oidc_role, self._settings.oidc_claim
         if role not in _listed(claims, claim):
@@ -66,7 +68,8 @@ def _as_sign_on_errors() -> Iterator[None]:
         raise SignOnError(f"The sign-in was refused: {error}") from None
     except (httpx2.HTTPError, ValueError, LookupError, RuntimeError) as error:
         raise SignOnError(
-            f"The provider gave no usable answer ({type(error).__name__}). Check `UMLBOT_OIDC_ISSUER`."
+            f"The provider gave no usable answer ({type(error).__name__}). "
+            "Check `UMLBOT_OIDC_ISSUER`."
         ) from None
 
 

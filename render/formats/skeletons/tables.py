@@ -24,6 +24,7 @@ class Table:
     columns: list[Column] = field(default_factory=list)
     # Each with the table that its columns refer to.
     references: list[tuple[list[Column], "Table"]] = field(default_factory=list)
+    uniques: list[list[Column]] = field(default_factory=list)
     rows: list[str] = field(default_factory=list)
 
     @property
@@ -42,12 +43,15 @@ class Table:
             (own or self._new_id()).primary_key = True
         return self
 
-    def refer(self, parent: "Table", role: str, **flags: bool) -> None:
+    def refer(self, parent: "Table", role: str, *, unique: bool = False, **flags: bool) -> None:
         key = parent.with_key().key
         made = [Column(name=f"{role}_{c.name}", type=c.type).model_copy(update=flags) for c in key]
-        for column in made:
-            column.unique &= len(made) == 1
-        self.references.append(([*map(self.add, made)], parent))
+        self.refer_by([*map(self.add, made)], parent, unique=unique)
+
+    def refer_by(self, columns: list[Column], parent: "Table", *, unique: bool) -> None:
+        self.references.append((columns, parent))
+        if unique and columns != self.key and not columns[0].unique:
+            self.uniques.append(columns)
 
     def _new_id(self) -> Column:
         self.columns.insert(0, Column(name="id", type="INTEGER"))
@@ -107,6 +111,8 @@ def tables_of_classes(skeleton: Skeleton) -> list[Table]:
         table.with_key()
         if type_.operations:
             skeleton.lose(Notice("methods"), type_.name)
+        for value in (each for each in type_.fields if each.is_unique and not each.is_many):
+            skeleton.losses.get(Notice("constraints"), {}).pop(f"{type_.name}.{value.name}", None)
     for type_, table in tables.items():
         for value in type_.fields:
             _add_held(schema, table, value, tables)
@@ -142,17 +148,21 @@ def tables_of_entities(diagram: ErDiagram, skeleton: Skeleton) -> list[Table]:
             type_ = column.type if is_kept else _TYPES.get(plain, "TEXT")
             if column.type and plain == "unknown" and not is_kept:
                 skeleton.lose(Notice("types that I do not know"), column.type)
+            if column.comment:
+                skeleton.lose(Notice("constraints"), f"{entity.name}.{column.name}")
             tables[entity.id].add(column.model_copy(update={"type": type_}))
     for line in diagram.relationships:
         parent, child, count = tables[line.source], tables[line.target], line.source_multiplicity
         is_single = not is_many(line.target_multiplicity)
+        if line.label.endswith("}"):
+            skeleton.lose(Notice("constraints"), parent.name, child.name)
         if is_many(count) and not is_single:
             schema.join(parent, child, child.name)
             continue
         if is_many(count):
             parent, child, count, is_single = child, parent, line.target_multiplicity, False
         if own := _own_key(child, parent.with_key(), line.label, tables.values()):
-            child.references.append((own, parent))
+            child.refer_by(own, parent, unique=is_single)
         else:
             child.refer(parent, parent.name, not_null=count == "1", unique=is_single)
     return schema.in_order()

@@ -29,7 +29,9 @@ def write_skeleton(diagram: ClassDiagram | ErDiagram, format_: str) -> Written:
         fit(skeleton := skeleton_of(diagram), LANGUAGES[format_])
         text = template.render(types=skeleton.types, plain=LANGUAGES[format_].type_names)
     losses = (
-        _loss(format_, what, [*filter(None, where)]) for what, where in skeleton.losses.items()
+        _loss(format_, what, [*filter(None, where)])
+        for what, where in skeleton.losses.items()
+        if where
     )
     return Written(text.strip() + "\n", tuple(losses))
 

@@ -150,6 +150,7 @@ function search() {
 
 function setDark(on) {
   document.documentElement.classList.toggle("dark", (isDark = on));
+  stage.classList.toggle("dark", Boolean(tab.dark));
   stage.classList.toggle("inverted", isDark !== Boolean(tab.dark));
 }
 
@@ -188,7 +189,9 @@ $("fit").onclick = () => look(null);
 $("theme").onclick = () => setDark(!isDark);
 $("close").onclick = () => select();
 $("search").oninput = search;
-$("search").onkeydown = ({ key }) => key === "Enter" && $("about").querySelector("button")?.click();
+$("search").onkeydown = ({ key }) => {
+  if (key === "Enter") $("about").querySelector("button")?.click();
+};
 $("tabs").onkeydown = ({ key }) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
   if (!step) return;

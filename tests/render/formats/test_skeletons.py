@@ -192,3 +192,15 @@ def test_python_gets_overrides_and_only_parents_that_it_can_order():
     text, losses = written(diagram, "python")
     subprocess.run([sys.executable, "-c", text], check=True)
     assert text.count("def area(self) -> float") == 2 and "does not allow: C – B" in losses
+
+
+def test_one_to_one_is_unique_also_over_two_columns():
+    keys = [{"name": name, "primary_key": True} for name in ("a", "b")]
+    line = {"source": "Booking", "target": "Bill", "target_multiplicity": "0..1"}
+    diagram = loaded(
+        "er", entities=[{"name": "Booking", "attributes": keys}, "Bill"], relationships=[line]
+    )
+    database = load_sql(written(diagram, "sql")[0] + "INSERT INTO Booking VALUES (1, 2);")
+    database.execute("INSERT INTO Bill VALUES (1, 2)")
+    with pytest.raises(sqlite3.IntegrityError, match="UNIQUE"):
+        database.execute("INSERT INTO Bill VALUES (1, 2)")

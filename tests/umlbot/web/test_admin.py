@@ -270,3 +270,16 @@ async def test_a_check_that_ends_while_the_page_is_made_shows_whole(operator, mo
     monkeypatch.setattr(doctor, "_CHECKS", {"Model": failing})
     monkeypatch.setattr(pages, "state_of_service", ending_it)
     assert "Something needs mending" in await operator.reads("", "Checked")
+
+
+@pytest.mark.slow
+async def test_tools_plug_ins_and_examples_are_listed(operator):
+    assistants = await operator.reads("assistants", "update_diagram")
+    assert "[mcp_servers.umlbot]" in assistants and "meant_type" not in assistants
+    page = await operator.get("engines?draw=")
+    assert "network here, as a plug-in" in words(page) and "failed" not in words(
+        page
+    ).lower().replace("failed messages", "")
+    assert {"class", "mermaid", "layers", "network"} <= {
+        *re.findall(r'alt="(\w+)" src="data:', page.text)
+    }
