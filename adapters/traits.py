@@ -24,7 +24,7 @@ class Traits:
     caption_length: int = 0
     # How long its sign that the bot is at work lasts. With 0 it has none.
     sign_seconds: float = 0
-    # Slack's limit for a button's address. Three of them also stay within Telegram's for one message.
+    # Slack's limit for a button's address. Telegram states none.
     longest_link: int = 3000
     # The address of a thread, from its chat and its root. Empty where there is none.
     link: Callable[[str, str], str] = lambda chat, root: ""

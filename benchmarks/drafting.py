@@ -24,8 +24,8 @@ from pydantic import ValidationError, create_model
 from bot.config.models import Models
 from bot.config.settings import load_settings
 from diagram.rules import mend
-from diagram.types.classes.edits import NewAttribute, NewMethod
 from diagram.types.classes.model import ClassDiagram
+from diagram.types.classes.new_members import NewAttribute, NewMethod
 from pipeline.agents.analyst import analyse
 from pipeline.agents.architect import relate
 from pipeline.agents.refiner import refine

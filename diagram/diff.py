@@ -168,8 +168,11 @@ def _member_changes(owner: str, old: list[Any], new: list[Any]) -> Iterator[Noti
         if member in old:
             continue
         namesakes = [other for other in gone if member_name(other) == member_name(member)]
-        # Members have no id: one that took another's very place counts as renamed.
-        in_place = [other for other in old[index : index + 1] if other in gone]
+        # Members have no id: one that took another's very place and type counts as renamed.
+        type_ = getattr(member, "type", "")
+        in_place = [
+            o for o in old[index : index + 1] if o in gone and getattr(o, "type", "") == type_
+        ]
         if former := namesakes or (in_place if len(old) == len(new) else []):
             gone.remove(former[0])
             yield _replaced(text(former[0]), text(member))

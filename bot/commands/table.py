@@ -210,7 +210,7 @@ _ROWS = (
     ),
     Command(
         "link",
-        "exporting:link",
+        "linking:link",
         Notice("Open it in draw.io or Mermaid's editor"),
         ("links",),
         needs="draft",

@@ -138,7 +138,7 @@ def answers_earlier_review(turn: Turn) -> bool:
 
 
 def _is_outdated(turn: Turn) -> bool:
-    if turn.open_session.stage == "saved":
+    if turn.open_session.stage == "saved" and turn.open_session.current.is_approved:
         return False
     return answers_earlier_review(turn) or _sent_before_failure(turn)
 

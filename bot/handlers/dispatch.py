@@ -226,9 +226,9 @@ async def _on_reply(turn: Turn) -> None:
 
 async def _on_words(turn: Turn) -> None:
     """Under a diagram, perhaps with documents."""
-    incoming, session = turn.incoming, turn.open_session
-    if incoming.attachments and await revising.takes_files(turn):
+    if turn.incoming.attachments and await revising.takes_files(turn):
         return
+    incoming, session = turn.incoming, turn.open_session
     diagram = await turn.diagram_of(session.current)
     meaning = meaning_by_rule(incoming.text, element_names(diagram))
     job = Job(kind="reply", author=await turn.named(incoming.author), words=incoming.text)

@@ -1,10 +1,9 @@
-"""`export` and `link`: the current version in other formats and in editors, and its protocol."""
+"""`export`: the current version in other formats, and its protocol."""
 
 import re
 
-from adapters.messages import Span
 from bot.commands.table import OTHER_FORMAT_NAMES
-from bot.locale.wording import Text, lines
+from bot.locale.wording import lines
 from bot.session.model import Version
 from bot.turn.picture_cache import drawer_of
 from bot.turn.requirements import current_requirements
@@ -18,7 +17,6 @@ from diagram.core.notice import Notice
 from diagram.io.files import dump_diagram
 from diagram.types import Diagram
 from diagram.types.source import SourceDiagram
-from pipeline.links import links_to
 from render.engines.catalogue import file_ending
 from render.formats.archive import write_zip
 from render.formats.viewer.page import Tab, tabs_in, write_page
@@ -60,9 +58,9 @@ async def export(turn: Turn, argument: str) -> None:
 
 
 def _meant(turn: Turn, wanted: set[str]) -> Version:
-    """The one in focus, unless only another can be a report or code."""
+    """The one in focus, unless only another can be a report, quote or be code."""
     session = turn.open_session
-    special: tuple[Format, ...] = ("docx", *SKELETONS)
+    special: tuple[Format, ...] = ("docx", "quotes.html", *SKELETONS)
     formats = [name for name in special if name in wanted]
     fitting = (
         head
@@ -98,29 +96,6 @@ async def _tab(turn: Turn, version: Version, format_: Format) -> Tab:
         turn, await turn.diagram_of(version), RenderOptions((own,)), with_text=False
     )
     return tabs_in(files[own])[0] | {"title": title_of(turn.wording, version)}
-
-
-async def link(turn: Turn, _: str) -> None:
-    """A link that is too long for the messenger comes as its file."""
-    version = turn.open_session.current
-    links, losses = await turn.stoppable(
-        links_to(turn.services.drawer, await turn.diagram_of(version))
-    )
-    if not links:
-        turn.say("link.none")
-        return
-    said: list[Text] = []
-    files = {}
-    for each in links:
-        if url := each.within(turn.incoming.place.traits.longest_link):
-            said.append((Span(text=turn.wording.plain("link.open", name=each.name), url=url),))
-        else:
-            name = f"{file_stem(version)}.{file_ending(each.source.language)}"
-            files[name] = each.source.text.encode()
-            said.append(turn.wording.text("link.too_long", name=each.name, file=name))
-    turn.post(lines(*said, bullets(turn.wording, losses)))
-    for name, content in files.items():
-        turn.upload(name, content)
 
 
 async def _files(turn: Turn, diagram: Diagram, options: RenderOptions, *, with_text: bool) -> Made:

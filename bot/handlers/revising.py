@@ -31,6 +31,8 @@ async def takes_files(turn: Turn) -> bool:
     if await is_known(turn, new, found):
         if not words:
             turn.say("revision.same", new=documents[0].name, old=found[0].old[0].file)
+        # Added again, it would double every requirement.
+        turn.incoming = turn.incoming.with_attachments(())
         return not words
     await read_attachments(turn)
     session, author = turn.open_session, await turn.named(turn.incoming.author)

@@ -10,7 +10,17 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from diagram.core.base import BaseDiagram, Colour, Element, Fill, Item, Layout, Note, Placement
+from diagram.core.base import (
+    Assumption,
+    BaseDiagram,
+    Colour,
+    Element,
+    Fill,
+    Item,
+    Layout,
+    Note,
+    Placement,
+)
 from diagram.core.editor import EditError, Editor, NamingError, name_key
 from diagram.core.graphs import reachable
 from diagram.core.naming import bare_guard
@@ -350,6 +360,7 @@ class Settle(Edit):
 
     op: Literal["settle"] = "settle"
     assumption: str = Field(description="The first words of its question, or else of its text.")
+    remains: str = Field("", description="If a part of it still holds, that in one sentence.")
 
     def apply(self, editor: Editor[Any]) -> None:
         words, listed = name_key(self.assumption), editor.diagram.assumptions
@@ -359,6 +370,7 @@ class Settle(Edit):
         if len(meant) != 1:
             raise EditError(f"{self.assumption!r} begins {len(meant)} of the assumptions")
         listed.remove(meant[0])
+        listed += [Assumption(text=self.remains)] if self.remains else []
 
 
 COMMON_EDITS: tuple[type[Edit], ...] = (Reverse, SetTitle, Paint, BlackAndWhite, UseLook, Settle)

@@ -15,8 +15,8 @@ from diagram.core.faults import Fault
 from diagram.core.naming import Names, detailed, labelled
 from diagram.core.notice import Notice
 from diagram.core.spec import DIAGRAM, DraftedSpec, Listing, Triggers
-from diagram.types.classes.edits import NewMember
 from diagram.types.classes.model import Named
+from diagram.types.classes.new_members import NewMember
 
 Cardinality = Literal["1", "0..1", "0..*", "1..*"]
 

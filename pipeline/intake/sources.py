@@ -124,7 +124,7 @@ def _source(
     decoded = decode(content, name, limits.latin_code_page)
     if (kind := kind_of(path, text := decoded.text)) is None:
         return None
-    is_program = kind in ("program", "other")
+    is_program, text = kind in ("program", "other"), text.replace("\xa0", " ")
     masked = mask(without_rows(text) if kind == "sql" else text, path, is_program=is_program)
     notices += [*decoded.notices, *([masked_in_file(name, masked.found)] if masked.found else [])]
     return SourceFile(path, kind, masked.text)

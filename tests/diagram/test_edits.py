@@ -218,6 +218,8 @@ def test_an_assumption_is_settled_by_its_first_words():
     old.assumptions = [Assumption(text="A dock holds one bike."), Assumption(text="A dock is lit.")]
     new = edited(old, op("settle", assumption="a dock holds"))
     assert texts(changes(old, new)) == ["Settled: A dock holds one bike."]
+    reworded = edited(old, op("settle", assumption="A dock is", remains="Some are lit."))
+    assert [each.text for each in reworded.assumptions][1:] == ["Some are lit."]
     assert "begins 2 of" in str(attempt(old, op("settle", assumption="A dock")))
 
 

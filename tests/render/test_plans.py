@@ -78,7 +78,7 @@ def test_a_zip_holds_every_format_that_the_type_has(name):
     rendered = render(diagram, RenderOptions(formats=("zip",), scale=1))
     archive = zipfile.ZipFile(io.BytesIO(rendered.files["zip"]))
     extensions = {entry.rpartition(".")[2] for entry in archive.namelist()} - {"pdf"}
-    assert extensions - {"mmd", "md", "puml"} == {"png", "svg", "json", "uxf", "drawio"}
+    assert extensions - {"mmd", "md", "puml"} == {"png", "svg", "json", "uxf", "drawio", "html"}
     assert extensions & {"mmd", "puml"}
     assert load_diagram(archive.read("diagram.json").decode()).diagram == diagram
     assert rendered.uxf_faults == ()

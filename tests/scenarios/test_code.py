@@ -153,7 +153,7 @@ async def test_files_that_come_one_by_one_make_one_proposal(team):
     assert {"Tax", "Fee", *ALL} == {*await talk.names()}
 
 
-async def test_an_assistant_gets_no_private_repository(host, model, monkeypatch):
+async def test_the_python_function_gets_no_private_repository(host, model, monkeypatch):
     monkeypatch.setenv("UMLBOT_REPOSITORY_HOSTS", f"github={host.url}")
     monkeypatch.setenv("UMLBOT_REPOSITORY_TOKENS", f"{host.url.removeprefix('http://')}={TOKEN}")
     with pytest.raises(UserError, match="was not found"):

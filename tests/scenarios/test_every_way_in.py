@@ -12,7 +12,7 @@ from tests.answers import add_class
 from tests.fakes.model import TUTOR_ANSWER
 from tests.scenarios.team import LIBRARY, Talk
 from tests.umlbot.test_mcp import files, pictures, text_of
-from umlbot import drafting
+from umlbot import drafting, workshop
 from umlbot.mcp import server
 
 PLANTUML = "@startuml\nclass Loan\nclass Book\nLoan --> Book\n@enduml"
@@ -87,8 +87,7 @@ async def by_mcp(team, case):
 @pytest.mark.on("platforms")
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 async def test_a_request_means_the_same_everywhere(team, case, monkeypatch, warm_drawer):
-    for module in (drafting, server):
-        monkeypatch.setattr(module, "open_drawer", lambda _: contextlib.nullcontext(warm_drawer))
+    monkeypatch.setattr(workshop, "open_drawer", lambda _: contextlib.nullcontext(warm_drawer))
     team.model.on("listener", "Mahnung", {"meaning": "edit"})
     team.model.on("listener", "tidied", {"meaning": "chatter"})
     team.model.on("refiner", "Mahnung", add_class("Mahnung"))

@@ -59,7 +59,7 @@ async def test_links_are_posted_and_a_long_one_comes_as_its_file(team):
     talk = await team.command("classDiagram" + "".join(f"\n  Member --> K{n}" for n in range(9)))
     drawio = re.search(r"https://app\S+", await talk.say("link"))[0]
     assert len(read_source(unpacked(drawio))[0].diagram.classes) == 10
-    many = "".join(f"\n  Member --> K{n**7}" for n in range(60))
+    many = "".join(f"\n  Member --> K{n**7}" for n in range(110))
     talk = await team.command(f"classDiagram{many}")
     said = await talk.say("link")
     assert "too large for a link to draw.io" in said and "https://mermaid.live" in said

@@ -148,3 +148,21 @@ async def test_assumptions_survive_a_trip_through_umlet(team):
     assert b"Fines" not in drawing
     await talk.say("", files={"library.uxf": drawing.replace(b"Shelf", b"Rack")})
     assert "Fines are not kept." in await talk.say("coverage")
+
+
+@pytest.mark.on("terminal")
+async def test_a_known_document_is_not_added_again_and_its_words_count(team):
+    talk = await drafted(team)
+    before = await talk.say("coverage")
+    await talk.say("make Book red", files={"spec.txt": FIRST.encode()})
+    assert (await talk.diagram())["style"]["fills"] and await talk.say("coverage") == before
+
+
+@pytest.mark.on("telegram-group")
+async def test_a_sign_off_counts_only_for_the_version_that_it_answers(team):
+    talk = await drafted(team)
+    await talk.say("make Book red")
+    seen = talk.new[-1]
+    await talk.say("remove Shelf", user="ben")
+    assert "approved by" not in await talk.say("finish", to=seen)
+    assert "approved by" in await talk.say("finish")

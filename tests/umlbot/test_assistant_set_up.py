@@ -75,6 +75,22 @@ def test_toml_keeps_its_comments_and_our_entry_its_settings():
     assert tomllib.loads(written)["mcp_servers"] == {"umlbot": ENTRY | {"env": {"A": "b"}}}
 
 
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        "[mcp_servers.a]\n[projects.p]\n[mcp_servers.b]",
+        'mcp_servers.a.command = "x"\nmodel = "m"\n',
+    ],
+)
+def test_scattered_tables_stay_as_they_are(theirs):
+    due, written = tomllib.loads(theirs), configuration("codex", "", theirs)
+    due["mcp_servers"]["umlbot"] = ENTRY
+    assert written.startswith(theirs) and tomllib.loads(written) == due
+    assert (
+        "url" in tomllib.loads(configuration("codex", "http://h", written))["mcp_servers"]["umlbot"]
+    )
+
+
 OTHERS = st.dictionaries(
     st.sampled_from(["env", "a", '"}', "ü"]), st.text() | st.integers() | st.none()
 )
@@ -109,7 +125,7 @@ async def test_the_skill_names_every_tool_and_its_examples_are_sound(drawer):
     async with open_server(Settings()) as server:
         assert all(f"`{tool.name}`" in skill_text() for tool in await server.list_tools())
     found = re.findall(r"```json\n(.*?)```", skill_text(), re.S)
-    assert len(found) == 7
+    assert len(found) == 9
     for example in found:
         assert not check(load_diagram(example).diagram)
         assert not (await drawer.sources.render(Source(example))).warnings

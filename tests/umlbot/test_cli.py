@@ -262,6 +262,7 @@ async def test_update_as_a_step_in_ci(python, model):
     assert (await umlbot("draw src --out docs")).code == 0
     assert (await umlbot("update docs/diagram.json src --check")).code == 0
     Path("src/a.py").write_text("class Ship: ...\nclass Dock: ...")
+    Path("docs/diagram.html").write_text("Mine")
     before = {path.name: path.read_bytes() for path in Path("docs").iterdir()}
     check = await umlbot("update docs/diagram.json src --check")
     assert check.code == 1 and "+ Dock" in check.out and "− Raft" in check.out

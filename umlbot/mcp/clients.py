@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
@@ -88,12 +89,26 @@ def configuration(client: Client, url: str, existing: str = "") -> str:
         entry = {"url": url} | assistant.over_http
     if client != "codex":
         return with_entry(existing, (assistant.key, _NAME), entry, _OUR_KEYS)
-    document = tomlkit.parse(existing)
-    own = document.setdefault(assistant.key, tomlkit.table(True)).setdefault(_NAME, {})
-    for key in {*_OUR_KEYS} - entry.keys():
-        own.pop(key, None)
-    own.update(entry)
-    return tomlkit.dumps(document)
+    return _with_table(existing, assistant.key, entry)
+
+
+def _with_table(text: str, key: str, entry: Entry) -> str:
+    """tomlkit can misplace a key among scattered tables, so the result is read back."""
+    due = tomllib.loads(text)
+    own = due.setdefault(key, {}).get(_NAME)
+    due[key][_NAME] = entry | {k: v for k, v in (own or {}).items() if k not in _OUR_KEYS}
+    if own is None:
+        new = f"{text}\n" * bool(text) + tomlkit.dumps({key: {_NAME: entry}})
+    else:
+        document: Any = tomlkit.parse(text)
+        table = document[key][_NAME]
+        for name in own.keys() - due[key][_NAME].keys():
+            del table[name]
+        table.update(entry)
+        new = tomlkit.dumps(document)
+    if tomllib.loads(new) != due:
+        raise ValueError("it would change more than our entry")
+    return new
 
 
 def set_up(client: Client, url: str, file: Path | None, *, is_dry: bool) -> str:

@@ -10,7 +10,7 @@ from umlbot import Engine, SourceError
 from umlbot.plugins.reading import printable, read
 
 _COLOURS = ("#cfe0fa", "#fde0c2", "#cdebd3", "#e6d7f5", "#fad2d2", "#c9ecec", "#f7edb9", "#e2e5ea")
-_EXAMPLE = """{"nodes": [
+_EXAMPLE = """{"directed": true, "nodes": [
   {"id": "Shop", "group": "ours"}, {"id": "Stock", "group": "ours"}, "Bank", "Carrier"],
  "links": [
   {"source": "Shop", "target": "Stock", "value": 3},
@@ -39,7 +39,14 @@ class _Link(_Part):
 class _Graph(BaseModel):
     nodes: list[_Node | str | int] = Field(min_length=1, max_length=500)
     links: list[_Link] = Field([], max_length=2000, validation_alias=AliasChoices("links", "edges"))
-    directed: bool = False
+    directed: bool | None = None
+
+    @property
+    def has_arrows(self) -> bool:
+        """Without them, a link there and one back would look like one."""
+        pairs = {(link.source, link.target) for link in self.links}
+        is_mutual = any(a != b and (b, a) in pairs for a, b in pairs)
+        return is_mutual if self.directed is None else self.directed
 
 
 class Network(Engine):
@@ -85,7 +92,7 @@ def _as_dot(graph: _Graph) -> str:
         edge_attr={
             "color": "#7d8799",
             "len": "1.6",
-            "dir": "forward" if graph.directed else "none",
+            "dir": "forward" if graph.has_arrows else "none",
             **font,
         },
     )

@@ -1,7 +1,6 @@
 """Typed edits of class diagrams."""
 
 import re
-from collections.abc import Callable
 from typing import Any, Literal
 
 from pydantic import Field
@@ -17,7 +16,6 @@ from diagram.types.classes.model import (
     ClassKind,
     Constraint,
     Method,
-    Named,
     NaryAssociation,
     NaryEnd,
     Package,
@@ -25,61 +23,17 @@ from diagram.types.classes.model import (
     Relation,
     RelationKind,
     UmlClass,
-    Visibility,
 )
+from diagram.types.classes.new_members import NewAttribute, NewMethod, NewParameter
 from diagram.types.classes.notation import (
     PRESETS,
-    attribute_fields,
     is_multiplicity,
     method_fields,
     split_constraint,
 )
 
 ClassEditor = Editor[ClassDiagram]
-_ASSUMED = "assumed"
 STRUCTURAL = ("association", "aggregation", "composition")
-
-
-class NewMember(Named, Proposal):
-    pass
-
-
-class NewParameter(NewMember):
-    type: str = ""
-
-
-class NewAttribute(NewMember):
-    """The name may carry more notation: `/age`, `tags [0..*] {ordered}`, `number {id}`."""
-
-    type: str = ""
-    visibility: Literal["unspecified", Visibility] = "unspecified"
-    static: bool = False
-
-    def built(self) -> Attribute:
-        attribute = Attribute.model_validate(_specified(self, attribute_fields))
-        rules = re.split(r", ?(?!\d)", attribute.constraint)
-        attribute.assumed = _ASSUMED in rules
-        attribute.constraint = ", ".join(rule for rule in rules if rule != _ASSUMED)
-        return attribute
-
-
-class NewMethod(NewMember):
-    parameters: list[NewParameter] = []
-    return_type: str = ""
-    visibility: Literal["unspecified", Visibility] = "unspecified"
-    static: bool = False
-    abstract: bool = False
-
-    def built(self) -> Method:
-        return Method.model_validate(_specified(self, method_fields))
-
-
-def _specified(member: NewMember, read: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
-    """A model may write a whole signature as the name. What it gives in own fields wins."""
-    flag, _, rest = re.sub(r"^([-+#~]) ?(static |abstract )", r"\2\1", member.name).partition(" ")
-    is_flag = rest and flag in ("static", "abstract") and flag in type(member).model_fields
-    in_name = read(rest) | {flag: True} if is_flag else read(member.name)
-    return in_name | member.model_dump(exclude_defaults=True, exclude={"name"})
 
 
 def _multiplicity(text: str) -> str | None:

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from diagram.core.edits import SetTitle
 from diagram.core.naming import listed
 from diagram.core.notice import Notice
-from diagram.types.classes.edits import AddClass, NewAttribute
+from diagram.types.classes.edits import AddClass
+from diagram.types.classes.new_members import NewAttribute
 from pipeline.drafting.applying import Proposed, Task
 from pipeline.offline.english.domain import read_domain
 from pipeline.offline.spelling import class_name, member_name

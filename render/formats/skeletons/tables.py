@@ -13,7 +13,8 @@ _TYPES |= {"date": "DATE", "time": "TIME", "moment": "TIMESTAMP"}
 # Only such a type is written as it is.
 _SQL_TYPE = re.compile(
     r"(?i)(?:n?(?:var)?char|character(?: varying)?|text|uuid|(?:big|small)?(?:int|serial)|integer"
-    r"|decimal|numeric|float|real|double precision|boolean|date|time(?:stamp)?|blob|bytea|jsonb?)"
+    r"|decimal|numeric|float|real|double precision|boolean|date|time(?:stamp)?|blob|bytea|jsonb?"
+    r"|timestamptz|datetime2|tinyint|mediumint|n?varchar2|number(?=\()|money)"
     r"(?: ?\(\d+(?:, ?\d+)?\))?(?: with(?:out)? time zone)?"
 )
 
@@ -151,6 +152,8 @@ def tables_of_entities(diagram: ErDiagram, skeleton: Skeleton) -> list[Table]:
             if column.comment:
                 skeleton.lose(Notice("constraints"), f"{entity.name}.{column.name}")
             tables[entity.id].add(column.model_copy(update={"type": type_}))
+    if not any(table.key for table in schema.tables):
+        schema.tables = [table.with_key() for table in schema.tables]
     for line in diagram.relationships:
         parent, child, count = tables[line.source], tables[line.target], line.source_multiplicity
         is_single = not is_many(line.target_multiplicity)

@@ -108,6 +108,12 @@ function tell(content, parts, lines, near = []) {
 const quotesOf = ({ quotes }) => quotes.map(([quote, source]) => element("blockquote", `“${quote}” ${source}`));
 const partOf = (id) => tab.parts.find((part) => part.id === id);
 
+function memberRow(member) {
+  const [, name, rest] = member.match(/^([^(:]*)(.*)$/s), row = element("code", rest);
+  row.prepend(element("b", name));
+  return row;
+}
+
 function select(part) {
   if (!part) return tell([], [], []);
   const lines = tab.lines.filter(({ ends }) => ends.includes(part.id));
@@ -115,7 +121,7 @@ function select(part) {
   const listed = lines.filter(({ text }) => text);
   tell([
     element("h2", part.text),
-    ...part.members.map((member) => element("code", member)),
+    ...part.members.map(memberRow),
     ...quotesOf(part),
     ...listed.flatMap((line) => [element("button", line.text, () => visit(across(line))), ...quotesOf(line)]),
   ], [part], lines, lines.map(across));
@@ -123,7 +129,20 @@ function select(part) {
 
 function visit(part) {
   select(part);
-  const [x, y, width, height] = part.box, around = fitting(x - 40, y - 40, width + 80, height + 80);
+  centre(...part.box);
+}
+
+function visitLine(line) {
+  const ends = line.ends.map(partOf).filter(Boolean);
+  const rows = ends.map((part) => element("button", part.text, () => visit(part)));
+  tell([element("h2", line.text), ...quotesOf(line), ...rows], [], [line], ends);
+  const [xs, ys] = [0, 1].map((axis) => line.points.map((point) => point[axis]));
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  centre(x, y, Math.max(...xs) - x, Math.max(...ys) - y);
+}
+
+function centre(x, y, width, height) {
+  const around = fitting(x - 40, y - 40, width + 80, height + 80);
   look({ ...around, scale: Math.min(around.scale, Math.max(current().scale, 0.9)) });
 }
 
@@ -137,11 +156,11 @@ function search() {
   // A line's text names its ends, which are listed already.
   const lines = tab.lines.filter(({ text, ends }) => has(text) && !named.some(({ id }) => ends.includes(id)));
   const hits = [
-    ...named.map((part) => [part, part.text]),
-    ...members,
-    ...lines.map(({ text, ends }) => [partOf(ends[0]) ?? partOf(ends[1]), text]).filter(([part]) => part),
+    ...named.map((part) => [part.text, () => visit(part)]),
+    ...members.map(([part, text]) => [text, () => visit(part)]),
+    ...lines.map((line) => [line.text, () => visitLine(line)]),
   ];
-  const rows = hits.slice(0, MOST_HITS).map(([part, text]) => element("button", text, () => visit(part)));
+  const rows = hits.slice(0, MOST_HITS).map((hit) => element("button", ...hit));
   if (hits.length > MOST_HITS) rows.push(element("p", `… ${hits.length - MOST_HITS}`));
   tell(hits.length ? rows : [element("p", words.none)], [...named, ...members.map(([part]) => part)], lines);
 }

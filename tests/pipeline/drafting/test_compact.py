@@ -21,3 +21,9 @@ def test_an_end_has_its_multiplicity_with_it():
     assert (line.source, line.source_multiplicity) == ("Room 1", "1")
     assert (line.target, line.target_multiplicity) == ("List[Bed]", "0..*")
     assert AddRelation(source="A", target="List[Bed]").target == "List[Bed]"
+
+
+def test_only_the_mark_leaves_a_constraint():
+    for written in ("assumed, in 1, 2,3", "in 1, 2,3, assumed", "in 1, assumed, 2,3"):
+        (attribute,) = AddClass(name="E", attributes=[f"x {{{written}}}"]).attributes
+        assert attribute.built().constraint == "in 1, 2,3"

@@ -141,6 +141,12 @@ def test_on_a_desktop(viewer):
     viewer.run("document.querySelector('[role=tab]').focus()")
     viewer.keys(Keys.ARROW_RIGHT)
     assert viewer.run("document.title") == sample("sequence").title
+    label = next(item.label for item in sample("sequence").items() if hasattr(item, "source"))
+    viewer.run("(document.getElementById('search').value = '')")
+    viewer.keys("/", f": {label}", Keys.ENTER)
+    assert viewer.marked_lines() == 1 and label in viewer.run(
+        "document.querySelector('h2').innerText"
+    )
     assert viewer.is_quiet()
 
 

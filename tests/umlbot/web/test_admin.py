@@ -190,6 +190,8 @@ async def test_settings_are_shown_with_their_source_and_no_secret(operator, monk
         if field.annotation is SecretStr:
             variable = field.validation_alias or f"umlbot_{name}"
             monkeypatch.setenv(variable.upper(), f"hush-{name}-0123456789")
+    for name in ("ISSUER", "CLIENT_ID", "ROLE"):
+        monkeypatch.setenv(f"UMLBOT_OIDC_{name}", "https://id.example")
     monkeypatch.setenv("UMLBOT_REPOSITORY_TOKENS", "github.com=hush-0123456789")
     Path(".env").write_text("OPENAI_BASE_URL=https://ana:hush/@x@llm.invalid/v1?api-key=hush2")
     await operator.sign_in("hush-admin_token-0123456789")
