@@ -1,5 +1,6 @@
 """What every diagram type has in common: items with ids, notes, layout wishes and style."""
 
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
@@ -119,6 +120,11 @@ class Assumption(Part):
     text: str
     # If it was put to the team. `text` is then the answer that the diagram follows.
     question: str = ""
+
+
+def without_label(quote: str) -> str:
+    """As it stands in the text of a `Stated`, which has no id and no name of a field."""
+    return re.sub(r"^.{0,25}?(?:[:|\]]|\*\*) ", "", " ".join(quote.split())).strip(" |")
 
 
 class Stated(Part):

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from diagram.core.base import Evidence
+from diagram.core.base import Evidence, without_label
+from diagram.core.naming import names_in
+from diagram.summary import describe
 from diagram.types import Diagram
 from pipeline.agents.refiner import refine
 from pipeline.drafting.brief import Brief, Draft
@@ -10,6 +12,7 @@ from pipeline.evidence.revisions import Revision
 from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import traced
 from pipeline.llm.asking import Asker
+from pipeline.text.matching import content_words, stem
 
 _FEEDBACK = (
     "The team has revised a document, and `requirements` holds its new text. Bring the diagram in "
@@ -39,7 +42,7 @@ async def revise(
 
     def current(old: Evidence) -> list[Evidence]:
         """Where it stands now, or what took its place."""
-        now = (new for was, new in reworded if " ".join(old.quote.split()) in was)
+        now = (new for was, new in reworded if without_label(old.quote) in was)
         found = (
             source.holding([old])[:1]
             or source.quoted_by(old.quote)
@@ -50,4 +53,15 @@ async def revise(
     result.requirements = [r for r in result.requirements if r.file != revision.old[0].file]
     for item in result.items():
         item.evidence = [new for old in item.evidence for new in current(old)]
-    return replace(draft, diagram=traced(result, source))
+    result, known = traced(result, source), {item.id for item in diagram.items()}
+    fresh = [each.text for each in revision.added] + [now for _, now in reworded]
+    for item in (item for item in result.items() if not item.evidence and item.id not in known):
+        # An edit has no quotes, and its name need not be a word of the text.
+        own = _stems(str(describe(result, item, names_in(result))))
+        shared, text = max(((len(own & _stems(text)), text) for text in fresh), default=(0, ""))
+        item.evidence = [each.evidence for each in source.quoted_by(text) if shared]
+    return replace(draft, diagram=result)
+
+
+def _stems(text: str) -> set[str]:
+    return {*map(stem, content_words(text))}

@@ -9,7 +9,7 @@ from diagram.core.base import Element, Evidence, Item, Stated
 from diagram.core.editor import name_key
 from diagram.core.naming import Text, names_in, verbatim
 from diagram.core.notice import Notice
-from diagram.summary import describe
+from diagram.summary import assumed_members, describe
 from diagram.types import Diagram
 from pipeline.evidence.finding import Finder, ends_of, words_on
 from pipeline.evidence.requirements import Requirement, requirements_of, statements
@@ -44,8 +44,9 @@ def reflections(diagram: Diagram, source: Sentences) -> dict[Sentence, list[Text
     for item, name in zip(items, short_names(diagram, items), strict=True):
         for sentence in dict.fromkeys((*_sentences_of(item, source), *finder.counting(item))):
             found[sentence].append(name)
+    assumed = {*assumed_members(diagram)}
     for named in everything_named(diagram):
-        if named.member:
+        if named.member and _dotted(named) not in assumed:
             for sentence in finder.passage_for_member(named.element, named.member):
                 found[sentence].append(_dotted(named))
     return dict(sorted(found.items(), key=lambda entry: entry[0].index))

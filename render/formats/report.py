@@ -10,7 +10,7 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt
 from PIL import Image
 
-from diagram.core.base import Element
+from diagram.core.base import Element, without_label
 from diagram.core.editor import name_key
 from diagram.summary import assumed_members
 from diagram.types import SPECS, Diagram
@@ -184,10 +184,8 @@ def _meanings(element: Element, stated: str) -> Iterator[str]:
         found = name_key(quote).find(name_key(element.name))
         return found if found >= 0 else len(stated)
 
-    quotes = (" ".join(one.quote.split()) for one in element.evidence if not one.is_in_code)
-    best = min(
-        (quote for quote in quotes if not stated or quote[-40:] in stated), key=place, default=""
-    )
+    quotes = (without_label(one.quote) for one in element.evidence if not one.is_in_code)
+    best = min((quote for quote in quotes if not stated or quote in stated), key=place, default="")
     yield getattr(element, "description", "") or (f"“{best}”" if best else "")
     attributes = (each.name for each in getattr(element, "attributes", ()))
     members = [*getattr(element, "literals", ()), *attributes]

@@ -6,12 +6,16 @@ from hypothesis import strategies as st
 
 from diagram.core.base import Stated
 from diagram.types.classes.model import ClassDiagram
-from pipeline.evidence.coverage import stated_in
+from pipeline.agents.reviser import revise
+from pipeline.drafting.brief import Brief
+from pipeline.evidence.coverage import stated_in, with_requirements
 from pipeline.evidence.revisions import compare, part_for, revision_of
 from pipeline.evidence.sentences import Sentences
 from pipeline.intake.documents import ReadingLimits, requirements_in
 from pipeline.intake.opening import open_file
 from pipeline.intake.origins import Origin, Requirements, joined
+from tests.diagram.helpers import loaded
+from tests.pipeline.agents.scripted import ScriptedModel
 
 
 def of_text(text):
@@ -130,3 +134,24 @@ def test_a_diagram_of_one_area_gets_all_of_that_area_and_no_other():
     part = part_for(diagram, Requirements.of(text, Origin(file="spec.md")))
     lines = compare(diagram.requirements, stated_in(part)).lines()
     assert [*map(str, lines)] == ["Added: “A loan can be renewed.”"]
+
+
+async def test_elements_rest_on_the_reworded_and_the_added_requirement():
+    old, new = (
+        Requirements.of(text, Origin(file="spec.md"))
+        for text in (FORM, FORM.replace("ten", "nine") + "\nFR-4: Whoever waits has a ticket.")
+    )
+    rack = {
+        "name": "Rack",
+        "evidence": [{"quote": "FR-2: A shelf holds ten books.", "source": "spec.md"}],
+    }
+    diagram = with_requirements(loaded("class", classes=[rack]), old)
+    model = ScriptedModel(
+        {"edits": [{"op": "add_class", "name": "Guest", "attributes": ["ticket"]}]}
+    )
+    revision = compare(diagram.requirements, stated_in(new))
+    draft = await revise(model.asker(), diagram, revision, Brief("").about(new))
+    reflected = {
+        r.id: r.reflected_by[:1] for r in with_requirements(draft.diagram, new).requirements
+    }
+    assert reflected == {"FR-1": [], "FR-2": ["Rack"], "FR-3": [], "FR-4": ["Guest"]}

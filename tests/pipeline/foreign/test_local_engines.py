@@ -180,7 +180,7 @@ async def test_a_missing_engine_says_how_to_get_it(renderer_with):
     with pytest.raises(NotDrawnError, match=r"d2: .*UMLBOT_ENGINES_OFF.*kroki: .*UMLBOT_KROKI_URL"):
         await renderer.render(Source("a -> b", "d2"))
     types = {info.name: info for info in await renderer.engines.types()}
-    assert len(types) == 39
+    assert len(types) == 41
     assert types["mermaid"].available and not types["d2"].available
     assert "UMLBOT_KROKI_URL" in str(types["tikz"].how_to_enable)
     with pytest.raises(UserError, match=r"UMLBOT_ENGINES_OFF is wrong.*plantuml"):
