@@ -9,7 +9,6 @@ from diagram.core.notice import Notice, UserError
 from diagram.types import Diagram
 from diagram.types.source import SourceDiagram
 from pipeline.drawer import Drawer
-from pipeline.text.secrets import mask
 from render.engines.catalogue import language_of
 from render.formats.links import drawio_link, mermaid_link
 from render.options import RenderOptions
@@ -54,8 +53,7 @@ async def links_to(drawer: Drawer, *forms: Diagram) -> tuple[list[Link], list[No
     ]
     served: dict[str, Link] = {}
     for source in sources.values():
-        # No secret goes to a server.
-        pages = await drawer.sources.engines.pages_for(mask(source.text).text, source.language)
+        pages = await drawer.sources.engines.pages_for(source.text, source.language)
         served |= {name: Link(_SERVERS[name], url, source) for name, url in pages.items()}
     return [*links, *served.values()], losses
 

@@ -22,7 +22,8 @@ SKELETONS: tuple[Format, ...] = get_args(Skeleton)
 FORMATS: tuple[Format, ...] = tuple(
     f for f in ALL_FORMATS if f not in ("jpeg", "docx", "quotes.html", *SKELETONS)
 )
-PICTURE_FORMATS: tuple[Format, ...] = ("png", "svg", "pdf", "jpeg", "html")
+IMAGE_FORMATS: tuple[Format, ...] = ("png", "svg", "pdf", "jpeg")
+PICTURE_FORMATS: tuple[Format, ...] = (*IMAGE_FORMATS, "html")
 DEFAULT_FORMATS: tuple[Format, ...] = ("png", "uxf", "json")
 
 # `auto` is the system's Graphviz if there is one, else the bundled WebAssembly build.

@@ -9,7 +9,7 @@ from diagram.core.notice import Notice, UserError
 from pipeline.foreign.renderer import check_scale
 from render.engines.catalogue import language_of, type_named
 from render.engines.finding import detect
-from render.options import PICTURE_FORMATS
+from render.options import IMAGE_FORMATS
 
 _NAMES = {"typ": "type", "thema": "theme", "maßstab": "scale"}
 _OPTION = re.compile(
@@ -81,7 +81,7 @@ def _set(request: RenderRequest, option: re.Match[str]) -> None:
         check_scale(request.scale)
     elif name == "format":
         request.format = value.replace("jpg", "jpeg")
-        if request.format not in {*PICTURE_FORMATS} - {"html"}:
+        if request.format not in IMAGE_FORMATS:
             raise UserError(Notice("The format must be png, svg, pdf or jpeg."))
     elif name:
         setattr(request, name, value)

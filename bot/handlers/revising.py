@@ -21,11 +21,13 @@ async def takes_files(turn: Turn) -> bool:
     has_documents = any(origin.file for each in kept for origin in each.origins)
     is_listed = (await turn.diagram_of(turn.open_session.current)).requirements
     documents = await peek_at_attachments(turn) if has_documents or is_listed else []
-    if not documents or any(d.kind not in ("prose", "table") or d.is_inside for d in documents):
+    if len(documents) != 1 or any(
+        d.kind not in ("prose", "table") or d.is_inside for d in documents
+    ):
         return False
     new = requirements_in(documents)
     found = [*(await revisions_for(turn, new)).values()]
-    if not found or len(documents) > 1:
+    if not found:
         return False
     words = "" if only_hands_over(turn.incoming.text) else turn.incoming.text
     if await is_known(turn, new, found):

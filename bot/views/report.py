@@ -4,6 +4,7 @@ from bot.locale.wording import Wording
 from bot.turn.revisions import traced_diagram
 from bot.turn.turn import Turn
 from bot.views.listing import moment
+from bot.views.review_notes import is_drafted
 from diagram.core.base import Assumption
 from diagram.core.naming import verbatim
 from diagram.types import DRAFTED
@@ -17,8 +18,7 @@ async def chapters_of(turn: Turn) -> tuple[Chapter, ...]:
     session, wording, chapters = turn.open_session, turn.wording, []
     for head in (head for head in session.heads if head.type != "source"):
         diagram = await traced_diagram(turn, head)
-        *_, first = session.lineage(head)
-        names = short_names(diagram, assumptions(diagram)) if first.made_by == "analyst" else []
+        names = short_names(diagram, assumptions(diagram)) if is_drafted(session, head) else []
         diagram.assumptions += [Assumption(text=wording.notice(verbatim(name))) for name in names]
         approvals = tuple(
             (f"v{v.number}", wording.plain(f"stage.{a.stage}"), wording.name(a.by), moment(a.at))

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Container, Sequence
 
 from bot.locale.wording import Text, clipped, lines
-from bot.session.model import Session
+from bot.session.model import Session, Version
 from bot.turn.requirements import current_requirements
 from bot.turn.turn import Turn
 from diagram.core.notice import Notice
@@ -18,9 +18,9 @@ from pipeline.state import State
 _QUESTION_LENGTH = 200
 
 
-def is_drafted(session: Session) -> bool:
+def is_drafted(session: Session, version: Version | None = None) -> bool:
     """Whether the diagram comes from a text. An imported one assumes nothing."""
-    *_, first = session.lineage()
+    *_, first = session.lineage(version)
     return first.made_by == "analyst"
 
 

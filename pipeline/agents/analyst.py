@@ -74,10 +74,8 @@ class _Analyst:
     async def of_area(self, brief: Brief, areas: Areas, number: int) -> Analysis:
         analysis = await self.of_all(brief.about(areas.requirements(number)))
         only = Notice("This shows only the area “{area}”.", area=areas.title(number))
-        analysis.diagram.area, offered = (
-            areas.title(number),
-            (*areas.others(number), (ALL_AREAS, "")),
-        )
+        analysis.diagram.area = areas.title(number)
+        offered = (*areas.others(number), (ALL_AREAS, ""))
         return replace(analysis, notices=(only, *analysis.notices), areas=offered)
 
     async def of_what_is_readable(self, brief: Brief, areas: Areas, is_parted: bool) -> Analysis:

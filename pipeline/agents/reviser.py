@@ -12,7 +12,7 @@ from pipeline.evidence.revisions import Revision
 from pipeline.evidence.sentences import Sentences
 from pipeline.evidence.tracing import traced
 from pipeline.llm.asking import Asker
-from pipeline.text.matching import content_words, stem
+from pipeline.text.matching import stems_of
 
 _FEEDBACK = (
     "The team has revised a document, and `requirements` holds its new text. Bring the diagram in "
@@ -57,11 +57,7 @@ async def revise(
     fresh = [each.text for each in revision.added] + [now for _, now in reworded]
     for item in (item for item in result.items() if not item.evidence and item.id not in known):
         # An edit has no quotes, and its name need not be a word of the text.
-        own = _stems(str(describe(result, item, names_in(result))))
-        shared, text = max(((len(own & _stems(text)), text) for text in fresh), default=(0, ""))
+        own = stems_of(str(describe(result, item, names_in(result))))
+        shared, text = max(((len(own & stems_of(text)), text) for text in fresh), default=(0, ""))
         item.evidence = [each.evidence for each in source.quoted_by(text) if shared]
     return replace(draft, diagram=result)
-
-
-def _stems(text: str) -> set[str]:
-    return {*map(stem, content_words(text))}

@@ -18,6 +18,7 @@ from diagram.core.base import FROM_CODE, Element, Item, Link
 from diagram.core.editor import Editor, name_key
 from diagram.core.linking import references, rewrite_references
 from diagram.types import Diagram
+from diagram.types.classes.edits import member_name
 from pipeline.code.whole import Recipe, Whole
 
 _MEMBERS = ("attributes", "methods", "literals")
@@ -133,10 +134,6 @@ def _fields(item: Item) -> dict[str, Any]:
     return item.model_dump(exclude=_NOT_SAID)
 
 
-def _name(member: Any) -> str:
-    return member if isinstance(member, str) else str(member.name)
-
-
 def _member_print(item: Item, home: str, member: Any) -> str:
     said = [member] if isinstance(member, str) else member.model_dump(exclude_defaults=True)
     return _print(item.id, home, said)
@@ -150,7 +147,10 @@ def _facts(item: Item) -> Iterator[str]:
             yield from (_print(item.id, key), _print(item.id, key, value))
     for home in _MEMBERS:
         for member in getattr(item, home, ()):
-            yield from (_print(item.id, home, _name(member)), _member_print(item, home, member))
+            yield from (
+                _print(item.id, home, member_name(member)),
+                _member_print(item, home, member),
+            )
 
 
 def _merge(item: Item, wanted: Item, known: set[str], drawn: set[tuple[str, str | None]]) -> None:
@@ -176,14 +176,16 @@ def _merge(item: Item, wanted: Item, known: set[str], drawn: set[tuple[str, str 
 def _merged_members(item: Item, home: str, now: list[Any], known: set[str]) -> list[Any]:
     said = {_member_print(item, home, member) for member in now}
     fresh = [member for member in now if _member_print(item, home, member) not in known]
-    lasting = {*map(_name, now)} - {*map(_name, fresh)}
+    lasting = {*map(member_name, now)} - {*map(member_name, fresh)}
     kept = []
     for member in getattr(item, home):
-        name, print_ = _name(member), _member_print(item, home, member)
+        name, print_ = member_name(member), _member_print(item, home, member)
         is_the_teams = _print(item.id, home, name) not in known or (
             print_ not in known and name in lasting
         )
-        if print_ not in said and (namesakes := [each for each in fresh if _name(each) == name]):
+        if print_ not in said and (
+            namesakes := [each for each in fresh if member_name(each) == name]
+        ):
             kept.append(fresh.pop(fresh.index(namesakes[0])))
         elif print_ in said or is_the_teams:
             kept.append(member)
@@ -224,7 +226,7 @@ def _by_members(element: Element) -> object:
     """Enough of the same members make it the same thing under a new name."""
     # Attributes come last, since a picture shows some of them as lines.
     homes = (getattr(element, home, ()) for home in reversed(_MEMBERS))
-    names = sorted(map(_name, next(filter(None, homes), ())))
+    names = sorted(map(member_name, next(filter(None, homes), ())))
     return tuple(names) if len(names) >= _TELLING_MEMBERS else id(element)
 
 

@@ -12,6 +12,7 @@ from pipeline.foreign.breaker import Breaker
 from pipeline.foreign.results import Attempt, TypeInfo
 from pipeline.foreign.settings import EngineSettings
 from pipeline.metrics import measured_render
+from pipeline.text.secrets import mask
 from render.engines.base import EngineError, EngineInfo, SourceError, UnfitError
 from render.engines.catalogue import (
     JSON,
@@ -146,7 +147,7 @@ class Engines:
         return (await self._attempt(info, source, work))[0]
 
     async def pages_for(self, text: str, type_: str) -> dict[str, str]:
-        """By server, an address that sends it the source. None gives away a server's password."""
+        """By server, an address that sends it the source. None holds a secret or a password."""
         named = {
             i.name: self._servers[i.name]
             for i in await self.for_type(type_)
@@ -155,7 +156,7 @@ class Engines:
         return {
             name: server.url + path
             for name, server in named.items()
-            if "@" not in server.url and (path := server.page_for(text, type_))
+            if "@" not in server.url and (path := server.page_for(mask(text).text, type_))
         }
 
     def version(self, info: EngineInfo) -> str:

@@ -65,6 +65,10 @@ def content_words(text: str) -> list[str]:
     return [word for word in words if not _FILLER.fullmatch(word)] or words
 
 
+def stems_of(text: str) -> set[str]:
+    return {*map(stem, content_words(text))}
+
+
 class Passage:
     def __init__(self, text: str) -> None:
         self.text = text

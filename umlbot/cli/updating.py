@@ -10,7 +10,7 @@ from diagram.types import Diagram
 from pipeline.drawer import Drawer
 from pipeline.from_code import differences
 from pipeline.intake.text import read_text
-from render.options import DEFAULT_FORMATS, RenderOptions
+from render.options import DEFAULT_FORMATS, IMAGE_FORMATS, RenderOptions
 from render.types.table import possible_formats
 from umlbot.output import report, write_result
 from umlbot.rendering import as_result, known_formats
@@ -18,7 +18,6 @@ from umlbot.result import Result, UmlbotError
 from umlbot.updating import in_old_places, updated
 from umlbot.workshop import open_workshop
 
-_PICTURES = ("png", "svg", "pdf", "jpeg")
 _OTHERS = ("uxf", "md", "mmd", "puml", "drawio", "html")
 
 
@@ -45,7 +44,7 @@ async def update(
             report(f"{file} {'differs from' if changed or reworded else 'agrees with'} its source.")
         if not only_checks:
             # Pictures beside it would be out of date. Other files may hold somebody's work.
-            beside = [name for name in _PICTURES if file.with_suffix(f".{name}").exists()]
+            beside = [name for name in IMAGE_FORMATS if file.with_suffix(f".{name}").exists()]
             for name in () if out or formats or not changed else _OTHERS:
                 if (other := file.with_suffix(f".{name}")).exists():
                     report(f"{other} stays as it is. To rewrite it too, name it with --format.")

@@ -3,15 +3,16 @@
 Labels are free text, so two match if they share half of their words. A paraphrase is a miss.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from pydantic import BaseModel
 
+from diagram.core.graphs import reachable
 from diagram.types.activity.model import ActivityDiagram
 from diagram.types.sequence import model as sequence
-from pipeline.text.matching import content_words, stem
+from pipeline.text.matching import stems_of
 from umlbot.evaluation.scoring import Member, f1, matched
 
 T = TypeVar("T")
@@ -102,20 +103,17 @@ class ActivityModel(BaseModel):
 
     def _steps(self) -> set[tuple[str, str]]:
         actions = {node.id for node in self.nodes if node.kind == "action"}
-        after = defaultdict(list)
-        for flow in self.flows:
-            after[flow.source].append(flow.target)
-        found = set()
-        for action in actions:
-            reached = [*after[action]]
-            for id_ in reached:
-                reached += [] if id_ in actions else [n for n in after[id_] if n not in reached]
-            found |= {(action, id_) for id_ in reached if id_ in actions}
-        return found
+        passing = [(flow.source, flow.target) for flow in self.flows if flow.source not in actions]
+        return {
+            (flow.source, reached)
+            for flow in self.flows
+            if flow.source in actions
+            for reached in reachable([flow.target], passing) & actions
+        }
 
 
 def _likeness(one: str, other: str) -> float:
-    ours, theirs = ({*map(stem, content_words(text.replace("_", " ")))} for text in (one, other))
+    ours, theirs = (stems_of(text.replace("_", " ")) for text in (one, other))
     return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1
 
 

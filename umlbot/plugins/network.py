@@ -98,11 +98,12 @@ def _as_dot(graph: _Graph) -> str:
     )
     for id_, node in zip(ids, nodes, strict=True):
         dot.node(numbers[id_], _label(node.label or id_[:200]), fillcolor=colours[node.group])
-    values = {link.value for link in graph.links}
+    values = [link.value for link in graph.links]
+    least, most = min(values, default=0), max(values, default=0)
     for link in graph.links:
         if missing := [end for end in (link.source, link.target) if end not in numbers]:
             raise SourceError(f"A link names “{missing[0][:40]}”, which is no node.")
-        width = 1 + 3 * (link.value - min(values)) / (max(values) - min(values) or 1)
+        width = 1 + 3 * (link.value - least) / (most - least or 1)
         ends = numbers[link.source], numbers[link.target]
         dot.edge(*ends, _label(link.label), penwidth=f"{width:.1f}")
     return str(dot.source)

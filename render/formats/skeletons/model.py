@@ -65,7 +65,6 @@ class Type:
 
 @dataclass
 class Skeleton:
-    title: str
     # Parents before their children.
     types: list[Type] = field(default_factory=list)
     # What code does not say, with where that is.
@@ -77,7 +76,7 @@ class Skeleton:
 
 def skeleton_of(diagram: ClassDiagram | ErDiagram) -> Skeleton:
     diagram = _as_classes(diagram) if isinstance(diagram, ErDiagram) else diagram
-    skeleton = Skeleton(diagram.title)
+    skeleton = Skeleton()
     types = {c.id: Type(c.name, c.kind, literals=[*c.literals]) for c in diagram.classes}
     named = {name_key(type_.name): type_ for type_ in types.values()}
     for drawn in diagram.classes:
@@ -178,7 +177,7 @@ def _as_classes(diagram: ErDiagram) -> ClassDiagram:
     def attribute(name: str, type_: str, *, is_needed: bool) -> Attribute:
         return Attribute(name=name, type=type_, multiplicity="" if is_needed else "0..1")
 
-    classes = ClassDiagram(title=diagram.title)
+    classes = ClassDiagram()
     for entity in diagram.entities:
         own = [
             attribute(c.name, c.type, is_needed=c.not_null or c.primary_key)

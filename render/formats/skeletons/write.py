@@ -21,7 +21,7 @@ def write_skeleton(diagram: ClassDiagram | ErDiagram, format_: str) -> Written:
     """The diagram's text gets in only as names, so there are no comments to break out of."""
     diagram, template = link(diagram), _templates().get_template(f"{format_}.jinja")
     if format_ == "sql" and isinstance(diagram, ErDiagram):
-        skeleton = Skeleton(diagram.title)
+        skeleton = Skeleton()
         text = template.render(tables=tables_of_entities(diagram, skeleton))
     elif format_ == "sql":
         text = template.render(tables=tables_of_classes(skeleton := skeleton_of(diagram)))
