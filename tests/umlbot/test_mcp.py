@@ -157,6 +157,13 @@ async def reads_code(call):
     sources[0]["content"] = "class Ship: ...\nclass Dock: ..."
     new = await call("update_diagram", diagram=files(drawn)["json"], files=sources, formats=["mmd"])
     assert files(new).keys() == {"mmd"} and {"+ Dock", "− Raft"} <= {*facts_of(new)["changes"]}
+    tables = [{"name": "ships.sql", "content": "CREATE TABLE ship (id int PRIMARY KEY);"}]
+    refused = await call("draw_code", files=tables, formats=["xmi"])
+    assert refused.is_error and "There is no xmi file" in text_of(refused)
+    er = files(await call("draw_code", files=tables, formats=["json", "xmi"]))
+    assert er.keys() == {"json"}
+    refused = await call("update_diagram", diagram=er["json"], files=tables, formats=["xmi"])
+    assert refused.is_error and "There is no xmi file" in text_of(refused)
 
 
 async def offers_reference(client, call):

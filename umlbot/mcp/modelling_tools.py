@@ -166,6 +166,8 @@ class ModellingTools:
     ) -> CallToolResult:
         failed, whole = lacks_picture(drawn, formats), drawn.files.get("json", b"").decode()
         files = {k: v for k, v in drawn.files.items() if k != "json" or k in known_formats(formats)}
+        if not files and not failed:
+            raise UmlbotError(" ".join(drawn.warnings))
         sentences = (*notes, *drawn.warnings)
         summary = said(
             *(*sentences, NO_PICTURE) if failed else ("The diagram is drawn.", *sentences)
