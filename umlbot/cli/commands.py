@@ -35,7 +35,7 @@ Formats = Annotated[
     typer.Option(
         "--format",
         metavar="F,F",
-        help="Of png uxf json svg pdf puml mmd md drawio xmi zip jpeg docx "
+        help="Of png uxf json svg pdf puml mmd md drawio xmi zip jpeg docx html "
         "java python typescript sql.",
     ),
 ]

@@ -124,7 +124,7 @@ class Console:
         try:
             return await step(request, Provider(self._settings(), f"{self._address}signed-on"))
         except SettingsError:
-            return self._sign_in_page("", refusal="The settings are broken. The log says how.")
+            return self._sign_in_page("", refusal="The settings are broken.")
         except SignOnError as error:
             count_failure("sign_in")
             log.warning("Refused a sign-in at the console: %s", error)
