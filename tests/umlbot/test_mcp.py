@@ -282,3 +282,39 @@ async def test_an_unknown_type_or_theme_is_asked_back(mode, tmp_path):
     assert len(offered) == 4 and all(
         f'"{name}"' in schema for name, schema in zip(answers[:3], offered, strict=False)
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_a_batch_asks_once_for_its_types_and_once_for_its_themes(mode, tmp_path):
+    answers = [{"name_1": "mermaid", "name_3": "graphviz"}, {"name_1": "forest"}, None]
+    forms = []
+
+    async def answer(_, asked):
+        forms.append(list(asked.requested_schema["properties"]))
+        content = answers[len(forms) - 1]
+        return ElicitResult(action="accept" if content else "decline", content=content)
+
+    items = [
+        {"diagram_type": "mermiad", "code": FLOW, "theme": "forrest"},
+        {"diagram_type": "mermaid", "code": FLOW},
+        {"diagram_type": "grafviz", "code": "digraph { a -> b }"},
+    ]
+    async with over_stdio(tmp_path, {}, elicitation_callback=answer, mode=mode) as client:
+        assert len(pictures(await client.call_tool("generate_uml_batch", {"items": items}))) == 3
+        declined = await client.call_tool("generate_uml_batch", {"items": items})
+    assert len(pictures(declined)) == 1 and "Nearest: mermaid" in text_of(declined)
+    assert forms == [["name_1", "name_3"], ["name_1"], ["name_1", "name_3"]]
+
+
+@pytest.mark.slow
+async def test_a_link_that_is_too_long_comes_as_its_file_once(tmp_path):
+    code = "classDiagram" + "".join(f"\n  Member --> K{n**7}" for n in range(30))
+    async with over_stdio(tmp_path, {}) as client:
+        request = {"diagram_type": "auto", "code": code}
+        drawn = await client.call_tool("generate_uml", request)
+        asked_for = await client.call_tool("generate_uml", request | {"output_format": "drawio"})
+    assert "too large for a link to draw.io. Open diagram.drawio" in text_of(drawn)
+    (file,), (own,) = ([b for b in r.content if b.type == "resource"] for r in (drawn, asked_for))
+    assert (str(file.resource.uri), file.annotations.audience) == (str(own.resource.uri), ["user"])
+    assert base64.b64decode(file.resource.blob).decode() == own.resource.text

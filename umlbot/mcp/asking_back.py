@@ -1,78 +1,116 @@
 """A type or a theme that does not exist is asked for again, where the client can ask its user."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import Context, Elicit, ElicitationResult, Resolve
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel, Field, create_model
 
 from diagram.core.notice import UserError
 from diagram.types import DRAFTED
 from diagram.types import diagram_type as drafted_type
 from render.engines.catalogue import UnknownNameError
 from render.engines.finding import Source
+from umlbot.mcp.source_request import Request, source_of
 from umlbot.workshop import Workshop
 
 
-class Choice(BaseModel):
-    name: str | None
+class Choices(BaseModel):
+    """A form's answers: `name`, or in a batch `name_1` for the first diagram, and so on."""
 
 
-def chosen(answer: ElicitationResult[Choice] | None, given: Any) -> Any:
+Answer = ElicitationResult[Choices]
+Asked = Choices | Elicit[Choices]
+# What is wrong, and the names to choose from.
+Question = tuple[str, Sequence[str]]
+
+
+def chosen(answer: Answer | None, given: Any, field: str = "name") -> Any:
     """If the user declines, what was given stands, and fails with the nearest names."""
-    return (answer.data.name if answer and answer.action == "accept" else None) or given
+    return getattr(answer.data, field, given) if answer and answer.action == "accept" else given
 
 
-def source_of(diagram_type: str, code: str, theme: str | None = None) -> Source:
-    is_auto = diagram_type.strip().lower() in ("", "auto")
-    return Source(code, None if is_auto else diagram_type, theme or None)
+def as_meant(items: list[Request], types: Answer, themes: Answer | None = None) -> list[Request]:
+    return [
+        item.model_copy(
+            update={
+                "diagram_type": chosen(types, item.diagram_type, f"name_{number}"),
+                "theme": chosen(themes, item.theme, f"name_{number}"),
+            }
+        )
+        for number, item in enumerate(items, 1)
+    ]
 
 
-async def _source_type(diagram_type: str, code: str, context: Context) -> Choice | Elicit[Choice]:
-    return await _if_unknown(context, source_of(diagram_type, code), "type")
+async def _source_type(diagram_type: str, code: str, context: Context) -> Asked:
+    return _form(context, {"name": await _unknown(context, source_of(diagram_type, code), "type")})
 
 
-SourceType = Annotated[ElicitationResult[Choice], Resolve(_source_type)]
+async def _batch_types(items: list[Request], context: Context) -> Asked:
+    return await _batch_form(context, items, "type")
 
 
-async def _theme(
+SourceType = Annotated[Answer, Resolve(_source_type)]
+BatchTypes = Annotated[Answer, Resolve(_batch_types)]
+
+
+async def _source_theme(
     diagram_type: str, code: str, theme: str | None, typed: SourceType, context: Context
-) -> Choice | Elicit[Choice]:
-    return await _if_unknown(context, source_of(chosen(typed, diagram_type), code, theme), "theme")
+) -> Asked:
+    source = source_of(chosen(typed, diagram_type), code, theme)
+    return _form(context, {"name": await _unknown(context, source, "theme")})
 
 
-def _drafted_type(diagram_type: str, context: Context) -> Choice | Elicit[Choice]:
+async def _batch_themes(items: list[Request], typed: BatchTypes, context: Context) -> Asked:
+    return await _batch_form(context, as_meant(items, typed), "theme")
+
+
+def _drafted_type(diagram_type: str, context: Context) -> Asked:
     try:
         drafted_type(diagram_type)
     except UserError:
-        return _question(context, f"There is no type “{diagram_type[:40]}”.", [*DRAFTED])
-    return Choice(name=None)
+        return _form(context, {"name": (f"There is no type “{diagram_type[:40]}”.", [*DRAFTED])})
+    return Choices()
 
 
-SourceTheme = Annotated[ElicitationResult[Choice], Resolve(_theme)]
-DraftedType = Annotated[ElicitationResult[Choice], Resolve(_drafted_type)]
+SourceTheme = Annotated[Answer, Resolve(_source_theme)]
+BatchThemes = Annotated[Answer, Resolve(_batch_themes)]
+DraftedType = Annotated[Answer, Resolve(_drafted_type)]
 
 
-async def _if_unknown(
-    context: Context[Any, Any], source: Source, what: str
-) -> Choice | Elicit[Choice]:
+async def _unknown(context: Context[Any, Any], source: Source, what: str) -> Question | None:
     workshop: Workshop = context.request_context.lifespan_context
     try:
         if source.type if what == "type" else source.theme:
             await workshop.drawer.sources.settled(source)
     except UnknownNameError as error:
-        if error.what == what:
-            return _question(context, f"There is no {what} “{error.word[:40]}”.", error.matches)
+        if error.what == what and error.matches:
+            return f"There is no {what} “{error.word[:40]}”.", error.matches
     except UserError:
         # The tool itself says so.
         pass
-    return Choice(name=None)
+    return None
 
 
-def _question(context: Context, fault: str, names: Sequence[str]) -> Choice | Elicit[Choice]:
+async def _batch_form(context: Context, items: list[Request], what: str) -> Asked:
+    questions = {}
+    for number, item in enumerate(items, 1):
+        source = source_of(item.diagram_type, item.code, item.theme)
+        if found := await _unknown(context, source, what):
+            questions[f"name_{number}"] = f"Diagram {number}: {found[0]}", found[1]
+    return _form(context, questions)
+
+
+def _form(context: Context, questions: Mapping[str, Question | None]) -> Asked:
     asking = context.client_capabilities.elicitation if context.client_capabilities else None
-    if asking is None or (asking.url is not None and asking.form is None):
-        return Choice(name=None)
-    one_of: Any = Literal[tuple(names)]
-    schema = create_model("Choice", __base__=Choice, name=(one_of, ...))
-    return Elicit(f"{fault} Which one do you mean?", schema)
+    open_ = {field: question for field, question in questions.items() if question}
+    if not open_ or asking is None or (asking.url is not None and asking.form is None):
+        return Choices()
+    fields: dict[str, Any] = {
+        field: (Literal[tuple(names)], Field(title=fault))
+        for field, (fault, names) in open_.items()
+    }
+    faults = " ".join(fault for fault, _ in open_.values())
+    return Elicit(
+        f"{faults} Which do you mean?", create_model("Choices", __base__=Choices, **fields)
+    )

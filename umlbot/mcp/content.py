@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, ParamSpec
 
 from mcp.types import (
+    Annotations,
     BlobResourceContents,
     CallToolResult,
     ContentBlock,
@@ -48,6 +49,15 @@ def inline(files: Mapping[str, bytes], stem: str = "diagram") -> list[ContentBlo
     return [
         _block(f"uml://result/{stem}.{ending(name)}", name, data) for name, data in files.items()
     ]
+
+
+def for_the_user(name: str, data: bytes) -> EmbeddedResource:
+    """A file to save. As text, hosts would have their model read all of it."""
+    blob, uri = base64.b64encode(data).decode(), f"uml://result/{name}"
+    return EmbeddedResource(
+        resource=BlobResourceContents(uri=uri, blob=blob, mime_type="application/octet-stream"),
+        annotations=Annotations(audience=["user"]),
+    )
 
 
 def result(

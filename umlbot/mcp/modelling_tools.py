@@ -173,7 +173,7 @@ class ModellingTools:
             *(*sentences, NO_PICTURE) if failed else ("The diagram is drawn.", *sentences)
         )
         more = (
-            await shown(self._workshop.drawer, context, Source(whole, JSON), whole)
+            await shown(self._workshop.drawer, context, Source(whole, JSON), whole, files)
             if whole
             else Shown()
         )

@@ -7,40 +7,30 @@ from typing import Annotated, Any, Literal
 from mcp.server.apps import client_supports_apps
 from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult, ContentBlock
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from diagram.core.notice import UserError
 from pipeline.drawer import Drawer
 from pipeline.foreign.renderer import MOST_SOURCES, Renderer
 from render.engines.finding import Source
 from render.formats.viewer.page import Tab, picture_tab
-from umlbot.mcp.asking_back import SourceTheme, SourceType, chosen, source_of
+from umlbot.mcp.asking_back import (
+    BatchThemes,
+    BatchTypes,
+    SourceTheme,
+    SourceType,
+    as_meant,
+    chosen,
+)
 from umlbot.mcp.content import inline, result, said, telling_failures
 from umlbot.mcp.showing import shown
+from umlbot.mcp.source_request import Code, Output, Request, Scale, Theme, Type, source_of
 from umlbot.rendering import known_formats, result_of
 from umlbot.result import UmlbotError
-
-Type = Annotated[
-    str, Field(description="A name from list_diagram_types, such as mermaid or class, or auto.")
-]
-Code = Annotated[str, Field(description="The source of one diagram.")]
-Output = Annotated[
-    str, Field(description="png svg pdf jpeg html. For UML also uxf drawio json puml mmd xmi.")
-]
-Theme = Annotated[str | None, Field(description="One of the type's themes.")]
-Scale = Annotated[float, Field(description="Of a PNG or JPEG, from 0.1 to 10.")]
 
 _AT_ONCE = 4
 # Its content, its facts and its tab.
 _Drawn = tuple[list[ContentBlock], dict[str, Any], list[Tab]]
-
-
-class Request(BaseModel):
-    diagram_type: Type
-    code: Code
-    output_format: Output = "png"
-    theme: Theme = None
-    scale: Scale = 2
 
 
 class SourceTools:
@@ -95,8 +85,11 @@ class SourceTools:
         self,
         items: Annotated[list[Request], Field(min_length=1, max_length=MOST_SOURCES)],
         context: Context,
+        meant_types: BatchTypes,
+        meant_themes: BatchThemes,
     ) -> CallToolResult:
         """Draw several diagrams, in their order. One that fails does not stop the others."""
+        items = as_meant(items, meant_types, meant_themes)
         places, finished = asyncio.Semaphore(_AT_ONCE), 0
 
         async def draw(number: int, item: Request) -> _Drawn:
@@ -168,7 +161,7 @@ class SourceTools:
         files = facts.pop("files")
         summary = said(str(drawn.credit), *facts["warnings"])
         as_drawn = Source(drawn.text, drawn.type, drawn.theme)
-        more = await shown(self._drawer, context, as_drawn, drawn.imported)
+        more = await shown(self._drawer, context, as_drawn, drawn.imported, files, stem)
         content = [summary, *inline(files, stem), *more.content]
         return content, facts | {"diagram_type": drawn.type}, more.tabs
 

@@ -44,7 +44,9 @@ async function download(format) {
   const asFile = (block) => block.type === "image"
     ? { type: "resource", resource: { uri: `uml://result/diagram.${format}`, mimeType: block.mimeType, blob: block.data } }
     : block;
-  await ask("ui/download-file", { contents: content.map(asFile).filter(({ type }) => type === "resource") });
+  // A file with annotations stands in for a link, and was not asked for.
+  const contents = content.map(asFile).filter(({ type, annotations }) => type === "resource" && !annotations);
+  await ask("ui/download-file", { contents });
 }
 
 const telling = (work) => work.catch(({ message }) => tell([element("p", message)], [], []));

@@ -29,7 +29,7 @@ _DATA = re.compile(r'<script id="data" type="application/json">(.*?)</script>')
 
 
 def picture_tab(svg: str, width: float, height: float, *, is_dark: bool) -> Tab:
-    """Of another engine's picture, whose parts we do not know."""
+    """Of another engine's picture, whose parts we do not know. The page searches its texts."""
     return {
         "title": "",
         "svg": svg,

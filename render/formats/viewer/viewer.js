@@ -5,6 +5,7 @@ const { tabs: ownTabs, words } = JSON.parse($("data").textContent);
 const stage = $("stage");
 const NOTHING = { parts: [], lines: [], size: [1, 1] };
 const LARGEST_SCALE = 8, MOST_HITS = 50;
+const FRAMING = ["transform", "viewBox", "preserveAspectRatio", "x", "y", "width", "height"];
 let tabs = [], tab = NOTHING, isDark = matchMedia("(prefers-color-scheme: dark)").matches;
 // The point of the picture that is in the middle, and how large it is shown. Null shows all.
 let view = null;
@@ -85,6 +86,38 @@ new ResizeObserver(() => look(view)).observe($("panel").parentNode);
 
 // Selecting and searching
 
+// Another engine's picture has no parts, so its texts serve. Only frames and bare rectangles are
+// put on the stage, for the browser to work out where each text ends up.
+function textsIn(svg) {
+  const texts = new Map();
+  function framesOf(node) {
+    const given = (name) => node.getAttribute(name);
+    if (node.localName === "text") {
+      const size = given("font-size"), width = given("textLength");
+      const frame = figure("rect", { x: given("x"), y: given("y") - size, width, height: 1.3 * size });
+      texts.set(frame, node.textContent.trim());
+      return [frame];
+    }
+    if (!["svg", "g"].includes(node.localName)) return [];
+    const frame = figure(node.localName, Object.fromEntries(FRAMING.filter(given).map((name) => [name, given(name)])));
+    for (const child of node.children) frame.append(...framesOf(child));
+    return [frame];
+  }
+  $("marks").replaceChildren(...framesOf(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement));
+  const toStage = stage.getScreenCTM().inverse();
+  return [...texts].map(([frame, text], id) => {
+    const { x, y, width, height } = frame.getBBox(), matrix = toStage.multiply(frame.getScreenCTM());
+    const corners = [x, x + width].flatMap((a) => [y, y + height].map((b) => new DOMPoint(a, b).matrixTransform(matrix)));
+    return { id, text, box: boxAround(corners.map(({ x, y }) => [x, y])), members: [], quotes: [] };
+  });
+}
+
+function boxAround(points) {
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return [x, y, Math.max(...xs) - x, Math.max(...ys) - y];
+}
+
 function partAt({ x, y }) {
   const holds = ({ box: [left, top, w, h] }) => left <= x && x <= left + w && top <= y && y <= top + h;
   return tab.parts.filter(holds).sort((a, b) => a.box[2] * a.box[3] - b.box[2] * b.box[3])[0];
@@ -136,9 +169,7 @@ function visitLine(line) {
   const ends = line.ends.map(partOf).filter(Boolean);
   const rows = ends.map((part) => element("button", part.text, () => visit(part)));
   tell([element("h2", line.text), ...quotesOf(line), ...rows], [], [line], ends);
-  const [xs, ys] = [0, 1].map((axis) => line.points.map((point) => point[axis]));
-  const [x, y] = [Math.min(...xs), Math.min(...ys)];
-  centre(x, y, Math.max(...xs) - x, Math.max(...ys) - y);
+  centre(...boxAround(line.points));
 }
 
 function centre(x, y, width, height) {
@@ -182,6 +213,7 @@ function openTab(index) {
   document.title = tab.title || words.diagram;
   const href = tab.svg ? `data:image/svg+xml,${encodeURIComponent(tab.svg)}` : "";
   $("picture").replaceWith(figure("image", { id: "picture", href, width: tab.size[0], height: tab.size[1] }));
+  if (tab.svg && !tab.parts.length) tab.parts = textsIn(tab.svg);
   $("search").hidden = !tab.parts.length;
   view = null;
   setDark(isDark);

@@ -1,5 +1,6 @@
 """The viewer, used in Chromium by mouse, keyboard and touch."""
 
+import html
 import os
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from diagram.core.linking import link
 from diagram.types import DRAFTED
 from diagram.types.classes.model import Attribute
 from render.api import render
+from render.engines.svg.cleaning import clean
+from render.engines.svg.files import write_files
 from render.formats.viewer.page import tabs_in, write_page
 from render.options import RenderOptions
 from tests.console import chromium
@@ -166,3 +169,24 @@ def test_on_a_phone(viewer):
     viewer.touch([viewer.middle_of_marked()])
     viewer.browser.sees("needle: Date")
     assert viewer.marked_lines() == viewer.lines and viewer.is_quiet()
+
+
+@pytest.mark.slow
+def test_another_engines_picture_is_searched_where_its_texts_are_drawn(viewer, tmp_path):
+    svg = clean(
+        '<svg width="800" height="600" viewBox="0 0 400 300"><text x="20" y="30">Harbour</text>'
+        '<svg x="200" y="100" width="200" height="200" viewBox="0 0 100 100">'
+        '<g transform="translate(50 20) rotate(90)"><text font-size="10">Ferry</text></g></svg>'
+        f'<text x="20" y="280" font-size="5">{html.escape(HOSTILE)}</text></svg>'
+    )
+    (page := tmp_path / "page.html").write_bytes(
+        write_files(svg, RenderOptions(("html",))).files["html"]
+    )
+    viewer = Viewer(viewer.browser, page.as_uri(), 0)
+    viewer.open(1280, 800, is_phone=False)
+    viewer.keys("/", "ferr", Keys.ENTER)
+    assert viewer.run("document.querySelector('h2').innerText") == "Ferry"
+    x, y, w, h = viewer.run("tab.parts[1].box")
+    assert (x, y, w) == pytest.approx((604, 296, 50), abs=4) and h > 1.5 * w
+    viewer.keys(Keys.ESCAPE, "/", *[Keys.BACKSPACE] * 4, "onerror")
+    assert HOSTILE in viewer.browser.sees("onerror") and viewer.is_quiet()
