@@ -18,11 +18,12 @@ from statistics import fmean, median
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from diagram.types.classes.model import ClassDiagram
 from render.formats.source import read_source
 from render.graph_layout import lay_out
 from render.scene import Rect, Scene
 from render.types.table import write_plantuml
-from tests.render.layout import flaws, models
+from tests.render.layout import flaws, misreadings, models
 
 BUILDS = ("system", "wasi")
 SEEDS = range(30)
@@ -109,15 +110,27 @@ def compare(title: str, sources: list[str]) -> None:
         )
 
 
-def stability(build: str) -> None:
-    diagrams = [models.seeded_classes(8 + seed % 9, seed) for seed in SEEDS]
-    scenes = [lay_out(diagram, build) for diagram in diagrams]
-    print(f"\nPixels moved by an edit, {build:9}with previous     without           crossings")
+def misreadings_in(title: str, diagrams: list[ClassDiagram]) -> None:
+    scenes = list(map(lay_out, diagrams))
+    shares = sorted(map(misreadings.share_filled, scenes))
+    aside, tangled = (
+        sum(len(check(scene)) for scene in scenes)
+        for check in (misreadings.parents_aside, misreadings.tangled_trees)
+    )
+    print(
+        f"\n{title}: {aside} parents aside and {tangled} tangled trees in {len(scenes)} pictures. "
+        f"Filled: {shares[0]:.0%} to {shares[-1]:.0%}, median {median(shares):.0%}"
+    )
+
+
+def stability(title: str, diagrams: list[ClassDiagram]) -> None:
+    scenes = [lay_out(diagram) for diagram in diagrams]
+    print(f"\nPixels moved by an edit, {title:9}with previous     without           crossings")
     print(f"{'':34}mean  median      mean  median      with  without")
     for edit in models.EDITS:
         versions = [models.edited(d, edit, seed) for seed, d in zip(SEEDS, diagrams, strict=True)]
-        kept = [lay_out(models.after(s, d), build) for s, d in zip(scenes, versions, strict=True)]
-        anew = [lay_out(version, build) for version in versions]
+        kept = [lay_out(models.after(s, d)) for s, d in zip(scenes, versions, strict=True)]
+        anew = [lay_out(version) for version in versions]
         moves = [list(map(models.displacement, scenes, later)) for later in (kept, anew)]
         crossings = [sum(measure_ours(s).crossings for s in later) for later in (kept, anew)]
         cells = "".join(f"{fmean(moved):10.0f}{median(moved):8.0f}" for moved in moves)
@@ -132,15 +145,18 @@ def main() -> None:
     compare("Reference class diagrams", [path.read_text(encoding="utf-8") for path in references])
     seeded = {
         "Seeded class diagrams": [models.seeded_classes(8 + n % 15, 100 + n) for n in SEEDS],
-        "Seeded families of classes": [models.seeded_families(1000 + n) for n in SEEDS],
+        "Seeded families of classes": [models.seeded_families(1000 + n) for n in range(90)],
+        "Seeded programs": [models.seeded_program(1000 + n) for n in SEEDS],
         "Seeded component diagrams": [models.seeded_structure(100 + n, "component") for n in SEEDS],
         "Seeded deployment diagrams": [models.seeded_structure(n, "deployment") for n in SEEDS],
         "Seeded use case diagrams": [models.seeded_use_cases(6 + n % 12, 100 + n) for n in SEEDS],
     }
     for title, diagrams in seeded.items():
         compare(title, [write_plantuml(diagram).text for diagram in diagrams])
-    for build in BUILDS:
-        stability(build)
+    for title in ("Seeded families of classes", "Seeded programs"):
+        misreadings_in(title, seeded[title])
+    stability("classes", [models.seeded_classes(8 + seed % 9, seed) for seed in SEEDS])
+    stability("programs", seeded["Seeded programs"])
 
 
 if __name__ == "__main__":

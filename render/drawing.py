@@ -36,7 +36,7 @@ def place(diagram: Diagram, graphviz: Graphviz) -> Drawing:
         raise UserError(NOTHING_TO_DRAW)
     items = {item.id for item in diagram.items()}
     positions = tuple(
-        Position(element=shape.id, x=round(shape.box.x), y=round(shape.box.y))
+        Position(element=shape.id, x=round(shape.box.x), y=round(shape.box.y), cell=shape.cell)
         for shape in scene.shapes
         if shape.id in items
     )

@@ -131,6 +131,8 @@ class Shape:
     icon: Icon | None = None
     # Of a task, from 0 to 1.
     progress: float = 0
+    # See `Position`.
+    cell: tuple[int, int] | None = None
 
 
 Head = Literal[

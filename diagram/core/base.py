@@ -176,6 +176,8 @@ class Position(Part):
     element: Ref
     x: int
     y: int
+    # Its column and row in the layout, which closed gaps no longer show.
+    cell: tuple[int, int] | None = None
 
 
 class Placement(Part):

@@ -63,6 +63,7 @@ def shifted(drawing: Drawing, dx: float, dy: float) -> Drawing:
         {node: move(rect) for node, rect in drawing.captions.items()},
         {edge: [Point(x + dx, y + dy) for x, y in path] for edge, path in drawing.paths.items()},
         {key: move(rect) for key, rect in drawing.labels.items()},
+        drawing.cells,
     )
 
 
@@ -105,8 +106,10 @@ def shapes_of(diagram: BaseDiagram, graph: Graph, drawing: Drawing) -> list[Shap
         if node.kind != "junction":
             box = Rect(*map(int, drawing.boxes[node]))
             shape = Shape(node.id, node.kind, box, node.compartments, fills.get(node.id, node.fill))
-            at_left = _has_name_at_left(node, graph)
-            shapes.append(replace(shape, left_aligned=at_left, figure=node.figure, icon=node.icon))
+            at_left, cell = _has_name_at_left(node, graph), drawing.cells.get(node)
+            shapes.append(
+                replace(shape, left_aligned=at_left, figure=node.figure, icon=node.icon, cell=cell)
+            )
         if node.caption:
             text = tuple(Line(line) for line in node.caption.lines)
             box = Rect(*map(int, drawing.captions[node]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from diagram.core.base import BaseDiagram, Layout
 from diagram.core.notice import Notice
-from render.layout.graph import DOWN, Graph
+from render.layout.graph import DOWN, Graph, Node
 from render.scene import Rect, Scene
 
 # Width to height: what is aimed at, and what will do.
@@ -23,6 +23,16 @@ def shape_error(layout: Layout, aspect: float) -> float:
 
 def is_worth_keeping(old_score: float, new_score: float) -> bool:
     return old_score <= _TOLERATED_SHARE * new_score + _TOLERATED_EXTRA
+
+
+def wished_orders(graph: Graph, layout: Layout) -> Iterator[tuple[Node, Node, int]]:
+    """Which node should stand before which, and along what axis. The latest wish first."""
+    nodes = {node.id: node for node in graph.nodes}
+    for wish in reversed(layout.placements):
+        if wish.element in nodes and wish.of in nodes:
+            pair = nodes[wish.element], nodes[wish.of]
+            a, b = pair if wish.side in ("left", "above") else pair[::-1]
+            yield a, b, int(wish.side in ("above", "below"))
 
 
 def unmet_wishes(diagram: BaseDiagram, scene: Scene) -> Iterator[Notice]:

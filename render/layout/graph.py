@@ -1,6 +1,7 @@
 """What the layout works on: measured boxes and lines, whatever the diagram type."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -144,6 +145,14 @@ class Graph:
     def containers(self) -> list[Node]:
         return [node for node in self.nodes if node.children]
 
+    def families(self) -> dict[Node, list[Node]]:
+        """The parents that have several subclasses, with those."""
+        heirs: dict[Node, dict[Node, None]] = defaultdict(dict)
+        for edge in self.edges:
+            if edge.pull == "parent" and not any(node.children for node in edge.ends):
+                heirs[edge.target][edge.source] = None
+        return {parent: [*own] for parent, own in heirs.items() if len(own) > 1}
+
 
 @dataclass
 class Drawing:
@@ -151,6 +160,8 @@ class Drawing:
     captions: dict[Node, Rect] = field(default_factory=dict)
     paths: dict[Edge, list[Point]] = field(default_factory=dict)
     labels: dict[tuple[Edge, LabelRole], Rect] = field(default_factory=dict)
+    # The column and row of each leaf, if it was laid out on a table.
+    cells: dict[Node, tuple[int, int]] = field(default_factory=dict)
 
 
 def opposite(side: int) -> int:

@@ -9,9 +9,10 @@ from itertools import combinations, groupby, pairwise
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.graph import relation_box, relation_element, shift_command
 from render.formats.uxf.panel import Panel, with_settings
+from render.formats.uxf.reading_signs import aimed, onward_of
 from render.formats.uxf.sheet import Piece
 from render.formats.uxf.sticking import STICKING_DISTANCE, is_near
-from render.formats.uxf.wires import Wire, aimed, onward_of
+from render.formats.uxf.wires import Wire
 from render.geometry import cuts, grown, length, overlap, point_along
 from render.layout.assembly import connectors_of
 from render.layout.fixed.standing import Standing, route_between

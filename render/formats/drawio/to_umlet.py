@@ -7,8 +7,9 @@ from render.formats.drawio.document import END_BOX
 from render.formats.drawio.lines import heads, is_dashed, labels, way
 from render.formats.drawio.parsing import RULE, Cell, Page, number
 from render.formats.uxf.document import UxfElement
-from render.formats.uxf.graph import line_type, pointing, relation_box
+from render.formats.uxf.graph import line_type, relation_box
 from render.formats.uxf.markup import escape_label, styled
+from render.formats.uxf.reading_signs import pointing
 from render.formats.uxf.sticking import is_near
 from render.picture.theme import Theme
 from render.scene import Head, Line, Point, Pointer, Rect

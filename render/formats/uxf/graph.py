@@ -9,6 +9,7 @@ from render.formats.uxf.colours import fill_commands
 from render.formats.uxf.document import UxfElement
 from render.formats.uxf.markup import SEPARATOR, escape_label, styled
 from render.formats.uxf.panel import ANGLES
+from render.formats.uxf.reading_signs import aimed, label_onward, pointing
 from render.geometry import middle_segment, towards
 from render.scene import (
     CONTAINERS,
@@ -22,7 +23,6 @@ from render.scene import (
     Label,
     LabelRole,
     Point,
-    Pointer,
     Rect,
     Scene,
     Shape,
@@ -120,7 +120,10 @@ def relation_element(connector: Connector) -> UxfElement:
     for label in connector.labels:
         text = label_lines(label.role, label.lines)
         lines += [*pointing(text, label.pointer), *shift_command(label, points)]
-    return UxfElement("Relation", relation_box(points), tuple(lines), points, connector.id)
+    element = UxfElement("Relation", relation_box(points), tuple(lines), points, connector.id)
+    # UMLet shifts a name only so far, so it may end up beside a stretch that runs another way.
+    name = next((label for label in connector.labels if label.pointer), None)
+    return aimed(element, label_onward(name, points)) if name and len(points) > 2 else element
 
 
 def relation_box(points: Sequence[Point]) -> Rect:
@@ -136,13 +139,6 @@ def line_type(heads: tuple[Head, Head], dashed: bool, boxes: EndBoxes = (None, N
         for sign, head, box in zip("<>", heads, boxes, strict=True)
     )
     return f"lt={first}{'.' if dashed else '-'}{'(' if heads[1] == 'socket' else last}"
-
-
-def pointing(lines: list[str], pointer: Pointer) -> list[str]:
-    """With UMLet's reading triangle."""
-    if pointer == "<":
-        return [f"< {lines[0]}", *lines[1:]]
-    return [*lines[:-1], f"{lines[-1]} {pointer}"] if pointer else lines
 
 
 def label_lines(role: LabelRole, text: Sequence[str]) -> list[str]:

@@ -1,21 +1,18 @@
 """What the lines of a file connect. UMLet stores no connections, only where the ends lie."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice, pairwise, product
+from itertools import chain, islice, product
 
 from diagram.types.classes.model import Reading
-from render.formats.uxf.document import UxfElement
-from render.formats.uxf.graph import pointing
-from render.formats.uxf.panel import Panel
+from render.formats.uxf.reading_signs import SIGN, sign_onward
 from render.formats.uxf.sheet import Piece, Sheet, digest
 from render.formats.uxf.sticking import STICKING_DISTANCE, distance, is_near
-from render.geometry import distance_to, grown, middle_segment, towards
-from render.scene import Head, Point, Pointer
+from render.geometry import grown, towards
+from render.scene import Head, Point
 
 # A reader takes an end this near to a shape for attached, although UMLet would not drag it along.
 _NEAR = 25
@@ -23,8 +20,6 @@ _ON_A_LINE = 5
 _CELL = 200
 # In a heap of elements, only so many are looked at for one end.
 _MOST_RIVALS = 60
-_DIRECTION = re.compile(r"^(<) | ([>^v])$")
-_HEADINGS: dict[Pointer, tuple[int, int]] = {">": (1, 0), "<": (-1, 0), "^": (0, -1), "v": (0, 1)}
 
 # One end of a line: 0 is its first point, 1 its last.
 Tip = tuple[Piece, int]
@@ -67,7 +62,7 @@ class Wire:
     def reading(self, source: End) -> Reading:
         """What the triangle beside the label says, seen from that end."""
         piece = self.pieces[0]
-        onward = sum(_onward(sign, piece.element) for _, sign in label_rows(piece) if sign)
+        onward = sum(sign_onward(sign, piece.element) for _, sign in label_rows(piece) if sign)
         if not onward:
             return "none" if self.label else "forward"
         return "forward" if (onward > 0) == (source is self.first) else "backward"
@@ -82,39 +77,10 @@ def label_rows(line: Piece) -> Iterator[tuple[str, str]]:
     """Each row of the middle label, and the sign of its reading direction."""
     for row in line.panel.rows:
         raw, text = line.element.lines[row.number], row.line.text
-        if found := _DIRECTION.search(raw):
-            yield _DIRECTION.sub("", text, 1).strip(), found[1] or found[2]
+        if found := SIGN.search(raw):
+            yield SIGN.sub("", text, 1).strip(), found[1] or found[2]
         else:
             yield text.strip(), ""
-
-
-def onward_of(line: UxfElement) -> int:
-    """1 if its triangle points to its last end, -1 for the first, and 0 with none."""
-    signs = (_DIRECTION.search(line.lines[row.number]) for row in Panel(line).rows)
-    total = sum(_onward(found[1] or found[2], line) for found in signs if found)
-    return (total > 0) - (total < 0)
-
-
-def aimed(line: UxfElement, onward: int) -> UxfElement:
-    """With a triangle that points as `onward_of` would say."""
-    rows = [row.number for row in Panel(line).rows if row.line.text.strip()]
-    if not rows or onward_of(line) == onward:
-        return line
-    texts = [_DIRECTION.sub("", line.lines[number], 1) for number in rows]
-    pointer = max(_HEADINGS, key=lambda sign: onward * _onward(sign, line))
-    changed = dict(zip(rows, pointing(texts, pointer) if onward else texts, strict=True))
-    return replace(line, lines=tuple(changed.get(n, text) for n, text in enumerate(line.lines)))
-
-
-def _onward(sign: str, line: UxfElement) -> float:
-    """Above 0 if the sign, which is a direction on the screen, points to the last end."""
-    middle, start, end = middle_segment(line.points)
-    shift = re.fullmatch(r" *(-?\d{1,3}), *(-?\d{1,3}) *", Panel(line).settings.get("cpos", ""))
-    if shift:
-        label = Point(middle.x + int(shift[1]), middle.y + int(shift[2]))
-        start, end = min(pairwise(line.points), key=lambda segment: distance_to(label, segment))
-    dx, dy = next(heading for pointer, heading in _HEADINGS.items() if pointer == sign)
-    return round(dx * (end.x - start.x) + dy * (end.y - start.y))
 
 
 def find_wires(sheet: Sheet) -> list[Wire]:

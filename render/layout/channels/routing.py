@@ -1,23 +1,27 @@
 """The cheapest way for each edge through the lattice: short, few bends, few crossings."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise, product
 
 from render.layout.channels.exits import Port, exits, passes_through
+from render.layout.channels.strands import Arms, Company, Strand, meet, strands_of
 from render.layout.graph import POINTED, SIDES, UP, Edge, Node, Pull, opposite
 from render.layout.lattice import Lattice
 from render.scene import Head
 
 # In steps of the lattice; a cell is two steps from the next.
 _BEND = 1.6
-_CROSSING = 9.0
-_COMPANY = 0.35
-# Two inheritance trees that meet could be read as one.
-_TANGLE = 30.0
+
+_CROSSING = 13.0
+# A line to a parent must be easy to follow, so it would rather cross than wind.
+_CROSSING_TO_PARENT = 5.0
+# In the price of all routes, by which placements are compared.
+_FINAL_CROSSING = 16.0
+_WINDING = 6.0
 _BENT_JUNCTION = 14.0
 # Passing through another's container is worse than a crossing.
 _WALL = 6.0
@@ -42,8 +46,6 @@ _WORK = 2_400_000
 # Once so much is done, no edge gets another try.
 _RETRY_WORK = 400_000
 
-# The routes that run along with the one being searched, and from which hand each joined it.
-Company = dict[Edge, bool]
 _ALONE: Company = {}
 
 
@@ -65,14 +67,15 @@ def route(lattice: Lattice) -> Routes:
     for edge in edges:
         router.add(edge)
     for _ in range(2 if len(edges) <= _MANY_EDGES else 0):
-        if not router.retry([e for e in edges if router.crossings(e) or router.winds(e)]):
+        if not router.retry([e for e in edges if any(router.crossings(e)) or router.winds(e)]):
             break
-    crossings = sum(map(router.crossings, edges)) // 2
+    crossings = router.count_crossings()
     cost = sum(len(path) + _BEND * router.bends(path) for path in router.paths.values())
     paths = {edge: router.paths[edge] for edge in lattice.graph.edges}
     detours = sum(map(router.winds, edges))
     faults = sum(map(router.misleads, edges))
-    cost += _CROSSING * (crossings + 2 * faults)
+    cost += _FINAL_CROSSING * (crossings + 2 * faults)
+    cost += _WINDING * sum(router.winds(e) for e in edges if e.pull == "parent" or _is_tie(e))
     return Routes(paths, crossings, detours, faults, cost, router.work)
 
 
@@ -82,6 +85,8 @@ class _Router:
         self.paths: dict[Edge, list[int]] = {}
         # At each point: the edges that pass it, with the two headings in which they leave it.
         self.wires: dict[int, list[tuple[Edge, int, int]]] = defaultdict(list)
+        self.strands = strands_of(lattice.graph.edges)
+        self.arms: dict[int, Arms] = {}
         self.ports: dict[Port, list[tuple[Edge, int]]] = defaultdict(list)
         self.heads: dict[Node, set[Head]] = defaultdict(set)
         for edge, end in product(lattice.graph.edges, (0, 1)):
@@ -107,8 +112,7 @@ class _Router:
         """Straight neighbours and inheritance choose their sides first, loops last."""
         a, b = (self.lattice.homes[node.leaves()[0]] for node in edge.ends)
         dx, dy = (abs(self.lattice.line(a, axis) - self.lattice.line(b, axis)) for axis in (0, 1))
-        is_tie = any(node.kind == "junction" and node.id != edge.id for node in edge.ends)
-        late = edge.source is edge.target or edge.pull == "return" or is_tie
+        late = edge.source is edge.target or edge.pull == "return" or _is_tie(edge)
         # A port stands where its line from outside wants it.
         late |= any(edge.ports[e] and edge.ends[e] in edge.ends[1 - e].lineage() for e in (0, 1))
         return late, edge.pull != "parent", dx + dy + (3 if dx and dy else 0)
@@ -136,6 +140,7 @@ class _Router:
             self.ports[port].append((edge, end))
         for point, back, ahead in self._passes(path):
             self.wires[point].append((edge, back, ahead))
+            self._gather_arms(point)
 
     def retry(self, edges: list[Edge]) -> bool:
         """Routes them again, now that all others are known. Whether any moved."""
@@ -148,6 +153,7 @@ class _Router:
                 self.ports[port].remove((edge, end))
             for point, back, ahead in self._passes(old):
                 self.wires[point].remove((edge, back, ahead))
+                self._gather_arms(point)
             self.add(edge)
             moved |= self.paths[edge] != old
         return moved
@@ -156,26 +162,36 @@ class _Router:
         return sum(a != b for a, b in pairwise(q - p for p, q in pairwise(path)))
 
     def winds(self, edge: Edge) -> bool:
-        usual = 1 if edge.pull == "flow" and not edge.trunk else 2
+        usual = 0 if _is_tie(edge) else 1 if edge.pull == "flow" and not edge.trunk else 2
         return edge.source is not edge.target and self.bends(self.paths[edge]) > usual
 
-    def crossings(self, edge: Edge) -> int:
-        total, company = 0, _ALONE
+    def crossings(self, edge: Edge) -> Iterator[tuple[Strand, int]]:
+        """Each strand that it crosses, and the point."""
+        company = _ALONE
         for point, back, ahead in self._passes(self.paths[edge]):
-            if len(wires := self.wires[point]) > 1:
-                crossed, _, company = _meet(edge, wires, back, ahead, company)
-                total += crossed
-        return total
+            if len(arms := self.arms[point]) > 1:
+                crossed, _, company = meet(self.strands[edge], arms, back, ahead, company)
+                for strand in crossed:
+                    yield strand, point
+
+    def count_crossings(self) -> int:
+        """One line of a trunk may not notice what passes between it and another."""
+        found = {
+            (own, *each) for edge, own in self.strands.items() for each in self.crossings(edge)
+        }
+        seen = Counter((own, other) for own, other, _ in found)
+        return (seen | Counter({(b, a): count for (a, b), count in seen.items()})).total() // 2
 
     def misleads(self, edge: Edge) -> bool:
-        path, company = self.paths[edge], _ALONE
         if edge.source.kind == "junction" and edge.source.id == edge.id:
-            return self._would_bend(edge, *self._ends(path)[0])
-        for point, back, ahead in self._passes(path) if edge.pull == "parent" else ():
-            _, toll, company = _meet(edge, self.wires[point], back, ahead, company)
-            if toll > _TANGLE / 2:
-                return True
-        return False
+            return self._would_bend(edge, *self._ends(self.paths[edge])[0])
+        return edge.pull == "parent" and any(s.is_inheritance for s, _ in self.crossings(edge))
+
+    def _gather_arms(self, point: int) -> None:
+        arms: dict[Strand, int] = defaultdict(int)
+        for edge, back, ahead in self.wires[point]:
+            arms[self.strands[edge]] |= 1 << back | 1 << ahead
+        self.arms[point] = arms
 
     def _ends(self, path: list[int]) -> tuple[Port, Port]:
         heading = self.lattice.heading
@@ -241,7 +257,7 @@ class _Router:
     ) -> tuple[float, list[int]]:
         """With care while its share of the work lasts, else heading straight for the goal."""
         share = _WORK / len(self.lattice.graph.edges)
-        found = self._a_star(edge, starts, goals, self.wires, self.haste, share)
+        found = self._a_star(edge, starts, goals, self.arms, self.haste, share)
         found = found or self._a_star(edge, starts, goals, {}, _GREATEST_HASTE, math.inf)
         assert found, "the channels connect everything"
         return found
@@ -251,12 +267,13 @@ class _Router:
         edge: Edge,
         starts: dict[Port, float],
         goals: dict[Port, float],
-        wires: Mapping[int, list[tuple[Edge, int, int]]],
+        arms: Mapping[int, Arms],
         haste: float,
         work: float,
     ) -> tuple[float, list[int]] | None:
         """An entry is a point, the heading (-1 on arrival), the company and the entry before."""
-        width, steps = self.lattice.width, self.lattice.steps
+        width, steps, own = self.lattice.width, self.lattice.steps, self.strands[edge]
+        crossing = _CROSSING_TO_PARENT if own.is_inheritance else _CROSSING
         blocked, may_turn, tolls = self.blocked, self.may_turn, self.tolls
         arrivals = {point * 4 + opposite(side): cost for (point, side), cost in goals.items()}
         xs, ys = [point % width for point, _ in goals], [point // width for point, _ in goals]
@@ -300,19 +317,24 @@ class _Router:
                 return cost, _trace(entries, index)
             if best[point * 4 + heading] < cost:
                 continue
-            others = wires.get(point, ())
+            others = arms.get(point, _ALONE)
             self.work += 5 + len(others)
             for ahead in _TURNS[heading] if may_turn[point] else (heading,):
                 total = cost if ahead == heading else cost + _BEND
                 if others:
-                    crossed, toll, along = _meet(edge, others, heading ^ 2, ahead, company)
-                    go(point, ahead, total + crossed * _CROSSING + toll, along, index)
+                    crossed, toll, along = meet(own, others, heading ^ 2, ahead, company)
+                    go(point, ahead, total + len(crossed) * crossing + toll, along, index)
                 else:
                     go(point, ahead, total, _ALONE, index)
         return None
 
 
 _TURNS = [(side, (side + 1) % 4, (side + 3) % 4) for side in SIDES]
+
+
+def _is_tie(edge: Edge) -> bool:
+    """Whether it hangs something on another line."""
+    return any(node.kind == "junction" and node.id != edge.id for node in edge.ends)
 
 
 def _trace(entries: list[tuple[int, int, Company, int]], index: int) -> list[int]:
@@ -336,32 +358,3 @@ def _crowding(edge: Edge, end: int, users: list[tuple[Edge, int]]) -> float:
         return len(trunks) * (_MIXED_TIP if mixed else _SHARED_TIP)
     against = edge.pull != "parent" and any(user.pull == "parent" for user, _ in users)
     return len(trunks) * _SHARED_SIDE + against
-
-
-def _meet(
-    edge: Edge, wires: Sequence[tuple[Edge, int, int]], back: int, ahead: int, company: Company
-) -> tuple[int, float, Company]:
-    """What passing a point costs: crossings, a toll for company, and the company from there on.
-
-    Two routes that share a stretch cross if one joins on the other's left and leaves on its right.
-    """
-    crossed, toll, along = 0, 0.0, {}
-    for other, a, b in wires:
-        behind, before = back in (a, b), ahead in (a, b)
-        if other is edge or (edge.trunk and other.trunk == edge.trunk):
-            toll -= 0.3 if before and toll >= 0 else 0
-            continue
-        earlier = crossed
-        if before:
-            toll += _COMPANY
-            if not behind:
-                along[other] = (back - ahead) % 4 < (a + b - 2 * ahead) % 4
-            elif other in company:
-                along[other] = company[other]
-        elif behind:
-            crossed += company.get(other) is ((ahead - back) % 4 < (a + b - 2 * back) % 4)
-        else:
-            crossed += ahead == back ^ 2
-        if crossed > earlier and edge.pull == other.pull == "parent":
-            toll += _TANGLE
-    return crossed, toll, along

@@ -19,7 +19,18 @@ from render.geometry import (
 from render.layout import boxes
 from render.layout.fixed.canvas import Canvas
 from render.layout.fixed.ports import Port, ports_of
-from render.layout.graph import END_ROLES, RIGHT, SIDES, Drawing, Edge, Graph, Node, Text, sign_of
+from render.layout.graph import (
+    END_ROLES,
+    LEFT,
+    RIGHT,
+    SIDES,
+    Drawing,
+    Edge,
+    Graph,
+    Node,
+    Text,
+    sign_of,
+)
 from render.scene import GRID, LINE_HEIGHT, LabelRole, Point, Rect
 
 # What a slanted line, a bend and a crossing cost, in pixels of line, in the two styles.
@@ -279,7 +290,9 @@ def _step(port: Port, distance: float) -> Point:
 
 
 def _ahead(port: Port, point: Point) -> float:
-    return (point[port.side % 2] - port.point[port.side % 2]) * sign_of(port.side)
+    # Without `sign_of`, because the search spends its time here.
+    distance = point[port.side % 2] - port.point[port.side % 2]
+    return distance if port.side < LEFT else -distance
 
 
 def _straight(a: Port, b: Port) -> Iterator[Path]:

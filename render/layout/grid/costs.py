@@ -14,7 +14,7 @@ Kind = Literal[
     # Lines, by the part that they play in a flow or a use case diagram.
     "branch", "join", "merge", "handover", "spoke", "link",
     # No lines: further preferences, wishes, and the place in the last version.
-    "onward", "past", "then", "in_line", "companion", "aside",
+    "onward", "past", "then", "in_line", "off_line", "companion", "aside",
     "before", "beside", "anchor",
 ]  # fmt: skip
 # Above the cost of anything that is merely ugly.
@@ -79,13 +79,12 @@ _COSTS: dict[Kind, Callable[[int, int], float]] = {
     ),
     "link": lambda across, along: _link(abs(across), abs(along)),
     "in_line": lambda across, along: 1.5 if across and along else 0,
+    "off_line": lambda across, along: 0 if across and along else 0.6,
     "aside": lambda across, along: 0 if across else 2,
     "companion": lambda across, along: 1.6 * (_near(abs(across), along) - 1),
     "before": lambda across, along: _wish(along, across),
     "beside": _wish,
-    "anchor": lambda across, along: (
-        2.2 + 0.6 * (abs(across) + abs(along)) if across or along else 0
-    ),
+    "anchor": lambda across, along: 4 + 0.6 * (abs(across) + abs(along)) if across or along else 0,
 }
 # The kinds that stand for a line.
 DRAWN: frozenset[Kind] = frozenset(get_args(Pull)).union(

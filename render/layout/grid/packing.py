@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
 
 from render.layout.lattice import Cell
+from render.layout.outlines import Band, Outline, Sheet, outline_of, width_of
 
 # An item's extent across and along, in pixels, with the gap around it.
 Size = tuple[float, float]
@@ -14,7 +14,7 @@ Size = tuple[float, float]
 class Part:
     cells: dict[int, Cell]
     # Its cells, and those that its lines may need.
-    claimed: set[Cell]
+    outline: Outline
 
 
 def part_of(cells: Mapping[int, Cell], lines: Iterable[tuple[int, int]]) -> Part:
@@ -22,11 +22,7 @@ def part_of(cells: Mapping[int, Cell], lines: Iterable[tuple[int, int]]) -> Part
     claimed = set(placed.values())
     for a, b in lines:
         claimed.update(cells_between(placed[a], placed[b]))
-    # Nothing is put into a hole or a bay.
-    for y in {y for _, y in claimed}:
-        row = [x for x, other in claimed if other == y]
-        claimed.update((x, y) for x in range(min(row), max(row)))
-    return Part(placed, claimed)
+    return Part(placed, outline_of(Band(y, y + 1, x, x + 1) for x, y in claimed))
 
 
 def cells_between(a: Cell, b: Cell) -> Iterator[Cell]:
@@ -64,31 +60,16 @@ def pack(parts: list[Part], sizes: Sequence[Size], aspect: float) -> dict[int, C
     parts = sorted(parts, key=lambda part: -len(part.cells))
     if len(parts) == 1:
         return parts[0].cells
-    least = max(_width(part) for part in parts)
-    most = min(sum(map(_width, parts)), least + int(3 * (aspect * len(sizes)) ** 0.5))
-    packings = (_first_fit(parts, width) for width in range(least, most + 1))
+    widths = [width_of(part.outline) for part in parts]
+    most = min(sum(widths), max(widths) + int(3 * (aspect * len(sizes)) ** 0.5))
+    packings = (_first_fit(parts, width) for width in range(max(widths), most + 1))
     return min(packings, key=lambda cells: misfit(extent(cells, sizes), aspect))
 
 
-def _width(part: Part) -> int:
-    return max(x for x, _ in part.claimed) + 1
-
-
 def _first_fit(parts: list[Part], width: int) -> dict[int, Cell]:
-    taken: set[Cell] = set()
-    cells: dict[int, Cell] = {}
-    # The rows that had no room for a part have none for the next of its outline.
-    first_rows: dict[frozenset[Cell], int] = {}
+    sheet, cells = Sheet(width), dict[int, Cell]()
     for part in parts:
-        outline, columns = frozenset(part.claimed), range(width - _width(part) + 1)
-        shifts = ((x, y) for y in count(first_rows.get(outline, 0)) for x in columns)
-        dx, dy = next(
-            (dx, dy)
-            for dx, dy in shifts
-            if not any((x + dx, y + dy) in taken for x, y in part.claimed)
-        )
-        first_rows[outline] = dy
-        taken.update((x + dx, y + dy) for x, y in part.claimed)
+        dx, dy = sheet.put_first(part.outline)
         cells |= {item: (x + dx, y + dy) for item, (x, y) in part.cells.items()}
     return cells
 

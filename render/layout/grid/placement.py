@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, product
@@ -17,7 +17,14 @@ from render.layout.grid.annealing import Ground, Puzzle
 from render.layout.grid.costs import DRAWN, Tie
 from render.layout.grid.nesting import grounds_of, is_nested, set_apart, violations
 from render.layout.grid.packing import Size, compress, extent, nearest_free, pack, part_of, ranks
-from render.layout.grid.ties import bonds_of, depth, enforce, in_wished_order, reachable, ties_among
+from render.layout.grid.ties import (
+    bonds_of,
+    components,
+    depth,
+    enforce,
+    in_wished_order,
+    ties_among,
+)
 from render.layout.lattice import Cell
 from render.options import Graphviz
 
@@ -34,6 +41,8 @@ _MOST_RESTARTS = 5
 _MOST_TO_SLIDE = 60
 # Sweeps times ties.
 _CAREFUL_EFFORT = 11_000
+# As a share of the quick search's: for flows, whose sketch is worth more, and for nets.
+_CAREFUL_HEAT = (0.45, 0.7)
 _COLD = 0.1
 
 
@@ -124,7 +133,7 @@ class Placer:
         sizes = [block.size for block in blocks]
         ties = ties_among(items, self.bonds)
         parts = []
-        for group in _components(len(items), ties):
+        for group in components(len(items), (tie[:2] for tie in ties)):
             numbers = {item: number for number, item in enumerate(group)}
             own = [Tie(numbers[a], numbers[b], kind) for a, b, kind in ties if a in numbers]
             found = self._component(
@@ -225,7 +234,7 @@ class Placer:
         puzzle = min(puzzles, key=Puzzle.cost) if restarts > 1 else puzzles[0]
         puzzle.anneal(
             min(9 * count, 150, 10 + _CAREFUL_EFFORT // max(len(ties), 1)),
-            heat * 0.45,
+            heat * _CAREFUL_HEAT[self.graph.style == "net"],
             _COLD,
             seed,
             careful=True,
@@ -233,19 +242,6 @@ class Placer:
         if count <= _MOST_TO_SLIDE and any(tie.kind in ("flow", "handover") for tie in ties):
             puzzle.slide()
         return puzzle.cells()
-
-
-def _components(count: int, ties: Iterable[Tie]) -> list[list[int]]:
-    mates: dict[int, list[int]] = defaultdict(list)
-    for a, b, _ in ties:
-        mates[a].append(b)
-        mates[b].append(a)
-    groups, seen = [], set[int]()
-    for item in range(count):
-        if item not in seen:
-            groups.append(sorted(reachable(item, mates)))
-            seen.update(groups[-1])
-    return groups
 
 
 def _quantiles(values: list[float]) -> list[float]:

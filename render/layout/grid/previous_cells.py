@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
+from diagram.core.base import Layout
 from render.layout.graph import Node
 from render.layout.grid import costs
 from render.layout.grid.annealing import Puzzle
@@ -41,10 +42,22 @@ def recover_cells(positions: Mapping[Node, Point]) -> dict[Node, Cell]:
     return {node: cell for cell, node in owners.items()}
 
 
-def place_as_before(placer: Placer, positions: Mapping[Node, Point]) -> dict[Node, Cell] | None:
+def _former_cells(layout: Layout, positions: Mapping[Node, Point]) -> dict[Node, Cell]:
+    noted = {at.element: at.cell for at in layout.previous if at.cell}
+    cells = {node: noted[node.id] for node in positions if node.id in noted}
+    if layout.pinned or not cells:
+        return recover_cells(positions)
+    owners = dict(zip(compress(list(cells.values())), cells, strict=True))
+    return {node: cell for cell, node in owners.items()}
+
+
+def place_as_before(
+    placer: Placer, layout: Layout, positions: Mapping[Node, Point]
+) -> dict[Node, Cell] | None:
     """None if too little of the last version is left."""
     graph = placer.graph
-    cells = placer.turned(recover_cells({n: positions[n] for n in placer.leaves if n in positions}))
+    known = {leaf: positions[leaf] for leaf in placer.leaves if leaf in positions}
+    cells = placer.turned(_former_cells(layout, known))
     if not is_nested(graph, cells):
         # One node may have moved to another container.
         without = ({n: c for n, c in cells.items() if n is not moved} for moved in cells)

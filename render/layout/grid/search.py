@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
@@ -19,23 +19,27 @@ from render.layout.grid.packing import compress
 from render.layout.grid.placement import Placer
 from render.layout.grid.previous_cells import place_as_before
 from render.layout.lattice import Cell, Lattice
-from render.layout.sliding.tidying import FULL_ENOUGH, tidied
+from render.layout.sliding.tidying import tidied
 from render.options import Graphviz
 from render.scene import Point
 
 # Attempts times nodes: small diagrams get several, large ones a single one.
-_EFFORT = 64
-_MOST_ATTEMPTS = 4
+
+_EFFORT = 128
+_MOST_ATTEMPTS = 6
 _MANY_EDGES = 200
 _SMALL_WIDTH, _LONG_ROW = 900, 4
-_SPARSE = 0.15
+# The share of the page that boxes should fill, and the shortfall that is worth more attempts.
+_FULL_ENOUGH, _SPARSE = 0.22, 0.15
 # No attempt starts once the routes of the earlier ones have taken so many steps.
 _WORK = 600_000
 # So that the shape counts in a diagram without lines too.
 _BASE = 10
+# For a parent that does not stand between its children.
+_ASIDE = 25
 # The most that a short line costs.
 _SHORT = 2.0
-# Signs of last places that no longer suit: see `_on_table`.
+# Signs of last places that no longer suit: see `draw_on_table`.
 _MISSHAPEN = 0.15
 _GOOD = 0.7
 _CLOSE_SHARE = 0.92
@@ -46,6 +50,8 @@ class _Candidate:
     placer: Placer
     layout: Layout
     cells: dict[Node, Cell]
+    # Where sliding should take the shapes.
+    previous: Mapping[Node, Point] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         placer = self.placer
@@ -56,7 +62,9 @@ class _Candidate:
 
     @cached_property
     def drawing(self) -> Drawing:
-        return draw_orthogonal(self.lattice, self.routes)
+        table = draw_orthogonal(self.lattice, self.routes)
+        drawing = tidied(self.placer.graph, self.layout, table, self.previous)
+        return replace(drawing, cells=self.placer.turned(self.cells))
 
     @cached_property
     def aspect(self) -> float:
@@ -88,15 +96,31 @@ class _Candidate:
     @property
     def score(self) -> float:
         firmness = 1.5 if self.layout.shape == "auto" else 4
-        return self.effort * (1 + firmness * self.misshapen + self.emptiness)
+        return (self.effort + _ASIDE * self.parents_aside) * (
+            1 + firmness * self.misshapen + self.emptiness
+        )
 
     @cached_property
     def emptiness(self) -> float:
-        """From 0 to 1. Containers can stand so that each stretches the other."""
+        """From 0 to 1. Containers and large boxes can stand so that each stretches the other."""
         graph = self.placer.graph
-        if graph.lanes or not any(node.kind != "composite" for node in graph.containers()):
+        if graph.lanes or graph.style != "net":
             return 0
-        return max(1 - share_filled(self.drawing) / FULL_ENOUGH, 0)
+        return max(1 - share_filled(self.drawing) / _FULL_ENOUGH, 0)
+
+    @cached_property
+    def parents_aside(self) -> int:
+        """Those that do not stand between their children."""
+        graph, axis = self.placer.graph, 1 - self.placer.graph.forward
+        at = {node: box.centre[axis] for node, box in self.drawing.boxes.items()}
+        ranges = (
+            (at[parent], [at[c] for c in children]) for parent, children in graph.families().items()
+        )
+        return sum(not min(others) < own < max(others) for own, others in ranges)
+
+    @property
+    def faults(self) -> int:
+        return self.violations + self.routes.faults
 
     @property
     def closeness(self) -> float:
@@ -112,23 +136,19 @@ class _Candidate:
 def draw_on_table(
     graph: Graph, layout: Layout, previous: Mapping[Node, Point], graphviz: Graphviz
 ) -> Drawing:
-    return tidied(graph, layout, _on_table(graph, layout, previous, graphviz))
-
-
-def _on_table(
-    graph: Graph, layout: Layout, previous: Mapping[Node, Point], graphviz: Graphviz
-) -> Drawing:
     placer = Placer(graph, layout, graphviz)
-    cells = place_as_before(placer, previous) if previous else None
+    cells = place_as_before(placer, layout, previous) if previous else None
     if cells is None:
         return _best_anew(placer, layout).drawing
-    old = _Candidate(placer, layout, cells)
+    old = _Candidate(placer, layout, cells, previous)
     if len(layout.pinned) >= sum(leaf.kind != "junction" for leaf in placer.leaves):
-        return old.drawing
-    outdated = old.misshapen > _MISSHAPEN or old.violations + old.routes.faults > 0
-    if not outdated and min(old.closeness, old.heading) > _GOOD and not old.routes.crossings:
+        return draw_orthogonal(old.lattice, old.routes)
+    is_good = not (old.faults or old.routes.crossings) and min(old.closeness, old.heading) > _GOOD
+    if is_good and old.misshapen <= _MISSHAPEN:
         return old.drawing
     new = _best_anew(placer, layout)
+    # Some faults are in every layout of a diagram.
+    outdated = old.misshapen > _MISSHAPEN or (old.faults > 0 and 2 * new.faults < old.faults)
     # Places chosen before there were lines put few mates side by side; one new line is no sign.
     unrelated = old.closeness + 1.5 / max(len(new.lines), 1) < _CLOSE_SHARE * new.closeness
     outdated = outdated or unrelated or old.heading < _GOOD * new.heading
@@ -143,11 +163,9 @@ def _best_anew(placer: Placer, layout: Layout) -> _Candidate:
     for attempt in range(1, attempts + (len(placer.graph.edges) <= _MANY_EDGES)):
         work += last.routes.work
         # A mere detour is worth one more attempt; a wrong shape or order is worth an extra one.
-        is_poor = best.routes.crossings or best.emptiness > _SPARSE
+        is_poor = best.routes.crossings or best.parents_aside or best.emptiness > _SPARSE
         wanted = attempts if is_poor else min(attempts, 2) if best.routes.detours else 0
-        if work > _WORK or (
-            attempt >= wanted and not (best.violations or best.misshapen or best.routes.faults)
-        ):
+        if work > _WORK or (attempt >= wanted and not (best.faults or best.misshapen)):
             break
         if last is best and last.misshapen:
             placer.aim_further(ASPECTS[layout.shape] / last.aspect)

@@ -1,13 +1,14 @@
 """A graph and the user's wishes as ties, seen with the diagram's direction pointing down."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
-from itertools import groupby
+from itertools import groupby, product
 
 from diagram.core.base import Layout
-from render.layout.graph import DOWN, Graph, Node
+from render.layout.constraints import wished_orders
+from render.layout.graph import Graph, Node
 from render.layout.grid.costs import STRICT, Kind, Tie
 from render.layout.lattice import Cell
 
@@ -21,14 +22,8 @@ class Bond:
 
 def bonds_of(graph: Graph, layout: Layout) -> list[Bond]:
     """Wishes come first: where two cannot both hold, the earlier wins."""
-    nodes = {node.id: node for node in graph.nodes}
-    bonds = []
-    for wish in reversed(layout.placements):
-        if wish.element in nodes and wish.of in nodes:
-            pair = nodes[wish.element], nodes[wish.of]
-            a, b = pair if wish.side in ("left", "above") else pair[::-1]
-            along = (wish.side in ("above", "below")) == (graph.forward == DOWN)
-            bonds.append(Bond(a, b, "before" if along else "beside"))
+    wishes = wished_orders(graph, layout)
+    bonds = [Bond(a, b, "before" if axis == graph.forward else "beside") for a, b, axis in wishes]
     bonds += _line_bonds(graph)
     bonds += [Bond(*pair, "companion") for pair in graph.companions]
     for _, group in groupby(graph.edges, key=lambda edge: edge.id):
@@ -36,6 +31,13 @@ def bonds_of(graph: Graph, layout: Layout) -> list[Bond]:
         if len(pieces) > 1:
             bonds.append(Bond(pieces[0].source, pieces[-1].target, "in_line"))
             bonds += [Bond(*piece.ends, "in_line") for piece in pieces]
+            # What hangs on a line stands beside it.
+            for piece in pieces[1:]:
+                hung = (
+                    e.source for e in graph.edges if e.target is piece.source and e.id != piece.id
+                )
+                ends = pieces[0].source, pieces[-1].target
+                bonds += [Bond(node, end, "off_line") for node, end in product(hung, ends)]
     return bonds
 
 
@@ -150,6 +152,19 @@ def reachable(start: int, links: Mapping[int, Sequence[int]]) -> list[int]:
                 seen.add(other)
                 found.append(other)
     return found
+
+
+def components(count: int, pairs: Iterable[tuple[int, int]]) -> list[list[int]]:
+    mates: dict[int, list[int]] = defaultdict(list)
+    for a, b in pairs:
+        mates[a].append(b)
+        mates[b].append(a)
+    groups, seen = [], set[int]()
+    for item in range(count):
+        if item not in seen:
+            groups.append(sorted(reachable(item, mates)))
+            seen.update(groups[-1])
+    return groups
 
 
 def _in_order(earlier: Mapping[int, list[int]]) -> list[int]:

@@ -1,10 +1,10 @@
 """A drawing as rigid bodies along one axis, with the room that there is between them."""
 
-from bisect import bisect_left
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from itertools import combinations, groupby, pairwise
-from typing import NamedTuple
 
 from render.geometry import (
     box_around,
@@ -12,71 +12,63 @@ from render.geometry import (
     towards,
     without_needless_points,
 )
-from render.layout.graph import Drawing, Edge, Node, Trunk
+from render.layout.assembly import extent_of
+from render.layout.graph import Drawing, Edge, Node
+from render.layout.sliding.neighbours import BOX_GAPS, GAP, LINE_GAP, Part, gap_between, neighbours
+from render.layout.sliding.springs import RIGID, Spring
 from render.picture.connectors import end_box_size
 from render.scene import GRID, Point, Rect
 
-# Things this near across the axis are in each other's way.
-_BESIDE = 19
-_BOX_GAPS = (60, 40)
-_GAP = 20
-_LINE_GAP = 30
+# From a line's end to the corner of its box.
+_CORNERS = (20, 10)
 # For two heads, and some line between them.
 _SHORTEST_END = 50
 
 # A node, a container's border (node, 0 or 1), a path's point (edge, index), or a label.
 Body = Hashable
-
-
-class _Part(NamedTuple):
-    body: Body
-    rect: Rect
-    sort: str
-    # Lines of one family's trunk may pass each other.
-    family: object = None
+# The two ends of the whole drawing.
+LOW, HIGH = "low", "high"
 
 
 class Bodies:
-    """`slack[a][b]` is how far `a` can move up the axis before it pushes `b`."""
+    """Numbered from 0. `springs` holds what must stay apart or together."""
 
-    def __init__(self, drawing: Drawing, axis: int, family: Trunk | None = None) -> None:
-        self._drawing, self.axis, self._family = drawing, axis, family
+    def __init__(self, drawing: Drawing, axis: int) -> None:
+        self.drawing, self.axis = drawing, axis
         self._leaders: dict[Body, Body] = {}
-        self.slack: dict[Body, dict[Body, float]] = defaultdict(dict)
-        # Pairs that would rather be closer, the lower first.
-        self.pulls: list[tuple[Body, Body]] = []
-        self._stretches: list[tuple[Body, Body, float]] = []
+        self._slack: dict[tuple[int, int], float] = {}
+        # Pairs with the room by which they can near each other, the lower first.
+        self._limits: list[tuple[Body, Body, float]] = []
+        # Pairs that would rather be closer, with the distance between them.
+        self.stretches: list[tuple[Body, Body, float]] = []
+        # The ends of lines that can move along the side of their box.
+        self.ends: list[tuple[Body, Node, Edge]] = []
         parts = [*self._boxes(), *self._lines(), *self._labels()]
-        for a, b in combinations((part for part in parts if part.sort == "line"), 2):
-            if a.rect[axis] == b.rect[axis] and self._apart(a.rect, b.rect, 1 - axis) < 0:
-                self._join(a.body, b.body)
-        self.extents: dict[Body, tuple[float, float]] = {}
-        for body, rect, *_ in parts:
-            low, high = self.extents.get(self.of(body), (rect[axis], rect[axis]))
-            self.extents[self.of(body)] = (
-                min(low, rect[axis]),
-                max(high, rect[axis] + rect[axis + 2]),
-            )
-        self._keep_apart(sorted(parts, key=lambda part: part.rect[1 - axis]))
-        for low_end, high_end, spare in self._stretches:
-            self._limit(low_end, high_end, spare)
-            self.pulls.append((self.of(low_end), self.of(high_end)))
+        self._join_shared_lines([part for part in parts if part.sort == "line"])
+        self._numbers: dict[Body, int] = {}
+        self._keep_apart(parts)
+        for low, high, spare in self._limits:
+            self._limit(low, high, spare)
 
-    def of(self, body: Body) -> Body:
-        while (leader := self._leaders.get(body)) is not None:
-            body = leader
-        return body
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, body: Body) -> int:
+        return self._numbers.setdefault(self._leader(body), len(self._numbers))
 
     def keep_order(self, first: Node, second: Node) -> None:
-        a, b = (self._drawing.boxes[node] for node in (first, second))
+        a, b = (self.drawing.boxes[node] for node in (first, second))
         if (gap := b[self.axis] - a[self.axis] - a[self.axis + 2]) >= 0:
-            self._limit(self._side(first, 1), self._side(second, 0), gap - _BOX_GAPS[self.axis])
+            self._limit(self.side(first, 1), self.side(second, 0), gap - BOX_GAPS[self.axis])
 
-    def moved(self, shifts: dict[Body, float]) -> Drawing:
-        axis, old = self.axis, self._drawing
+    def springs(self) -> Iterator[Spring]:
+        return (Spring(a, b, room) for (a, b), room in self._slack.items())
+
+    def moved(self, shifts: list[float]) -> Drawing:
+        axis, old = self.axis, self.drawing
 
         def shift(body: Body) -> float:
-            return shifts.get(self.of(body), 0)
+            return shifts[self[body]]
 
         def rect(box: Rect, low: float, high: float) -> Rect:
             values = list(box)
@@ -93,7 +85,7 @@ class Bodies:
 
         return Drawing(
             {
-                n: rect(b, shift(self._side(n, 0)), shift(self._side(n, 1)))
+                n: rect(b, shift(self.side(n, 0)), shift(self.side(n, 1)))
                 for n, b in old.boxes.items()
             },
             {node: rect(box, shift(node), shift(node)) for node, box in old.captions.items()},
@@ -102,62 +94,84 @@ class Bodies:
         )
 
     @staticmethod
-    def _side(node: Node, side: int) -> Body:
+    def side(node: Node, side: int) -> Body:
         return (node, side) if node.children else node
 
+    def _leader(self, body: Body) -> Body:
+        while (leader := self._leaders.get(body)) is not None:
+            body = leader
+        return body
+
     def _join(self, a: Body, b: Body) -> None:
-        if self.of(a) != self.of(b):
-            self._leaders[self.of(a)] = self.of(b)
+        if (a := self._leader(a)) != (b := self._leader(b)):
+            self._leaders[a] = b
 
     def _limit(self, low: Body, high: Body, spare: float) -> None:
-        a, b = self.of(low), self.of(high)
-        if a != b:
-            self.slack[a][b] = min(self.slack[a].get(b, 1e9), max(spare, 0) // GRID * GRID)
+        if (a := self[low]) != (b := self[high]):
+            self._slack[a, b] = min(self._slack.get((a, b), RIGID), max(spare, 0) // GRID * GRID)
 
-    @staticmethod
-    def _apart(a: Rect, b: Rect, axis: int) -> float:
-        return max(b[axis] - a[axis] - a[axis + 2], a[axis] - b[axis] - b[axis + 2])
+    def _join_shared_lines(self, lines: list[Part]) -> None:
+        levels: dict[float, list[Part]] = defaultdict(list)
+        for line in lines:
+            levels[line.rect[self.axis]].append(line)
+        for a, b in (pair for level in levels.values() for pair in combinations(level, 2)):
+            if gap_between(a.rect, b.rect, 1 - self.axis) < 0:
+                self._join(a.body, b.body)
 
-    def _boxes(self) -> Iterator[_Part]:
+    def _boxes(self) -> Iterator[Part]:
         axis = self.axis
-        for node, box in self._drawing.boxes.items():
+        for node, box in self.drawing.boxes.items():
             if not node.children:
-                yield _Part(node, box, "point" if node.kind == "junction" else "box")
+                yield Part(node, box, "point" if node.kind == "junction" else "box")
                 continue
             far = Rect(box.x, box.bottom, box.w, 0) if axis else Rect(box.right, box.y, 0, box.h)
-            yield _Part((node, 0), box._replace(h=node.h) if axis else box._replace(w=0), "border")
-            yield _Part((node, 0), Rect(box.x, box.y, node.w, node.h), "border")
-            yield _Part((node, 1), far, "border")
-            self._stretches += [((node, 0), (node, 1), 1e9)] * 2
-        yield from (_Part(node, box, "label") for node, box in self._drawing.captions.items())
+            yield Part((node, 0), box._replace(h=node.h) if axis else box._replace(w=0), "border")
+            yield Part((node, 0), Rect(box.x, box.y, node.w, node.h), "border")
+            yield Part((node, 1), far, "border")
+            self.stretches += [((node, 0), (node, 1), box[axis + 2])] * 2
+        yield from (Part(node, box, "label") for node, box in self.drawing.captions.items())
 
-    def _lines(self) -> Iterator[_Part]:
+    def _lines(self) -> Iterator[Part]:
         axis = self.axis
-        for edge, path in self._drawing.paths.items():
-            family = edge.trunk if edge.trunk == self._family else None
+        for edge, path in self.drawing.paths.items():
+            trunk = edge.trunk if edge.pull == "parent" else None
             for index, (a, b) in enumerate(pairwise(path)):
-                ends = (edge, index), (edge, index + 1)
+                ends, left = ((edge, index), (edge, index + 1)), len(path) - 2 - index
                 if a[1 - axis] != b[1 - axis]:
                     self._join(*ends)
-                    yield _Part(ends[0], box_around((a, b)), "line", family)
-                elif not family:
+                    yield Part(ends[0], box_around((a, b)), "line", trunk, not left)
+                elif trunk and left == 1 and _is_bar(path):
+                    self.stretches.append((*ends, b[axis] - a[axis]))
+                    self.stretches.append((*ends[::-1], a[axis] - b[axis]))
+                else:
                     low, high = ends if a[axis] < b[axis] else ends[::-1]
-                    spare = abs(b[axis] - a[axis]) - self._least_length(edge, index)
-                    self._stretches.append((low, high, spare))
+                    length = abs(b[axis] - a[axis])
+                    self._limits.append((low, high, length - self._least_length(edge, index)))
+                    self.stretches.append((low, high, length))
             for end, index in enumerate((0, len(path) - 1)):
-                node, box = edge.ends[end], self._drawing.boxes[edge.ends[end]]
-                if not node.children:
-                    self._join((edge, index), node)
-                elif path[index][1 - axis] == path[index - 1 if end else 1][1 - axis]:
-                    self._join((edge, index), (node, int(path[index][axis] > box.centre[axis])))
-                if node.children and edge.ports[end]:
-                    self._join((edge, index), (node, edge.ports[end], path[index]))
+                self._attach(edge, end)
                 if edge.end_boxes[end] is not None or edge.heads[end] != "none":
-                    yield _Part((edge, index), self._at_end(edge, end), "label", family)
+                    yield Part((edge, index), self._at_end(edge, end), "label", trunk, bool(end))
+
+    def _attach(self, edge: Edge, end: int) -> None:
+        axis, path, node = self.axis, self.drawing.paths[edge], edge.ends[end]
+        body, box = (edge, (len(path) - 1) * end), self.drawing.boxes[node]
+        tip, behind = (path[-1], path[-2]) if end else path[:2]
+        if tip[1 - axis] == behind[1 - axis]:
+            self._join(body, self.side(node, int(tip[axis] > box.centre[axis])))
+        elif node.kind == "class" and not edge.ports[end] and not (end and edge.pull == "parent"):
+            margin = max(_CORNERS[axis], end_box_size(edge.end_boxes[end])[axis] / 2)
+            self._limits.append((node, body, tip[axis] - box[axis] - margin))
+            self._limits.append((body, node, box[axis] + box[axis + 2] - tip[axis] - margin))
+            self.ends.append((body, node, edge))
+        elif not node.children:
+            self._join(body, node)
+        if node.children and edge.ports[end]:
+            self._join(body, (node, edge.ports[end], tip))
 
     def _at_end(self, edge: Edge, end: int) -> Rect:
         """What a head or a qualifier covers."""
-        path, (w, h) = self._drawing.paths[edge], end_box_size(edge.end_boxes[end])
+        path, (w, h) = self.drawing.paths[edge], end_box_size(edge.end_boxes[end])
         tip, behind = (path[-1], path[-2]) if end else path[:2]
         depth = (w if tip.y == behind.y else h) + 14 * (edge.heads[end] != "none")
         run = box_around((tip, towards(tip, behind, depth)))
@@ -168,16 +182,14 @@ class Bodies:
         )
 
     def _least_length(self, edge: Edge, index: int) -> float:
-        ends = [
-            end for end, at in enumerate((0, len(self._drawing.paths[edge]) - 2)) if at == index
-        ]
+        ends = [end for end, at in enumerate((0, len(self.drawing.paths[edge]) - 2)) if at == index]
         boxes = sum(end_box_size(edge.end_boxes[end])[self.axis] for end in ends)
-        return boxes + (_SHORTEST_END if ends else _LINE_GAP)
+        return boxes + (_SHORTEST_END if ends else LINE_GAP)
 
-    def _labels(self) -> Iterator[_Part]:
-        for key, box in self._drawing.labels.items():
+    def _labels(self) -> Iterator[Part]:
+        for key, box in self.drawing.labels.items():
             edge, role = key
-            path = self._drawing.paths[edge]
+            path = self.drawing.paths[edge]
             index = segment_beside(path, box) if role == "middle" else 0
             if role != "middle":
                 self._join(key, (edge, 0 if role.startswith("source") else len(path) - 1))
@@ -188,28 +200,40 @@ class Bodies:
                     before = box[self.axis] - path[at][self.axis]
                     after = -before - box[self.axis + 2]
                     low, high = ((edge, at), key) if before > after else (key, (edge, at))
-                    self._stretches.append((low, high, max(before, after) - _GAP))
-            yield _Part(key, box, "label")
+                    self._limits.append((low, high, max(before, after) - GAP))
+            on_stem = edge.pull == "parent" and role.startswith("target")
+            yield Part(key, box, "label", edge.trunk if on_stem else None, on_stem)
 
-    def _keep_apart(self, parts: list[_Part]) -> None:
-        """`parts` are in their order across the axis."""
-        axis, across = self.axis, 1 - self.axis
-        starts = [part.rect[across] for part in parts]
-        for number, a in enumerate(parts):
-            reach = a.rect[across] + a.rect[across + 2] + _BESIDE
-            for b in parts[number + 1 : bisect_left(starts, reach)]:
-                gap = self._apart(a.rect, b.rect, axis)
-                if gap < 0 or (a.family and a.family == b.family):
-                    continue
-                low, high = sorted(
-                    (a, b), key=lambda part: 2 * part.rect[axis] + part.rect[axis + 2]
-                )
-                sorts = {a.sort, b.sort}
-                wanted = (
-                    _BOX_GAPS[axis]
-                    if sorts == {"box"}
-                    else _LINE_GAP
-                    if sorts <= {"box", "line"}
-                    else _GAP
-                )
-                self._limit(low.body, high.body, gap - wanted)
+    def _keep_apart(self, parts: list[Part]) -> None:
+        axis, area = self.axis, extent_of(self.drawing)
+        pairs = list(neighbours(parts, axis))
+        for low, high, spare in pairs:
+            self._limit(low.body, high.body, spare)
+        lows, highs = ({pair[end] for pair in pairs} for end in (0, 1))
+        for part in parts:
+            before = part.rect[axis] - area[axis]
+            if part not in highs:
+                self._limit(LOW, part.body, before)
+            if part not in lows:
+                self._limit(part.body, HIGH, area[axis + 2] - before - part.rect[axis + 2])
+
+
+def _is_bar(path: list[Point]) -> bool:
+    """Whether the path goes on in the same direction after its last piece but one."""
+    if len(path) < 4:
+        return False
+    a, b, c, d = path[-4:]
+    return (b.x - a.x) * (d.x - c.x) + (b.y - a.y) * (d.y - c.y) > 0
+
+
+def with_joints(drawing: Drawing) -> Drawing:
+    """A straight line to a parent gets two points where it passes its siblings' bar."""
+    paths = dict(drawing.paths)
+    trunks = {edge: path for edge, path in paths.items() if edge.trunk and edge.pull == "parent"}
+    joints = {edge.trunk: path[-2] for edge, path in trunks.items() if _is_bar(path)}
+    for edge, path in trunks.items():
+        joint, (start, end) = joints.get(edge.trunk, path[-1]), path[-2:]
+        parts = math.dist(start, joint), math.dist(joint, end)
+        if all(parts) and sum(parts) == math.dist(start, end):
+            paths[edge] = [*path[:-1], joint, joint, end]
+    return replace(drawing, paths=paths)

@@ -9,7 +9,7 @@ from diagram.core.base import Position
 from diagram.core.linking import link
 from diagram.types import MODELS, usecase
 from diagram.types.architecture.model import Connection, Group, Service
-from diagram.types.classes.model import Attribute, ClassDiagram, Relation, UmlClass
+from diagram.types.classes.model import Attribute, ClassDiagram, Package, Relation, UmlClass
 
 _WORDS = ("order", "item", "user", "account", "plan", "route", "price", "status", "owner", "stock")
 _KINDS = ["association"] * 6 + ["inheritance"] * 2 + ["composition"]
@@ -71,7 +71,10 @@ def edited(diagram, edit, seed):
 
 def positions(scene):
     shapes = (shape for shape in scene.shapes if "/" not in shape.id)
-    return [Position(element=shape.id, x=shape.box.x, y=shape.box.y) for shape in shapes]
+    return [
+        Position(element=shape.id, x=shape.box.x, y=shape.box.y, cell=shape.cell)
+        for shape in shapes
+    ]
 
 
 def after(scene, diagram):
@@ -145,6 +148,26 @@ def seeded_families(seed):
         UmlClass(id="link", name="Link"),
     ]
     next(r for r in diagram.relations if r.kind == "association").association_class = "link"
+    return diagram
+
+
+def seeded_program(seed):
+    """As code is: packages, a few very large classes, many small ones, and some with no line."""
+    dice = random.Random(seed)
+    packages = [Package(id=f"p{n}", name=f"part{n}") for n in range(dice.randint(0, 3))]
+    diagram = ClassDiagram(packages=packages)
+    for number in range(dice.randint(15, 35)):
+        new = _class(dice, number)
+        new.package = dice.choice([None, *(package.id for package in packages)])
+        if dice.random() < 0.2:
+            words = ("".join(dice.sample(_WORDS, dice.randint(1, 5))) for _ in range(30))
+            new.attributes = [Attribute(name=word) for word in words][: dice.randint(8, 30)]
+        near = [other for other in diagram.classes if other.package == new.package]
+        for kind in ("inheritance", "association"):
+            if (mates := near if dice.random() < 0.85 else diagram.classes) and dice.random() < 0.5:
+                mate = dice.choice(mates[:3] if kind == "inheritance" else mates)
+                diagram.relations.append(_relation(dice, f"{kind}{number}", kind, new.id, mate.id))
+        diagram.classes.append(new)
     return diagram
 
 

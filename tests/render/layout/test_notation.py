@@ -11,7 +11,10 @@ from hypothesis import strategies as st
 from diagram.types import FURTHER_TYPES
 from render.formats.source import read_source
 from render.geometry import overlap
-from render.graph_layout import lay_out
+from render.graph_layout import graph_of, lay_out
+from render.layout.channels.orthogonal import draw_orthogonal
+from render.layout.channels.routing import route
+from render.layout.lattice import Lattice
 from render.text import text_width
 from tests.diagram.helpers import edited, loaded, op, sample
 from tests.render.layout import flaws, misreadings, models
@@ -81,8 +84,20 @@ def test_seeded_families_are_not_misread():
     assert [flaw for scene in scenes for flaw in flaws.flaws(scene)] == []
     assert [pair for scene in scenes for pair in misreadings.tangled_trees(scene)] == []
     assert [tie for scene in scenes for tie in misreadings.classes_on_bends(scene)] == []
-    assert sum(len(misreadings.parents_aside(scene)) for scene in scenes) <= 1
-    assert min(map(misreadings.share_filled, scenes)) > 0.13
+    assert [parent for scene in scenes for parent in misreadings.parents_aside(scene)] == []
+    assert min(map(misreadings.share_filled, scenes)) > 0.16
+    assert sum(flaws.crossings([c.points for c in scene.connectors]) for scene in scenes) <= 2
+
+
+def test_the_router_sees_a_line_that_cuts_through_the_bar_below_a_parent():
+    names = ("Parent", "Left", "Right", "Below")
+    lines = [{"source": name, "target": "Parent", "kind": "inheritance"} for name in names[1:3]]
+    lines.append({"source": "Parent", "target": "Below"})
+    graph = graph_of(loaded("class", classes=[{"name": n} for n in names], relations=lines))
+    lattice = Lattice(graph, dict(zip(graph.nodes, ((1, 0), (0, 1), (2, 1), (1, 1)), strict=True)))
+    routes = route(lattice)
+    drawn = flaws.crossings(list(draw_orthogonal(lattice, routes).paths.values()))
+    assert routes.crossings == drawn
 
 
 def test_a_joins_flow_leaves_on_the_far_side():

@@ -9,7 +9,11 @@ from hypothesis import strategies as st
 from diagram.core.base import Evidence, Link, View
 from diagram.io.files import dump_diagram, load_diagram
 from diagram.types import CORE_TYPES
+from diagram.types.activity.model import ActivityDiagram
+from render.formats.uxf.graph import relation_element
 from render.formats.uxf.panel import squashed
+from render.formats.uxf.reading_signs import onward_of
+from render.scene import Connector, Label, Point, Rect
 from render.text import clean
 from render.timeline import Timeline, walk
 from tests.render.drawing_helpers import SAMPLES, sample, sequence_diagrams
@@ -50,7 +54,10 @@ def test_every_element_relation_and_position_comes_back(type_, data, zoom):
     text = first.files["uxf"].decode()
     back = read(zoomed(text, zoom))
     assert meaning(back) == meaning(diagram)
-    assert sorted(map(repr, back.layout.pinned)) == sorted(map(repr, first.positions))
+    pinned, drawn_at = (
+        [(p.element, p.x, p.y) for p in each] for each in (back.layout.pinned, first.positions)
+    )
+    assert sorted(pinned) == sorted(drawn_at)
     assert warnings_of(text) == ""
     again = written(load_diagram(dump_diagram(back)).diagram)
     assert elements(again) == elements(zoomed(text, zoom))
@@ -180,3 +187,21 @@ def test_a_label_typed_on_a_backward_arrow_stays_at_its_end(typed, wanted):
         link.source: (link.source_multiplicity, link.source_role),
         link.target: (link.target_multiplicity, link.target_role),
     }
+
+
+def test_a_name_that_umlet_cannot_shift_far_enough_still_reads_the_same_way():
+    points = tuple(map(Point._make, ((0, 0), (900, 0), (900, 500), (0, 500), (0, 1400))))
+    name = Label("middle", ("places",), Rect(30, -20, 50, 16), ">")
+    element = relation_element(Connector("r", "a", "b", points, labels=(name,)))
+    assert onward_of(element) == 1 and "< places" in element.lines
+
+
+def test_notes_on_lanes_do_not_make_our_own_file_a_sequence():
+    diagram = ActivityDiagram(
+        lanes=[{"id": f"l{n}", "name": "Lane"} for n in range(3)],
+        nodes=[{"id": f"n{n}", "name": "Step"} for n in range(4)],
+        flows=[{"id": f"r{n}", "source": "n0", "target": "n0"} for n in range(4)],
+        notes=[{"id": "note", "text": "A", "targets": ["l0", "n0"]}],
+        layout={"shape": "wide"},
+    )
+    assert meaning(read(written(diagram))) == meaning(diagram)
