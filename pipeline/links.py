@@ -26,6 +26,11 @@ class Link:
     # What is packed into it.
     source: SourceDiagram
 
+    @property
+    def is_to_editor(self) -> bool:
+        """A server draws, and has no use for a file in place of the link."""
+        return self.name not in _SERVERS.values()
+
     def within(self, length: int) -> str:
         """Empty if it cannot be that short. One to draw.io can do with the drawing alone."""
         is_long = len(self.url) > length and self.source.language == "drawio"

@@ -287,7 +287,12 @@ async def test_an_unknown_type_or_theme_is_asked_back(mode, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 async def test_a_batch_asks_once_for_its_types_and_once_for_its_themes(mode, tmp_path):
-    answers = [{"name_1": "mermaid", "name_3": "graphviz"}, {"name_1": "forest"}, None]
+    answers = [
+        {"name_1": "mermaid", "name_3": "graphviz"},
+        {"name_1": "forest"},
+        {"name_3": "auto"},
+        None,
+    ]
     forms = []
 
     async def answer(_, asked):
@@ -302,9 +307,10 @@ async def test_a_batch_asks_once_for_its_types_and_once_for_its_themes(mode, tmp
     ]
     async with over_stdio(tmp_path, {}, elicitation_callback=answer, mode=mode) as client:
         assert len(pictures(await client.call_tool("generate_uml_batch", {"items": items}))) == 3
+        assert len(pictures(await client.call_tool("generate_uml_batch", {"items": items}))) == 2
         declined = await client.call_tool("generate_uml_batch", {"items": items})
     assert len(pictures(declined)) == 1 and "Nearest: mermaid" in text_of(declined)
-    assert forms == [["name_1", "name_3"], ["name_1"], ["name_1", "name_3"]]
+    assert forms == [["name_1", "name_3"], ["name_1"], *[["name_1", "name_3"]] * 2]
 
 
 @pytest.mark.slow

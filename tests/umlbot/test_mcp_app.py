@@ -92,3 +92,13 @@ async def test_a_batch_is_tabs_that_can_be_drawn_again(tmp_path):
             browser.press("Diagram 3")
             browser.sees("line 3")
             assert not [said for said in browser.complaints() if "host.js" not in said]
+
+
+@pytest.mark.slow
+async def test_a_diagram_from_code_has_its_tab_however_long_its_json_is(tmp_path):
+    apps = advertise(EXTENSION_ID, {"mimeTypes": [APP_MIME_TYPE]})
+    files = [{"name": "a.py", "content": "class Ship: ...\nclass Ferry(Ship): ..."}]
+    limit = {"UMLBOT_MAX_SOURCE_CHARACTERS": "100"}
+    async with over_stdio(tmp_path, limit, extensions=[apps]) as client:
+        (tab,) = (await client.call_tool("draw_code", {"files": files})).meta["umlbot/tabs"]
+    assert sorted(part["text"] for part in tab["parts"]) == ["Ferry", "Ship"]

@@ -17,7 +17,9 @@ _REVIEWS = 3
 async def demo(settings: Settings, folder: Path) -> None:
     report("First a bundled diagram, which needs no language model:")
     async with open_drawer(settings) as drawer:
-        (result,) = await render_source(drawer, _example("bike-rental.json"), ("png", "uxf"), 2)
+        (result,) = await render_source(
+            drawer, _example("bike-rental.json"), ("png", "uxf", "html"), 2
+        )
     write_result(result, folder, "bike-rental")
 
     report("\nNow from a description to a diagram, in three reviewed steps.")

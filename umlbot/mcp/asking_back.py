@@ -23,11 +23,14 @@ Answer = ElicitationResult[Choices]
 Asked = Choices | Elicit[Choices]
 # What is wrong, and the names to choose from.
 Question = tuple[str, Sequence[str]]
+# For when none of the nearest names is meant.
+_ANY = {"type": "auto", "theme": "default"}
 
 
 def chosen(answer: Answer | None, given: Any, field: str = "name") -> Any:
     """If the user declines, what was given stands, and fails with the nearest names."""
-    return getattr(answer.data, field, given) if answer and answer.action == "accept" else given
+    data = answer.data if answer and answer.action == "accept" else None
+    return getattr(data, field, "") or given
 
 
 def as_meant(items: list[Request], types: Answer, themes: Answer | None = None) -> list[Request]:
@@ -62,7 +65,8 @@ async def _source_theme(
 
 
 async def _batch_themes(items: list[Request], typed: BatchTypes, context: Context) -> Asked:
-    return await _batch_form(context, as_meant(items, typed), "theme")
+    asked_on = [] if typed.action == "cancel" else as_meant(items, typed)
+    return await _batch_form(context, asked_on, "theme")
 
 
 def _drafted_type(diagram_type: str, context: Context) -> Asked:
@@ -84,8 +88,8 @@ async def _unknown(context: Context[Any, Any], source: Source, what: str) -> Que
         if source.type if what == "type" else source.theme:
             await workshop.drawer.sources.settled(source)
     except UnknownNameError as error:
-        if error.what == what and error.matches:
-            return f"There is no {what} “{error.word[:40]}”.", error.matches
+        if error.what == what:
+            return f"There is no {what} “{error.word[:40]}”.", [*error.matches, _ANY[what]]
     except UserError:
         # The tool itself says so.
         pass
@@ -107,7 +111,7 @@ def _form(context: Context, questions: Mapping[str, Question | None]) -> Asked:
     if not open_ or asking is None or (asking.url is not None and asking.form is None):
         return Choices()
     fields: dict[str, Any] = {
-        field: (Literal[tuple(names)], Field(title=fault))
+        field: (Literal[tuple(names)], Field(default_factory=str, title=fault))
         for field, (fault, names) in open_.items()
     }
     faults = " ".join(fault for fault, _ in open_.values())

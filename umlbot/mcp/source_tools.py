@@ -13,7 +13,7 @@ from diagram.core.notice import UserError
 from pipeline.drawer import Drawer
 from pipeline.foreign.renderer import MOST_SOURCES, Renderer
 from render.engines.finding import Source
-from render.formats.viewer.page import Tab, picture_tab
+from render.formats.viewer.page import Tab
 from umlbot.mcp.asking_back import (
     BatchThemes,
     BatchTypes,
@@ -23,7 +23,7 @@ from umlbot.mcp.asking_back import (
     chosen,
 )
 from umlbot.mcp.content import inline, result, said, telling_failures
-from umlbot.mcp.showing import shown
+from umlbot.mcp.showing import failed_tab, shown
 from umlbot.mcp.source_request import Code, Output, Request, Scale, Theme, Type, source_of
 from umlbot.rendering import known_formats, result_of
 from umlbot.result import UmlbotError
@@ -101,9 +101,7 @@ class SourceTools:
                     )
             except (UserError, UmlbotError) as error:
                 content, facts = [said(str(error))], {"error": str(error)}
-                tabs = [picture_tab("", 1, 1, is_dark=False) | facts] * client_supports_apps(
-                    context
-                )
+                tabs = [failed_tab(error)] * client_supports_apps(context)
             finished += 1
             await context.report_progress(finished, len(items), f"Diagram {number} is done.")
             return [said(f"Diagram {number}:"), *content], facts, tabs

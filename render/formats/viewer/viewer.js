@@ -112,6 +112,12 @@ function textsIn(svg) {
   });
 }
 
+// Not before they are needed, since nothing can be measured while a host hides the page.
+function parts() {
+  if (tab.svg && !tab.parts.length) Object.assign(tab, { parts: textsIn(tab.svg), isWrapped: true });
+  return tab.parts;
+}
+
 function boxAround(points) {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
   const [x, y] = [Math.min(...xs), Math.min(...ys)];
@@ -120,14 +126,14 @@ function boxAround(points) {
 
 function partAt({ x, y }) {
   const holds = ({ box: [left, top, w, h] }) => left <= x && x <= left + w && top <= y && y <= top + h;
-  return tab.parts.filter(holds).sort((a, b) => a.box[2] * a.box[3] - b.box[2] * b.box[3])[0];
+  return parts().filter(holds).sort((a, b) => a.box[2] * a.box[3] - b.box[2] * b.box[3])[0];
 }
 
-function tell(content, parts, lines, near = []) {
+function tell(content, marked, lines, near = []) {
   const frame = ({ box: [x, y, width, height] }, more) => figure("rect", { x, y, width, height, ...more });
   $("marks").replaceChildren(
     ...lines.map(({ points }) => figure("polyline", { points: points.join(" ") })),
-    ...parts.map((part) => frame(part)),
+    ...marked.map((part) => frame(part)),
     ...near.map((part) => frame(part, { class: "near" })),
   );
   // The button that was pressed is about to go, and the keyboard must not lose its place.
@@ -177,12 +183,23 @@ function centre(x, y, width, height) {
   look({ ...around, scale: Math.min(around.scale, Math.max(current().scale, 0.9)) });
 }
 
+// An engine draws each line of a label as a text of its own. These are the ones that a match runs through.
+function spanned(texts, wanted) {
+  const start = texts.join("").indexOf(wanted);
+  let end = 0;
+  return tab.parts.filter((_, index) => {
+    end += texts[index].length;
+    return start >= 0 && start < end && end - texts[index].length < start + wanted.length;
+  });
+}
+
 function search() {
-  const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const wanted = plain($("search").value.trim());
+  const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\s]/gu, "").toLowerCase();
+  const wanted = plain($("search").value);
   if (!wanted) return select();
   const has = (text) => plain(text).includes(wanted);
-  const named = tab.parts.filter(({ text }) => has(text)).sort((a, b) => a.text.length - b.text.length);
+  const named = parts().filter(({ text }) => has(text)).sort((a, b) => a.text.length - b.text.length);
+  if (tab.isWrapped && !named.length) named.push(...spanned(tab.parts.map(({ text }) => plain(text)), wanted));
   const members = tab.parts.flatMap((part) => part.members.filter(has).map((m) => [part, `${part.text}: ${m}`]));
   // A line's text names its ends, which are listed already.
   const lines = tab.lines.filter(({ text, ends }) => has(text) && !named.some(({ id }) => ends.includes(id)));
@@ -213,8 +230,7 @@ function openTab(index) {
   document.title = tab.title || words.diagram;
   const href = tab.svg ? `data:image/svg+xml,${encodeURIComponent(tab.svg)}` : "";
   $("picture").replaceWith(figure("image", { id: "picture", href, width: tab.size[0], height: tab.size[1] }));
-  if (tab.svg && !tab.parts.length) tab.parts = textsIn(tab.svg);
-  $("search").hidden = !tab.parts.length;
+  $("search").hidden = !tab.svg;
   view = null;
   setDark(isDark);
   search();

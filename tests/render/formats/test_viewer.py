@@ -188,5 +188,7 @@ def test_another_engines_picture_is_searched_where_its_texts_are_drawn(viewer, t
     assert viewer.run("document.querySelector('h2').innerText") == "Ferry"
     x, y, w, h = viewer.run("tab.parts[1].box")
     assert (x, y, w) == pytest.approx((604, 296, 50), abs=4) and h > 1.5 * w
-    viewer.keys(Keys.ESCAPE, "/", *[Keys.BACKSPACE] * 4, "onerror")
+    viewer.keys(Keys.ESCAPE, "/", *[Keys.BACKSPACE] * 4, "bour fer")
+    assert viewer.run("document.querySelectorAll('#marks rect').length") == 2
+    viewer.keys(*[Keys.BACKSPACE] * 8, "onerror")
     assert HOSTILE in viewer.browser.sees("onerror") and viewer.is_quiet()
