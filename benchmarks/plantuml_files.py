@@ -67,8 +67,9 @@ def count_theirs(svg: Path) -> Counts | None:
         # A topic may have no box.
         return max(boxes, len(paths) + 1), len(paths)
     if kind == "GANTT":
-        rows = sum(text.get("font-size") == "11" for text in root.findall(".//{*}text"))
-        return rows, sum("stroke-width:1.5" in path.get("style", "") for path in paths)
+        # A name that is partly bold is several texts.
+        rows = {text.get("y") for text in root.findall(".//{*}text[@font-size='11']")}
+        return len(rows), sum("stroke-width:1.5" in path.get("style", "") for path in paths)
     notes = {g.get("id") for g in groups if re.search(r"\bGMN\d", g.get("data-qualified-name", ""))}
     links = [group for group in groups if group.get("class") == "link"]
     lines = sum(not notes & {g.get("data-entity-1"), g.get("data-entity-2")} for g in links)

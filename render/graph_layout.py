@@ -71,9 +71,12 @@ def _with_short_constraints(diagram: ClassDiagram, graphviz: Graphviz) -> Scene 
         first, second = ({n for e in graph.edges if e.id == id_ for n in e.ends} for id_ in ends)
         if len(far := [node for node in graph.nodes if node in first ^ second]) == 2:
             graph.companions += [(far[0], far[1])]
-    scene: Scene | None = _scene(bare, graph, graphviz)
-    for id_, ends, text in lines:
-        scene = scene and with_span(scene, id_, ends, text)
+    for needs_room in (False, True):
+        scene: Scene | None = _scene(bare, replace(graph, needs_room=needs_room), graphviz)
+        for id_, ends, text in lines:
+            scene = scene and with_span(scene, id_, ends, text)
+        if scene:
+            break
     return scene
 
 

@@ -15,6 +15,7 @@ from render.geometry import (
 from render.layout import boxes
 from render.layout.graph import END_ROLES, RIGHT, Drawing, Edge, Graph, Node, round_up
 from render.scene import (
+    BOUNDARY_ID,
     GRID,
     LINE_HEIGHT,
     MARGIN,
@@ -103,7 +104,9 @@ def shapes_of(diagram: BaseDiagram, graph: Graph, drawing: Drawing) -> list[Shap
     fills = {fill.element: fill.colour for fill in diagram.style.fills}
     shapes = []
     for node in sorted(graph.nodes, key=lambda node: (not node.children, len(node.lineage()))):
-        if node.kind != "junction":
+        # Use cases without a system are laid out in one, but only a title makes it a subject.
+        is_unseen = node.id == BOUNDARY_ID and node.kind == "boundary" and not node.compartments
+        if node.kind != "junction" and not is_unseen:
             box = Rect(*map(int, drawing.boxes[node]))
             shape = Shape(node.id, node.kind, box, node.compartments, fills.get(node.id, node.fill))
             at_left, cell = _has_name_at_left(node, graph), drawing.cells.get(node)

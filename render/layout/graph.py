@@ -138,6 +138,8 @@ class Graph:
     companions: list[tuple[Node, Node]] = field(default_factory=list)
     # Whether one of its nodes shows the diagram's title.
     has_title: bool = False
+    # Whether something is put between its lines afterwards, so that they must be longer.
+    needs_room: bool = False
 
     def leaves(self) -> list[Node]:
         return [node for node in self.nodes if not node.children]

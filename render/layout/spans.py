@@ -28,7 +28,9 @@ def with_span(scene: Scene, id_: str, ends: tuple[str, str], text: Text) -> Scen
     segments = [segment for line in scene.connectors for segment in pairwise(line.points)]
     first, second = (list(_points_on(lines[end].points))[:_MOST_POINTS] for end in ends)
     pairs = product(first, second)
-    fitting = (pair for pair in pairs if _SHORTEST <= math.dist(*pair) <= _LONGEST)
+    fitting = (
+        pair for pair in pairs if _SHORTEST <= math.dist(*pair) <= _LONGEST and not _is_slip(pair)
+    )
     for span in nsmallest(_MOST_TRIES, fitting, key=_cost):
         if any(cuts(span, box) for box in taken) or _meets(span, segments):
             continue
@@ -51,6 +53,12 @@ def _points_on(path: Sequence[Point]) -> Iterator[Point]:
 def _cost(span: Segment) -> float:
     a, b = span
     return math.dist(a, b) * (_SLANT_COST if a.x != b.x and a.y != b.y else 1)
+
+
+def _is_slip(span: Segment) -> bool:
+    """A slight slant looks like a mistake."""
+    less, more = sorted(abs(a - b) for a, b in zip(*span, strict=True))
+    return 0 < 4 * less < more
 
 
 def _meets(span: Segment, segments: list[Segment]) -> bool:

@@ -16,6 +16,7 @@ _BORDER_GAP = 20
 _LABEL_GAP = 10
 # Along a line, so that the labels of its two ends do not read as one.
 _BETWEEN = (18, 8)
+_MORE_ROOM = 40
 
 # How far something reaches from its line, to the lower and to the higher side.
 Extent = tuple[float, float]
@@ -37,9 +38,10 @@ class Spacing:
         self._add_tracks(tracks)
         self._add_stops(lattice, stops)
         self._keep_lines_apart()
+        between = _BETWEEN[axis] + _MORE_ROOM * lattice.graph.needs_room
         for obstacles in self.obstacles.values():
             for a, b in pairwise(sorted(obstacles)):
-                self.require(a, b, obstacles[a][1] + _BETWEEN[axis] + obstacles[b][0])
+                self.require(a, b, obstacles[a][1] + between + obstacles[b][0])
         self._fit_headings(lattice, tracks)
 
     def require(self, low: int, high: int, distance: float) -> None:

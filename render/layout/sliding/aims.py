@@ -8,16 +8,16 @@ from itertools import pairwise
 from render.geometry import on_grid
 from render.layout.assembly import extent_of
 from render.layout.graph import Node
-from render.layout.sliding.bodies import HIGH, LOW, Bodies
+from render.layout.sliding.bodies import HIGH, LOW, Bodies, Body
 from render.layout.sliding.springs import Spring, tie
 from render.scene import Point
 
 # What a pixel costs: of a line's length, and of the whole for each row or column.
 _LINE, _WHOLE = 2, 3
 # Of a line's end off its place on a box, and of a box off its row or column.
-_END, _CHILDS_END, _IN_LINE, _SIBLINGS_IN_LINE = 3, 60, 1, 12
+_END, _CHILDS_END, _IN_LINE, _SIBLINGS_IN_LINE = 9, 60, 1, 12
 # Of a box off its place in the last version, and off its place before this step.
-_FORMER_PLACE, _PRESENT_PLACE = 40, 2
+_FORMER_PLACE, _PRESENT_PLACE = 40, 1
 # Of a parent off the middle of its children, and outside them.
 _OFF_CENTRE, _ASIDE = 8, 200
 # A stem this near to a child's line goes straight on from it.
@@ -27,25 +27,32 @@ _INSIDE = 30
 # A body of no extent, against which places are measured.
 _PAGE = "page"
 
+# Two bodies that should move alike, and what each pixel of difference costs.
+Alignment = tuple[int, int, float]
+
 
 def compact(bodies: Bodies) -> Iterator[Spring]:
-    """Short lines and a small whole, in the rows and columns that are cheap to keep."""
+    """Short lines and a small whole."""
     axis, boxes = bodies.axis, bodies.drawing.boxes
     for low, high, length in bodies.stretches:
         yield Spring(bodies[high], bodies[low], -length, _LINE)
     whole = extent_of(bodies.drawing)[axis + 2]
     yield Spring(bodies[HIGH], bodies[LOW], -whole, _WHOLE * math.isqrt(len(boxes)))
-    lines: dict[object, list[Node]] = defaultdict(list)
-    for node in sorted(boxes, key=lambda node: boxes[node][1 - axis]):
+
+
+def alignments(bodies: Bodies) -> Iterator[Alignment]:
+    """Boxes in one row or column, and the ends of lines at their place on a box."""
+    axis, boxes = bodies.axis, bodies.drawing.boxes
+    lines: dict[object, list[Body]] = defaultdict(list)
+    for node, box in sorted(boxes.items(), key=lambda item: item[1][1 - axis]):
         if not node.children:
-            lines[node.parent, boxes[node].y if axis else boxes[node].centre.x].append(node)
+            lines["boxes", box.y if axis else box.centre.x].append(node)
+        for side in (0, 1) if node.children else ():
+            lines[side, box[axis] + side * box[axis + 2]].append(bodies.side(node, side))
     for a, b in (pair for line in lines.values() for pair in pairwise(line)):
-        yield from tie(bodies[a], bodies[b], 0, _IN_LINE)
-
-
-def ends_in_place(bodies: Bodies) -> Iterator[Spring]:
+        yield bodies[a], bodies[b], _IN_LINE
     for end, node, edge in bodies.ends:
-        yield from tie(bodies[end], bodies[node], 0, _CHILDS_END if edge.pull == "parent" else _END)
+        yield bodies[end], bodies[node], _CHILDS_END if edge.pull == "parent" else _END
 
 
 def as_before(bodies: Bodies, previous: Mapping[Node, Point]) -> Iterator[Spring]:

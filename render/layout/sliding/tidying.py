@@ -11,7 +11,7 @@ from render.layout.graph import Drawing, Graph, Node
 from render.layout.sliding import aims
 from render.layout.sliding.bodies import Bodies, with_joints
 from render.layout.sliding.islands import islands_of, packed
-from render.layout.sliding.springs import Spring, centre, relax
+from render.layout.sliding.springs import Spring, centre, relax, tie
 from render.scene import GRID, Point
 
 # Of the lines of one island. The time to slide it grows faster than these.
@@ -27,11 +27,16 @@ _PASSES = ((0, 1, 0), (0,), (1,))
 # Shapes are held to their former places once they would move further than this, in pixels.
 _NEAR = 15
 _TOLERATED_WASTE = 1.35
+# In pixels, and as the price of one.
+_SLIP, _FIRM = 20, 35
+_ROUNDS = 2
 
 
 def tidied(graph: Graph, layout: Layout, table: Drawing, previous: Mapping[Node, Point]) -> Drawing:
     if graph.lanes or graph.style != "net":
         return table
+    if graph.needs_room:
+        return _Slider(graph, layout, {}).centred(table)
     fresh = _fresh(_Slider(graph, layout, {}), layout, table)
     if not previous or not _NEAR < (moved := _movement(previous, fresh)) < math.inf:
         return fresh
@@ -125,8 +130,15 @@ def _is_too_large(drawing: Drawing) -> bool:
 
 
 def _slid(bodies: Bodies, wishes: list[Spring], *, is_loose: bool) -> Drawing:
-    springs = [s for s in (*wishes, *aims.ends_in_place(bodies), *bodies.springs()) if s.a != s.b]
-    shifts = relax(len(bodies), springs)
-    if is_loose:
-        centre(shifts, springs, GRID)
+    springs, alignments = [*wishes, *bodies.springs()], list(aims.alignments(bodies))
+    for _ in range(_ROUNDS):
+        springs += (spring for a, b, weight in alignments for spring in tie(a, b, 0, weight))
+        springs = [spring for spring in springs if spring.a != spring.b]
+        shifts = relax(len(bodies), springs)
+        if is_loose:
+            centre(shifts, springs, GRID)
+        # What is nearly in line looks like a slip, so it is tied firmly for another round.
+        slips = ((a, b) for a, b, _ in alignments if 0 < abs(shifts[a] - shifts[b]) <= _SLIP)
+        if not (alignments := [(a, b, _FIRM) for a, b in slips]):
+            break
     return bodies.moved(shifts)

@@ -171,6 +171,7 @@ def test_actors_stand_on_their_sides_of_the_boundary(build):
 def test_an_actor_without_lines_of_its_own_joins_its_kin():
     drawn = Drawn(
         UseCaseDiagram(
+            title="Shop",
             actors=named("Buyer Branch Desk Firm") + named("Bank", primary=False),
             use_cases=named("Pay"),
             relations=links("Buyer>Pay Pay>Bank")
@@ -242,3 +243,9 @@ def test_without_dot_the_bundled_graphviz_steps_in_unless_dot_was_asked_for(monk
     assert lay_out(diagram, "auto") == lay_out(diagram, "wasi")
     with pytest.raises(UserError, match="dot is not installed"):
         lay_out(diagram, "system")
+
+
+@pytest.mark.parametrize(("title", "frames"), [("", 0), ("Shop", 1)])
+def test_only_a_title_puts_a_boundary_around_use_cases_with_no_system(title, frames):
+    drawn = Drawn(UseCaseDiagram(title=title, use_cases=named("Pay")))
+    assert [shape.kind for shape in drawn.scene.shapes].count("boundary") == frames

@@ -428,3 +428,11 @@ def test_a_subgraph_of_subgraphs_is_no_lane():
     (imported,) = read_source(text + "\nstyle Port fill:#f00")
     assert rows(imported.diagram.lanes, "name") == [("Desk",), ("Ramp",)]
     assert "subgraph Port (2)" in " ".join(map(str, imported.warnings))
+
+
+@pytest.mark.parametrize("wrapped", [plantuml, "classDiagram\n{}".format])
+def test_a_type_variable_in_lower_case_is_no_tag(wrapped):
+    (box,) = read(
+        wrapped("class Box {\n+item: Maybe<a>\n+all: List<b>\n+re<b>set</b>: int\n}")
+    ).classes
+    assert members(box) == ["+item: Maybe<a>", "+all: List<b>", "+reset: int"]
