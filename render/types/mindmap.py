@@ -16,8 +16,8 @@ def mindmap_graph(diagram: MindmapDiagram) -> Graph:
     """Each edge leads from a parent to a child. A note hangs on its first topic as one."""
     is_map, topics = diagram.form == "mindmap", diagram.topics
     roots = [topic for topic in topics if not topic.parent]
-    if is_map and roots[1:]:
-        roots = [Topic(id=BOUNDARY_ID, name=diagram.title or "…")]
+    if is_map and roots[1:] and diagram.title:
+        roots = [Topic(id=BOUNDARY_ID, name=diagram.title)]
         topics = roots + [t.model_copy(update={"parent": t.parent or BOUNDARY_ID}) for t in topics]
     strong = {t.id for t in roots} | {t.id for t in topics if t.role}
     nodes = {t.id: _node(t, t.id in strong, is_map) for t in topics}

@@ -136,9 +136,13 @@ class GanttReader(PlantUmlReader):
             self.draft.set(task)
         else:
             self._fix(task, "start", self._moment(found))
+        if found and (found[6] == "start" or found[4] == "before"):
+            # Its days are kept, but our arrows lead only from an end to a start.
+            self.log.simplified(text)
 
     def _ends(self, task: Task, text: str) -> None:
         if found := _RELATIVE.fullmatch(text):
+            self.log.simplified(text)
             self._fix(task, "end", self._moment(found) - DAY)
         else:
             self.draft.set(task, end=self._date(text))

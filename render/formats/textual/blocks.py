@@ -29,7 +29,7 @@ _OPENING = re.compile(
 _CLOSING = re.compile(
     r"(?<!`)(?=@enduml|```)(@enduml)? ?(`{3,}+)?((?<=uml)@startuml.*|(?<=`) .*)?$"
 )
-_START = re.compile(r"@start(?!up)[a-z]++(?![^ (])", re.IGNORECASE)
+_START = re.compile(r"@start(?!up)[a-z]++(?![^ ({])", re.IGNORECASE)
 _PLANTUML_KINDS = re.compile(
     "@start(uml|mindmap|gantt|wbs|json|yaml|salt|ditaa|dot|ebnf|regex|math|latex|chen|nwdiag"
     "|chronology|files|board|git|creole|chart|hcl)",
@@ -78,6 +78,10 @@ def find_blocks(text: str) -> list[Block]:
         if _PLANTUML_KINDS.match(line.text) and _START.match(line.text):
             end = _find(lines, index + 1, r"@end[a-z]++$|@startuml|`{3}")
             closed = end < len(lines) and lines[end].text.lower().startswith("@end")
+            if closed and lines[end].text.lower() != "@enduml":
+                # Some put @startuml around another kind. As in PlantUML, the last start counts.
+                index = max(i for i in range(index, end) if _PLANTUML_KINDS.match(lines[i].text))
+                line = lines[index]
             blocks.append(Block("plantuml", line, lines[index + 1 : end], closed))
         elif language and not _has_own_start(lines, index + 1):
             end = _find(lines, index + 1, "`{3}|~{3,}+$")

@@ -171,3 +171,11 @@ def test_nothing_in_a_plan_overprints(start, lengths):
     texts = [(line, s.box) for s in scene.shapes if s.kind == "text" for line in s.compartments[0]]
     assert len(texts) > len(tasks)
     assert all(text_width(line.text, line.bold) <= box.w for line, box in texts)
+
+
+@pytest.mark.parametrize(("title", "more"), [("", 0), ("Trip", 1)])
+def test_only_a_title_joins_the_roots_of_a_mind_map(title, more):
+    topics = [{"name": "Pack"}, {"name": "Book"}, {"name": "Boots", "parent": "Pack"}]
+    scene = lay_out(loaded("mindmap", title=title, topics=topics))
+    assert (len(scene.shapes), len(scene.connectors)) == (3 + more, 1 + 2 * more)
+    assert [*flaws.box_flaws(scene)] == []

@@ -436,3 +436,21 @@ def test_a_type_variable_in_lower_case_is_no_tag(wrapped):
         wrapped("class Box {\n+item: Maybe<a>\n+all: List<b>\n+re<b>set</b>: int\n}")
     ).classes
     assert members(box) == ["+item: Maybe<a>", "+all: List<b>", "+reset: int"]
+
+
+def test_a_start_may_name_its_picture_and_may_be_wrapped_in_another():
+    assert read("@startuml{flow.png}\nA -> B\n@enduml").type == "sequence"
+    wrapped = read(plantuml("@startmindmap\n* Trip\n** Boots\n@endmindmap"))
+    assert rows(wrapped.topics, "name") == [("Trip",), ("Boots",)]
+
+
+def test_an_action_without_quotes_may_quote_a_word():
+    diagram = read(plantuml("(*) --> Turn 'raw' into text\n--> (*)"))
+    assert "Turn 'raw' into text" in [node.name for node in diagram.nodes]
+
+
+@pytest.mark.parametrize("tie", ["starts at [Dig]'s start", "ends at [Dig]'s end"])
+def test_a_tie_between_tasks_that_no_arrow_shows_is_named(tie):
+    lines = f"Project starts 2026-01-05\n[Dig] lasts 4 days\n[Watch] lasts 2 days and {tie}"
+    (imported,) = read_source(f"@startgantt\n{lines}\n@endgantt")
+    assert not imported.diagram.dependencies and "[Dig]" in str(*imported.warnings)
