@@ -45,7 +45,7 @@ pins: install
 		--no-annotate $(PIN_ARGS) pyproject.toml --output-file constraints.txt
 
 GALLERY = docs/gallery/*.puml umlbot/examples/bike-rental.json \
-	$(patsubst %,tests/diagram/samples/%.json,flowchart mindmap organisation gantt er architecture)
+	$(patsubst %,tests/diagram/samples/%.json,flowchart mindmap organisation gantt architecture)
 
 gallery: install
 	$(BIN)/umlbot render $(GALLERY) --format png --out docs/gallery

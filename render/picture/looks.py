@@ -11,6 +11,7 @@ DARK_PAGE = "#14181f"
 _ORNAMENTAL_RADIUS = 6
 # The lightness that white gets, and black.
 _DARKEST, _LIGHTEST = 0.11, 0.98
+_PALEST_TINT = 0.03
 
 
 def squared(picture: Picture) -> Picture:
@@ -45,4 +46,6 @@ def on_dark(colour: str) -> str:
     opposite = _DARKEST + (_LIGHTEST - _DARKEST) * (1 - lightness) ** 0.85
     # A pale tint has nearly full saturation, which would glare as a dark area.
     calmer = saturation * (0.45 if opposite < 0.4 else 0.9)
+    # Nearly white is nearly grey, whatever its saturation says.
+    calmer *= min((1 - lightness) / _PALEST_TINT, 1)
     return "#" + bytes(round(255 * c) for c in colorsys.hls_to_rgb(hue, opposite, calmer)).hex()

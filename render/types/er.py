@@ -8,24 +8,29 @@ from render.layout.graph import Edge, Graph, Node, round_up
 from render.picture.figures import column_widths
 from render.scene import GRID, Line
 from render.text import one_line, wrap
-from render.types.building import add_notes, follow_direction, forward_side, texts
+from render.types.building import add_notes, follow_direction, forward_side, name_line, texts
 
 _CELL_WIDTH = 260
 
 
 def er_graph(diagram: ErDiagram) -> Graph:
     nodes = {entity.id: _table(entity) for entity in diagram.entities}
-    edges = [_edge(link, nodes) for link in diagram.relationships]
+    columns = {e.id: {column.name for column in e.attributes} for e in diagram.entities}
+    edges = [_edge(link, nodes, columns[link.target]) for link in diagram.relationships]
     follow_direction(edges, diagram)
     graph = Graph("net", forward_side(diagram), list(nodes.values()), edges)
     add_notes(graph, diagram)
     return graph
 
 
-def _edge(link: Relationship, nodes: dict[str, Node]) -> Edge:
+def _edge(link: Relationship, nodes: dict[str, Node], columns: set[str]) -> Edge:
     feet = link.source_multiplicity, link.target_multiplicity
     ends = nodes[link.source], nodes[link.target]
-    return Edge(link.id, *ends, "near", link.dashed, feet, texts(middle=link.label))
+    edge = Edge(link.id, *ends, "near", link.dashed, feet, texts(middle=link.label))
+    # A label that names the foreign key is no verb.
+    if not columns.issuperset(link.label.split(", ")):
+        name_line(edge, "forward")
+    return edge
 
 
 def _table(entity: Entity) -> Node:

@@ -254,7 +254,11 @@ class ClassReader(PlantUmlReader):
 
     def _association_class(self, pair: str, name: str, statement: Statement) -> None:
         if name.startswith("("):
-            self._constraint((pair, name), statement)
+            ends = (
+                frozenset(self._class(e.strip()).id for e in p[1:-1].split(","))
+                for p in (pair, name)
+            )
+            self._constraint([self._last_between.get(each) for each in ends], statement)
             return
         if statement["LABEL"] or statement["SOURCE_END"] or statement["TARGET_END"]:
             self.log.simplified(self.log.line.text)
@@ -263,9 +267,10 @@ class ClassReader(PlantUmlReader):
         if not self._tie(first, second, tied):
             self._early_pairs.append((first, second, tied))
 
-    def _constraint(self, pairs: tuple[str, str], statement: Statement) -> None:
-        ends = (frozenset(self._class(e.strip()).id for e in p[1:-1].split(",")) for p in pairs)
-        relations = [self._last_between.get(pair) for pair in ends]
+    def on_links_constraint(self, statement: Statement) -> None:
+        self._constraint([None, None, *self.draft.relations][-2:], statement)
+
+    def _constraint(self, relations: list[Relation | None], statement: Statement) -> None:
         label = statement["LABEL"][1:].strip()
         text = self.text(split_constraint(label)[1] or label)
         if not text or None in relations or relations[0] is relations[1]:

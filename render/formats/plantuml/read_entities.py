@@ -72,9 +72,12 @@ class EntityReader(ClassReader):
         is_bare = not (line.source_multiplicity or line.target_multiplicity)
         if not (near and far) or is_bare or line.kind != "association" or line.association_class:
             raise Misfit(self.log.line)
+        ends = line.source, line.target
+        if line.reading == "backward":
+            ends, near, far = ends[::-1], far, near
         return Relationship(
-            source=line.source,
-            target=line.target,
+            source=ends[0],
+            target=ends[1],
             source_multiplicity=near,
             target_multiplicity=far,
             label=line.label,

@@ -14,7 +14,7 @@ Kind = Literal[
     # Lines, by the part that they play in a flow or a use case diagram.
     "branch", "join", "merge", "handover", "spoke", "link",
     # No lines: further preferences, wishes, and the place in the last version.
-    "onward", "past", "then", "in_line", "off_line", "companion", "aside",
+    "onward", "past", "then", "in_line", "off_line", "reading", "companion", "aside",
     "before", "beside", "anchor",
 ]  # fmt: skip
 # Above the cost of anything that is merely ugly.
@@ -80,6 +80,7 @@ _COSTS: dict[Kind, Callable[[int, int], float]] = {
     "link": lambda across, along: _link(abs(across), abs(along)),
     "in_line": lambda across, along: 1.5 if across and along else 0,
     "off_line": lambda across, along: 0 if across and along else 0.6,
+    "reading": lambda across, along: 0 if along > 0 or (not along and across > 0) else 0.8,
     "aside": lambda across, along: 0 if across else 2,
     "companion": lambda across, along: 1.6 * (_near(abs(across), along) - 1),
     "before": lambda across, along: _wish(along, across),

@@ -26,6 +26,9 @@ def bonds_of(graph: Graph, layout: Layout) -> list[Bond]:
     bonds = [Bond(a, b, "before" if axis == graph.forward else "beside") for a, b, axis in wishes]
     bonds += _line_bonds(graph)
     bonds += [Bond(*pair, "companion") for pair in graph.companions]
+    # Right below a parent, its companion would look like one more child.
+    parents = graph.families()
+    bonds += [Bond(a, b, "aside") for a, b in graph.companions if b in parents]
     for _, group in groupby(graph.edges, key=lambda edge: edge.id):
         pieces = list(group)
         if len(pieces) > 1:
@@ -53,6 +56,9 @@ def _line_bonds(graph: Graph) -> Iterator[Bond]:
         if kind in ("near", "lean") and source.kind == target.kind == "package":
             # The lower one's tab would be in the way.
             yield Bond(source, target, "aside")
+        if edge.reading == "none" and kind != "flow":
+            # With no triangle, a name is read rightward or downward.
+            yield Bond(source, target, "reading")
         if kind == "flow" and source.kind == target.kind == "class":
             yield Bond(source, target, "onward")
         elif kind == "flow":

@@ -115,7 +115,9 @@ class Bodies:
         for line in lines:
             levels[line.rect[self.axis]].append(line)
         for a, b in (pair for level in levels.values() for pair in combinations(level, 2)):
-            if gap_between(a.rect, b.rect, 1 - self.axis) < 0:
+            gap = gap_between(a.rect, b.rect, 1 - self.axis)
+            # The two halves of the bar below a parent only touch.
+            if gap < 0 or (not gap and a.trunk and a.trunk == b.trunk and a.is_bar and b.is_bar):
                 self._join(a.body, b.body)
 
     def _boxes(self) -> Iterator[Part]:
@@ -139,7 +141,7 @@ class Bodies:
                 ends, left = ((edge, index), (edge, index + 1)), len(path) - 2 - index
                 if a[1 - axis] != b[1 - axis]:
                     self._join(*ends)
-                    yield Part(ends[0], box_around((a, b)), "line", trunk, not left)
+                    yield Part(ends[0], box_around((a, b)), "line", trunk, not left, left == 1)
                 elif trunk and left == 1 and _is_bar(path):
                     self.stretches.append((*ends, b[axis] - a[axis]))
                     self.stretches.append((*ends[::-1], a[axis] - b[axis]))

@@ -25,6 +25,7 @@ class Part:
     # A parent's stem passes the lines of its children.
     trunk: Trunk | None = None
     is_stem: bool = False
+    is_bar: bool = False
 
 
 def gap_between(a: Rect, b: Rect, axis: int) -> float:

@@ -98,3 +98,12 @@ def share_filled(scene):
         if shape.kind not in CONTAINERS or not any(holds(shape.box, s.box) for s in shapes)
     ]
     return sum(box.w * box.h for box in leaves) / (scene.width * scene.height)
+
+
+def stepped_bars(scene):
+    """Parents whose children stand in one row, and reach the stem at different heights."""
+    heights = defaultdict(set)
+    for line in _to_parents(scene):
+        if len(line.points) == 4 and line.points[0].x == line.points[1].x:
+            heights[line.target, line.points[-1], line.points[0].y].add(line.points[1].y)
+    return [parent for (parent, *_), levels in heights.items() if len(levels) > 1]

@@ -179,3 +179,24 @@ def test_only_a_title_joins_the_roots_of_a_mind_map(title, more):
     scene = lay_out(loaded("mindmap", title=title, topics=topics))
     assert (len(scene.shapes), len(scene.connectors)) == (3 + more, 1 + 2 * more)
     assert [*flaws.box_flaws(scene)] == []
+
+
+def test_a_relationships_verb_points_at_its_object_and_a_keys_name_does_not():
+    tables = "entity Shop", "entity Sale {", "buyer_id : int", "}", "entity Person"
+    scene = scene_of(*tables, "Sale }o--|| Shop : < makes", "Person ||--o{ Sale : buyer_id")
+    (verb,), (key,) = (line.labels for line in scene.connectors)
+    at = {shape.compartments[0][0].text: shape.box.centre for shape in scene.shapes}
+    dx, dy = {">": (1, 0), "<": (-1, 0), "v": (0, 1), "^": (0, -1)}[verb.pointer]
+    assert dx * (at["Sale"].x - at["Shop"].x) + dy * (at["Sale"].y - at["Shop"].y) > 0
+    assert key.shown == ("buyer_id",)
+
+
+def test_names_with_no_triangle_read_rightward_or_downward():
+    scene = scene_of("C -- D : c", "B -- C : b", "A -- B : a", "E -- D : e")
+    assert all(line.points[0] < line.points[-1] for line in scene.connectors)
+
+
+def test_a_constraint_on_links_joins_the_last_two():
+    scene = scene_of("class A", "A -- X", "A -- B", "A -- C", "constraint on links : {xor}")
+    _, second, third, xor = scene.connectors
+    assert (xor.source, xor.target, shown(scene)) == (second.id, third.id, ["{xor}"])

@@ -70,6 +70,7 @@ def test_packages_and_unequal_boxes_fill_the_page():
     shares = sorted(map(misreadings.share_filled, scenes))
     assert shares[0] > 0.15 and shares[4] > 0.24
     assert [pair for scene in scenes for pair in misreadings.tangled_trees(scene)] == []
+    assert [parent for scene in scenes for parent in misreadings.stepped_bars(scene)] == []
 
 
 @pytest.mark.parametrize("seed", range(4))
