@@ -24,7 +24,8 @@ def with_span(scene: Scene, id_: str, ends: tuple[str, str], text: Text) -> Scen
     lines = {line.id: line for line in scene.connectors}
     labels = [label.box for line in scene.connectors for label in line.labels]
     boxes = [shape.box for shape in scene.shapes if shape.kind not in CONTAINERS]
-    taken = [grown(box, 3) for box in (*labels, *boxes)]
+    # Further from a label than its own line is.
+    taken = [*(grown(box, 6) for box in labels), *(grown(box, 3) for box in boxes)]
     segments = [segment for line in scene.connectors for segment in pairwise(line.points)]
     first, second = (list(_points_on(lines[end].points))[:_MOST_POINTS] for end in ends)
     pairs = product(first, second)

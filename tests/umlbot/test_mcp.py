@@ -16,11 +16,13 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import ElicitResult
 
+from diagram.types.source import SourceDiagram
+from pipeline.links import Link
 from tests.answers import SCRIPTS
 from tests.fakes.model import FakeModel
 from tests.fakes.repositories import FakeRepositories
 from umlbot.mcp.modelling_tools import ModellingTools
-from umlbot.mcp.showing import APP
+from umlbot.mcp.showing import APP, _links_or_files
 
 TOKEN = "a-token-for-these-tests"
 ROOT = Path(__file__).parents[2]
@@ -324,3 +326,14 @@ async def test_a_link_that_is_too_long_comes_as_its_file_once(tmp_path):
     (file,), (own,) = ([b for b in r.content if b.type == "resource"] for r in (drawn, asked_for))
     assert (str(file.resource.uri), file.annotations.audience) == (str(own.resource.uri), ["user"])
     assert base64.b64decode(file.resource.blob).decode() == own.resource.text
+
+
+def test_no_file_stands_in_for_a_servers_link_and_none_that_is_huge():
+    def told(name, language, size):
+        link = Link(name, "x" * 4000, SourceDiagram(language=language, text="x" * size))
+        return [getattr(block, "text", "a file") for block in _links_or_files([link], (), "d")]
+
+    assert told("Kroki", "graphviz", 10) == []
+    assert told("Mermaid Live", "mermaid", 10)[1:] == ["a file"]
+    (advice,) = told("Mermaid Live", "mermaid", 300_000)
+    assert advice.endswith("Ask for the format mmd.")

@@ -66,9 +66,8 @@ def read_tables(page: Page) -> tuple[Diagram, list[Cell]]:
         source, target = (entities.get(end.whole()) if end else None for end in line.ends)
         near, far = (_COUNTS.get(head, "1") for head in heads(line))
         if source and target:
-            link = Relationship(
-                source=source.id, target=target.id, label=" ".join(labels(line)["c"])
-            )
+            label = " ".join(labels(line)["c"]).strip(" ▶◀▲▼")
+            link = Relationship(source=source.id, target=target.id, label=label)
             link.source_multiplicity, link.target_multiplicity, link.dashed = (
                 near,
                 far,

@@ -15,7 +15,6 @@ from render.scene import Head
 
 # In steps of the lattice; a cell is two steps from the next.
 _BEND = 1.6
-
 _CROSSING = 13.0
 # A line to a parent must be easy to follow, so it would rather cross than wind.
 _CROSSING_TO_PARENT = 5.0

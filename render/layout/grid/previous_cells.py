@@ -45,7 +45,8 @@ def recover_cells(positions: Mapping[Node, Point]) -> dict[Node, Cell]:
 def _former_cells(layout: Layout, positions: Mapping[Node, Point]) -> dict[Node, Cell]:
     noted = {at.element: at.cell for at in layout.previous if at.cell}
     cells = {node: noted[node.id] for node in positions if node.id in noted}
-    if layout.pinned or not cells:
+    stood = {(at.element, at.x, at.y) for at in layout.previous}
+    if not cells or not stood.issuperset((at.element, at.x, at.y) for at in layout.pinned):
         return recover_cells(positions)
     owners = dict(zip(compress(list(cells.values())), cells, strict=True))
     return {node: cell for cell, node in owners.items()}

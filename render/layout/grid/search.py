@@ -24,7 +24,6 @@ from render.options import Graphviz
 from render.scene import Point
 
 # Attempts times nodes: small diagrams get several, large ones a single one.
-
 _EFFORT = 128
 _MOST_ATTEMPTS = 6
 _MANY_EDGES = 200

@@ -142,6 +142,9 @@ class Bodies:
                 if a[1 - axis] != b[1 - axis]:
                     self._join(*ends)
                     yield Part(ends[0], box_around((a, b)), "line", trunk, not left, left == 1)
+                elif _is_stem_of_fan(path, index):
+                    # Arrows that fan in share this piece, which must stay short.
+                    self._join(*ends)
                 elif trunk and left == 1 and _is_bar(path):
                     self.stretches.append((*ends, b[axis] - a[axis]))
                     self.stretches.append((*ends[::-1], a[axis] - b[axis]))
@@ -218,6 +221,12 @@ class Bodies:
                 self._limit(LOW, part.body, before)
             if part not in lows:
                 self._limit(part.body, HIGH, area[axis + 2] - before - part.rect[axis + 2])
+
+
+def _is_stem_of_fan(path: list[Point], index: int) -> bool:
+    """Whether a segment is the first or the last, with a slanted one next to it."""
+    beside = path[1:3] if index == 0 else path[-3:-1] if index == len(path) - 2 else []
+    return len(beside) == 2 and all(a != b for a, b in zip(*beside, strict=True))
 
 
 def _is_bar(path: list[Point]) -> bool:

@@ -200,3 +200,11 @@ def test_a_constraint_on_links_joins_the_last_two():
     scene = scene_of("class A", "A -- X", "A -- B", "A -- C", "constraint on links : {xor}")
     _, second, third, xor = scene.connectors
     assert (xor.source, xor.target, shown(scene)) == (second.id, third.id, ["{xor}"])
+
+
+def test_a_constraint_gets_room_for_a_straight_line_with_no_slight_slant():
+    scene = lay_out(read_source((GALLERY / "notation.puml").read_text("utf-8"))[0].diagram)
+    ((a, b),) = (c.points for c in scene.connectors if c.labels and c.labels[0].lines == ("{xor}",))
+    less, more = sorted((abs(a.x - b.x), abs(a.y - b.y)))
+    assert less == 0 or less >= more / 4
+    assert max(len(line.points) for line in scene.connectors) <= 4
