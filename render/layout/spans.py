@@ -24,8 +24,7 @@ def with_span(scene: Scene, id_: str, ends: tuple[str, str], text: Text) -> Scen
     lines = {line.id: line for line in scene.connectors}
     labels = [label.box for line in scene.connectors for label in line.labels]
     boxes = [shape.box for shape in scene.shapes if shape.kind not in CONTAINERS]
-    # Further from a label than its own line is.
-    taken = [*(grown(box, 6) for box in labels), *(grown(box, 3) for box in boxes)]
+    taken = [grown(box, 3) for box in (*labels, *boxes)]
     segments = [segment for line in scene.connectors for segment in pairwise(line.points)]
     first, second = (list(_points_on(lines[end].points))[:_MOST_POINTS] for end in ends)
     pairs = product(first, second)
@@ -34,6 +33,10 @@ def with_span(scene: Scene, id_: str, ends: tuple[str, str], text: Text) -> Scen
     )
     for span in nsmallest(_MOST_TRIES, fitting, key=_cost):
         if any(cuts(span, box) for box in taken) or _meets(span, segments):
+            continue
+        # Between its ends, it keeps further from a label than that label's own line does.
+        inner = towards(*span, _APART), towards(span[1], span[0], _APART)
+        if any(cuts(inner, grown(box, _APART - 1)) for box in labels):
             continue
         for box in _label_places(span, text):
             is_inside = box.x > 0 < box.y and box.right < scene.width and box.bottom < scene.height

@@ -1,7 +1,6 @@
 """`umlbot render`: each file's diagrams, written to a folder."""
 
 import asyncio
-from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -70,6 +69,11 @@ async def _in_order(
         async with slots:
             return await work(file)
 
-    tasks = deque(asyncio.create_task(limited(file)) for file in files)
-    for file in files:
-        yield file, await tasks.popleft()
+    def size(number: int) -> int:
+        return files[number].stat().st_size if at_once > 1 and files[number].is_file() else 0
+
+    # The largest first, so that no process is left with one when the others have finished.
+    order = sorted(range(len(files)), key=size, reverse=True)
+    tasks = {number: asyncio.create_task(limited(files[number])) for number in order}
+    for number, file in enumerate(files):
+        yield file, await tasks.pop(number)

@@ -224,9 +224,10 @@ class Bodies:
 
 
 def _is_stem_of_fan(path: list[Point], index: int) -> bool:
-    """Whether a segment is the first or the last, with a slanted one next to it."""
+    """Whether a segment is a short first or last one, with a slanted one next to it."""
     beside = path[1:3] if index == 0 else path[-3:-1] if index == len(path) - 2 else []
-    return len(beside) == 2 and all(a != b for a, b in zip(*beside, strict=True))
+    is_slanted = len(beside) == 2 and all(a != b for a, b in zip(*beside, strict=True))
+    return is_slanted and math.dist(path[index], path[index + 1]) <= GAP
 
 
 def _is_bar(path: list[Point]) -> bool:

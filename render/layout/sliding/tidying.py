@@ -23,7 +23,7 @@ _WORTHWHILE = 0.1
 # Containers hide the rows and columns anyway.
 _WORTHWHILE_WITH_CONTAINERS = 0.02
 # The axes to close up along. Both are best, unless that spoils the shape.
-_PASSES = ((0, 1, 0), (0,), (1,))
+_PASSES = ((1, 0), (0,), (1,))
 # Shapes are held to their former places once they would move further than this, in pixels.
 _NEAR = 15
 _TOLERATED_WASTE = 1.35

@@ -207,4 +207,4 @@ def test_a_constraint_gets_room_for_a_straight_line_with_no_slight_slant():
     ((a, b),) = (c.points for c in scene.connectors if c.labels and c.labels[0].lines == ("{xor}",))
     less, more = sorted((abs(a.x - b.x), abs(a.y - b.y)))
     assert less == 0 or less >= more / 4
-    assert max(len(line.points) for line in scene.connectors) <= 4
+    assert sum(len(line.points) - 2 for line in scene.connectors) <= 6
