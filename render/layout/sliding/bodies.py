@@ -45,7 +45,9 @@ class Bodies:
         self.ends: list[tuple[Body, Node, Edge]] = []
         parts = [*self._boxes(), *self._lines(), *self._labels()]
         self._join_shared_lines([part for part in parts if part.sort == "line"])
+        # Of the leaders, and of all that were looked up.
         self._numbers: dict[Body, int] = {}
+        self._known: dict[Body, int] = {}
         self._keep_apart(parts)
         for low, high, spare in self._limits:
             self._limit(low, high, spare)
@@ -54,7 +56,10 @@ class Bodies:
         return len(self._numbers)
 
     def __getitem__(self, body: Body) -> int:
-        return self._numbers.setdefault(self._leader(body), len(self._numbers))
+        if (number := self._known.get(body)) is None:
+            number = self._numbers.setdefault(self._leader(body), len(self._numbers))
+            self._known[body] = number
+        return number
 
     def keep_order(self, first: Node, second: Node) -> None:
         a, b = (self.drawing.boxes[node] for node in (first, second))

@@ -59,8 +59,8 @@ def _nearest_lack(
     shifts: list[float],
 ) -> tuple[int, list[int]]:
     """Dijkstra's search for a body that can take force. What it passes is shifted until taut."""
-    reached, distances, came = list[int](), {start: 0.0}, dict[int, tuple[int, int]]()
-    heap = [(0.0, True, start)]
+    distances, came = [RIGID] * len(arcs), dict[int, tuple[int, int]]()
+    distances[start], reached, heap = 0, [], [(0.0, True, start)]
     while True:
         distance, _, body = heappop(heap)
         if excess[body] < 0:
@@ -69,9 +69,7 @@ def _nearest_lack(
             reached.append(body)
             base = distance - shifts[body]
             for arc, other, room in arcs[body]:
-                if spare[arc] and (far := base + room + shifts[other]) < distances.get(
-                    other, RIGID
-                ):
+                if spare[arc] and (far := base + room + shifts[other]) < distances[other]:
                     distances[other], came[other] = far, (body, arc)
                     heappush(heap, (far, excess[other] >= 0, other))
     for each in reached:
