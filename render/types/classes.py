@@ -35,7 +35,7 @@ LOOKS: dict[RelationKind, tuple[Head, Head, bool, Pull]] = {
     "dependency": ("none", "open", True, "lean"),
 }
 # A label that is no verb, or that has a pointer of its own.
-_READS_NO_WAY = re.compile(r"^[«<{\[(]|[→←◀◄▲▼]")
+READS_NO_WAY = re.compile(r"^[«<{\[(]|[→←◀◄▲▼]")
 
 
 def class_graph(diagram: ClassDiagram) -> Graph:
@@ -168,5 +168,5 @@ def _edge(relation: Relation, nodes: dict[str, Node]) -> Edge:
     near, far = (one_line(text).strip() or None for text in qualifiers)
     edge.end_boxes = near, far
     if is_association and label.strip():
-        name_line(edge, "none" if _READS_NO_WAY.search(label) else relation.reading)
+        name_line(edge, "none" if READS_NO_WAY.search(label) else relation.reading)
     return edge

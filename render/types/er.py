@@ -9,6 +9,7 @@ from render.picture.figures import column_widths
 from render.scene import GRID, Line
 from render.text import one_line, wrap
 from render.types.building import add_notes, follow_direction, forward_side, name_line, texts
+from render.types.classes import READS_NO_WAY
 
 _CELL_WIDTH = 260
 
@@ -16,20 +17,22 @@ _CELL_WIDTH = 260
 def er_graph(diagram: ErDiagram) -> Graph:
     nodes = {entity.id: _table(entity) for entity in diagram.entities}
     columns = {e.id: {column.name for column in e.attributes} for e in diagram.entities}
-    edges = [_edge(link, nodes, columns[link.target]) for link in diagram.relationships]
+    edges = [_edge(link, nodes, columns) for link in diagram.relationships]
     follow_direction(edges, diagram)
     graph = Graph("net", forward_side(diagram), list(nodes.values()), edges)
     add_notes(graph, diagram)
     return graph
 
 
-def _edge(link: Relationship, nodes: dict[str, Node], columns: set[str]) -> Edge:
+def _edge(link: Relationship, nodes: dict[str, Node], columns: dict[str, set[str]]) -> Edge:
     feet = link.source_multiplicity, link.target_multiplicity
     ends = nodes[link.source], nodes[link.target]
-    edge = Edge(link.id, *ends, "near", link.dashed, feet, texts(middle=link.label))
+    # A triangle that somebody typed would not turn with the line.
+    label = link.label.rstrip(" ▶►")
+    edge = Edge(link.id, *ends, "near", link.dashed, feet, texts(middle=label))
     # A label that names the foreign key is no verb.
-    if not columns.issuperset(link.label.split(", ")):
-        name_line(edge, "forward")
+    if not (columns[link.source] | columns[link.target]).issuperset(label.split(", ")):
+        name_line(edge, "none" if READS_NO_WAY.search(label) else "forward")
     return edge
 
 

@@ -268,6 +268,7 @@ class ClassReader(PlantUmlReader):
             self._early_pairs.append((first, second, tied))
 
     def on_links_constraint(self, statement: Statement) -> None:
+        self.decorate(statement)
         self._constraint([None, None, *self.draft.relations][-2:], statement)
 
     def _constraint(self, relations: list[Relation | None], statement: Statement) -> None:

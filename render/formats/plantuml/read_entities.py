@@ -55,6 +55,8 @@ class EntityReader(ClassReader):
         said = (word for each in classes.classes for word in each.stereotype.split(", "))
         for word in (word for word in said if word not in ("", "entity", "table")):
             self.log.simplified(f"<<{word}>>")
+        for rule in classes.constraints:
+            self.log.simplified(f"{{{rule.text}}}")
         return ErDiagram(
             entities=[
                 Entity(id=each.id, name=each.name, attributes=self._columns[each.id])

@@ -130,12 +130,12 @@ class GanttReader(PlantUmlReader):
         elif found[6] != "start" and found[4] != "before":
             self.draft.follow(task, other)
             if found[1]:
-                self._fix(task, "start", self._moment(found))
+                self._fix(task, "start", self._moment(found), text)
         elif not (found[1] or other.start or other.end):
             self.draft.earlier[task.id] += self.draft.earlier[other.id]
             self.draft.set(task)
         else:
-            self._fix(task, "start", self._moment(found))
+            self._fix(task, "start", self._moment(found), text)
         if found and (found[6] == "start" or found[4] == "before"):
             # Its days are kept, but our arrows lead only from an end to a start.
             self.log.simplified(text)
@@ -143,7 +143,7 @@ class GanttReader(PlantUmlReader):
     def _ends(self, task: Task, text: str) -> None:
         if found := _RELATIVE.fullmatch(text):
             self.log.simplified(text)
-            self._fix(task, "end", self._moment(found) - DAY)
+            self._fix(task, "end", self._moment(found) - DAY, text)
         else:
             self.draft.set(task, end=self._date(text))
 
@@ -165,10 +165,10 @@ class GanttReader(PlantUmlReader):
         origin = span.start if found[6] == "start" else span.end
         return moved(origin, -days if found[4] == "before" else days, working and bool(found[2]))
 
-    def _fix(self, task: Task, field: str, moment: datetime) -> None:
+    def _fix(self, task: Task, field: str, moment: datetime, text: str) -> None:
         """Our tasks have no lag, so it becomes a date."""
         if not self.draft.chart.start:
-            self.log.simplified(self.log.line.text)
+            self.log.simplified(text)
         elif field == "start":
             self.draft.set(task, start=next_work(moment, self.draft.chart.working_days).date())
         else:

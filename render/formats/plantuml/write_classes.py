@@ -70,6 +70,9 @@ def relation_label(relation: Relation) -> str:
     return text and f": {text}" + mark * (relation.kind in STRUCTURAL and bool(relation.label))
 
 
+_UNNAMEABLE = Notice("A constraint on generalisations, dependencies or parallel lines is left out.")
+
+
 class ClassWriter(PlantUmlWriter[ClassDiagram]):
     def write_body(self) -> None:
         self.write_direction()
@@ -87,7 +90,15 @@ class ClassWriter(PlantUmlWriter[ClassDiagram]):
 
     def _constraints(self) -> None:
         relations = {relation.id: relation for relation in self.diagram.relations}
+        # A pair of classes means the last association between the two.
+        solid = (
+            r for r in relations.values() if r.kind in ("association", "aggregation", "composition")
+        )
+        nameable = {*{frozenset((r.source, r.target)): r.id for r in solid}.values()}
         for rule in self.diagram.constraints:
+            if not nameable.issuperset(rule.targets):
+                self.lose(_UNNAMEABLE)
+                continue
             joined = (relations[id_] for id_ in rule.targets)
             pairs = (f"({self.alias(r.source)}, {self.alias(r.target)})" for r in joined)
             for first, second in pairwise(pairs):

@@ -78,11 +78,12 @@ def find_blocks(text: str) -> list[Block]:
         if _PLANTUML_KINDS.match(line.text) and _START.match(line.text):
             end = _find(lines, index + 1, r"@end[a-z]++$|@startuml|`{3}")
             closed = end < len(lines) and lines[end].text.lower().startswith("@end")
-            if closed and lines[end].text.lower() != "@enduml":
-                # Some put @startuml around another kind. As in PlantUML, the last start counts.
-                index = max(i for i in range(index, end) if _PLANTUML_KINDS.match(lines[i].text))
-                line = lines[index]
-            blocks.append(Block("plantuml", line, lines[index + 1 : end], closed))
+            body = lines[index + 1 : end]
+            inner = next((each for each in body if _PLANTUML_KINDS.match(each.text)), None)
+            if inner and line.text.lower().startswith("@startuml"):
+                # Some put @startuml around another kind.
+                line, body = inner, [each for each in body if each is not inner]
+            blocks.append(Block("plantuml", line, body, closed))
         elif language and not _has_own_start(lines, index + 1):
             end = _find(lines, index + 1, "`{3}|~{3,}+$")
             blocks.append(Block(language, line, lines[index + 1 : end], closed=True))

@@ -185,12 +185,13 @@ function centre(x, y, width, height) {
 
 // An engine draws each line of a label as a text of its own. These are the ones that a match runs through.
 function spanned(texts, wanted) {
-  const start = texts.join("").indexOf(wanted);
-  let end = 0;
-  return tab.parts.filter((_, index) => {
-    end += texts[index].length;
-    return start >= 0 && start < end && end - texts[index].length < start + wanted.length;
-  });
+  const all = texts.join(""), found = new Set(), ends = [];
+  for (const text of texts) ends.push((ends.at(-1) ?? 0) + text.length);
+  for (let at = all.indexOf(wanted); at >= 0; at = all.indexOf(wanted, at + wanted.length)) {
+    const [first, last] = [at, at + wanted.length - 1].map((place) => ends.findIndex((end) => place < end));
+    for (const part of tab.parts.slice(first, last + 1)) found.add(part);
+  }
+  return [...found];
 }
 
 function search() {
@@ -199,7 +200,9 @@ function search() {
   if (!wanted) return select();
   const has = (text) => plain(text).includes(wanted);
   const named = parts().filter(({ text }) => has(text)).sort((a, b) => a.text.length - b.text.length);
-  if (tab.isWrapped && !named.length) named.push(...spanned(tab.parts.map(({ text }) => plain(text)), wanted));
+  if (tab.isWrapped && (!named.length || /\S\s+\S/.test($("search").value))) {
+    named.push(...spanned(tab.parts.map(({ text }) => plain(text)), wanted).filter(({ text }) => !has(text)));
+  }
   const members = tab.parts.flatMap((part) => part.members.filter(has).map((m) => [part, `${part.text}: ${m}`]));
   // A line's text names its ends, which are listed already.
   const lines = tab.lines.filter(({ text, ends }) => has(text) && !named.some(({ id }) => ends.includes(id)));

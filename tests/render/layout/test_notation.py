@@ -208,3 +208,9 @@ def test_a_constraint_gets_room_for_a_straight_line_with_no_slight_slant():
     less, more = sorted((abs(a.x - b.x), abs(a.y - b.y)))
     assert less == 0 or less >= more / 4
     assert sum(len(line.points) - 2 for line in scene.connectors) <= 6
+
+
+@pytest.mark.parametrize(("label", "pointers"), [("shop_id", 0), ("makes ▶", 1), ("◀ makes", 1)])
+def test_a_relationship_has_no_triangle_too_many(label, pointers):
+    (text,) = shown(scene_of("entity Sale {", "shop_id : int", "}", f"Sale }}o--|| Shop : {label}"))
+    assert sum(map(text.count, "▶◀▲▼")) == pointers

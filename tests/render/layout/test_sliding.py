@@ -73,7 +73,11 @@ def test_packages_and_unequal_boxes_fill_the_page():
     shares = sorted(map(misreadings.share_filled, scenes))
     assert shares[0] > 0.15 and shares[4] > 0.24
     assert [pair for scene in scenes for pair in misreadings.tangled_trees(scene)] == []
-    assert [parent for scene in scenes for parent in misreadings.stepped_bars(scene)] == []
+
+
+@pytest.mark.parametrize("seed", [22, 29, 39])
+def test_the_bar_below_a_parent_stays_in_one_piece(seed):
+    assert misreadings.stepped_bars(lay_out(models.seeded_program(seed))) == []
 
 
 @pytest.mark.parametrize("is_pinned", [False, True])
@@ -84,7 +88,7 @@ def test_a_drawing_with_closed_gaps_stays_where_it_was(is_pinned):
         second = models.after(first, diagram)
         second.layout.pinned = second.layout.previous[-1:] * is_pinned
         moves.append(models.displacement(first, lay_out(second)))
-    assert sorted(moves)[-2] < 15
+    assert max(moves) == 0
 
 
 def test_a_wish_holds_between_classes_that_no_line_joins():

@@ -6,6 +6,7 @@ from diagram.core.base import View
 from diagram.core.linking import by_names
 from diagram.types.classes.notation import attribute_text, method_text
 from render.formats.source import read_source
+from render.types.table import write_plantuml
 from tests.render.formats.source.samples import MERMAID, PLANTUML, plantuml
 
 
@@ -440,8 +441,8 @@ def test_a_type_variable_in_lower_case_is_no_tag(wrapped):
 
 def test_a_start_may_name_its_picture_and_may_be_wrapped_in_another():
     assert read("@startuml{flow.png}\nA -> B\n@enduml").type == "sequence"
-    wrapped = read(plantuml("@startmindmap\n* Trip\n** Boots\n@endmindmap"))
-    assert rows(wrapped.topics, "name") == [("Trip",), ("Boots",)]
+    wrapped = read(plantuml("title Plan\n@startmindmap\n* Trip\n** Boots\n@endmindmap"))
+    assert rows(wrapped.topics, "name") == [("Trip",), ("Boots",)] and wrapped.title == "Plan"
 
 
 def test_an_action_without_quotes_may_quote_a_word():
@@ -454,3 +455,11 @@ def test_a_tie_between_tasks_that_no_arrow_shows_is_named(tie):
     lines = f"Project starts 2026-01-05\n[Dig] lasts 4 days\n[Watch] lasts 2 days and {tie}"
     (imported,) = read_source(f"@startgantt\n{lines}\n@endgantt")
     assert not imported.diagram.dependencies and "[Dig]" in str(*imported.warnings)
+
+
+def test_a_constraint_that_cannot_be_kept_is_named():
+    xor = "\nconstraint on links : {xor}"
+    (tables,) = read_source(plantuml("entity A\nA ||--o{ B\nA ||--o{ C" + xor))
+    assert tables.diagram.type == "er" and "{xor}" in str(*tables.warnings)
+    (parallel,) = read_source(plantuml("class A\nA -- B\nA -- B" + xor))
+    assert "parallel lines" in str(*write_plantuml(parallel.diagram).warnings)
