@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import itertools
 import json
+import os
 import re
 import socket
 
@@ -15,9 +17,16 @@ from umlbot.service import running, server
 LIBRARY = SCRIPTS["class"]
 
 
+# Below those that the system hands out, which another socket could get while a server restarts.
+# Each process goes through them from a place of its own.
+_PORTS = (10_000 + (os.getpid() * 2003 + step) % 22_000 for step in itertools.count())
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    for port in itertools.islice(_PORTS, 1000):
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("no port is free")
 
 
 def environment(messenger, model, folder):
