@@ -1,6 +1,5 @@
 """The way in: from the text of a UXF file to a typed diagram that keeps all the rest."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -110,9 +109,11 @@ def _type_of(sheet: Sheet, noted: CoreType | None) -> CoreType:
         - 0.99 * diamonds,
         "sequence": len(script.panel.rows) if script else len(sheet.boxes) + 1 if messages else -1,
     }
-    # In our own file, a note's line to a lane is no lifeline.
-    if noted and not script and (lifelines.columns if noted == "sequence" else counts[noted] > 0):
-        counts["sequence"] = math.inf if noted == "sequence" else -1
+    if noted == "sequence" and not script and lifelines.columns:
+        return noted
+    if noted and noted != "sequence" and not script and counts[noted] > 0:
+        # In our own file, a note's line to a lane is no lifeline.
+        del counts["sequence"]
     return max(counts, key=lambda type_: (counts[type_], type_ == noted))
 
 

@@ -10,8 +10,8 @@ from render.layout.lattice import Lattice
 from render.scene import GRID
 
 # Between boxes, by axis; from a box to a passing line; to a border; from a label to anything.
-_BOX_GAPS = (60, 40)
-_LINE_GAP = 30
+BOX_GAPS = (60, 40)
+LINE_GAP = 30
 _BORDER_GAP = 20
 _LABEL_GAP = 10
 # Along a line, so that the labels of its two ends do not read as one.
@@ -90,8 +90,8 @@ class Spacing:
     def _keep_lines_apart(self) -> None:
         for a, b in pairwise(sorted(self._solid)):
             kinds = {self.kinds[a], self.kinds[b]}
-            gap = _LINE_GAP if kinds == {"cell", "channel"} else _BORDER_GAP
-            gap = _BOX_GAPS[self.axis] if kinds == {"cell"} else gap
+            gap = LINE_GAP if kinds == {"cell", "channel"} else _BORDER_GAP
+            gap = BOX_GAPS[self.axis] if kinds == {"cell"} else gap
             self.require(a, b, self._solid[a][1] + gap + self._solid[b][0])
         written = self._written.copy()
         for line, extent in self._solid.items():

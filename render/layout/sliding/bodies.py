@@ -13,8 +13,9 @@ from render.geometry import (
     without_needless_points,
 )
 from render.layout.assembly import extent_of
+from render.layout.channels.spacing import BOX_GAPS, LINE_GAP
 from render.layout.graph import Drawing, Edge, Node
-from render.layout.sliding.neighbours import BOX_GAPS, GAP, LINE_GAP, Part, gap_between, neighbours
+from render.layout.sliding.neighbours import GAP, Part, gap_between, neighbours
 from render.layout.sliding.springs import RIGID, Spring
 from render.picture.connectors import end_box_size
 from render.scene import GRID, Point, Rect

@@ -42,8 +42,9 @@ def packed(islands: list[Drawing], aspect: float, previous: Mapping[Node, Point]
     """Those with former positions stay as near to them as they can."""
     if len(islands) == 1:
         return islands[0]
-    islands = sorted(map(_at_origin, islands), key=lambda island: -_area(_outline(island)))
-    outlines = [_outline(island) for island in islands]
+    outlined = [(island, _outline(island)) for island in map(_at_origin, islands)]
+    outlined.sort(key=lambda pair: -_area(pair[1]))
+    islands, outlines = [island for island, _ in outlined], [outline for _, outline in outlined]
     least = max(map(width_of, outlines))
     if previous:
         corners = _as_before(islands, outlines, previous)

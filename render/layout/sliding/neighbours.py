@@ -7,11 +7,12 @@ from itertools import accumulate
 from operator import or_
 from typing import Literal
 
+from render.layout.channels.spacing import BOX_GAPS, LINE_GAP
 from render.layout.graph import Trunk
 from render.scene import Rect
 
-# By axis; from a line to a box or a line; and between all else.
-BOX_GAPS, LINE_GAP, GAP = (60, 40), 30, 20
+# Between parts that are not both boxes or lines.
+GAP = 20
 # Things this near across the axis are in each other's way.
 _BESIDE = 19
 
